@@ -1,0 +1,28 @@
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DMPIPROF_VERSION='"$(VERSION)"' -Isrc -I$(BUILD)/gen \
+	-Wall -Wextra -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -MMD -MP
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+.PHONY: all clean
+all:
+
+# The report code is an archive, so each program takes only the parts that it uses.
+REPORT := $(BUILD)/obj/libreport.a
+$(REPORT): $(call objects,$(filter-out src/report/symbolizer/%,$(wildcard src/report/*.c src/report/*/*.c)))
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+all: $(REPORT)
+include $(wildcard make/*.mk)
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
