@@ -11,7 +11,8 @@ all:
 
 # The report code is an archive, so each program takes only the parts that it uses.
 REPORT := $(BUILD)/obj/libreport.a
-$(REPORT): $(call objects,$(filter-out src/report/symbolizer/%,$(wildcard src/report/*.c src/report/*/*.c)))
+REPORT_SOURCES := $(filter-out src/report/symbolizer/%,$(wildcard src/report/*.c src/report/*/*.c))
+$(REPORT): $(call objects,$(REPORT_SOURCES))
 	$(RM) $@
 	$(AR) rcs $@ $^
 

@@ -34,6 +34,10 @@ typedef struct {
     uint64_t offset;
     Id first_symbol;
     uint32_t symbol_count;
+    /* Derived: see sites.h. */
+    const char *address;    /* "libfoo.so+0x1a2b" */
+    uint32_t mpi_functions; /* how many of its innermost functions are MPI's own */
+    bool is_startup;        /* part of what starts a process or thread */
 } Frame;
 
 /* A frame with all its callers. A caller's Id is lower than its callee's. */

@@ -10,7 +10,8 @@ void profile_find_sites(Profile *profile);
 typedef VEC(const char *) Names;
 
 /* Replaces `names` with the path's function names, outermost first, inlined ones included.
- * Start-up frames, MPI's own frames and the MPI function itself are left out. */
+ * Start-up frames, MPI's own frames and the MPI function itself are left out.
+ * It needs profile_find_sites() to have run. */
 void path_names(Profile *profile, Id path, Names *names);
 
 #endif
