@@ -1,0 +1,9 @@
+# The mpiprof tool.
+TOOL := $(BUILD)/bin/mpiprof
+TOOL_LIBS := -lexpat -lz -ldl -lm
+
+$(TOOL): $(call objects,$(wildcard src/cli/*.c)) $(REPORT)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ $(TOOL_LIBS) -o $@
+
+all: $(TOOL)

@@ -1,0 +1,84 @@
+/* A command's input and output files. */
+#include "cli/cli.h"
+#include "report/open.h"
+#include "report/output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    size_t ranks;
+    RankVisitor *visit;
+    void *context;
+} WatchedScan;
+
+static void visit_with_progress(void *context, RankDetail *detail) {
+    WatchedScan *scan = context;
+    progress_show("reading ranks", (uint64_t)detail->rank, scan->ranks);
+    scan->visit(scan->context, detail);
+}
+
+static bool scan_with_progress(Profile *profile, void *state, RankVisitor *visit, void *context) {
+    DetailSource *inner = state;
+    WatchedScan scan = {profile->ranks.count, visit, context};
+    bool scanned = inner->scan(profile, inner->state, visit_with_progress, &scan);
+    progress_clear();
+    return scanned;
+}
+
+static void close_inner(void *state) {
+    DetailSource *inner = state;
+    if (inner->close)
+        inner->close(inner->state);
+    free(inner);
+}
+
+Profile *cli_open(const char *name) {
+    Profile *profile = profile_new();
+    cli_check(profile, profile_open(profile, name));
+    DetailSource *inner = allocate(1, sizeof *inner);
+    *inner = profile->source;
+    profile->source = (DetailSource){scan_with_progress, close_inner, inner};
+    return profile;
+}
+
+void cli_check(const Profile *profile, bool succeeded) {
+    if (!succeeded)
+        cli_fail("%s", profile->error);
+}
+
+void cli_warn_if_partial(const Profile *profile) {
+    size_t missing = 0, unfinished = 0;
+    VEC_EACH (rank, profile->ranks) {
+        missing += rank->state == RANK_MISSING;
+        unfinished += rank->state != RANK_MISSING && rank->state != RANK_FINALIZED;
+    }
+    if (missing || unfinished)
+        cli_warn("%s is a partial profile: of %zu ranks, %zu had not reached MPI_Finalize and %zu "
+                 "are missing",
+                 profile->location, profile->ranks.count, unfinished, missing);
+}
+
+static Output output;
+static const char *output_path;
+
+static void abandon_unfinished_output(void) {
+    if (output.stream)
+        output_abandon(&output);
+}
+
+FILE *cli_start_output(const char *path) {
+    if (!path || !strcmp(path, "-"))
+        return stdout;
+    if (!output_open(&output, path))
+        cli_fail("cannot write %s: %s", path, strerror(errno));
+    output_path = path;
+    atexit(abandon_unfinished_output);
+    return output.stream;
+}
+
+void cli_finish_output(void) {
+    if (output.stream && !output_commit(&output))
+        cli_fail("cannot write %s: %s", output_path, strerror(errno));
+}

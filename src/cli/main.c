@@ -1,0 +1,87 @@
+/* The mpiprof tool: finds the command and runs it. */
+#include "cli/cli.h"
+#include "report/settings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HEADING(text)
+#define COMMAND(name) extern const Command command_##name;
+#include "cli/commands.def"
+#undef HEADING
+#undef COMMAND
+
+static const struct {
+    const char *heading;
+    const Command *command;
+} entries[] = {
+#define HEADING(text) {text, NULL},
+#define COMMAND(name) {NULL, &command_##name},
+#include "cli/commands.def"
+};
+
+enum { ENTRY_COUNT = sizeof entries / sizeof *entries };
+
+static void print_help(FILE *out) {
+    fputs("Usage: LD_PRELOAD=libmpiprof.so mpirun ./program    profile a job\n"
+          "       mpiprof COMMAND [ARGUMENT]...                read its profile\n"
+          "       mpiprof COMMAND --help\n"
+          "       mpiprof --version\n",
+          out);
+    for (size_t i = 0; i < ENTRY_COUNT; i++)
+        if (entries[i].heading)
+            fprintf(out, "\n%s:\n", entries[i].heading);
+        else
+            fprintf(out, "  %-9s %s\n", entries[i].command->name, entries[i].command->summary);
+    fputs("\nA profile is an XML file (also gzipped, or - for standard input), a .partial\n"
+          "directory of snapshots, or an IPM log.\n"
+          "\nSettings of a job, as environment variables:\n",
+          out);
+    for (const Setting *setting = settings; setting < settings + SETTING_COUNT; setting++) {
+        fprintf(out, "  %s=%s", setting->name, setting->value);
+        if (*setting->fallback)
+            fprintf(out, " (default %s)", setting->fallback);
+        fprintf(out, "\n      %s\n", setting->help);
+    }
+}
+
+static const Command *find_command(const char *name) {
+    for (size_t i = 0; i < ENTRY_COUNT; i++)
+        if (entries[i].command && !strcmp(entries[i].command->name, name))
+            return entries[i].command;
+    cli_usage_error("'%s' is not a command", name);
+}
+
+/* A full disk must not leave a cut-off result with a status of success. */
+static void check_standard_output(void) {
+    bool flushed = fflush(stdout) == 0;
+    if (flushed && !ferror(stdout))
+        return;
+    cli_warn("cannot write to standard output%s%s", flushed ? "" : ": ",
+             flushed ? "" : strerror(errno));
+    _Exit(EXIT_FAILURE);
+}
+
+int main(int argc, char **argv) {
+    atexit(check_standard_output);
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+        print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (!strcmp(argv[1], "--version")) {
+        puts("mpiprof " MPIPROF_VERSION);
+        return EXIT_SUCCESS;
+    }
+    const Command *command = find_command(argv[1]);
+    Arguments arguments = {0};
+    cli_parse(command, argc - 1, argv + 1, &arguments);
+    progress_start();
+    int status = command->run(&arguments);
+    free(arguments.options.items);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* A file that appears under its name only once it is whole. */
+#ifndef MPIPROF_OUTPUT_H
+#define MPIPROF_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream;
+    /* The rest is private. */
+    int descriptor, error;
+    char *path, *temporary; /* `temporary` is NULL when writing in place */
+    unsigned long long room;
+} Output;
+
+/* Writes go to a hidden file beside `path`, or beside what it links to. A device or a FIFO is
+ * written in place; a FIFO that nobody reads is an error, not a wait. Going past the limit on file
+ * size or writing to a closed pipe raises no signal. `output` must not move until it is closed.
+ * Returns false and sets errno on failure. */
+bool output_open(Output *output, const char *path);
+
+/* Gives the file its name. If any write failed, it removes the file, sets errno and returns false.
+ * Either way the output is closed. */
+bool output_commit(Output *output);
+
+/* Closes the output and leaves what was at its path as it was. */
+void output_abandon(Output *output);
+
+#endif
