@@ -1,5 +1,7 @@
 #include "report/profile.h"
 
+#include "report/analysis/waiting.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,8 +92,9 @@ Id profile_stack(Profile *profile, Id caller, Id frame) {
 }
 
 Id profile_path(Profile *profile, Id function, Id stack, unsigned flags) {
-    Path path = {function, stack, flags, NO_ID};
-    return INTERN(paths, path, path);
+    uint32_t key[] = {function, stack, flags};
+    Path path = {.function = function, .stack = stack, .flags = flags, .site = NO_ID};
+    return INTERN(paths, key, path);
 }
 
 Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count) {
@@ -126,6 +129,14 @@ void profile_lower_floor(Profile *profile, FloorKey key, uint64_t shortest_ns) {
         profile->floors.items[id] = floor;
 }
 
+void profile_raise_path(Profile *profile, Id path, uint64_t work_ns, uint64_t jitter_ns) {
+    Path *raised = &profile->paths.items[path];
+    if (work_ns > raised->most_work_ns)
+        raised->most_work_ns = work_ns;
+    if (jitter_ns > raised->most_jitter_ns)
+        raised->most_jitter_ns = jitter_ns;
+}
+
 bool profile_is_partial(const Profile *profile) {
     VEC_EACH (rank, profile->ranks)
         if (rank->state != RANK_FINALIZED)
@@ -133,8 +144,23 @@ bool profile_is_partial(const Profile *profile) {
     return false;
 }
 
+typedef struct {
+    WaitEstimator *estimator;
+    RankVisitor *visit;
+    void *context;
+} Scan;
+
+static void estimate_and_visit(void *context, RankDetail *detail) {
+    Scan *scan = context;
+    waiting_estimate(scan->estimator, detail);
+    scan->visit(scan->context, detail);
+}
+
 bool profile_scan(Profile *profile, RankVisitor *visit, void *context) {
-    return profile->source.scan(profile, profile->source.state, visit, context);
+    Scan scan = {waiting_estimator_new(profile), visit, context};
+    bool scanned = profile->source.scan(profile, profile->source.state, estimate_and_visit, &scan);
+    waiting_estimator_free(scan.estimator);
+    return scanned;
 }
 
 void cell_add(Cell *sum, const Cell *cell) {

@@ -51,6 +51,8 @@ typedef struct {
     Id function, stack;
     unsigned flags; /* PathFlag */
     Id site;        /* derived: see sites.h */
+    /* The highest of any rank; stored, and merged by profile_raise_path(). See waiting.h. */
+    uint64_t most_work_ns, most_jitter_ns;
 } Path;
 
 /* The place in the user's own code that a call belongs to. Derived: see sites.h. */
@@ -94,6 +96,7 @@ typedef struct {
     uint64_t paused_ns, user_ns, system_ns, runqueue_ns, involuntary_switches;
     uint64_t resident_bytes, peak_resident_bytes;
     uint64_t cost_ns; /* the profiler's own, estimated */
+    uint64_t work_ns; /* for which other ranks may have had to wait: see waiting.h */
 } Rank;
 
 /* What a profile from another tool does not record. Views show it as absent, never as zero. */
@@ -272,6 +275,8 @@ Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count);
 Id profile_comm(Profile *profile, Id group, Id remote_group, uint32_t ordinal);
 Id profile_region(Profile *profile, Id parent, const char *name);
 void profile_lower_floor(Profile *profile, FloorKey key, uint64_t shortest_ns);
+
+void profile_raise_path(Profile *profile, Id path, uint64_t work_ns, uint64_t jitter_ns);
 
 /* Whether any rank is missing or did not reach MPI_Finalize. */
 bool profile_is_partial(const Profile *profile);
