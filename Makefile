@@ -2,12 +2,14 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DMPIPROF_VERSION='"$(VERSION)"' -Isrc -I$(BUILD)/gen \
-	-Wall -Wextra -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -MMD -MP
+	-Wall -Wextra -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -MMD -MP $(if $(WERROR),-Werror)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 .PHONY: all clean
 all:
+
+include make/dependencies.mk
 
 # The report code is an archive, so each program takes only the parts that it uses.
 REPORT := $(BUILD)/obj/libreport.a
@@ -16,12 +18,12 @@ $(REPORT): $(call objects,$(REPORT_SOURCES))
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(CHECKED)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
 all: $(REPORT)
-include $(wildcard make/*.mk)
+include $(filter-out make/dependencies.mk,$(sort $(wildcard make/*.mk)))
 
 clean:
 	$(RM) -r $(BUILD)
