@@ -167,11 +167,15 @@ static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) 
 /* Damaged input can hold any number, and converting one that is out of range is undefined. */
 static uint64_t whole_ns(double ns) { return ns > 0 ? (uint64_t)fmin(ns, 1e19) : 0; }
 
+typedef struct {
+    double work_ns, jitter_ns;
+} PathWork;
+
 void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
     Rank *rank = &profile->ranks.items[detail->rank];
     Loops loops = count_loops(profile, detail);
     Index paths = {0};
-    VEC(struct { double work_ns, jitter_ns; }) sums = {0};
+    VEC(PathWork) sums = {0};
     double work = 0, in_cells = 0;
     VEC_EACH (cell, detail->cells) {
         if (!cell->calls)
