@@ -7,7 +7,7 @@ DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
 # Libraries outside the compiler's own directories (conda, Spack) also get a run path. Their
 # headers come after those named with -I, since such a directory may hold another MPI's mpi.h.
 PKG_CONFIG ?= pkg-config
-pkg_config = $(sort $(shell for package in libunwind libdw expat zlib; do \
+pkg_config = $(sort $(shell for package in libunwind libdw libelf expat zlib; do \
 	PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' $(PKG_CONFIG) $(1) $$package 2>/dev/null; done))
 LIBRARY_DIRS := $(patsubst -L%,%,$(call pkg_config,--libs-only-L))
 HEADER_DIRS := $(patsubst -I%,%,$(call pkg_config,--cflags-only-I))
