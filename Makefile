@@ -6,6 +6,7 @@ PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DMPIPROF_VERSION='"$(VERSION)"' -Isr
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
+.DELETE_ON_ERROR:
 .PHONY: all clean
 all:
 
