@@ -231,12 +231,14 @@ struct Profile {
     const char *producer; /* "mpiprof 0.1.0", "IPM 2.0.6" */
     const char *mpi_library;
     const char *location;       /* the file or directory that holds it; not stored */
+    uint64_t next_snapshot_at;  /* when running ranks were due to write again, or 0; not stored */
     unsigned flags;             /* ImageFlag */
     unsigned absent;            /* Absent */
     VEC(const char *) settings; /* NAME=VALUE, of the lowest rank */
     VEC(const char *) notes;
     VEC(const char *) nodes;
-    VEC(Rank) ranks; /* all of MPI_COMM_WORLD */
+    VEC(Rank) ranks;    /* all of MPI_COMM_WORLD */
+    int32_t first_rank; /* of `ranks`; 0 but in the middle of a merge: see merge.h */
     VEC(Function) functions;
     VEC(Module) modules;
     VEC(Symbol) symbols;

@@ -3,7 +3,7 @@
 
 /* `frames` lists "module function" outermost first, with commas between. A function is absent in
  * stripped code, and "inner<outer" was inlined. Each function is at line 7 of NAME.c. */
-static Id add_path(Profile *profile, const char *frames) {
+static Id add_frames(Profile *profile, const char *frames) {
     char *copy = strdup(frames), *rest = copy;
     Id stack = NO_ID;
     for (char *functions; (functions = strsep(&rest, ","));) {
@@ -30,7 +30,7 @@ static const char *site_label(const Profile *profile, Id path) {
 static void check_path(const char *frames, const char *site, const char *joined_names) {
     Profile *profile = profile_new();
     *VEC_ADD(profile->settings) = "MPIPROF_SKIP=Recorded_*,libcomms.so";
-    Id path = add_path(profile, frames);
+    Id path = add_frames(profile, frames);
     profile_find_sites(profile);
     CHECK_TEXT(site_label(profile, path), site);
 
@@ -80,7 +80,8 @@ static void test_skip_setting(void) {
 
 static void test_paths_share_sites(void) {
     Profile *profile = profile_new();
-    Id first = add_path(profile, "app a,app send"), second = add_path(profile, "app b,app send");
+    Id first = add_frames(profile, "app a,app send"),
+       second = add_frames(profile, "app b,app send");
     Id overflow = profile_path(profile, 0, NO_ID, PATH_OVERFLOW);
     profile_find_sites(profile);
     CHECK_EQUAL(profile->paths.items[first].site, profile->paths.items[second].site);

@@ -172,7 +172,7 @@ typedef struct {
 } PathWork;
 
 void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
-    Rank *rank = &profile->ranks.items[detail->rank];
+    Rank *rank = &profile->ranks.items[detail->rank - profile->first_rank];
     Loops loops = count_loops(profile, detail);
     Index paths = {0};
     VEC(PathWork) sums = {0};
