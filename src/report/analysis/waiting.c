@@ -1,5 +1,7 @@
 #include "report/analysis/waiting.h"
 
+#include "report/analysis/spread.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,10 +49,6 @@ struct WaitEstimator {
     VEC(int32_t) last_rank_at; /* by path, plus one */
     VEC(Claim) claims;
 };
-
-static uint64_t less_by(uint64_t amount, uint64_t part) {
-    return amount > part ? amount - part : 0;
-}
 
 uint64_t rank_run_ns(const Rank *rank) {
     return less_by(rank->wall_ns, rank->init_ns + rank->paused_ns);
@@ -164,9 +162,6 @@ static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) 
     return (double)cell->compute_ns - idle_ns + (is_io ? (double)cell->time_ns : 0);
 }
 
-/* Damaged input can hold any number, and converting one that is out of range is undefined. */
-static uint64_t whole_ns(double ns) { return ns > 0 ? (uint64_t)fmin(ns, 1e19) : 0; }
-
 typedef struct {
     double work_ns, jitter_ns;
 } PathWork;
@@ -194,9 +189,10 @@ void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
     }
     for (Id id = 0; id < sums.count; id++)
         profile_raise_path(profile, *(const Id *)index_key(&paths, id),
-                           whole_ns(sums.items[id].work_ns), whole_ns(sums.items[id].jitter_ns));
+                           whole_number(sums.items[id].work_ns),
+                           whole_number(sums.items[id].jitter_ns));
     /* A rank that hangs or dies outside MPI has a last stretch that no cell holds. */
-    rank->work_ns = whole_ns(work + fmax(0, (double)rank_outside_ns(rank) - in_cells));
+    rank->work_ns = whole_number(work + fmax(0, (double)rank_outside_ns(rank) - in_cells));
     free(sums.items);
     index_free(&paths);
     loops_free(&loops);
@@ -369,5 +365,5 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
           fmax(budgets.steady_ns, budgets.by_path_ns) + budgets.jitter_ns - budgets.known_ns);
 
     VEC_EACH (claim, estimator->claims)
-        claim->cell->wait_ns = whole_ns(claim->granted_ns);
+        claim->cell->wait_ns = whole_number(claim->granted_ns);
 }

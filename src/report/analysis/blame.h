@@ -1,0 +1,32 @@
+/* Traces a role's waiting back to the ranks and the stretch of compute that cause it. */
+#ifndef MPIPROF_BLAME_H
+#define MPIPROF_BLAME_H
+
+#include "report/analysis/roles.h"
+
+typedef enum {
+    BLAME_RANKS,  /* the same ranks are late throughout */
+    BLAME_JITTER, /* the late rank changes from step to step */
+    BLAME_NOBODY  /* the role's compute does not explain it */
+} BlameKind;
+
+typedef struct {
+    BlameKind kind;
+    double wait_ns; /* of the role's average rank */
+    Id symptom;     /* the spot with most of that waiting */
+    double symptom_ns;
+    Id stretch, from; /* the spots that end and begin the compute; NO_ID for the whole run */
+    /* With BLAME_RANKS. Times are the stretch's compute. */
+    VEC(int32_t) late;
+    double late_ns, others_ns, mean_ns;
+    bool by_queueing; /* they are late only for want of a core */
+    /* Otherwise: one pass through the stretch. */
+    double pass_ns, deviation_ns;
+} Blame;
+
+typedef VEC(Blame) Blames;
+
+Blames blame_waiting(const Summary *summary, const Role *role);
+void blames_free(Blames *blames);
+
+#endif

@@ -1,0 +1,94 @@
+#include "report/analysis/cores.h"
+
+#include "report/analysis/findings.h"
+#include "report/analysis/waiting.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double TIME_SLICE_NS = 4e6;
+
+/* The kernel's count includes MPI_Init, which is not part of the run. */
+static double queued_ns(const Summary *summary, int32_t index) {
+    const Rank *rank = &summary->profile->ranks.items[index];
+    return (double)less_by(rank->runqueue_ns, rank->init_ns / 2);
+}
+
+double unqueued_share(const Summary *summary, int32_t rank) {
+    const RankTotals *totals = &summary->ranks.items[rank];
+    double in_mpi = (double)totals->wait_ns + (double)totals->transfer_ns;
+    return 1 - fmin(1, ratio(fmax(0, queued_ns(summary, rank) - in_mpi), totals->compute_ns));
+}
+
+bool queueing_explains(const Summary *summary, const Role *role, double wait_ns, double mean_ns,
+                       double deviation_ns) {
+    double queued = 0, awake_compute = 0;
+    VEC_EACH (rank, role->ranks) {
+        queued += queued_ns(summary, *rank);
+        awake_compute += (double)less_by(summary->ranks.items[*rank].compute_ns,
+                                         rank_asleep_ns(&summary->profile->ranks.items[*rank]));
+    }
+    if (queued < wait_ns * fmax(1, (double)role->ranks.count / 3))
+        return false;
+    /* A short stretch now and then loses a whole time slice; a long one takes anything from its
+     * own length to that over the share of a core that the rank gets. Sleep loses nothing. */
+    double lost = fmin(0.95, ratio(queued, role->run.sum));
+    double exposed_ns = mean_ns * ratio(awake_compute, role->compute.sum);
+    double from_slices = sqrt(lost * TIME_SLICE_NS * exposed_ns);
+    double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
+    return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
+}
+
+static void add_cores(Index *cores, const char *list) {
+    enum { MOST_CORES = 64 * IMAGE_CPU_WORDS };
+    for (char *end; *list; list = end + (*end != '\0')) {
+        unsigned long first = strtoul(list, &end, 10), last = first;
+        if (*end == '-')
+            last = strtoul(end + 1, &end, 10);
+        for (unsigned long core = first; core <= last && core < MOST_CORES; core++)
+            index_add(cores, &core, sizeof core);
+    }
+}
+
+static const char *placement_phrase(const Summary *summary, int32_t worst) {
+    const Profile *profile = summary->profile;
+    Id node = profile->ranks.items[worst].node;
+    Index cores = {0}, masks = {0};
+    size_t ranks = 0;
+    VEC_EACH (rank, profile->ranks) {
+        if (rank->state == RANK_MISSING || rank->node != node)
+            continue;
+        ranks++;
+        size_t known = index_count(&masks);
+        if (index_add(&masks, &rank->cpus, sizeof rank->cpus) == known)
+            add_cores(&cores, rank->cpus);
+    }
+    size_t count = index_count(&cores);
+    index_free(&cores);
+    index_free(&masks);
+    const char *host = node == NO_ID ? "its node" : profile->nodes.items[node];
+    if (count && count < ranks)
+        return phrase(summary, "%zu ranks have only %zu core%s on %.60s", ranks, count,
+                      count == 1 ? "" : "s", host);
+    return phrase(summary, "other threads or processes compete for the cores on %.60s", host);
+}
+
+void find_shared_cores(Summary *summary, double blamed_ns) {
+    Spread queued = {0}, lost = {0};
+    VEC_EACH (rank, summary->roles.items[0].ranks) {
+        uint64_t ns = whole_number(queued_ns(summary, *rank));
+        spread_add(&queued, *rank, ns);
+        /* Queueing while it waits anyway costs a rank nothing. */
+        spread_add(&lost, *rank, less_by(ns, summary->ranks.items[*rank].wait_ns));
+    }
+    double stake_ns = fmin(spread_mean(&lost) + blamed_ns, (double)queued.most);
+    if (!is_worth_telling(summary, stake_ns, 0.1))
+        return;
+    add_finding(summary, CAUSE_SHARED_CORES, stake_ns, NO_ID,
+                phrase(summary,
+                       "the average rank queues for a core for %s of the run, and rank %d for "
+                       "%s; %s",
+                       share_of_run(summary, spread_mean(&queued)).text, queued.most_rank,
+                       share_of_run(summary, (double)queued.most).text,
+                       placement_phrase(summary, queued.most_rank)));
+}

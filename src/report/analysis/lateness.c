@@ -1,0 +1,214 @@
+/* Findings about waiting: puts each blame into words. */
+#include "report/analysis/blame.h"
+#include "report/analysis/cores.h"
+#include "report/analysis/findings.h"
+
+#include <math.h>
+
+/* Shares of the run. Every machine makes some jitter, so that must be larger to be told. */
+static const double STEADY_LOSS = 0.05, UNSTEADY_LOSS = 0.1;
+enum { MOST_ROLES = 16 };
+
+/* What a wait or test waits for is decided by the call that posted the request. */
+static const Function *operation_at(const Summary *summary, Id spot) {
+    Id origin = summary->spots.items[spot].posted_at;
+    return spot_function(summary, origin == NO_ID ? spot : origin);
+}
+
+static bool awaits_messages(const Summary *summary, Id spot) {
+    FunctionKind kind = operation_at(summary, spot)->kind;
+    return kind == KIND_RECEIVE || kind == KIND_POST || kind == KIND_WAIT || kind == KIND_POLL;
+}
+
+static const char *symptom_phrase(const Summary *summary, const Role *role, const Blame *blame) {
+    const Spot *spot = &summary->spots.items[blame->symptom];
+    const char *who = "", *detail = "";
+    if (summary->roles.count > 1)
+        who =
+            phrase(summary, "on %s, ", ranks_phrase(summary, role->ranks.items, role->ranks.count));
+    if (spot->failed_polls > spot->row.total.calls / 2)
+        detail = phrase(summary, ", polling %s times in vain",
+                        human_count((double)spot->failed_polls).text);
+    else if (spot->posted_at != NO_ID)
+        detail = phrase(summary, " for %s", spot_phrase(summary, spot->posted_at));
+    return phrase(summary, "%s%s of the run is waiting%s at %s%s", who,
+                  share_of_run(summary, blame->wait_ns).text,
+                  blame->symptom_ns < 0.85 * blame->wait_ns ? ", most of all" : "",
+                  spot_phrase(summary, blame->symptom), detail);
+}
+
+static const char *stretch_phrase(const Summary *summary, const Blame *blame) {
+    if (blame->stretch == NO_ID)
+        return "over the whole run";
+    const char *end = place_phrase(summary, blame->stretch);
+    if (blame->from == NO_ID || blame->from == blame->stretch)
+        return phrase(summary, "on the way to %s", end);
+    const char *start = spot_function(summary, blame->from)->kind == KIND_INIT
+                            ? "MPI_Init"
+                            : place_phrase(summary, blame->from);
+    if (blame->stretch == blame->symptom)
+        return phrase(summary, "since %s", start);
+    return start == end ? phrase(summary, "in %s", end)
+                        : phrase(summary, "between %s and %s", start, end);
+}
+
+static bool works_alone(const Blame *blame) {
+    return blame->late.count == 1 && blame->others_ns < blame->late_ns / 20;
+}
+
+static const char *work_phrase(const Summary *summary, const Blame *blame) {
+    if (works_alone(blame))
+        return phrase(summary, "working alone for %s %s", human_time(blame->late_ns).text,
+                      stretch_phrase(summary, blame));
+    double factor = ratio(blame->late_ns, blame->mean_ns);
+    return phrase(summary, "%.*f x the average compute %s", factor < 1.25 ? 2 : 1, factor,
+                  stretch_phrase(summary, blame));
+}
+
+/* The node on which all the late ranks are, if nearly all of the role's ranks there are late. */
+static Id common_node(const Summary *summary, const Role *role, const Blame *blame) {
+    const Rank *ranks = summary->profile->ranks.items;
+    Id node = ranks[blame->late.items[0]].node;
+    VEC_EACH (rank, blame->late)
+        if (ranks[*rank].node != node)
+            return NO_ID;
+    size_t there = 0;
+    VEC_EACH (rank, role->ranks)
+        there += ranks[*rank].node == node;
+    return there < role->ranks.count && 4 * blame->late.count >= 3 * there ? node : NO_ID;
+}
+
+static bool is_rooted(const Summary *summary, Id spot) {
+    return spot != NO_ID && operation_at(summary, spot)->traits & TRAIT_ROOTED;
+}
+
+static size_t callers_of(const Summary *summary, Id spot) {
+    return spot == NO_ID ? 0 : summary->spots.items[spot].row.time.ranks;
+}
+
+static bool is_serial_root(const Summary *summary, const Role *role, const Blame *blame) {
+    if (blame->late.count != 1)
+        return false;
+    bool is_first = blame->late.items[0] == role->ranks.items[0];
+    size_t waiting = 0;
+    VEC_EACH (rank, role->ranks)
+        waiting += rank_stay(summary, *rank, blame->symptom).wait_ns > blame->symptom_ns / 2;
+    if (2 * waiting < role->ranks.count)
+        return false;
+    /* Only a late root holds up most ranks in a broadcast or scatter. */
+    if (is_rooted(summary, blame->symptom))
+        return is_first || operation_at(summary, blame->symptom)->kind != KIND_REDUCTION;
+    if (is_first && (is_rooted(summary, blame->stretch) || is_rooted(summary, blame->from)))
+        return true;
+    return role->ranks.count > 2 &&
+           (callers_of(summary, blame->stretch) == 1 || callers_of(summary, blame->from) == 1);
+}
+
+static void tell_late_ranks(Summary *summary, const Role *role, const Blame *blame) {
+    bool one = blame->late.count == 1, sends = awaits_messages(summary, blame->symptom);
+    const char *who = ranks_phrase(summary, blame->late.items, blame->late.count);
+    Cause cause = sends ? CAUSE_LATE_SENDER : CAUSE_IMBALANCE;
+    Id node = common_node(summary, role, blame);
+    if (node != NO_ID)
+        who = phrase(summary, "%s on node %.60s", who, summary->profile->nodes.items[node]);
+    if (is_serial_root(summary, role, blame))
+        cause = CAUSE_SERIAL_ROOT;
+    else if (node != NO_ID && !one)
+        cause = CAUSE_SLOW_NODE;
+    add_finding(summary, cause, blame->wait_ns, blame->symptom,
+                phrase(summary, "%s; %s %s%s %s, after %s%s", symptom_phrase(summary, role, blame),
+                       who, sends ? "send" : "arrive", one ? "s" : "", sends ? "late" : "last",
+                       work_phrase(summary, blame),
+                       works_alone(blame) && cause == CAUSE_IMBALANCE ? " (serial work)" : ""));
+}
+
+static void tell_jitter(Summary *summary, const Role *role, const Blame *blame) {
+    add_finding(
+        summary, CAUSE_MOVING_IMBALANCE, blame->wait_ns, blame->symptom,
+        phrase(summary,
+               "%s; the %s changes from step to step, as the compute %s varies by "
+               "%s around %s",
+               symptom_phrase(summary, role, blame),
+               awaits_messages(summary, blame->symptom) ? "late sender" : "rank that arrives last",
+               stretch_phrase(summary, blame), human_time(blame->deviation_ns).text,
+               human_time(blame->pass_ns).text));
+}
+
+/* The other role with the most compute, if that leaves this one `wait_ns` idle. */
+static const Role *busier_role(const Summary *summary, const Role *role, double wait_ns) {
+    const Role *busiest = role;
+    VEC_EACH (other, summary->roles)
+        if (other->compute.most > busiest->compute.most)
+            busiest = other;
+    return (double)(busiest->compute.most - role->compute.most) > wait_ns / 2 ? busiest : NULL;
+}
+
+/* A few ranks that wait for the many are servers, doing as they should. */
+static void tell_other_role(Summary *summary, const Role *role, const Role *busier,
+                            const Blame *blame) {
+    if (role->ranks.count < busier->ranks.count)
+        return;
+    add_finding(summary, CAUSE_OTHER_ROLE, blame->wait_ns, blame->symptom,
+                phrase(summary, "%s; on %s, other code computes for %s against their %s",
+                       symptom_phrase(summary, role, blame),
+                       ranks_phrase(summary, busier->ranks.items, busier->ranks.count),
+                       human_time(spread_mean(&busier->compute)).text,
+                       human_time(spread_mean(&role->compute)).text));
+}
+
+static void tell_dependency(Summary *summary, const Role *role, const Blame *blame) {
+    /* A run that was cut short waits for a rank that hangs or has died: its ending tells that. */
+    if (profile_is_partial(summary->profile) || role != summary->roles.items)
+        return;
+    add_finding(summary, CAUSE_DEPENDENCY, blame->wait_ns, blame->symptom,
+                phrase(summary,
+                       "%s, yet no rank computes much more than the rest, so they seem to work "
+                       "one after another",
+                       symptom_phrase(summary, role, blame)));
+}
+
+static bool is_file_io_to_blame(const Summary *summary, const Role *role, const Blame *blame) {
+    Spread io = {0};
+    VEC_EACH (rank, role->ranks)
+        spread_add(&io, *rank, summary->ranks.items[*rank].io_ns);
+    return spread_excess(&io) > blame->wait_ns / 2;
+}
+
+/* Returns the waiting that is due to a lack of cores. */
+static double tell(Summary *summary, const Role *role, const Blame *blame) {
+    if (blame->kind == BLAME_RANKS) {
+        if (!blame->by_queueing && is_worth_telling(summary, blame->wait_ns, STEADY_LOSS))
+            tell_late_ranks(summary, role, blame);
+        return blame->by_queueing ? blame->wait_ns : 0;
+    }
+    const Role *busier = busier_role(summary, role, blame->wait_ns);
+    bool worth = is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS);
+    if (busier) {
+        if (worth)
+            tell_other_role(summary, role, busier, blame);
+        return 0;
+    }
+    if (is_file_io_to_blame(summary, role, blame))
+        return 0;
+    if (queueing_explains(summary, role, blame->wait_ns, blame->pass_ns, blame->deviation_ns))
+        return blame->wait_ns;
+    if (worth && blame->kind == BLAME_JITTER)
+        tell_jitter(summary, role, blame);
+    else if (worth)
+        tell_dependency(summary, role, blame);
+    return 0;
+}
+
+double find_late_ranks(Summary *summary) {
+    double queueing_ns = 0;
+    for (size_t i = 0; i < summary->roles.count && i < MOST_ROLES; i++) {
+        const Role *role = &summary->roles.items[i];
+        Blames blames = blame_waiting(summary, role);
+        double role_ns = 0;
+        VEC_EACH (blame, blames)
+            role_ns += tell(summary, role, blame);
+        queueing_ns = fmax(queueing_ns, role_ns);
+        blames_free(&blames);
+    }
+    return queueing_ns;
+}

@@ -1,0 +1,114 @@
+/* Findings from the timeline: a run that slows down, and memory that keeps growing. */
+#include "report/analysis/findings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double LEAST_GROWTH_BYTES = 4 << 20, LEAST_GROWTH_SHARE = 0.1;
+static const double SHORTEST_TREND_NS = 1e9, LEAST_SLOWDOWN = 1.3, LEAST_QUARTER_CALLS = 8;
+
+/* The first quarter is left out, for that is when programs allocate. */
+static double steady_growth(const MemoryCourse *memory) {
+    double growth = (double)less_by(memory->bytes[3], memory->bytes[0]);
+    for (int quarter = 1; quarter < 4; quarter++)
+        if ((double)less_by(memory->bytes[quarter], memory->bytes[quarter - 1]) < growth / 8)
+            return 0;
+    bool large = growth >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE * (double)memory->bytes[3]);
+    return large ? growth : 0;
+}
+
+/* Memory is not recorded by site, but nearly all of a rank's own code may lie in one stretch. */
+static Id main_stretch(const Summary *summary, int32_t rank) {
+    RANK_STAYS (stay, summary, rank)
+        if (stay->compute_ns > 0.8 * (double)summary->ranks.items[rank].compute_ns)
+            return stay->spot;
+    return NO_ID;
+}
+
+static void find_memory_growth(Summary *summary) {
+    VEC(int32_t) ranks = {0};
+    Spread growth = {0};
+    for (int32_t rank = 0; rank < (int32_t)summary->ranks.count; rank++) {
+        double bytes = steady_growth(&summary->ranks.items[rank].memory);
+        if (!bytes)
+            continue;
+        *VEC_ADD(ranks) = rank;
+        spread_add(&growth, rank, whole_number(bytes));
+    }
+    if (!ranks.count)
+        return;
+    const MemoryCourse *memory = &summary->ranks.items[growth.most_rank].memory;
+    double span_ns = 0.75 * (double)summary->timeline.span_ns;
+    Id spot = main_stretch(summary, growth.most_rank);
+    /* It costs no time until it costs the whole run, so its stake is its share of the memory. */
+    double stake_ns =
+        (double)summary->run.most * fmin(1, ratio((double)growth.most, 0.75 * memory->bytes[3]));
+    add_finding(summary, CAUSE_MEMORY_GROWTH, stake_ns, spot,
+                phrase(summary,
+                       "the memory of %s keeps growing, as with a leak: from %s to %s%s in the "
+                       "last %s%s",
+                       ranks_phrase(summary, ranks.items, ranks.count),
+                       human_bytes((double)memory->bytes[0]).text,
+                       human_bytes((double)memory->bytes[3]).text,
+                       ranks.count > 1 ? brief(" on rank %d", growth.most_rank).text : "",
+                       human_time(span_ns).text,
+                       spot == NO_ID ? ""
+                                     : phrase(summary, "; it computes mostly on the way to %s",
+                                              spot_phrase(summary, spot))));
+    free(ranks.items);
+}
+
+typedef struct {
+    double calls, bytes, mpi_ns;
+} Quarter;
+
+/* Calls measure progress only while the program repeats one pattern, which also keeps the bytes
+ * per call the same. */
+static bool slows_down(const Quarter *quarters, double ranks) {
+    double length = ratio(quarters[0].bytes, quarters[0].calls);
+    for (int i = 1; i < 4; i++)
+        if (quarters[i].calls < LEAST_QUARTER_CALLS * ranks ||
+            quarters[i].calls > 1.05 * quarters[i - 1].calls ||
+            fabs(ratio(quarters[i].bytes, quarters[i].calls) - length) > 0.2 * length)
+            return false;
+    /* A burst of calls at the start, or a quiet end, changes one quarter only. */
+    return quarters[0].calls >= LEAST_SLOWDOWN * quarters[3].calls &&
+           quarters[1].calls >= 1.15 * quarters[3].calls &&
+           quarters[0].calls >= 1.15 * quarters[2].calls;
+}
+
+static void find_slowdown(Summary *summary) {
+    const Timeline *timeline = &summary->timeline;
+    Quarter quarters[4] = {0};
+    double calls = 0, failed_polls = 0, ranks = summary->run.ranks;
+    for (int i = 0; i < TIMELINE_SLICES; i++) {
+        Quarter *quarter = &quarters[i / TIMELINE_QUARTER];
+        quarter->calls += timeline->slices[i].calls;
+        quarter->bytes += timeline->slices[i].bytes_sent;
+        quarter->mpi_ns += spread_mean(&timeline->slices[i].mpi_ns);
+        calls += timeline->slices[i].calls;
+    }
+    VEC_EACH (spot, summary->spots)
+        failed_polls += (double)spot->failed_polls;
+    double span_ns = (double)timeline->span_ns;
+    if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 || !slows_down(quarters, ranks))
+        return;
+    /* The first quarter's pace is inflated by any burst of calls at the start. */
+    double pace = fmin(quarters[0].calls, 2 * quarters[1].calls);
+    add_finding(summary, CAUSE_SLOWDOWN, span_ns * (1 - ratio(calls, 4 * pace)), NO_ID,
+                phrase(summary,
+                       "the same pattern of calls takes %.1f x as long in the last quarter of the "
+                       "run as in the first, while the share of time in MPI goes from %.0f%% to "
+                       "%.0f%%",
+                       ratio(quarters[0].calls, quarters[3].calls),
+                       400 * ratio(quarters[0].mpi_ns, span_ns),
+                       400 * ratio(quarters[3].mpi_ns, span_ns)));
+}
+
+void find_trends(Summary *summary) {
+    /* Between samples far apart, one step looks like a slope. */
+    if (summary->timeline.coarsest_ns > summary->timeline.span_ns / 3)
+        return;
+    find_memory_growth(summary);
+    find_slowdown(summary);
+}

@@ -1,0 +1,55 @@
+/* Figures that several sections write in the same way. */
+#include "report/analysis/forest.h"
+#include "report/banner/sections.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+Brief if_recorded(const Report *report, unsigned needs, Brief figure) {
+    return report->profile->absent & needs ? brief("%s", ABSENT) : figure;
+}
+
+Brief mean_time(const Report *report, uint64_t ns) {
+    return human_time(ratio((double)ns, report->summary->run.ranks));
+}
+
+Brief run_share(const Report *report, uint64_t ns) {
+    return human_percent((double)ns, report->summary->thread_ns);
+}
+
+Brief waiting_share(const Report *report, uint64_t ns) {
+    return if_recorded(report, ABSENT_WAITING, run_share(report, ns));
+}
+
+Brief bytes_or_dash(double bytes) { return bytes ? human_bytes(bytes) : brief("-"); }
+
+Brief factor(double larger, double smaller) {
+    double value = ratio(larger, smaller);
+    if (!smaller)
+        return brief("-");
+    return value < 100 ? brief("%.2f", value) : human_count(value);
+}
+
+Brief utc_time(uint64_t unix_ns, bool with_date) {
+    time_t seconds = (time_t)(unix_ns / 1000000000);
+    struct tm parts = {0};
+    gmtime_r(&seconds, &parts);
+    Brief clock = brief("%02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
+    if (!with_date)
+        return brief("%s.%03d", clock.text, (int)(unix_ns / 1000000 % 1000));
+    return brief("%d-%02d-%02d %s UTC", 1900 + parts.tm_year, parts.tm_mon + 1, parts.tm_mday,
+                 clock.text);
+}
+
+Ranking rank_rows(const Report *report, size_t count, size_t brief_count,
+                  double (*weight)(const Summary *summary, Id id)) {
+    Branch *branches = allocate(count, sizeof *branches);
+    for (Id id = 0; id < count; id++)
+        branches[id] = (Branch){NO_ID, weight(report->summary, id)};
+    Ranking ranking = {forest_order(branches, count), 0, count};
+    size_t most = report->full || count < brief_count ? count : brief_count;
+    while (ranking.count < most && branches[ranking.items[ranking.count]].weight > 0)
+        ranking.count++;
+    free(branches);
+    return ranking;
+}
