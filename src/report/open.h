@@ -13,4 +13,7 @@
  * print nothing before one has succeeded. Errors start with the name. */
 bool profile_open(Profile *profile, const char *name);
 
+/* "run.xml" for "run.xml.partial/", which the caller frees; NULL for a name without that suffix. */
+char *xml_name_of_snapshots(const char *directory);
+
 #endif

@@ -1,0 +1,199 @@
+#include "report/formats/xml_numbers.h"
+
+#include <endian.h>
+#include <math.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef unsigned __int128 Wide;
+
+/* Eight digits are handled at once, as the bytes of one word with the first digit lowest. */
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+#define EIGHT_DIGITS UINT64_C(100000000)
+
+INLINE uint64_t split_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007fU;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000fU;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+INLINE uint64_t join_digits(uint64_t digits) {
+    uint64_t twos = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+    uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffffU;
+    return (fours * 10000 + (fours >> 32)) & 0xffffffffU;
+}
+
+INLINE char *put_digits(char *to, uint64_t digits, unsigned count) {
+    uint64_t text = htole64((digits + EACH_BYTE('0')) >> 8 * (8 - count));
+    memcpy(to, &text, sizeof text);
+    return to + count;
+}
+
+INLINE char *put_short(char *to, uint64_t number) {
+    uint64_t digits = split_digits(number);
+    return put_digits(to, digits, 8 - (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8);
+}
+
+INLINE char *put_last_eight(char *to, uint64_t number) {
+    return put_digits(to, split_digits(number % EIGHT_DIGITS), 8);
+}
+
+INLINE char *put_count(char *to, uint64_t number) {
+    if (number < EIGHT_DIGITS)
+        return put_short(to, number);
+    uint64_t upper = number / EIGHT_DIGITS;
+    to = upper < EIGHT_DIGITS ? put_short(to, upper)
+                              : put_last_eight(put_short(to, upper / EIGHT_DIGITS), upper);
+    return put_last_eight(to, number);
+}
+
+static char *put_wide(char *to, Wide number) {
+    if (number <= UINT64_MAX)
+        return put_count(to, (uint64_t)number);
+    return put_last_eight(put_wide(to, number / EIGHT_DIGITS), (uint64_t)(number % EIGHT_DIGITS));
+}
+
+/* The largest sum of squares that is stored has 38 digits: a call of 200 years would reach it. */
+enum { MOST_WIDE_DIGITS = 38 };
+
+INLINE double whole_squares(double squares) {
+    if (!(squares > 0))
+        return 0;
+    if (squares < 0x1p52)
+        return (double)(int64_t)(squares + 0.5);
+    return squares < 0x1p125 ? squares : 0x1p125;
+}
+
+INLINE char *put_field(char *to, const Field *field, const void *record) {
+    const void *at = (const char *)record + field->offset;
+    switch (field->type) {
+    case FIELD_COUNT:
+        return put_count(to, *(const uint64_t *)at);
+    case FIELD_SQUARES: {
+        double squares = *(const double *)at;
+        return squares < 0x1p63 ? put_count(to, (uint64_t)(int64_t)squares)
+                                : put_wide(to, (Wide)squares);
+    }
+    case FIELD_BOOL:
+        return put_count(to, *(const bool *)at);
+    case FIELD_BELOW:
+        return put_count(to, *(const uint32_t *)at);
+    default: {
+        int64_t number = *(const int32_t *)at;
+        *to = '-';
+        return put_count(to + (number < 0), (uint64_t)(number < 0 ? -number : number));
+    }
+    }
+}
+
+char *format_field(char *to, const Field *field, const void *record) {
+    return put_field(to, field, record);
+}
+
+char *format_row(char *to, const Element *element, void *record) {
+    char *end = to;
+    for (const Field *field = element->fields; field < element->fields + element->field_count;
+         field++) {
+        if (field->type == FIELD_SQUARES) {
+            double *squares = (double *)((char *)record + field->offset);
+            *squares = whole_squares(*squares);
+        }
+        char *start = to;
+        to = put_field(to, field, record);
+        char usual = field->type == FIELD_OPTIONAL_ID ? '-' : '0';
+        if (*start != usual || field->type == FIELD_ID || field == element->fields)
+            end = to;
+        *to++ = ' ';
+    }
+    *end++ = ';';
+    *end++ = '\n';
+    return end;
+}
+
+/* Takes up to eight digits. */
+INLINE uint64_t take_digits(const char *text, unsigned *count) {
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    uint64_t digits = le64toh(word) ^ EACH_BYTE('0');
+    uint64_t others = ((digits + EACH_BYTE(0x76)) | digits) & EACH_BYTE(0x80);
+    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    return *count ? join_digits(digits << 8 * (8 - *count)) : 0;
+}
+
+INLINE const char *take_number(const char *text, Wide *number) {
+    static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    unsigned count;
+    *number = take_digits(text, &count);
+    unsigned length = count;
+    while (count == 8 && length <= MOST_WIDE_DIGITS) {
+        uint64_t more = take_digits(text + length, &count);
+        *number = *number * scale[count] + more;
+        length += count;
+    }
+    return length && length <= MOST_WIDE_DIGITS ? text + length : NULL;
+}
+
+INLINE const char *take_field(const char *text, const Field *field, Bounds bounds, void *record) {
+    void *at = (char *)record + field->offset;
+    Wide number;
+    if (field->type == FIELD_COUNT) {
+        text = take_number(text, &number);
+        *(uint64_t *)at = (uint64_t)number;
+        return number <= UINT64_MAX ? text : NULL;
+    }
+    if (field->type == FIELD_SQUARES) {
+        text = take_number(text, &number);
+        *(double *)at = number <= INT64_MAX ? (double)(int64_t)number : (double)number;
+        return text;
+    }
+    bool negative = *text == '-';
+    text = take_number(text + negative, &number);
+    if (number > UINT32_MAX)
+        return NULL;
+    int64_t value = negative ? -(int64_t)number : (int64_t)number;
+    if (field->type == FIELD_BOOL)
+        *(bool *)at = value;
+    else
+        *(uint32_t *)at = (uint32_t)value;
+    return value >= bounds.least && value <= bounds.most ? text : NULL;
+}
+
+const char *parse_field(const char *text, const Field *field, Bounds bounds, void *record) {
+    return take_field(text, field, bounds, record);
+}
+
+bool default_field(const Field *field, void *record) {
+    if (field->type == FIELD_OPTIONAL_ID)
+        *(Id *)((char *)record + field->offset) = NO_ID;
+    return field->type != FIELD_ID;
+}
+
+/* XML allows no other character below the space than white space. */
+INLINE bool is_space(char character) { return (unsigned char)character <= ' '; }
+
+const char *parse_row(const char *text, const Element *element, const Bounds *bounds, void *record,
+                      size_t *fault) {
+    size_t index = 0;
+    for (;; index++) {
+        while (is_space(*text))
+            text++;
+        if (*text == ';' && index)
+            break;
+        *fault = index;
+        if (index == element->field_count)
+            return NULL;
+        text = take_field(text, &element->fields[index], bounds[index], record);
+        if (!text || !(is_space(*text) || *text == ';'))
+            return NULL;
+        text += *text != ';';
+    }
+    for (; index < element->field_count; index++)
+        if (!default_field(&element->fields[index], record)) {
+            *fault = index;
+            return NULL;
+        }
+    return text + 1;
+}
