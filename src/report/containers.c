@@ -40,13 +40,17 @@ void *reallocate(void *memory, size_t count, size_t size) {
     return checked(reallocarray(memory, count ? count : 1, size));
 }
 
-char *format_text(const char *format, ...) {
+char *format_list(const char *format, va_list arguments) {
     char *text;
+    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *format_text(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = format_list(format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return text;
 }
 
 void *vec_grow(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size) {

@@ -2,6 +2,7 @@
 #ifndef MPIPROF_CONTAINERS_H
 #define MPIPROF_CONTAINERS_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -11,6 +12,7 @@
 void *allocate(size_t count, size_t size); /* zeroed */
 void *reallocate(void *memory, size_t count, size_t size);
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *format_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 _Noreturn void out_of_memory(void);
 
 /* Runs `work`, and returns false if memory ran out. What it had allocated is then lost. */

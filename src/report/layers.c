@@ -88,6 +88,8 @@ static bool is_binding(const Layers *layers, const char *name) {
     char *lower = lower_case(name);
     const char *stem = lower + (strncmp(lower, "__wrap_", 7) ? 0 : 7);
     stem += *stem == 'p' || *stem == 'o';
+    for (char *end = lower + strlen(lower); end > stem && end[-1] == '_';)
+        *--end = '\0';
     bool found = false;
     for (size_t i = 0; !found && i < sizeof suffixes / sizeof *suffixes; i++) {
         size_t length = strlen(stem), suffix = strlen(suffixes[i]);

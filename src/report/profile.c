@@ -33,13 +33,10 @@ void profile_free(Profile *profile) {
 }
 
 bool profile_fail(Profile *profile, const char *format, ...) {
-    char *error;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&error, format, arguments);
+    char *error = format_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        out_of_memory();
     free(profile->error);
     profile->error = error;
     return false;
@@ -47,6 +44,16 @@ bool profile_fail(Profile *profile, const char *format, ...) {
 
 const char *profile_text(Profile *profile, const char *text) {
     return index_key(&profile->index.texts, index_add(&profile->index.texts, text, strlen(text)));
+}
+
+const char *profile_format(Profile *profile, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(format, arguments);
+    va_end(arguments);
+    const char *kept = profile_text(profile, text);
+    free(text);
+    return kept;
 }
 
 /* Finds `key` in a table's index, and appends `entry` to the table if the key is new. */

@@ -266,6 +266,8 @@ bool profile_fail(Profile *profile, const char *format, ...) __attribute__((form
 
 /* Each of these finds its entry, and adds it if it is new. */
 const char *profile_text(Profile *profile, const char *text);
+const char *profile_format(Profile *profile, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void profile_note(Profile *profile, const char *sentence);
 Id profile_node(Profile *profile, const char *host);
 Id profile_function(Profile *profile, const char *name, FunctionKind kind, unsigned traits);

@@ -13,17 +13,11 @@ typedef struct {
     Layer layer;
 } Choice;
 
-static const char *keep_text(Profile *profile, char *text) {
-    const char *kept = profile_text(profile, text);
-    free(text);
-    return kept;
-}
-
 static const char *frame_address(Profile *profile, const Frame *frame) {
     if (frame->module == NO_ID)
-        return keep_text(profile, format_text("0x%" PRIx64, frame->offset));
+        return profile_format(profile, "0x%" PRIx64, frame->offset);
     const char *module = basename(profile->modules.items[frame->module].path);
-    return keep_text(profile, format_text("%s+0x%" PRIx64, module, frame->offset));
+    return profile_format(profile, "%s+0x%" PRIx64, module, frame->offset);
 }
 
 /* A frame with no symbol still stands for one function. */
@@ -99,12 +93,11 @@ static Site describe_site(Profile *profile, const Path *path, const Choice *of_s
         if (symbol)
             site = (Site){.function = symbol->function, .file = symbol->file, .line = symbol->line};
         site.place = *site.file && site.line
-                         ? keep_text(profile, format_text("%s:%u", basename(site.file), site.line))
+                         ? profile_format(profile, "%s:%u", basename(site.file), site.line)
                          : choice->frame->address;
     }
-    site.label = *site.function
-                     ? keep_text(profile, format_text("%s (%s)", site.function, site.place))
-                     : site.place;
+    site.label =
+        *site.function ? profile_format(profile, "%s (%s)", site.function, site.place) : site.place;
     return site;
 }
 

@@ -4,9 +4,9 @@
 
 #include "report/profile.h"
 
-/* Gives symbols to the frames that have none. `debug_paths` is NULL or a NULL-terminated list of
- * more files and directories in which to look for a module's build ID. Without libdw it adds a
- * note to the profile, and frames stay as module+offset. */
+/* Gives symbols to the frames that have no line yet. `debug_paths` is NULL or a NULL-terminated
+ * list of more files and directories in which to look for a module's build ID. Without libdw it
+ * adds a note to the profile, and frames stay as module+offset. */
 void profile_resolve_symbols(Profile *profile, const char *const *debug_paths);
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* One character, or one byte that is not valid UTF-8. */
 typedef struct {
@@ -264,4 +265,12 @@ Brief grouped_digits(uint64_t count) {
 
 Brief exact_seconds(uint64_t ns) {
     return brief("%" PRIu64 ".%09" PRIu64, ns / 1000000000, ns % 1000000000);
+}
+
+Brief human_moment(uint64_t unix_ns) {
+    Brief moment = {""};
+    struct tm parts;
+    if (localtime_r(&(time_t){(time_t)(unix_ns / 1000000000)}, &parts))
+        strftime(moment.text, sizeof moment.text, "%F %T %Z", &parts);
+    return moment;
 }

@@ -51,5 +51,6 @@ Brief human_percent(double part, double whole); /* "12.3%"; "-" if `whole` is 0 
 
 Brief grouped_digits(uint64_t count); /* "1,234,567" */
 Brief exact_seconds(uint64_t ns);     /* "1.500000000" */
+Brief human_moment(uint64_t unix_ns); /* "2026-03-01 14:05:09 CET", in the local time zone */
 
 #endif

@@ -84,9 +84,8 @@ static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
 }
 
 static void note_limit(Profile *profile, const char *effect, SettingId setting) {
-    char *sentence = format_text("%s; %s sets the limit.", effect, settings[setting].name);
-    profile_note(profile, sentence);
-    free(sentence);
+    const char *name = settings[setting].name;
+    profile_note(profile, profile_format(profile, "%s; %s sets the limit.", effect, name));
 }
 
 static void note_limits(Profile *profile, const RankDetail *detail) {

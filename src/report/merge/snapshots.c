@@ -189,10 +189,10 @@ static bool add_nodes(Reader *reader) {
                             reader->files.count ? "no rank had returned from MPI_Init"
                                                 : "the directory holds no snapshots");
     if (reader->faults) {
-        char *note = format_text("Not all snapshots could be read (%s%s).", reader->first_fault,
-                                 reader->faults > 1 ? ", and more" : "");
+        const char *note =
+            profile_format(profile, "Not all snapshots could be read (%s%s).", reader->first_fault,
+                           reader->faults > 1 ? ", and more" : "");
         profile_note(profile, note);
-        free(note);
     }
     profile_span_world(profile, reader->world_size);
     return true;
