@@ -1,0 +1,211 @@
+/* mpiprof table: any view of a profile's cells. */
+#include "cli/cli.h"
+#include "report/table/keys.h"
+#include "report/table/print.h"
+#include "report/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
+
+enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 14 };
+
+#define TEXT_COLUMNS                                                                               \
+    "calls,time_s,time_percent,wait_s,max_rank_s,max_rank,bytes_sent,bytes_received"
+
+typedef struct {
+    Key key;
+    const char *pattern;
+} Condition;
+
+typedef struct {
+    Format format;
+    Key keys[QUERY_MAX_KEYS];
+    size_t key_count;
+    VEC(Condition) conditions;
+    const Column *sort_column; /* NULL to sort by the key number `sort_key` */
+    size_t sort_key;
+    size_t top; /* 0 for all rows */
+    Table table;
+    Query *query;
+    size_t dropped_rows;
+} Request;
+
+static Key parse_key(const char *name) {
+    Key key = key_named(name);
+    if (key == KEY_COUNT)
+        cli_usage_error("'%s' is not a key", name);
+    return key;
+}
+
+/* key_count if it is not among the request's keys. */
+static size_t key_position(const Request *request, Key key) {
+    size_t position = 0;
+    while (position < request->key_count && request->keys[position] != key)
+        position++;
+    return position;
+}
+
+static void add_key(Request *request, const char *name) {
+    Key key = parse_key(name);
+    if (key_position(request, key) < request->key_count)
+        return;
+    if (request->key_count == QUERY_MAX_KEYS)
+        cli_usage_error("--by takes at most %d keys", QUERY_MAX_KEYS);
+    request->keys[request->key_count++] = key;
+}
+
+static void show_column(Request *request, const Column *column) {
+    VEC_EACH (shown, request->table.columns)
+        if (*shown == column)
+            return;
+    *VEC_ADD(request->table.columns) = column;
+}
+
+static void add_column(Request *request, const char *name) {
+    if (!strcmp(name, "all"))
+        for (size_t i = 0; i < column_count; i++)
+            show_column(request, &columns[i]);
+    else if (column_named(name))
+        show_column(request, column_named(name));
+    else if (key_position(request, key_named(name)) == request->key_count)
+        cli_usage_error("'%s' is not a column", name);
+}
+
+static void add_each(Request *request, const char *list, void (*add)(Request *, const char *)) {
+    char *copy = format_text("%s", list), *rest = copy;
+    while (rest)
+        add(request, strsep(&rest, ","));
+    free(copy);
+}
+
+static void add_condition(Request *request, const char *text) {
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        cli_usage_error("--where takes KEY=VALUE, not '%s'", text);
+    Key key = parse_key(brief("%.*s", (int)(equals - text), text).text);
+    *VEC_ADD(request->conditions) = (Condition){key, equals + 1};
+}
+
+/* Ranks and sizes read best in their own order, unless only the top is wanted. */
+static void choose_order(Request *request, const char *name, bool wants_top) {
+    if (!name) {
+        bool numeric = !wants_top;
+        for (size_t i = 0; i < request->key_count; i++)
+            numeric &= key_is_numeric(request->keys[i]);
+        request->sort_column = numeric ? NULL : column_named("time_s");
+        return;
+    }
+    request->sort_column = column_named(name);
+    request->sort_key = key_position(request, key_named(name));
+    if (!request->sort_column && request->sort_key == request->key_count)
+        cli_usage_error("--sort takes a column or one of the keys in --by, not '%s'", name);
+}
+
+static void parse_request(Request *request, const Arguments *arguments) {
+    static const char *const formats[] = {"text", "csv", "json", NULL};
+    request->format = (Format)option_choice(arguments, "format", formats);
+    bool text = request->format == FORMAT_TEXT;
+    VEC_EACH (given, arguments->options)
+        if (!strcmp(given->option->name, "by"))
+            add_each(request, given->value, add_key);
+        else if (!strcmp(given->option->name, "where"))
+            add_condition(request, given->value);
+    if (!request->key_count)
+        add_key(request, "function");
+    const char *chosen = option_text(arguments, "columns");
+    add_each(request, chosen ? chosen : text ? TEXT_COLUMNS : "all", add_column);
+    choose_order(request, option_text(arguments, "sort"), option_count(arguments, "top", 0));
+    if (!chosen && request->sort_column)
+        show_column(request, request->sort_column);
+    request->top = option_count(arguments, "top", text ? TEXT_ROWS : 0);
+}
+
+static void keep_top_rows(Request *request) {
+    Query *query = request->query;
+    sort_rows(query, request->sort_column, request->sort_key);
+    if (request->top && query->rows.count > request->top) {
+        request->dropped_rows += query->rows.count - request->top;
+        query->rows.count = request->top;
+    }
+}
+
+/* Rows by rank are final at once, so those that miss the top need not pile up. */
+static void add_rank(void *context, RankDetail *detail) {
+    Request *request = context;
+    query_add_rank(request->query, detail);
+    size_t rows = request->query->rows.count;
+    if (request->top && rows > SPARE_ROWS && rows / 2 > request->top &&
+        key_position(request, KEY_RANK) < request->key_count)
+        keep_top_rows(request);
+}
+
+static size_t terminal_width(void) {
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+static void print_rows(Request *request) {
+    static void (*const print[])(FILE *, const Table *) = {[FORMAT_TEXT] = print_text_table,
+                                                           [FORMAT_CSV] = print_csv_table,
+                                                           [FORMAT_JSON] = print_json_table};
+    request->table.query = request->query;
+    request->table.width = terminal_width();
+    print[request->format](stdout, &request->table);
+    if (request->format == FORMAT_TEXT && request->dropped_rows)
+        printf("... and %s more; --top 0 shows all rows\n",
+               grouped_digits(request->dropped_rows).text);
+}
+
+static int run(const Arguments *arguments) {
+    Request request = {0};
+    parse_request(&request, arguments);
+    Profile *profile = cli_open(arguments->operands[0]);
+    request.query = query_new(profile, request.keys, request.key_count);
+    VEC_EACH (condition, request.conditions)
+        if (!query_where(request.query, condition->key, condition->pattern))
+            cli_warn("no %s matches '%s'", key_names[condition->key].name, condition->pattern);
+    cli_check(profile, profile_scan(profile, add_rank, &request));
+    cli_warn_if_partial(profile);
+    if (request.query->missed_folded)
+        cli_warn("some calls that --where left out may belong here: their detail was folded past "
+                 "MPIPROF_MEMORY or MPIPROF_PARTNERS");
+    keep_top_rows(&request);
+    print_rows(&request);
+    free(request.conditions.items);
+    free(request.table.columns.items);
+    query_free(request.query);
+    profile_free(profile);
+    return EXIT_SUCCESS;
+}
+
+static void list_keys_and_columns(void) {
+    puts("\nKeys:");
+    for (Key key = 0; key < KEY_COUNT; key++)
+        printf("  %-19s %s\n", key_names[key].name, key_names[key].help);
+    puts("\nColumns:");
+    for (size_t i = 0; i < column_count; i++)
+        printf("  %-19s %s\n", columns[i].name, columns[i].help);
+}
+
+const Command command_table = {
+    .name = "table",
+    .usage = "FILE [--by KEY[,KEY]...] [OPTION]...",
+    .summary = "sum calls, time and traffic by function, site, rank, partner and more",
+    .options =
+        (const Option[]){
+            {"by", "KEY,...", "one row for each combination of these (default function)", 0},
+            {"where", "KEY=VALUE", "count only such calls; VALUE may be a short form or a glob", 0},
+            {"sort", "COLUMN|KEY", "largest first, or in the key's order", 0},
+            {"top", "N", "only the first N rows; 0 for all (default 40 in text, else all)", 0},
+            {"columns", "COLUMN,...", "the columns after the keys, or all", 0},
+            {"format", "text|csv|json", "csv and json have exact numbers (default text)", 0},
+            {0}},
+    .more_help = list_keys_and_columns,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};
