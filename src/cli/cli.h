@@ -66,6 +66,8 @@ void cli_warn_if_partial(const Profile *profile);
  * gets its name in cli_finish_output(), and is removed if the tool fails before that. */
 FILE *cli_start_output(const char *path);
 void cli_finish_output(void);
+/* Writes the XML as that result. */
+void cli_save_profile(Profile *profile, const char *path);
 
 /* On a terminal, shows how far work has come once the tool has run for a second. */
 void progress_show(const char *what, uint64_t done, uint64_t total);

@@ -1,5 +1,6 @@
 /* A command's input and output files. */
 #include "cli/cli.h"
+#include "report/formats/xml.h"
 #include "report/open.h"
 #include "report/output.h"
 
@@ -37,6 +38,9 @@ static void close_inner(void *state) {
 Profile *cli_open(const char *name) {
     Profile *profile = profile_new();
     cli_check(profile, profile_open(profile, name));
+    if (has_newer_snapshots(profile->location))
+        cli_warn("%s" PARTIAL_SUFFIX " holds snapshots that are newer than this profile",
+                 profile->location);
     DetailSource *inner = allocate(1, sizeof *inner);
     *inner = profile->source;
     profile->source = (DetailSource){scan_with_progress, close_inner, inner};
@@ -76,6 +80,11 @@ FILE *cli_start_output(const char *path) {
     output_path = path;
     atexit(abandon_unfinished_output);
     return output.stream;
+}
+
+void cli_save_profile(Profile *profile, const char *path) {
+    cli_check(profile, xml_write(profile, cli_start_output(path)));
+    cli_finish_output();
 }
 
 void cli_finish_output(void) {

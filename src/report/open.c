@@ -42,7 +42,6 @@ static bool read_file(Profile *profile, const char *path) {
 }
 
 static bool read_snapshots(Profile *profile, const char *directory) {
-    profile->location = profile_text(profile, directory);
     if (!snapshots_read(profile, directory))
         return false;
     profile_resolve_symbols(profile, NULL);
@@ -90,6 +89,15 @@ static bool read_path(Profile *profile, const char *path) {
     free(xml);
     free(partial);
     return read;
+}
+
+bool has_newer_snapshots(const char *xml_path) {
+    char *partial = format_text("%s" PARTIAL_SUFFIX, xml_path);
+    struct stat xml, snapshots;
+    bool newer = stat(xml_path, &xml) == 0 && stat(partial, &snapshots) == 0 &&
+                 snapshots.st_mtime > xml.st_mtime && holds_snapshots(partial);
+    free(partial);
+    return newer;
 }
 
 bool profile_open(Profile *profile, const char *name) {

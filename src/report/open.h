@@ -16,4 +16,7 @@ bool profile_open(Profile *profile, const char *name);
 /* "run.xml" for "run.xml.partial/", which the caller frees; NULL for a name without that suffix. */
 char *xml_name_of_snapshots(const char *directory);
 
+/* Whether a job has left snapshots under this name since the XML was written. */
+bool has_newer_snapshots(const char *xml_path);
+
 #endif

@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, NAME_ATTEMPTS = 100, READER_PATIENCE_MS = 60000 };
+enum { BUFFER_BYTES = 1 << 20, MOST_LINKS = 40, NAME_ATTEMPTS = 100, READER_PATIENCE_MS = 60000 };
 
 /* A write to a pipe whose reader has left, without the SIGPIPE that would end the job. */
 static ssize_t write_without_sigpipe(int descriptor, const char *data, size_t bytes) {
@@ -94,6 +94,7 @@ static int create_temporary(Output *output) {
 static bool release(Output *output, int error) {
     free(output->path);
     free(output->temporary);
+    free(output->buffer);
     *output = (Output){0};
     errno = error;
     return !error;
@@ -105,6 +106,7 @@ bool output_open(Output *output, const char *path) {
     bool exists = stat(path, &target) == 0;
     if (!exists && errno != ENOENT)
         return false;
+    output->buffer = reallocate(NULL, BUFFER_BYTES, 1);
     if (exists && !S_ISREG(target.st_mode)) {
         output->descriptor = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     } else {
@@ -121,6 +123,8 @@ bool output_open(Output *output, const char *path) {
         output_abandon(output);
         out_of_memory();
     }
+    /* Parallel file systems are slow at small writes. */
+    setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_BYTES);
     return true;
 }
 

@@ -10,7 +10,8 @@ typedef struct {
     /* The rest is private. */
     int descriptor, error;
     char *path, *temporary; /* `temporary` is NULL when writing in place */
-    unsigned long long room;
+    char *buffer;
+    unsigned long long room; /* under the limit on file size */
 } Output;
 
 /* Writes go to a hidden file beside `path`, or beside what it links to. A device or a FIFO is

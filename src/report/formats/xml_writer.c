@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ROW_BUFFER_BYTES = 1 << 20 };
+enum { ROW_BUFFER_BYTES = 64 << 10 };
 
 struct XmlWriter {
     const Profile *profile;
