@@ -55,3 +55,7 @@ void banner_print_full(const Summary *summary, FILE *out) {
     print_settings(&report);
     print_bottom(&report);
 }
+
+void banner_print_regions(const Summary *summary, const RegionRows *rows, FILE *out) {
+    print_regions(&(Report){summary, summary->profile, out, true}, rows);
+}

@@ -1,0 +1,68 @@
+#include "cli/records.h"
+
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+struct Records {
+    Format format;
+    bool headings, started;
+};
+
+Format option_format(const Arguments *arguments) {
+    static const char *const formats[] = {"text", "csv", "json", NULL};
+    return (Format)option_choice(arguments, "format", formats);
+}
+
+void print_records(Format format, size_t count,
+                   void (*fields)(Records *records, void *context, size_t row), void *context) {
+    bool json = format == FORMAT_JSON;
+    if (json)
+        putchar('[');
+    else
+        fields(&(Records){.format = format, .headings = true}, context, HEADINGS);
+    for (size_t row = 0; row < count; row++) {
+        fputs(!json ? "\n" : row ? ",\n  {" : "\n  {", stdout);
+        fields(&(Records){.format = format}, context, row);
+        fputs(json ? "}" : "", stdout);
+    }
+    puts(json ? "\n]" : "");
+}
+
+/* Returns whether a value follows. */
+static bool start_field(Records *records, const char *name) {
+    if (records->format == FORMAT_JSON)
+        printf("%s\"%s\": ", records->started ? ", " : "", name);
+    else
+        printf("%s%s", records->started ? "," : "", records->headings ? name : "");
+    records->started = true;
+    return !records->headings;
+}
+
+void field_text(Records *records, const char *name, const char *text) {
+    if (start_field(records, name))
+        (records->format == FORMAT_JSON ? put_json : put_csv)(stdout, text);
+}
+
+void field_count(Records *records, const char *name, uint64_t count) {
+    if (start_field(records, name))
+        printf("%" PRIu64, count);
+}
+
+static void field_number(Records *records, const char *name, double value, int decimals) {
+    if (!start_field(records, name))
+        return;
+    if (isfinite(value))
+        printf("%.*f", decimals, value);
+    else if (records->format == FORMAT_JSON)
+        fputs("null", stdout);
+}
+
+void field_seconds(Records *records, const char *name, double ns) {
+    field_number(records, name, ns / 1e9, 9);
+}
+
+void field_real(Records *records, const char *name, double value) {
+    field_number(records, name, value, 3);
+}

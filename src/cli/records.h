@@ -1,0 +1,28 @@
+/* Rows of named figures as CSV or JSON, in the forms that `mpiprof table` uses. */
+#ifndef MPIPROF_RECORDS_H
+#define MPIPROF_RECORDS_H
+
+#include "cli/cli.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
+
+#define FORMAT_OPTION                                                                              \
+    { "format", "text|csv|json", "csv and json have exact numbers (default text)", 0 }
+
+Format option_format(const Arguments *arguments);
+
+typedef struct Records Records;
+
+/* Calls `fields` for rows 0 to count - 1. It gives each field of the row with the functions below,
+ * in the same order for all rows. CSV's headings come from one more call, with row HEADINGS. */
+#define HEADINGS SIZE_MAX
+void print_records(Format format, size_t count,
+                   void (*fields)(Records *records, void *context, size_t row), void *context);
+
+void field_text(Records *records, const char *name, const char *text);
+void field_count(Records *records, const char *name, uint64_t count);
+/* These two take NAN for a figure that is not recorded. */
+void field_seconds(Records *records, const char *name, double ns);
+void field_real(Records *records, const char *name, double value);
+
+#endif
