@@ -4,6 +4,7 @@
 
 static void print_top(const Report *report) {
     page_rule(report->out, '=', "mpiprof " MPIPROF_VERSION);
+    print_ending(report);
     print_findings(report);
     fputc('\n', report->out);
     print_job(report);

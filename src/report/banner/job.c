@@ -1,9 +1,23 @@
 /* The sections about the job as a whole. */
 #include "report/analysis/waiting.h"
 #include "report/banner/sections.h"
+#include "report/ending.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+void print_ending(const Report *report) {
+    Sentences sentences = {0};
+    describe_ending(report->profile, &sentences);
+    VEC_EACH (sentence, sentences)
+        page_paragraph(report->out, sentence == sentences.items ? "PARTIAL   " : "          ", "%s",
+                       *sentence);
+    if (sentences.count) {
+        page_paragraph(report->out, "          ", "`mpiprof status` shows where each rank was.");
+        fputc('\n', report->out);
+    }
+    free(sentences.items);
+}
 
 void print_findings(const Report *report) {
     const Summary *summary = report->summary;

@@ -13,6 +13,7 @@ typedef struct {
 } Report;
 
 /* job.c */
+void print_ending(const Report *report);
 void print_findings(const Report *report);
 void print_job(const Report *report);
 void print_over_ranks(const Report *report);
