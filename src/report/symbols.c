@@ -29,8 +29,8 @@ static Symbolize *load_plug_in(Profile *profile) {
     Symbolize *symbolize = plug_in ? (Symbolize *)dlsym(plug_in, "mpiprof_symbolize") : NULL;
     if (!symbolize)
         profile_note(profile, profile_format(profile,
-                                             "Names could not be looked up (%s); "
-                                             "`mpiprof symbols` adds them.",
+                                             NO_NAMES_NOTE " (%s); "
+                                                           "`mpiprof symbols` adds them.",
                                              dlerror()));
     return symbolize;
 }
@@ -72,8 +72,8 @@ static void resolve_module(Symbolize *symbolize, SymbolRequest request, Layer la
     request.names_only = layer <= LAYER_MPI;
     const char *trouble = symbolize(&request);
     if (trouble && layer == LAYER_USER && !request.debug_paths)
-        profile_note(profile, profile_format(profile, "Names could not be looked up in %s: %s.",
-                                             module->path, trouble));
+        profile_note(profile,
+                     profile_format(profile, NO_NAMES_NOTE " in %s: %s.", module->path, trouble));
     free(addresses);
 }
 

@@ -9,4 +9,7 @@
  * adds a note to the profile, and frames stay as module+offset. */
 void profile_resolve_symbols(Profile *profile, const char *const *debug_paths);
 
+/* How each note on missing names starts. */
+#define NO_NAMES_NOTE "Names could not be looked up"
+
 #endif
