@@ -87,9 +87,12 @@ static Id value_of_source(const Profile *profile, Key key, Id source) {
     case KEY_KIND:
         return path_function(profile, source)->kind;
     case KEY_SITE:
-    case KEY_POSTED_AT:
-    case KEY_COMPUTE_FROM:
         return profile->paths.items[source].site;
+    case KEY_POSTED_AT:
+    case KEY_COMPUTE_FROM: {
+        const Path *path = &profile->paths.items[source];
+        return path->flags & PATH_OVERFLOW ? VALUE_OVERFLOW : path->site;
+    }
     case KEY_NODE:
     case KEY_PARTNER_NODE: {
         const Rank *rank = &profile->ranks.items[source];
