@@ -17,7 +17,7 @@ typedef struct {
     double symptom_ns;
     Id stretch, from; /* the spots that end and begin the compute; NO_ID for the whole run */
     /* With BLAME_RANKS. Times are the stretch's compute. */
-    VEC(int32_t) late;
+    RankSet late;
     double late_ns, others_ns, mean_ns;
     bool by_queueing; /* they are late only for want of a core */
     /* Otherwise: one pass through the stretch. */

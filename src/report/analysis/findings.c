@@ -1,11 +1,8 @@
 #include "report/analysis/findings.h"
 
 #include "report/analysis/waiting.h"
-#include "report/labels.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
 
 /* In less time than this, one interruption by the system looks like a pattern. */
 static const double LEAST_LOSS_NS = 10e6, SHORTEST_RUN_NS = 50e6;
@@ -31,23 +28,11 @@ static const char *const cause_names[CAUSE_COUNT] = {
     [CAUSE_MEMORY_GROWTH] = "Memory growth",
 };
 
-const char *phrase(const Summary *summary, const char *format, ...) {
-    char text[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return profile_text(summary->profile, text);
-}
-
-const char *ranks_phrase(const Summary *summary, const int32_t *ranks, size_t count) {
-    enum { WIDTH = 40, WORTH_COUNTING = 20 };
-    char *list = rank_list(ranks, count, WIDTH);
-    const char *text = count > WORTH_COUNTING
-                           ? phrase(summary, "%zu ranks (%s)", count, list)
-                           : phrase(summary, "rank%s %s", count == 1 ? "" : "s", list);
-    free(list);
-    return text;
+const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
+    enum { WORTH_COUNTING = 20 };
+    const char *label = ranks_label(summary->profile, ranks);
+    return ranks->count > WORTH_COUNTING ? phrase(summary, "%s (%zu in all)", label, ranks->count)
+                                         : label;
 }
 
 const char *place_phrase(const Summary *summary, Id spot) {
@@ -237,9 +222,7 @@ static const char *verdict(const Summary *summary) {
         return "No cause of lost time stands out in the part of the run that was recorded.";
     const Role *role = &summary->roles.items[0];
     double computing = ratio(role->compute.sum, role->run.sum);
-    const char *who = summary->roles.count == 1
-                          ? "the ranks"
-                          : ranks_phrase(summary, role->ranks.items, role->ranks.count);
+    const char *who = summary->roles.count == 1 ? "the ranks" : ranks_phrase(summary, &role->ranks);
     /* POP takes an efficiency of 80% as acceptable. */
     return phrase(summary, "%s: %s compute%s for %.0f%% of the time and wait%s for %.0f%%.",
                   computing >= 0.8 ? "The run looks healthy" : "No single cause stands out", who,

@@ -21,9 +21,8 @@ void add_finding(Summary *summary, Cause cause, double stake_ns, Id spot, const 
 bool is_worth_telling(const Summary *summary, double lost_ns, double share);
 
 /* Parts of sentences. The profile owns the strings. */
-const char *phrase(const Summary *summary, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-const char *ranks_phrase(const Summary *summary, const int32_t *ranks, size_t count);
+#define phrase(summary, ...) profile_format((summary)->profile, __VA_ARGS__)
+const char *ranks_phrase(const Summary *summary, const RankSet *ranks);
 const char *place_phrase(const Summary *summary, Id spot); /* "chem.F90:212" */
 const char *spot_phrase(const Summary *summary, Id spot);  /* "MPI_Barrier (chem.F90:212)" */
 Brief share_of_run(const Summary *summary, double ns);     /* "31%" */

@@ -24,8 +24,7 @@ static const char *symptom_phrase(const Summary *summary, const Role *role, cons
     const Spot *spot = &summary->spots.items[blame->symptom];
     const char *who = "", *detail = "";
     if (summary->roles.count > 1)
-        who =
-            phrase(summary, "on %s, ", ranks_phrase(summary, role->ranks.items, role->ranks.count));
+        who = phrase(summary, "on %s, ", ranks_phrase(summary, &role->ranks));
     if (spot->failed_polls > spot->row.total.calls / 2)
         detail = phrase(summary, ", polling %s times in vain",
                         human_count((double)spot->failed_polls).text);
@@ -106,7 +105,7 @@ static bool is_serial_root(const Summary *summary, const Role *role, const Blame
 
 static void tell_late_ranks(Summary *summary, const Role *role, const Blame *blame) {
     bool one = blame->late.count == 1, sends = awaits_messages(summary, blame->symptom);
-    const char *who = ranks_phrase(summary, blame->late.items, blame->late.count);
+    const char *who = ranks_phrase(summary, &blame->late);
     Cause cause = sends ? CAUSE_LATE_SENDER : CAUSE_IMBALANCE;
     Id node = common_node(summary, role, blame);
     if (node != NO_ID)
@@ -150,8 +149,7 @@ static void tell_other_role(Summary *summary, const Role *role, const Role *busi
         return;
     add_finding(summary, CAUSE_OTHER_ROLE, blame->wait_ns, blame->symptom,
                 phrase(summary, "%s; on %s, other code computes for %s against their %s",
-                       symptom_phrase(summary, role, blame),
-                       ranks_phrase(summary, busier->ranks.items, busier->ranks.count),
+                       symptom_phrase(summary, role, blame), ranks_phrase(summary, &busier->ranks),
                        human_time(spread_mean(&busier->compute)).text,
                        human_time(spread_mean(&role->compute)).text));
 }

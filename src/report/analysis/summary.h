@@ -5,6 +5,7 @@
 
 #include "report/analysis/region_table.h"
 #include "report/analysis/timeline.h"
+#include "report/ending.h"
 
 /* Sums for one MPI function, from one site or from all. Spreads cover the ranks that called it. */
 typedef struct {
@@ -48,7 +49,7 @@ typedef struct {
 
 /* Ranks that do the same job, such as the model or its output servers. */
 typedef struct {
-    VEC(int32_t) ranks; /* ascending */
+    RankSet ranks; /* ascending */
     Spread run, compute, wait;
     Efficiency efficiency;
     Id main_spot; /* where they spend the most time, in the call or on the way to it; or NO_ID */

@@ -26,7 +26,7 @@ static Id main_stretch(const Summary *summary, int32_t rank) {
 }
 
 static void find_memory_growth(Summary *summary) {
-    VEC(int32_t) ranks = {0};
+    RankSet ranks = {0};
     Spread growth = {0};
     for (int32_t rank = 0; rank < (int32_t)summary->ranks.count; rank++) {
         double bytes = steady_growth(&summary->ranks.items[rank].memory);
@@ -47,8 +47,7 @@ static void find_memory_growth(Summary *summary) {
                 phrase(summary,
                        "the memory of %s keeps growing, as with a leak: from %s to %s%s in the "
                        "last %s%s",
-                       ranks_phrase(summary, ranks.items, ranks.count),
-                       human_bytes((double)memory->bytes[0]).text,
+                       ranks_phrase(summary, &ranks), human_bytes((double)memory->bytes[0]).text,
                        human_bytes((double)memory->bytes[3]).text,
                        ranks.count > 1 ? brief(" on rank %d", growth.most_rank).text : "",
                        human_time(span_ns).text,

@@ -1,0 +1,200 @@
+/* The layout of the banner, and the sums behind the tables of regions and the call tree. */
+#include "check.h"
+#include "report/analysis/tree.h"
+#include "report/banner/banner.h"
+#include "report/banner/page.h"
+#include "simulator.h"
+
+#include <fenv.h>
+#include <math.h>
+
+static Random dice;
+
+static char *printed(const Summary *summary, void (*print)(const Summary *summary, FILE *out)) {
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    print(summary, out);
+    fclose(out);
+    return text;
+}
+
+/* Returns the number of lines. */
+static size_t check_lines(char *text) {
+    size_t count = 0;
+    for (char *line; (line = strsep(&text, "\n")); count++) {
+        if (text_width(line) > PAGE_WIDTH)
+            CHECK_FAIL("too wide: %s", line);
+        for (const char *byte = line; *byte; byte++)
+            CHECK((unsigned char)*byte >= ' ');
+    }
+    return count;
+}
+
+static const char *awkward_name(Profile *profile) {
+    static const char *const pieces[] = {"a", "long_name", " ",    "\n", "\x1b[2J", "\xff",
+                                         "é", "気象",      "%s%n", "/",  "rank ",   "1 ("};
+    const char *name = "n";
+    for (uint64_t left = random_below(&dice, 120); left; left--)
+        name = profile_format(profile, "%s%s", name,
+                              pieces[random_below(&dice, sizeof pieces / sizeof *pieces)]);
+    return name;
+}
+
+static void enter(Simulation *job, int32_t rank, Id region, uint64_t entries, double each_ns) {
+    uint64_t each = (uint64_t)each_ns;
+    *VEC_ADD(job->ranks[rank].detail.regions) = (RegionTotals){
+        region, entries, entries * each, each, each, (double)entries * each_ns * each_ns, 0, 0,
+        0,      0};
+}
+
+static void any_names_fit_the_page(void) {
+    Simulation *job = simulate(8);
+    Profile *profile = job->profile;
+    Id region = NO_ID;
+    for (uint32_t line = 2; line < 22; line++) {
+        Id path =
+            call_site(job, awkward_name(profile), KIND_REDUCTION, awkward_name(profile), line);
+        region = profile_region(profile, region, awkward_name(profile));
+        compute(job, (int32_t)random_below(&dice, 2), 1e8 * (double)random_below(&dice, 100000));
+        enter(job, 0, region, random_next(&dice) >> 32, MILLISECONDS);
+        collective(job, 8, path, random_next(&dice) >> (line + 10), MILLISECONDS);
+        *VEC_ADD(job->ranks[1].detail.long_calls) = (LongCall){0, line, path, NO_ID, 1};
+        take_samples(job);
+    }
+    VEC_EACH (symbol, profile->symbols)
+        symbol->file = awkward_name(profile);
+    VEC_EACH (rank, profile->ranks)
+        rank->command = rank->cpus = awkward_name(profile);
+    profile->nodes.items[0] = profile->comms.items[0].name = awkward_name(profile);
+    profile->location = profile->mpi_library = awkward_name(profile);
+    *VEC_ADD(profile->settings) = awkward_name(profile);
+    profile_note(profile, awkward_name(profile));
+    Summary *summary = finish(job);
+    char *banner = printed(summary, banner_print), *full = printed(summary, banner_print_full);
+    CHECK(check_lines(banner) < check_lines(full));
+    free(banner);
+    free(full);
+    discard(job, summary);
+}
+
+static void a_run_with_nothing_in_it_divides_by_nothing(void) {
+    Simulation *job = simulate(1);
+    profile_region(job->profile, NO_ID, "never entered");
+    feclearexcept(FE_ALL_EXCEPT);
+    Summary *summary = finish(job);
+    char *full = printed(summary, banner_print_full);
+    CHECK(!fetestexcept(FE_DIVBYZERO | FE_INVALID));
+    CHECK(!strstr(full, "nan") && !strstr(full, "never entered"));
+    free(full);
+    discard(job, summary);
+}
+
+static void what_limits_a_profile_is_said(void) {
+    Simulation *job = simulate(2);
+    Profile *profile = job->profile;
+    Id barrier = profile_function(profile, "MPI_Barrier", KIND_BARRIER, 0);
+    collective(job, 2, profile_path(profile, barrier, NO_ID, PATH_OVERFLOW), 0, 1e9);
+    profile->flags = IMAGE_SYNCHRONISED;
+    profile->ranks.items[1].paused_ns = 500000000;
+    profile->ranks.items[1].state = RANK_ABORTED;
+    Summary *summary = finish(job);
+    char *banner = printed(summary, banner_print);
+    CHECK_CONTAINS(banner, "PARTIAL");
+    CHECK_CONTAINS(banner, "MPIPROF_SYNC was on");
+    CHECK_CONTAINS(banner, "2 calls came past the cap on memory");
+    CHECK_CONTAINS(banner, "500 ms on rank 1");
+    free(banner);
+    discard(job, summary);
+}
+
+/* step { solve { halo }, halo { halo } }, of which rank 1 never enters solve. */
+static void regions_add_up(void) {
+    Simulation *job = simulate(2);
+    Profile *profile = job->profile;
+    Id step = profile_region(profile, NO_ID, "step"),
+       solve = profile_region(profile, step, "solve");
+    Id solve_halo = profile_region(profile, solve, "halo");
+    Id halo = profile_region(profile, step, "halo"), again = profile_region(profile, halo, "halo");
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int32_t rank = 0; rank < 2; rank++) {
+        enter(job, rank, step, 10, rank ? 100 : 300);
+        enter(job, rank, halo, 10, 50);
+        enter(job, rank, again, 5, 20);
+        job->ranks[rank].region = again;
+    }
+    enter(job, 0, solve, 2, 100);
+    enter(job, 0, solve_halo, 2, 30);
+    collective(job, 2, sum, 16, 40);
+    job->ranks[0].region = job->ranks[1].region = NO_ID;
+    Summary *summary = finish(job);
+
+    const RegionRow *rows = summary->regions.tree.items;
+    Id order[] = {step, halo, again, solve, solve_halo};
+    for (size_t i = 0; i < 5; i++)
+        CHECK_EQUAL(rows[i].region, order[i]);
+    CHECK_EQUAL(rows[0].inclusive.sum, 4000);
+    CHECK_EQUAL(rows[0].exclusive.sum, 4000 - 1000 - 200);
+    CHECK_EQUAL(rows[0].inclusive.least_rank, 1);
+    CHECK_EQUAL(spread_excess(&rows[0].inclusive), 1000);
+    CHECK_EQUAL(lround(region_deviation_ns(&rows[0])), 100);
+    CHECK_EQUAL(rows[0].mpi.bytes_sent, 32);
+    CHECK_EQUAL(rows[0].reductions, 2);
+    CHECK_EQUAL(rows[3].inclusive.ranks, 1);
+    CHECK_EQUAL(rows[3].mpi.calls, 0);
+
+    const RegionRow *halos = &summary->regions.by_name.items[1];
+    CHECK_TEXT(profile->regions.items[halos->region].name, "halo");
+    CHECK_EQUAL(halos->totals.entries, 32);
+    CHECK_EQUAL(halos->inclusive.sum, 1060);
+    CHECK_EQUAL(halos->exclusive.sum, 1060);
+    CHECK_EQUAL(halos->mpi.time_ns, 80);
+    discard(job, summary);
+}
+
+static void check_node(const Tree *tree, size_t place, const char *name, uint32_t depth,
+                       double time_ns, uint64_t exclusive_ns) {
+    const TreeNode *node = &tree->nodes.items[tree->order[place]];
+    CHECK_TEXT(node->name, name);
+    CHECK_EQUAL(node->depth, depth);
+    CHECK_EQUAL(node->time.sum, time_ns);
+    CHECK_EQUAL(node->exclusive_ns, exclusive_ns);
+}
+
+static void the_tree_adds_up(void) {
+    Simulation *job = simulate(3);
+    Id ocean = call_site(job, "MPI_Send", KIND_SEND, "ocean", 10);
+    Id ice = call_site(job, "MPI_Send", KIND_SEND, "ice", 20);
+    call(job, 0, ocean, 8, 0, 70000);
+    call(job, 2, ocean, 8, 0, 50000);
+    call(job, 1, ice, 8, 0, 70000);
+    call(job, 2, ice, 8, 0, 20000);
+    Summary *summary = finish(job);
+    Tree tree;
+    CHECK(tree_build(&tree, job->profile, TREE_TOP_DOWN));
+    check_node(&tree, 0, "main", 0, 213000, 0);
+    check_node(&tree, 1, "ocean", 1, 120000, 120000);
+    check_node(&tree, 2, "MPI_Send", 2, 120000, 120000);
+    check_node(&tree, 3, "ice", 1, 90000, 90000);
+    const Spread *time = &tree.nodes.items[tree.order[1]].time;
+    CHECK(time->least == 0 && time->least_rank == 1 && time->most_rank == 0);
+    CHECK_EQUAL(spread_mean(time), 40000);
+    tree_free(&tree);
+    CHECK(tree_build(&tree, job->profile, TREE_BOTTOM_UP));
+    check_node(&tree, 0, "MPI_Send", 0, 210000, 210000);
+    check_node(&tree, 1, "ocean", 1, 120000, 120000);
+    check_node(&tree, 2, "main", 2, 120000, 0);
+    tree_free(&tree);
+    discard(job, summary);
+}
+
+int main(void) {
+    dice = (Random){check_seed()};
+    for (int round = 0; round < 20; round++)
+        any_names_fit_the_page();
+    a_run_with_nothing_in_it_divides_by_nothing();
+    what_limits_a_profile_is_said();
+    regions_add_up();
+    the_tree_adds_up();
+    return EXIT_SUCCESS;
+}
