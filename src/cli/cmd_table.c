@@ -13,8 +13,7 @@ typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 
 enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 14 };
 
-#define TEXT_COLUMNS                                                                               \
-    "calls,time_s,time_percent,wait_s,max_rank_s,max_rank,bytes_sent,bytes_received"
+#define TEXT_COLUMNS "calls,time_s,percent,wait_s,bytes_sent,bytes_received"
 
 typedef struct {
     Key key;

@@ -123,42 +123,62 @@ INLINE uint64_t take_digits(const char *text, unsigned *count) {
     return *count ? join_digits(digits << 8 * (8 - *count)) : 0;
 }
 
-INLINE const char *take_number(const char *text, Wide *number) {
-    static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
+                                         100000, 1000000, 10000000, 100000000};
+
+/* Takes up to sixteen digits. */
+INLINE uint64_t take_usual_number(const char *text, unsigned *length) {
+    uint64_t number = take_digits(text, length);
+    if (*length < 8)
+        return number;
     unsigned count;
-    *number = take_digits(text, &count);
-    unsigned length = count;
-    while (count == 8 && length <= MOST_WIDE_DIGITS) {
-        uint64_t more = take_digits(text + length, &count);
-        *number = *number * scale[count] + more;
-        length += count;
+    uint64_t more = take_digits(text + 8, &count);
+    *length += count;
+    return number * powers_of_ten[count] + more;
+}
+
+/* Goes on with a number that has sixteen digits or more. */
+static const char *take_long_number(const char *text, Wide number, FieldType type, void *at) {
+    for (unsigned length = 16, count = 8; count == 8; text += count) {
+        uint64_t more = take_digits(text, &count);
+        if ((length += count) > MOST_WIDE_DIGITS)
+            return NULL;
+        number = number * powers_of_ten[count] + more;
     }
-    return length && length <= MOST_WIDE_DIGITS ? text + length : NULL;
+    if (type == FIELD_SQUARES)
+        *(double *)at = (double)number;
+    else if (type == FIELD_COUNT && number <= UINT64_MAX)
+        *(uint64_t *)at = (uint64_t)number;
+    else
+        return NULL;
+    return text;
 }
 
 INLINE const char *take_field(const char *text, const Field *field, Bounds bounds, void *record) {
     void *at = (char *)record + field->offset;
-    Wide number;
-    if (field->type == FIELD_COUNT) {
-        text = take_number(text, &number);
-        *(uint64_t *)at = (uint64_t)number;
-        return number <= UINT64_MAX ? text : NULL;
-    }
-    if (field->type == FIELD_SQUARES) {
-        text = take_number(text, &number);
-        *(double *)at = number <= INT64_MAX ? (double)(int64_t)number : (double)number;
-        return text;
-    }
-    bool negative = *text == '-';
-    text = take_number(text + negative, &number);
-    if (number > UINT32_MAX)
+    FieldType type = field->type;
+    bool negative = type != FIELD_COUNT && type != FIELD_SQUARES && *text == '-';
+    unsigned length;
+    int64_t number = (int64_t)take_usual_number(text + negative, &length);
+    text += negative + length;
+    if (length == 0)
         return NULL;
-    int64_t value = negative ? -(int64_t)number : (int64_t)number;
-    if (field->type == FIELD_BOOL)
-        *(bool *)at = value;
-    else
-        *(uint32_t *)at = (uint32_t)value;
-    return value >= bounds.least && value <= bounds.most ? text : NULL;
+    if (length == 16)
+        return take_long_number(text, (Wide)number, type, at);
+    if (type == FIELD_COUNT) {
+        *(uint64_t *)at = (uint64_t)number;
+    } else if (type == FIELD_SQUARES) {
+        *(double *)at = (double)number;
+    } else {
+        number = negative ? -number : number;
+        if (number < bounds.least || number > bounds.most)
+            return NULL;
+        if (type == FIELD_BOOL)
+            *(bool *)at = number;
+        else
+            *(uint32_t *)at = (uint32_t)number;
+    }
+    return text;
 }
 
 const char *parse_field(const char *text, const Field *field, Bounds bounds, void *record) {
@@ -186,9 +206,10 @@ const char *parse_row(const char *text, const Element *element, const Bounds *bo
         if (index == element->field_count)
             return NULL;
         text = take_field(text, &element->fields[index], bounds[index], record);
-        if (!text || !(is_space(*text) || *text == ';'))
+        if (text && is_space(*text))
+            text++;
+        else if (!text || *text != ';')
             return NULL;
-        text += *text != ';';
     }
     for (; index < element->field_count; index++)
         if (!default_field(&element->fields[index], record)) {

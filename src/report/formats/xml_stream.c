@@ -2,12 +2,14 @@
 
 #include "report/formats/input.h"
 
+#include <ctype.h>
 #include <expat.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { CHUNK_BYTES = 256 << 10, MOST_TAG_MIB = 8, MOST_DEPTH = 32 };
+enum { CHUNK_BYTES = 256 << 10, SHORT_TAG_BYTES = 1024, MOST_TAG_MIB = 8, MOST_DEPTH = 32 };
 
 struct XmlStream {
     Profile *profile;
@@ -18,9 +20,13 @@ struct XmlStream {
     /* Of the pass under way. */
     struct {
         int depth;
-        bool has_bytes, has_root, failed;
-        size_t unparsed_bytes; /* given to expat since it last reported anything */
+        bool has_root, failed;
+        const char *next, *end;               /* what is left of the chunk */
+        XML_Index given_bytes, start_tag_end; /* of the input that expat has seen */
+        unsigned long bypassed_lines;         /* that it has not */
+        size_t unparsed_bytes;                /* given to expat since it last reported anything */
     } pass;
+    char chunk[CHUNK_BYTES + 1]; /* ends with a zero byte */
 };
 
 XmlStream *xml_stream_new(Profile *profile, int descriptor) {
@@ -49,7 +55,8 @@ bool xml_stream_fail(XmlStream *stream, const char *format, ...) {
     stream->pass.failed = true;
     XML_StopParser(stream->parser, XML_FALSE);
     return profile_fail(stream->profile, "%s: line %lu: %s", stream->profile->location,
-                        (unsigned long)XML_GetCurrentLineNumber(stream->parser), reason);
+                        XML_GetCurrentLineNumber(stream->parser) + stream->pass.bypassed_lines,
+                        reason);
 }
 
 static bool fail_as_a_whole(XmlStream *stream, const char *reason) {
@@ -66,6 +73,8 @@ static bool is_wanted(XmlStream *stream) {
 static void on_start(void *data, const char *element, const char **attributes) {
     XmlStream *stream = data;
     stream->pass.has_root = true;
+    stream->pass.start_tag_end =
+        XML_GetCurrentByteIndex(stream->parser) + XML_GetCurrentByteCount(stream->parser);
     if (++stream->pass.depth > MOST_DEPTH)
         xml_stream_fail(stream, "elements are nested more than %d deep", MOST_DEPTH);
     if (is_wanted(stream) && stream->handlers->start)
@@ -97,7 +106,7 @@ static bool explain_error(XmlStream *stream) {
         return false;
     if (error == XML_ERROR_NO_MEMORY)
         out_of_memory();
-    if (!stream->pass.has_bytes)
+    if (!stream->pass.given_bytes)
         return fail_as_a_whole(stream, "the file is empty");
     if (error == XML_ERROR_UNCLOSED_TOKEN || error == XML_ERROR_PARTIAL_CHAR ||
         error == XML_ERROR_NO_ELEMENTS)
@@ -107,26 +116,60 @@ static bool explain_error(XmlStream *stream) {
     return xml_stream_fail(stream, "the XML is damaged: %s", XML_ErrorString(error));
 }
 
-static enum XML_Status parse_chunk(XmlStream *stream) {
-    if (stream->pass.unparsed_bytes > (size_t)MOST_TAG_MIB << 20) {
-        xml_stream_fail(stream, "a tag or comment is longer than %d MiB", MOST_TAG_MIB);
+/* Rows of numbers are nearly all of a large profile, and expat would take as long over them as
+ * everything else together. So where it has just reported a start tag and holds no more input, a
+ * run of these characters, which can only be text, goes straight to the handler. */
+static const char row_characters[] = "0123456789 ;-\n";
+
+static void pass_on_rows(XmlStream *stream) {
+    const char *text = stream->pass.next, *end = text + strspn(text, row_characters);
+    stream->pass.next = end;
+    on_text(stream, text, (int)(end - text));
+    for (; (text = memchr(text, '\n', (size_t)(end - text))); text++)
+        stream->pass.bypassed_lines++;
+}
+
+/* Gives the end of the next tag that rows seem to follow, or else the end of the chunk. */
+static const char *end_of_markup(const XmlStream *stream) {
+    /* Expat starts over on an unfinished tag or comment with each piece that it is given. */
+    if (stream->pass.unparsed_bytes > SHORT_TAG_BYTES)
+        return stream->pass.end;
+    for (const char *at = stream->pass.next; (at = strchr(at, '>')); at++)
+        if (at[1] == '\n' && isdigit((unsigned char)at[2]))
+            return at + 1;
+    return stream->pass.end;
+}
+
+static bool read_chunk(XmlStream *stream) {
+    if (stream->pass.unparsed_bytes > (size_t)MOST_TAG_MIB << 20)
+        return xml_stream_fail(stream, "a tag or comment is longer than %d MiB", MOST_TAG_MIB);
+    ssize_t got = input_read(stream->input, stream->chunk, CHUNK_BYTES);
+    if (got < 0)
+        return fail_as_a_whole(stream, input_error(stream->input));
+    stream->chunk[got] = 0;
+    stream->pass.next = stream->chunk;
+    stream->pass.end = stream->chunk + got;
+    return true;
+}
+
+static enum XML_Status parse_piece(XmlStream *stream) {
+    if (stream->pass.next == stream->pass.end && !read_chunk(stream))
         return XML_STATUS_ERROR;
-    }
-    void *buffer = XML_GetBuffer(stream->parser, CHUNK_BYTES);
-    if (!buffer)
+    bool is_last = stream->pass.next == stream->pass.end;
+    if (stream->pass.depth && stream->pass.start_tag_end == stream->pass.given_bytes)
+        pass_on_rows(stream);
+    if (stream->pass.failed)
         return XML_STATUS_ERROR;
-    ssize_t got = input_read(stream->input, buffer, CHUNK_BYTES);
-    if (got < 0) {
-        fail_as_a_whole(stream, input_error(stream->input));
-        return XML_STATUS_ERROR;
-    }
-    stream->pass.has_bytes |= got > 0;
-    stream->pass.unparsed_bytes += (size_t)got;
-    return XML_ParseBuffer(stream->parser, (int)got, got == 0);
+    const char *piece = stream->pass.next;
+    stream->pass.next = end_of_markup(stream);
+    int bytes = (int)(stream->pass.next - piece);
+    stream->pass.given_bytes += bytes;
+    stream->pass.unparsed_bytes += (size_t)bytes;
+    return XML_Parse(stream->parser, piece, bytes, is_last);
 }
 
 static bool keep_parsing(XmlStream *stream, enum XML_Status status) {
-    for (; status == XML_STATUS_OK; status = parse_chunk(stream)) {
+    for (; status == XML_STATUS_OK; status = parse_piece(stream)) {
         XML_ParsingStatus progress;
         XML_GetParsingStatus(stream->parser, &progress);
         if (progress.parsing == XML_FINISHED)
@@ -139,11 +182,10 @@ bool xml_stream_parse(XmlStream *stream, const XmlHandlers *handlers, void *cont
     if (stream->parser && !input_rewind(stream->input))
         return fail_as_a_whole(stream, input_error(stream->input));
     XML_ParserFree(stream->parser);
-    *stream = (XmlStream){.profile = stream->profile,
-                          .input = stream->input,
-                          .parser = XML_ParserCreate(NULL),
-                          .handlers = handlers,
-                          .context = context};
+    stream->parser = XML_ParserCreate(NULL);
+    stream->handlers = handlers;
+    stream->context = context;
+    memset(&stream->pass, 0, sizeof stream->pass);
     if (!stream->parser)
         out_of_memory();
     XML_SetUserData(stream->parser, stream);

@@ -40,7 +40,7 @@ static Figure spread_of_calls(const Cell *total) {
     X(sync_s, UNIT_NS, 0,                                                                          \
       whole_if(query->profile->flags &IMAGE_SYNCHRONISED, total->synchronised_ns),                 \
       "the part of the time in the barriers that MPIPROF_SYNC adds")                               \
-    X(time_percent, UNIT_PERCENT, 0, ratio(100 * (double)total->time_ns, query->time_ns),          \
+    X(percent, UNIT_PERCENT, 0, ratio(100 * (double)total->time_ns, query->time_ns),               \
       "share of the time of all rows")                                                             \
     X(min_call_s, UNIT_NS, ABSENT_SPREAD, whole_if(total->calls, total->shortest_ns),              \
       "the shortest call")                                                                         \
@@ -50,10 +50,10 @@ static Figure spread_of_calls(const Cell *total) {
     X(stddev_call_s, UNIT_NS, ABSENT_SPREAD, spread_of_calls(total),                               \
       "the standard deviation of the calls' times")                                                \
     X(ranks, UNIT_COUNT, 0, whole_if(true, row->ranks), "number of ranks that have this row")      \
-    X(min_rank_s, UNIT_NS, 0, whole_if(true, row->least_ns), "the least time on any of them")      \
-    X(mean_rank_s, UNIT_NS, 0, ratio((double)total->time_ns, row->ranks),                          \
+    X(min_rank_time_s, UNIT_NS, 0, whole_if(true, row->least_ns), "the least time on any of them") \
+    X(mean_rank_time_s, UNIT_NS, 0, ratio((double)total->time_ns, row->ranks),                     \
       "the mean time over them")                                                                   \
-    X(max_rank_s, UNIT_NS, 0, whole_if(true, row->most_ns), "the most time on any of them")        \
+    X(max_rank_time_s, UNIT_NS, 0, whole_if(true, row->most_ns), "the most time on any of them")   \
     X(min_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->least_rank),                           \
       "the rank with the least time")                                                              \
     X(max_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->most_rank),                            \
@@ -80,15 +80,12 @@ const Column columns[] = {COLUMNS(DEFINE_COLUMN)};
 const size_t column_count = sizeof columns / sizeof *columns;
 
 const Column *column_named(const char *name) {
-    const Column *with_suffix = NULL;
     size_t length = strlen(name);
-    for (const Column *column = columns; column < columns + column_count; column++) {
-        if (!strcmp(column->name, name))
+    for (const Column *column = columns; column < columns + column_count; column++)
+        if (!strncmp(column->name, name, length) &&
+            (!column->name[length] || !strcmp(column->name + length, "_s")))
             return column;
-        if (!strncmp(column->name, name, length) && !strcmp(column->name + length, "_s"))
-            with_suffix = column;
-    }
-    return with_suffix;
+    return NULL;
 }
 
 Figure column_figure(const Column *column, const Query *query, const Row *row) {

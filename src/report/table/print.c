@@ -13,11 +13,9 @@ static const char *key_heading(const Query *query, size_t position) {
     return key_names[query->keys[position]].name;
 }
 
-/* Text shows a unit with each time, so its headings drop the "_s", unless that leaves the name of
- * another column. */
+/* Text shows a unit with each time, so its headings drop the "_s". */
 static Brief text_heading(const Column *column) {
-    Brief heading = brief("%.*s", (int)strlen(column->name) - 2, column->name);
-    return column_named(heading.text) == column ? heading : brief("%s", column->name);
+    return brief("%.*s", (int)strlen(column->name) - 2 * (column->unit == UNIT_NS), column->name);
 }
 
 static Brief human_figure(const Column *column, const Query *query, const Row *row) {
