@@ -1,15 +1,10 @@
 /* mpiprof table: any view of a profile's cells. */
-#include "cli/cli.h"
+#include "cli/table_output.h"
 #include "report/table/keys.h"
-#include "report/table/print.h"
 #include "report/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 
 enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 14 };
 
@@ -29,7 +24,6 @@ typedef struct {
     size_t sort_key;
     size_t top; /* 0 for all rows */
     Table table;
-    Query *query;
     size_t dropped_rows;
 } Request;
 
@@ -105,8 +99,7 @@ static void choose_order(Request *request, const char *name, bool wants_top) {
 }
 
 static void parse_request(Request *request, const Arguments *arguments) {
-    static const char *const formats[] = {"text", "csv", "json", NULL};
-    request->format = (Format)option_choice(arguments, "format", formats);
+    request->format = option_format(arguments);
     bool text = request->format == FORMAT_TEXT;
     VEC_EACH (given, arguments->options)
         if (!strcmp(given->option->name, "by"))
@@ -124,7 +117,7 @@ static void parse_request(Request *request, const Arguments *arguments) {
 }
 
 static void keep_top_rows(Request *request) {
-    Query *query = request->query;
+    Query *query = request->table.query;
     sort_rows(query, request->sort_column, request->sort_key);
     if (request->top && query->rows.count > request->top) {
         request->dropped_rows += query->rows.count - request->top;
@@ -135,25 +128,15 @@ static void keep_top_rows(Request *request) {
 /* Rows by rank are final at once, so those that miss the top need not pile up. */
 static void add_rank(void *context, RankDetail *detail) {
     Request *request = context;
-    query_add_rank(request->query, detail);
-    size_t rows = request->query->rows.count;
+    query_add_rank(request->table.query, detail);
+    size_t rows = request->table.query->rows.count;
     if (request->top && rows > SPARE_ROWS && rows / 2 > request->top &&
         key_position(request, KEY_RANK) < request->key_count)
         keep_top_rows(request);
 }
 
-static size_t terminal_width(void) {
-    struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
-
 static void print_rows(Request *request) {
-    static void (*const print[])(FILE *, const Table *) = {[FORMAT_TEXT] = print_text_table,
-                                                           [FORMAT_CSV] = print_csv_table,
-                                                           [FORMAT_JSON] = print_json_table};
-    request->table.query = request->query;
-    request->table.width = terminal_width();
-    print[request->format](stdout, &request->table);
+    print_table(&request->table, request->format);
     if (request->format == FORMAT_TEXT && request->dropped_rows)
         printf("... and %s more; --top 0 shows all rows\n",
                grouped_digits(request->dropped_rows).text);
@@ -163,20 +146,20 @@ static int run(const Arguments *arguments) {
     Request request = {0};
     parse_request(&request, arguments);
     Profile *profile = cli_open(arguments->operands[0]);
-    request.query = query_new(profile, request.keys, request.key_count);
+    request.table.query = query_new(profile, request.keys, request.key_count);
     VEC_EACH (condition, request.conditions)
-        if (!query_where(request.query, condition->key, condition->pattern))
+        if (!query_where(request.table.query, condition->key, condition->pattern))
             cli_warn("no %s matches '%s'", key_names[condition->key].name, condition->pattern);
     cli_check(profile, profile_scan(profile, add_rank, &request));
     cli_warn_if_partial(profile);
-    if (request.query->missed_folded)
+    if (request.table.query->missed_folded)
         cli_warn("some calls that --where left out may belong here: their detail was folded past "
                  "MPIPROF_MEMORY or MPIPROF_PARTNERS");
     keep_top_rows(&request);
     print_rows(&request);
     free(request.conditions.items);
     free(request.table.columns.items);
-    query_free(request.query);
+    query_free(request.table.query);
     profile_free(profile);
     return EXIT_SUCCESS;
 }
@@ -201,7 +184,7 @@ const Command command_table = {
             {"sort", "COLUMN|KEY", "largest first, or in the key's order", 0},
             {"top", "N", "only the first N rows; 0 for all (default 40 in text, else all)", 0},
             {"columns", "COLUMN,...", "the columns after the keys, or all", 0},
-            {"format", "text|csv|json", "csv and json have exact numbers (default text)", 0},
+            FORMAT_OPTION,
             {0}},
     .more_help = list_keys_and_columns,
     .least_operands = 1,

@@ -34,8 +34,10 @@ void print_records(Format format, size_t count,
 static bool start_field(Records *records, const char *name) {
     if (records->format == FORMAT_JSON)
         printf("%s\"%s\": ", records->started ? ", " : "", name);
-    else
-        printf("%s%s", records->started ? "," : "", records->headings ? name : "");
+    else if (records->started)
+        putchar(',');
+    if (records->headings)
+        fputs(name, stdout);
     records->started = true;
     return !records->headings;
 }
@@ -45,18 +47,17 @@ void field_text(Records *records, const char *name, const char *text) {
         (records->format == FORMAT_JSON ? put_json : put_csv)(stdout, text);
 }
 
-void field_count(Records *records, const char *name, uint64_t count) {
+void field_literal(Records *records, const char *name, const char *number) {
     if (start_field(records, name))
-        printf("%" PRIu64, count);
+        fputs(number ? number : records->format == FORMAT_JSON ? "null" : "", stdout);
+}
+
+void field_count(Records *records, const char *name, uint64_t count) {
+    field_literal(records, name, brief("%" PRIu64, count).text);
 }
 
 static void field_number(Records *records, const char *name, double value, int decimals) {
-    if (!start_field(records, name))
-        return;
-    if (isfinite(value))
-        printf("%.*f", decimals, value);
-    else if (records->format == FORMAT_JSON)
-        fputs("null", stdout);
+    field_literal(records, name, isfinite(value) ? brief("%.*f", decimals, value).text : NULL);
 }
 
 void field_seconds(Records *records, const char *name, double ns) {

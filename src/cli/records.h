@@ -1,4 +1,4 @@
-/* Rows of named figures as CSV or JSON, in the forms that `mpiprof table` uses. */
+/* Rows of named figures as CSV or JSON. */
 #ifndef MPIPROF_RECORDS_H
 #define MPIPROF_RECORDS_H
 
@@ -20,6 +20,8 @@ void print_records(Format format, size_t count,
                    void (*fields)(Records *records, void *context, size_t row), void *context);
 
 void field_text(Records *records, const char *name, const char *text);
+/* A number that is already text, or NULL if it is not recorded. */
+void field_literal(Records *records, const char *name, const char *number);
 void field_count(Records *records, const char *name, uint64_t count);
 /* These two take NAN for a figure that is not recorded. */
 void field_seconds(Records *records, const char *name, double ns);

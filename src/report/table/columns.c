@@ -50,21 +50,21 @@ static Figure spread_of_calls(const Cell *total) {
     X(stddev_call_s, UNIT_NS, ABSENT_SPREAD, spread_of_calls(total),                               \
       "the standard deviation of the calls' times")                                                \
     X(ranks, UNIT_COUNT, 0, whole_if(true, row->ranks), "number of ranks that have this row")      \
-    X(min_rank_time_s, UNIT_NS, 0, whole_if(true, row->least_ns), "the least time on any of them") \
-    X(mean_rank_time_s, UNIT_NS, 0, ratio((double)total->time_ns, row->ranks),                     \
+    X(min_rank_s, UNIT_NS, 0, whole_if(true, row->least_ns), "the least time on any of them")      \
+    X(mean_rank_s, UNIT_NS, 0, ratio((double)total->time_ns, row->ranks),                          \
       "the mean time over them")                                                                   \
-    X(max_rank_time_s, UNIT_NS, 0, whole_if(true, row->most_ns), "the most time on any of them")   \
+    X(max_rank_s, UNIT_NS, 0, whole_if(true, row->most_ns), "the most time on any of them")        \
     X(min_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->least_rank),                           \
       "the rank with the least time")                                                              \
     X(max_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->most_rank),                            \
       "the rank with the most time")                                                               \
-    X(mean_message_bytes, UNIT_BYTES, 0,                                                           \
+    X(mean_length, UNIT_BYTES, 0,                                                                  \
       ratio(bytes_moved(row), total->messages_sent + total->messages_received),                    \
       "the mean length of the messages sent and received")                                         \
-    X(bandwidth, UNIT_BYTES_PER_S, 0,                                                              \
+    X(bytes_per_s, UNIT_BYTES_PER_S, 0,                                                            \
       ratio(1e9 * bytes_moved(row),                                                                \
             bytes_moved(row) > 0 && !row->untimed_traffic ? total->time_ns : 0),                   \
-      "bytes sent and received per second in the calls, if these block")
+      "bandwidth: bytes sent and received per second in calls that block")
 
 #define DEFINE_FIGURE(name, unit, absent, expression, help)                                        \
     static Figure figure_##name(const Query *query, const Row *row) {                              \
@@ -80,12 +80,16 @@ const Column columns[] = {COLUMNS(DEFINE_COLUMN)};
 const size_t column_count = sizeof columns / sizeof *columns;
 
 const Column *column_named(const char *name) {
+    const Column *with_suffix = NULL;
     size_t length = strlen(name);
-    for (const Column *column = columns; column < columns + column_count; column++)
-        if (!strncmp(column->name, name, length) &&
-            (!column->name[length] || !strcmp(column->name + length, "_s")))
+    for (const Column *column = columns; column < columns + column_count; column++) {
+        if (!strcmp(column->name, name))
             return column;
-    return NULL;
+        if (column->unit == UNIT_NS && !strncmp(column->name, name, length) &&
+            !strcmp(column->name + length, "_s"))
+            with_suffix = column;
+    }
+    return with_suffix;
 }
 
 Figure column_figure(const Column *column, const Query *query, const Row *row) {

@@ -1,4 +1,4 @@
-#include "report/table/print.h"
+#include "cli/table_output.h"
 
 #include "report/table/keys.h"
 #include "report/text.h"
@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 enum { GAP = 2, NARROWEST_KEY = 24 };
 
@@ -13,9 +15,11 @@ static const char *key_heading(const Query *query, size_t position) {
     return key_names[query->keys[position]].name;
 }
 
-/* Text shows a unit with each time, so its headings drop the "_s". */
+/* Text shows a unit with each time, so a heading drops its "_s" unless it would then name another
+ * column. */
 static Brief text_heading(const Column *column) {
-    return brief("%.*s", (int)strlen(column->name) - 2 * (column->unit == UNIT_NS), column->name);
+    Brief heading = brief("%.*s", (int)strlen(column->name) - 2, column->name);
+    return column_named(heading.text) == column ? heading : brief("%s", column->name);
 }
 
 static Brief human_figure(const Column *column, const Query *query, const Row *row) {
@@ -44,12 +48,18 @@ static void widen(size_t *width, const char *text) {
         *width = needed;
 }
 
+/* 0 if the output is not a terminal. */
+static size_t terminal_width(void) {
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 /* Takes from the widest key until the table fits. */
 static void narrow_keys(const Table *table, size_t *widths) {
     size_t keys = table->query->key_count, total = 0;
     for (size_t i = 0; i < keys + table->columns.count; i++)
         total += widths[i] + (i ? GAP : 0);
-    for (; table->width && total > table->width; total--) {
+    for (size_t room = terminal_width(); room && total > room; total--) {
         size_t *widest = widths;
         for (size_t i = 1; i < keys; i++)
             if (widths[i] > *widest)
@@ -81,84 +91,62 @@ static size_t *measure(const Table *table) {
 }
 
 /* With no row, the headings. */
-static void put_text_line(FILE *out, const Table *table, const size_t *widths, const Row *row) {
+static void put_text_line(const Table *table, const size_t *widths, const Row *row) {
     const Query *query = table->query;
     for (size_t i = 0; i < query->key_count; i++) {
         bool nested = query->keys[i] == KEY_PATH || query->keys[i] == KEY_REGION;
-        fprintf(out, "%*s", i ? GAP : 0, "");
-        put_column(out, row ? query_label(query, row, i) : key_heading(query, i), *widths++,
+        printf("%*s", i ? GAP : 0, "");
+        put_column(stdout, row ? query_label(query, row, i) : key_heading(query, i), *widths++,
                    nested ? KEEP_END : KEEP_BOTH);
     }
     VEC_EACH (column, table->columns)
-        fprintf(out, "%*s", (int)*widths++ + GAP,
-                (row ? human_figure(*column, query, row) : text_heading(*column)).text);
-    fputc('\n', out);
+        printf("%*s", (int)*widths++ + GAP,
+               (row ? human_figure(*column, query, row) : text_heading(*column)).text);
+    putchar('\n');
 }
 
-void print_text_table(FILE *out, const Table *table) {
+static void print_text(const Table *table) {
     size_t *widths = measure(table);
-    put_text_line(out, table, widths, NULL);
+    put_text_line(table, widths, NULL);
     VEC_EACH (row, table->query->rows)
-        put_text_line(out, table, widths, row);
+        put_text_line(table, widths, row);
     free(widths);
 }
 
-static void put_exact(FILE *out, const Column *column, Figure figure, const char *if_absent) {
-    if (figure.type == FIGURE_ABSENT)
-        fputs(if_absent, out);
-    else if (figure.type == FIGURE_WHOLE && column->unit == UNIT_NS)
-        fputs(exact_seconds(figure.whole).text, out);
-    else if (figure.type == FIGURE_WHOLE)
-        fprintf(out, "%" PRIu64, figure.whole);
-    else if (column->unit == UNIT_NS)
-        fprintf(out, "%.9f", figure.real / 1e9);
-    else
-        fprintf(out, "%.3f", figure.real);
+static Brief exact_figure(const Column *column, Figure figure) {
+    if (figure.type == FIGURE_WHOLE)
+        return column->unit == UNIT_NS ? exact_seconds(figure.whole)
+                                       : brief("%" PRIu64, figure.whole);
+    return column->unit == UNIT_NS ? brief("%.9f", figure.real / 1e9) : brief("%.3f", figure.real);
 }
 
-void print_csv_table(FILE *out, const Table *table) {
-    const Query *query = table->query;
-    for (size_t i = 0; i < query->key_count; i++)
-        fprintf(out, "%s%s", i ? "," : "", key_heading(query, i));
-    VEC_EACH (column, table->columns)
-        fprintf(out, ",%s", (*column)->name);
-    fputc('\n', out);
-    VEC_EACH (row, table->query->rows) {
-        for (size_t i = 0; i < query->key_count; i++) {
-            fputs(i ? "," : "", out);
-            put_csv(out, query_label(query, row, i));
-        }
-        VEC_EACH (column, table->columns) {
-            fputc(',', out);
-            put_exact(out, *column, column_figure(*column, query, row), "");
-        }
-        fputc('\n', out);
-    }
-}
-
-static void put_json_key(FILE *out, const Query *query, const Row *row, size_t position) {
+static void key_field(Records *records, const Query *query, const Row *row, size_t position) {
     Key key = query->keys[position];
-    fprintf(out, "%s\"%s\": ", position ? ", " : "", key_heading(query, position));
-    if (row->values[position] == VALUE_ABSENT)
-        fputs("null", out);
+    const char *name = key_heading(query, position);
+    if (!row || row->values[position] == VALUE_ABSENT)
+        field_literal(records, name, NULL);
     else if ((key == KEY_RANK || key == KEY_PARTNER) && (int32_t)row->values[position] >= 0)
-        fputs(query_label(query, row, position), out);
+        field_literal(records, name, query_label(query, row, position));
     else
-        put_json(out, query_label(query, row, position));
+        field_text(records, name, query_label(query, row, position));
 }
 
-void print_json_table(FILE *out, const Table *table) {
+static void row_fields(Records *records, void *context, size_t index) {
+    const Table *table = context;
     const Query *query = table->query;
-    fputc('[', out);
-    VEC_EACH (row, table->query->rows) {
-        fputs(row == query->rows.items ? "\n  {" : ",\n  {", out);
-        for (size_t i = 0; i < query->key_count; i++)
-            put_json_key(out, query, row, i);
-        VEC_EACH (column, table->columns) {
-            fprintf(out, ", \"%s\": ", (*column)->name);
-            put_exact(out, *column, column_figure(*column, query, row), "null");
-        }
-        fputc('}', out);
+    const Row *row = index == HEADINGS ? NULL : &query->rows.items[index];
+    for (size_t i = 0; i < query->key_count; i++)
+        key_field(records, query, row, i);
+    VEC_EACH (column, table->columns) {
+        Figure figure = row ? column_figure(*column, query, row) : (Figure){0};
+        field_literal(records, (*column)->name,
+                      figure.type == FIGURE_ABSENT ? NULL : exact_figure(*column, figure).text);
     }
-    fputs("\n]\n", out);
+}
+
+void print_table(Table *table, Format format) {
+    if (format == FORMAT_TEXT)
+        print_text(table);
+    else
+        print_records(format, table->query->rows.count, row_fields, table);
 }

@@ -1,0 +1,16 @@
+/* A query's rows on standard output. */
+#ifndef MPIPROF_TABLE_OUTPUT_H
+#define MPIPROF_TABLE_OUTPUT_H
+
+#include "cli/records.h"
+#include "report/table/columns.h"
+
+typedef struct {
+    Query *query;
+    VEC(const Column *) columns;
+} Table;
+
+/* On a terminal, text shortens its keys to fit. */
+void print_table(Table *table, Format format);
+
+#endif
