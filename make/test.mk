@@ -1,11 +1,34 @@
-# The Bats suites. `make test TESTS=tests/counting.bats` runs one file.
+# The Bats suites: see docs/development.md. `make test TESTS=tests/counting.bats` runs one file.
 TESTS ?= tests
 BATS = TEST_PREFIX=$(abspath $(BUILD)) bats $(BATS_FLAGS)
 EVERY_MPI_TESTS := $(addprefix tests/,counting.bats paths.bats endings.bats)
 
-.PHONY: test test-mpich
+.PHONY: test test-mpich test-apps test-packages test-mpis test-aarch64
 test: all
 	$(BATS) $(TESTS)
 
 test-mpich: all
 	TEST_MPI=mpich $(BATS) $(EVERY_MPI_TESTS)
+
+test-apps test-packages: test-%: all
+	$(BATS) tests/$*
+
+test-mpis:
+	+tests/mpis/run $(abspath $(BUILD))/mpis $(EVERY_MPI_TESTS)
+
+# The ranks and the library are arm64 code under qemu-user; the launcher and the tool are native.
+AARCH64 := $(abspath $(BUILD))/aarch64
+AARCH64_LIBS := $(AARCH64)/sysroot/usr/lib/aarch64-linux-gnu
+AARCH64_TOOLS := $(abspath tests/aarch64)
+
+$(AARCH64)/sysroot:
+	tests/aarch64/make-sysroot $@.part && mv $@.part $@
+
+test-aarch64: export SYSROOT = $(AARCH64)/sysroot
+test-aarch64: all $(AARCH64)/sysroot
+	$(MAKE) BUILD=$(AARCH64) CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
+		AR=aarch64-linux-gnu-ar PKG_CONFIG=false MPICC=$(AARCH64_TOOLS)/mpicc \
+		LDFLAGS='-L$(AARCH64_LIBS) -Wl,-rpath-link,$(AARCH64_LIBS)'
+	AARCH64_BUILD=$(AARCH64) TEST_MPIEXEC=$(AARCH64_TOOLS)/mpiexec TEST_MPICC=$(AARCH64_TOOLS)/mpicc \
+		TEST_MPICXX=$(AARCH64_TOOLS)/mpicxx TEST_MPIFC=$(AARCH64_TOOLS)/mpifort \
+		$(BATS) $(EVERY_MPI_TESTS)

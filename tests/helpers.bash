@@ -105,6 +105,9 @@ is_stale() {
     return 1
 }
 
+# Runs make on this checkout, free of the flags of the make that started the tests.
+project_make() { env -u MAKEFLAGS make --silent -C "$ROOT" "$@"; }
+
 # Reading results
 
 # Prints the name of the one profile in the current directory.
@@ -146,4 +149,10 @@ assert_value() {
     local actual
     actual=$(value "${@:2}") || return
     [[ $actual == "$1" ]] || fail "${*:3}: expected '$1', got '$actual'"
+}
+
+# assert_paths_checked OUTPUT RANKS: with MPIPROF_CHECK_PATHS=1, every rank agreed with libunwind.
+assert_paths_checked() {
+    [[ $(grep -c 'checked [1-9][0-9]* call paths against libunwind: 0 differ' <<<"$1") == "$2" ]] ||
+        fail "expected $2 ranks to agree with libunwind: $1"
 }

@@ -4,8 +4,6 @@
 
 load helpers
 
-project_make() { env -u MAKEFLAGS make --silent -C "$ROOT" "$@"; }
-
 # Installs by way of DESTDIR, and then moves the prefix to a place that it was never told of.
 setup_file() {
     export MOVED=$BATS_FILE_TMPDIR/moved

@@ -2,6 +2,7 @@
 #
 #   TEST_MPI      openmpi (the default) or mpich for Debian's, or the directory of any other MPI
 #   TEST_MPICC, TEST_MPICXX, TEST_MPIFC, TEST_MPIEXEC    each replaces one of its commands
+#   TEST_FC       for a conda MPI, a gfortran that can read its module files
 #
 # Sets MPI_KIND (openmpi, mpich or intel), MPICC, MPICXX, MPIFC and the array MPIEXEC.
 # shellcheck shell=bash disable=SC2034
@@ -33,7 +34,7 @@ fi
 
 # The wrappers of a conda MPI name compilers that need not be installed.
 if [[ -d ${TEST_MPI:-}/conda-meta ]]; then
-    export OMPI_CC=gcc OMPI_CXX=g++ OMPI_FC=gfortran MPICH_CC=gcc MPICH_CXX=g++ MPICH_FC=gfortran
+    export {OMPI,MPICH}_CC=gcc {OMPI,MPICH}_CXX=g++ {OMPI,MPICH}_FC="${TEST_FC:-gfortran}"
 fi
 
 export OMP_NUM_THREADS=1

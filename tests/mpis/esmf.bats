@@ -1,0 +1,34 @@
+#!/usr/bin/env bats
+# ESMF's own regridding program, whose MPI calls nearly all pass through ESMF's VM layer.
+
+load ../helpers
+
+# grid NAME DEGREES: a global grid of that spacing, in NAME.nc.
+grid() {
+    "$TEST_MPI/bin/ncgen" -o "$1.nc" <<CDL
+netcdf grid {
+dimensions: lat = $((160 / $2 + 1)); lon = $((360 / $2));
+variables: double lat(lat); lat:units = "degrees_north"; double lon(lon); lon:units = "degrees_east";
+data: lat = $(seq -s, -80 "$2" 80); lon = $(seq -s, 0 "$2" 359);
+}
+CDL
+}
+
+@test "ESMF_RegridWeightGen: the same weights, and sites past the VM layer" {
+    grid coarse 5
+    grid fine 2
+    regrid=("$TEST_MPI/bin/ESMF_RegridWeightGen" -s coarse.nc -d fine.nc -w weights.nc)
+    launch_bare 2 "${regrid[@]}"
+    mv weights.nc bare.nc
+    MPIPROF_CHECK_PATHS=1 run -0 launch 2 "${regrid[@]}"
+    assert_paths_checked "$output" 2
+    cmp bare.nc weights.nc
+
+    traffic=(--where kind=p2p --where kind=collective --format csv)
+    assert_contains "$(mpiprof table "$(profile)" --by path "${traffic[@]}")" ESMCI::VMK::
+    run -0 mpiprof table "$(profile)" --by site "${traffic[@]}"
+    assert_contains "$output" esmf_regridweightgenmod::
+    for layer in ESMCI::VM c_esmc_vm esmf_vmmod; do
+        assert_lacks "$output" "$layer"
+    done
+}
