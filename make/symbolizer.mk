@@ -4,6 +4,6 @@ SYMBOLIZER := $(BUILD)/lib/mpiprof/symbolizer.so
 $(SYMBOLIZER): $(call objects,$(wildcard src/report/symbolizer/*.c) src/report/containers.c)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--exclude-libs,ALL,-z,defs $^ \
-		-ldw -lelf -lz -liberty -o $@
+		-ldw -lelf -lz -l:libstdc++.so.6 -o $@
 
 all: $(SYMBOLIZER)

@@ -3,7 +3,6 @@
 #include "report/containers.h"
 
 #include <ctype.h>
-#include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,10 +32,44 @@ static char *from_gfortran(const char *symbol) {
                      strcspn(routine, ".@"));
 }
 
+/* The C++ runtime's demangler, which comes with every compiler. <cxxabi.h> is not for C. */
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+/* The bracket that the one at `close` closes, or else the start of the text. */
+static char *opening_bracket(char *text, char *close, char open) {
+    char *at = close;
+    for (int depth = 1; depth && at > text;) {
+        at--;
+        depth += (*at == *close) - (*at == open);
+    }
+    return at;
+}
+
+/* Only a template's name has its return type in front, up to a space outside all brackets. */
+static void drop_return_type(char *text) {
+    char *at = text + strlen(text) - 1;
+    if (at <= text || *at != '>' || strstr(text, "::operator "))
+        return;
+    at = opening_bracket(text, at, '<');
+    char *operator_name = strstr(text, "operator");
+    if (operator_name && operator_name < at && !memchr(operator_name, ':', at - operator_name))
+        at = operator_name;
+    for (; at > text && *at != ' '; at--)
+        if (*at == '>' || *at == ')')
+            at = opening_bracket(text, at, *at == '>' ? '<' : '(');
+    if (*at == ' ')
+        memmove(text, at + 1, strlen(at));
+}
+
 static char *from_cxx(const char *name) {
-    char *text = starts_with(name, "_Z") ? cplus_demangle_v3(name, DMGL_ANSI) : NULL;
+    char *text = starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
     for (char *tag, *end; text && (tag = strstr(text, "[abi:")) && (end = strchr(tag, ']'));)
         memmove(tag, end + 1, strlen(end));
+    char *parameters_end = text ? strrchr(text, ')') : NULL;
+    if (parameters_end && !strchr(parameters_end, ':')) {
+        *opening_bracket(text, parameters_end, '(') = '\0';
+        drop_return_type(text);
+    }
     return text;
 }
 

@@ -17,7 +17,6 @@ class Mpiprof(MakefilePackage):
     depends_on("mpi")
     depends_on("elfutils")
     depends_on("expat")
-    depends_on("libiberty+pic")
     depends_on("libunwind")
     depends_on("zlib")
 
