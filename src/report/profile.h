@@ -296,6 +296,23 @@ bool profile_scan(Profile *profile, RankVisitor *visit, void *context);
 /* Adds the counts of `cell` to `sum`, whose key stays. */
 void cell_add(Cell *sum, const Cell *cell);
 
+typedef struct {
+    uint64_t messages, bytes;
+} Traffic;
+
+/* A call that both sends and receives is described by its larger side. */
+static inline Traffic traffic_of(const Cell *cell) {
+    if (cell->bytes_received > cell->bytes_sent || !cell->messages_sent)
+        return (Traffic){cell->messages_received, cell->bytes_received};
+    return (Traffic){cell->messages_sent, cell->bytes_sent};
+}
+
+/* The time in such a function says nothing of the speed of its transfers. */
+static inline bool only_starts_transfers(const Function *function) {
+    return function->traits & TRAIT_NONBLOCKING || function->kind == KIND_POST ||
+           function->kind == KIND_RMA;
+}
+
 void rank_detail_clear(RankDetail *detail); /* keeps the memory for the next rank */
 void rank_detail_free(RankDetail *detail);
 

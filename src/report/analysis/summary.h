@@ -82,10 +82,6 @@ typedef struct {
 } Finding;
 
 typedef struct {
-    uint64_t messages, bytes;
-} Traffic;
-
-typedef struct {
     LongCall call;
     int32_t rank;
 } RankLongCall;

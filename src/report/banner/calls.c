@@ -12,13 +12,6 @@ static const char *title(const Report *report, const char *text) {
     return report->full ? text : NULL;
 }
 
-/* A call that both sends and receives is described by its larger side. */
-static Traffic traffic_of(const Cell *cell) {
-    if (cell->bytes_received > cell->bytes_sent || !cell->messages_sent)
-        return (Traffic){cell->messages_received, cell->bytes_received};
-    return (Traffic){cell->messages_sent, cell->bytes_sent};
-}
-
 /* MPI_Init comes before the run: it has no share of it, and only the full report lists it. */
 static bool is_init(const Summary *summary, const CallRow *row) {
     return summary->profile->functions.items[row->function].kind == KIND_INIT;
@@ -48,10 +41,8 @@ static void add_times(const Report *report, Grid *grid, const CallRow *row) {
              before ? "-" : waiting_share(report, row->total.wait_ns).text);
 }
 
-/* The time of a call that only starts a transfer says nothing of its speed. */
 static Brief bandwidth(const Function *function, const Cell *total) {
-    if (function->traits & TRAIT_NONBLOCKING || function->kind == KIND_POST ||
-        function->kind == KIND_RMA)
+    if (only_starts_transfers(function))
         return brief("-");
     return human_rate((double)traffic_of(total).bytes, (double)total->time_ns);
 }

@@ -12,8 +12,9 @@ static Figure ratio(double amount, uint64_t per) {
     return per ? (Figure){FIGURE_REAL, 0, amount / (double)per} : (Figure){0};
 }
 
-static double bytes_moved(const Row *row) {
-    return (double)row->total.bytes_sent + (double)row->total.bytes_received;
+static Figure bandwidth(const Row *row) {
+    uint64_t bytes = traffic_of(&row->total).bytes;
+    return ratio(1e9 * (double)bytes, bytes && !row->untimed_traffic ? row->total.time_ns : 0);
 }
 
 static Figure spread_of_calls(const Cell *total) {
@@ -59,12 +60,10 @@ static Figure spread_of_calls(const Cell *total) {
     X(max_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->most_rank),                            \
       "the rank with the most time")                                                               \
     X(mean_length, UNIT_BYTES, 0,                                                                  \
-      ratio(bytes_moved(row), total->messages_sent + total->messages_received),                    \
-      "the mean length of the messages sent and received")                                         \
-    X(bytes_per_s, UNIT_BYTES_PER_S, 0,                                                            \
-      ratio(1e9 * bytes_moved(row),                                                                \
-            bytes_moved(row) > 0 && !row->untimed_traffic ? total->time_ns : 0),                   \
-      "bandwidth: bytes sent and received per second in calls that block")
+      ratio((double)traffic_of(total).bytes, traffic_of(total).messages),                          \
+      "mean message length, in the direction with more bytes")                                     \
+    X(bytes_per_s, UNIT_BYTES_PER_S, 0, bandwidth(row),                                            \
+      "bandwidth in that direction, for calls that block")
 
 #define DEFINE_FIGURE(name, unit, absent, expression, help)                                        \
     static Figure figure_##name(const Query *query, const Row *row) {                              \

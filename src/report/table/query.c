@@ -44,11 +44,9 @@ static const KeyMap *use_key(Query *query, Key key) {
 static uint8_t *find_path_traits(const Profile *profile) {
     uint8_t *traits = allocate(profile->paths.count, sizeof *traits);
     for (Id path = 0; path < profile->paths.count; path++) {
-        const Function *function = path_function(profile, path);
         if (profile->paths.items[path].flags & PATH_OVERFLOW)
             traits[path] |= IS_OVERFLOW;
-        if (function->traits & TRAIT_NONBLOCKING || function->kind == KIND_POST ||
-            function->kind == KIND_RMA)
+        if (only_starts_transfers(path_function(profile, path)))
             traits[path] |= IS_NONBLOCKING;
     }
     return traits;
