@@ -33,6 +33,11 @@ static Signal find_signal(int number) {
     return (Signal){number, true, NULL, ""};
 }
 
+bool rank_has_failed(const Rank *rank) {
+    return rank->state == RANK_ABORTED || rank->state == RANK_EXITED || rank->state == RANK_STALE ||
+           (rank->state == RANK_SIGNALLED && find_signal(rank->end_code).is_fault);
+}
+
 const char *signal_label(Profile *profile, int number) {
     const char *name = find_signal(number).name;
     return name ? profile_text(profile, name) : profile_format(profile, "signal %d", number);
@@ -76,7 +81,7 @@ static Survey survey_ranks(Profile *profile) {
 static const char *when(const Survey *survey, uint64_t moment) {
     return profile_format(survey->profile, "after %s, at %s",
                           human_time((double)(moment - survey->started_at)).text,
-                          human_moment(moment).text);
+                          utc_time(moment, true).text);
 }
 
 static const char *who(Profile *profile, const Rank *rank) {

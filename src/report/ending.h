@@ -16,6 +16,9 @@ typedef VEC(int32_t) RankSet;
 const char *ranks_label(Profile *profile, const RankSet *ranks);
 const char *signal_label(Profile *profile, int number); /* "SIGSEGV" or "signal 40" */
 
+/* Whether the rank ended of its own doing or was killed alone, rather than with the job. */
+bool rank_has_failed(const Rank *rank);
+
 /* The moment of the rank's end, or of the last that is known of it. */
 static inline uint64_t rank_last_seen(const Rank *rank) { return rank->started_at + rank->wall_ns; }
 

@@ -13,6 +13,8 @@
 #include "report/containers.h"
 #include "report/image.h"
 
+enum { MOST_RANKS = 1 << 22 }; /* readers refuse more */
+
 typedef struct {
     const char *name;
     FunctionKind kind;

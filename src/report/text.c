@@ -267,10 +267,13 @@ Brief exact_seconds(uint64_t ns) {
     return brief("%" PRIu64 ".%09" PRIu64, ns / 1000000000, ns % 1000000000);
 }
 
-Brief human_moment(uint64_t unix_ns) {
-    Brief moment = {""};
-    struct tm parts;
-    if (localtime_r(&(time_t){(time_t)(unix_ns / 1000000000)}, &parts))
-        strftime(moment.text, sizeof moment.text, "%F %T %Z", &parts);
-    return moment;
+Brief utc_time(uint64_t unix_ns, bool with_date) {
+    time_t seconds = (time_t)(unix_ns / 1000000000);
+    struct tm parts = {0};
+    gmtime_r(&seconds, &parts);
+    Brief clock = brief("%02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
+    if (!with_date)
+        return brief("%s.%03d", clock.text, (int)(unix_ns / 1000000 % 1000));
+    return brief("%d-%02d-%02d %s UTC", 1900 + parts.tm_year, parts.tm_mon + 1, parts.tm_mday,
+                 clock.text);
 }

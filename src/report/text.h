@@ -5,6 +5,7 @@
 #ifndef MPIPROF_TEXT_H
 #define MPIPROF_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -51,6 +52,7 @@ Brief human_percent(double part, double whole); /* "12.3%"; "-" if `whole` is 0 
 
 Brief grouped_digits(uint64_t count); /* "1,234,567" */
 Brief exact_seconds(uint64_t ns);     /* "1.500000000" */
-Brief human_moment(uint64_t unix_ns); /* "2026-03-01 14:05:09 CET", in the local time zone */
+/* "2026-03-01 14:05:09 UTC", or without the date "14:05:09.250". */
+Brief utc_time(uint64_t unix_ns, bool with_date);
 
 #endif

@@ -3,7 +3,6 @@
 #include "report/banner/sections.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 Brief if_recorded(const Report *report, unsigned needs, Brief figure) {
     return report->profile->absent & needs ? brief("%s", ABSENT) : figure;
@@ -28,17 +27,6 @@ Brief factor(double larger, double smaller) {
     if (!smaller)
         return brief("-");
     return value < 100 ? brief("%.2f", value) : human_count(value);
-}
-
-Brief utc_time(uint64_t unix_ns, bool with_date) {
-    time_t seconds = (time_t)(unix_ns / 1000000000);
-    struct tm parts = {0};
-    gmtime_r(&seconds, &parts);
-    Brief clock = brief("%02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
-    if (!with_date)
-        return brief("%s.%03d", clock.text, (int)(unix_ns / 1000000 % 1000));
-    return brief("%d-%02d-%02d %s UTC", 1900 + parts.tm_year, parts.tm_mon + 1, parts.tm_mday,
-                 clock.text);
 }
 
 Ranking rank_rows(const Report *report, size_t count, size_t brief_count,

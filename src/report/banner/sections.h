@@ -49,7 +49,6 @@ Brief run_share(const Report *report, uint64_t ns);
 Brief waiting_share(const Report *report, uint64_t ns);
 Brief bytes_or_dash(double bytes);
 Brief factor(double larger, double smaller); /* "1.25"; "-" if `smaller` is 0 */
-Brief utc_time(uint64_t unix_ns, bool with_date);
 
 /* The indexes 0 to count - 1 that have a weight, heaviest first: at most `brief_count` of them
  * unless the report is full. Free `items`. */

@@ -8,7 +8,6 @@
 
 /* Limits on what a file may make the reader hold. docs/format.md states them. */
 enum {
-    MOST_RANKS = 1 << 22,
     MOST_ENTRIES = 1 << 24, /* in all tables together, and rows in one element */
     MOST_NESTING = 1024     /* frames in a stack, symbols in a frame, regions within regions */
 };

@@ -5,8 +5,6 @@
 
 #include "report/merge.h"
 
-enum { MOST_RANKS = 1 << 22 };
-
 typedef struct {
     Profile *profile;
     const ImageHeader *header;

@@ -89,15 +89,10 @@ static void note_limit(Profile *profile, const char *effect, SettingId setting) 
 }
 
 static void note_limits(Profile *profile, const RankDetail *detail) {
-    bool overflowed = false, folded = false;
-    VEC_EACH (cell, detail->cells) {
-        bool is_overflow = profile->paths.items[cell->key.path].flags & PATH_OVERFLOW;
-        overflowed |= is_overflow;
-        folded |= !is_overflow && cell->key.partner == PARTNER_FOLDED;
-    }
-    if (overflowed)
-        note_limit(profile, "Tables filled up: totals are exact, but some calls have no site",
-                   SETTING_MEMORY);
+    bool folded = false;
+    VEC_EACH (cell, detail->cells)
+        folded |= cell->key.partner == PARTNER_FOLDED &&
+                  !(profile->paths.items[cell->key.path].flags & PATH_OVERFLOW);
     if (folded)
         note_limit(profile, "Some ranks had many partners, and the further ones count as one",
                    SETTING_PARTNERS);

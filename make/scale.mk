@@ -1,0 +1,10 @@
+# `make bench-scale [RANKS=N]`: the end of a simulated job. The XML of 65,536 ranks takes 3 GB.
+RANKS ?= 65536
+
+$(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $(REPORT)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldl -lm -o $@
+
+.PHONY: bench-scale
+bench-scale: $(BUILD)/bench/scale all
+	@trap '$(RM) $<.xml' EXIT; $< $(BUILD)/bin/mpiprof $<.xml $(RANKS)

@@ -1,0 +1,31 @@
+#include "cli/cli.h"
+#include "report/status/status.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+static int run(const Arguments *arguments) {
+    Profile *profile = cli_open(arguments->operands[0]);
+    Status *status = status_of(profile);
+    cli_check(profile, status);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    status_print(status, (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec,
+                 option_text(arguments, "all"), stdout);
+    status_free(status);
+    profile_free(profile);
+    return EXIT_SUCCESS;
+}
+
+const Command command_status = {
+    .name = "status",
+    .usage = "FILE [--all]",
+    .summary = "show where the ranks of a running, hung or dead job are",
+    .details =
+        "FILE is the job's .partial directory, or a profile that `mpiprof merge` made of it.\n"
+        "It names cycles of waiting ranks, and collectives that were skipped or do not match.\n",
+    .options = (const Option[]){{"all", NULL, "list every rank, request and caller", 0}, {0}},
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};
