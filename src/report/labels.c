@@ -98,7 +98,7 @@ static bool append_group(Line *line, const Group *group) {
 static void append_members(Line *line, const Profile *profile, Id id) {
     const Comm *comm = &profile->comms.items[id];
     const Group *group = &profile->groups.items[comm->group];
-    append(line, group->size == 1 ? "rank " : "ranks ");
+    append(line, !group->run_count ? "each rank alone" : group->size == 1 ? "rank " : "ranks ");
     bool whole = append_group(line, group);
     if (comm->remote_group != NO_ID) {
         append(line, " <-> ");

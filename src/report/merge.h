@@ -29,7 +29,7 @@ bool profile_add_image_detail(Profile *profile, const Image *image, RankDetail *
 bool image_detail(Profile *profile, const Image *image, RankDetail *detail);
 
 /* Appends the profile's tables to `packed`. With `for_detail` it packs only what image_detail()
- * needs, which leaves out ranks, nodes and floors. */
+ * needs, which grows with the distinct paths and communicators but not with the ranks. */
 void profile_pack(const Profile *profile, bool for_detail, Bytes *packed);
 
 /* Merges packed tables in. Into an empty profile they keep their Ids. */

@@ -105,9 +105,10 @@ Id profile_path(Profile *profile, Id function, Id stack, unsigned flags) {
 }
 
 Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count) {
-    Id id = index_add(&profile->index.groups, runs, run_count * sizeof *runs);
+    Id id = index_add(&profile->index.groups, run_count ? runs : &(RankRun){0},
+                      run_count * sizeof *runs);
     if (id == profile->groups.count) {
-        Group group = {index_key(&profile->index.groups, id), run_count, 0};
+        Group group = {index_key(&profile->index.groups, id), run_count, !run_count};
         for (uint32_t i = 0; i < run_count; i++)
             group.size += (uint32_t)runs[i].count;
         *VEC_ADD(profile->groups) = group;

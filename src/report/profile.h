@@ -65,6 +65,7 @@ typedef struct {
     const char *label; /* "chem_mod::run (chem.F90:212)", or the place alone with no name */
 } Site;
 
+/* One with no runs stands for each rank by itself, and has size 1. */
 typedef struct {
     const RankRun *runs;
     uint32_t run_count, size;

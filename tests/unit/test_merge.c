@@ -83,6 +83,28 @@ static void test_what_is_under_way_counts(void) {
     finish(image, profile, &detail);
 }
 
+static size_t broadcast_bytes(int32_t ranks) {
+    Profile *profile = profile_new();
+    for (int32_t rank = 0; rank < ranks; rank++) {
+        ImageHeader *image = new_image(rank, 1000, 1);
+        ImageCellKey key = key_at(image, "MPI_Barrier", KIND_BARRIER, 1);
+        key.comm = ref_of(image, add_comm(image, (RankRun){rank, 1, 1}, "MPI_COMM_SELF"));
+        add_cell(image, key, 1, 1);
+        Image copy = copied_at(image, 1);
+        CHECK(profile_add_image(profile, &copy));
+        free(image);
+    }
+    Bytes packed = {0};
+    profile_pack(profile, true, &packed);
+    free(packed.items);
+    profile_free(profile);
+    return packed.count;
+}
+
+static void test_broadcast_does_not_grow_with_the_job(void) {
+    CHECK_EQUAL(broadcast_bytes(50), broadcast_bytes(1));
+}
+
 /* What the images hold, kept apart from them: by rank and site. */
 typedef struct {
     uint64_t calls[RANKS][SITES], bytes[RANKS][SITES];
@@ -230,6 +252,7 @@ int main(void) {
     Random random = {check_seed()};
     test_ticks_become_exact_nanoseconds();
     test_what_is_under_way_counts();
+    test_broadcast_does_not_grow_with_the_job();
     for (int i = 0; i < 50; i++)
         test_any_tree_gives_the_same_totals(&random);
     for (int i = 0; i < 2000; i++)

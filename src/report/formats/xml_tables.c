@@ -265,9 +265,8 @@ static void on_end(void *context, const char *name) {
     if (tables->depth != 1)
         return;
     /* An empty group has no runs, and so no array. */
-    if (tables->open == &group_element &&
-        profile_group(tables->profile, tables->runs.items ? tables->runs.items : &(RankRun){0},
-                      (uint32_t)tables->runs.count) != tables->id)
+    if (tables->open == &group_element && profile_group(tables->profile, tables->runs.items,
+                                                        (uint32_t)tables->runs.count) != tables->id)
         refuse_id(tables, &group_element);
     tables->open = NULL;
 }

@@ -166,24 +166,40 @@ static Id intern_group(Decoder *decoder, const void *record) {
     for (const RankRun *run = group->runs; run < group->runs + group->run_count; run++) {
         int64_t last = run->first + (int64_t)run->stride * ((int64_t)run->count - 1);
         bool is_outside = run->first == PARTNER_OUTSIDE;
-        if (run->count < 1 ||
+        if (run->count < 1 || !(is_outside || run->stride || run->count == 1) ||
             !(is_outside || (is_in_world(decoder, run->first) && is_in_world(decoder, last))))
             return NO_ID;
         *(is_outside ? &outside : &inside) += run->count;
     }
-    if (inside > decoder->header->world_size || outside > MOST_RANKS)
+    if (!group->run_count || inside > decoder->header->world_size || inside + outside > MOST_RANKS)
         return NO_ID;
     return profile_group(decoder->profile, group->runs, group->run_count);
 }
 
+/* In a large job the ranks' communicators of one are folded together. Kept apart, they would make
+ * the tables that every rank must hold grow with the job. */
+static bool is_folded(const Decoder *decoder, const ImageComm *comm) {
+    enum { MOST_RANKS_UNFOLDED = 256 };
+    if (decoder->header->world_size <= MOST_RANKS_UNFOLDED || comm->remote_group ||
+        !slot_of(decoder, comm->group, RECORD_GROUP))
+        return false;
+    const ImageGroup *group = (const ImageGroup *)record_at(decoder, comm->group);
+    return group->run_count == 1 && group->record.bytes >= sizeof *group + sizeof(RankRun) &&
+           group->runs[0].count == 1;
+}
+
 static Id intern_comm(Decoder *decoder, const void *record) {
     const ImageComm *comm = record;
+    char name[sizeof comm->name + 1] = "";
+    memcpy(name, comm->name, sizeof comm->name);
+    if (is_folded(decoder, comm))
+        return merge_comm(decoder->profile,
+                          (Comm){profile_group(decoder->profile, NULL, 0), NO_ID, comm->ordinal,
+                                 comm->created_by ? "" : name, NO_ID, comm->instances});
     Id group = resolve(decoder, comm->group, RECORD_GROUP, intern_group);
     Id remote_group = resolve(decoder, comm->remote_group, RECORD_GROUP, intern_group);
     if (group == NO_ID || (comm->remote_group && remote_group == NO_ID))
         return NO_ID;
-    char name[sizeof comm->name + 1] = "";
-    memcpy(name, comm->name, sizeof comm->name);
     return merge_comm(decoder->profile,
                       (Comm){group, remote_group, comm->ordinal, name,
                              decode_path(decoder, comm->created_by), comm->instances});
