@@ -10,7 +10,7 @@
 static char *default_output(const Profile *profile) {
     char *path = xml_name_of_snapshots(profile->location);
     if (!path)
-        cli_fail("%s is not a directory named *" PARTIAL_SUFFIX "; to copy it, give -o FILE",
+        cli_fail("%s is already XML, or its name does not end in " PARTIAL_SUFFIX "; give -o FILE",
                  profile->location);
     if (access(path, F_OK) == 0)
         cli_fail("%s exists; to replace it, name it with -o", path);

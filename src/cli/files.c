@@ -5,8 +5,10 @@
 #include "report/output.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     size_t ranks;
@@ -72,6 +74,18 @@ static void abandon_unfinished_output(void) {
         output_abandon(&output);
 }
 
+static void remove_output_and_end(int number) {
+    if (output.temporary)
+        unlink(output.temporary);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void clean_up_on(int number) {
+    if (signal(number, remove_output_and_end) == SIG_IGN)
+        signal(number, SIG_IGN);
+}
+
 FILE *cli_start_output(const char *path) {
     if (!path || !strcmp(path, "-"))
         return stdout;
@@ -79,6 +93,8 @@ FILE *cli_start_output(const char *path) {
         cli_fail("cannot write %s: %s", path, strerror(errno));
     output_path = path;
     atexit(abandon_unfinished_output);
+    clean_up_on(SIGINT);
+    clean_up_on(SIGTERM);
     return output.stream;
 }
 

@@ -91,6 +91,37 @@ static int create_temporary(Output *output) {
     return descriptor;
 }
 
+/* Such as /dev/stdout. Replacing the file behind it would lose the log. */
+static int standard_stream_of(const struct stat *target) {
+    struct stat stream;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &stream) == 0 && stream.st_dev == target->st_dev &&
+            stream.st_ino == target->st_ino)
+            return descriptor;
+    return -1;
+}
+
+/* `target` is NULL if nothing is there yet. */
+static int open_descriptor(Output *output, const char *path, const struct stat *target) {
+    if (target && !S_ISREG(target->st_mode))
+        return open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        output->room = limit.rlim_cur;
+    if (target && standard_stream_of(target) >= 0) {
+        output->room -=
+            (rlim_t)target->st_size < output->room ? (rlim_t)target->st_size : output->room;
+        return fcntl(standard_stream_of(target), F_DUPFD_CLOEXEC, 0);
+    }
+    if (target && access(path, W_OK) != 0)
+        return -1;
+    output->path = follow_links(path);
+    int descriptor = create_temporary(output);
+    if (target && descriptor >= 0)
+        fchmod(descriptor, target->st_mode & ACCESSPERMS);
+    return descriptor;
+}
+
 static bool release(Output *output, int error) {
     free(output->path);
     free(output->temporary);
@@ -107,15 +138,7 @@ bool output_open(Output *output, const char *path) {
     if (!exists && errno != ENOENT)
         return false;
     output->buffer = reallocate(NULL, BUFFER_BYTES, 1);
-    if (exists && !S_ISREG(target.st_mode)) {
-        output->descriptor = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    } else {
-        struct rlimit limit;
-        if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-            output->room = limit.rlim_cur;
-        output->path = follow_links(path);
-        output->descriptor = create_temporary(output);
-    }
+    output->descriptor = open_descriptor(output, path, exists ? &target : NULL);
     if (output->descriptor < 0)
         return release(output, errno == ENXIO ? EPIPE : errno);
     output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_stream});

@@ -7,16 +7,17 @@
 
 typedef struct {
     FILE *stream;
+    char *temporary; /* its name until it is whole; NULL when writing in place */
     /* The rest is private. */
     int descriptor, error;
-    char *path, *temporary; /* `temporary` is NULL when writing in place */
-    char *buffer;
+    char *path, *buffer;
     unsigned long long room; /* under the limit on file size */
 } Output;
 
-/* Writes go to a hidden file beside `path`, or beside what it links to. A device or a FIFO is
- * written in place; a FIFO that nobody reads is an error, not a wait. Going past the limit on file
- * size or writing to a closed pipe raises no signal. `output` must not move until it is closed.
+/* Writes go to a hidden file beside `path`, or beside what it links to; a file that it replaces
+ * must be writable, and passes on its mode. A device, a FIFO or standard output is written in
+ * place, and a FIFO that nobody reads is an error, not a wait. Going past the limit on file size or
+ * writing to a closed pipe raises no signal. `output` must not move until it is closed.
  * Returns false and sets errno on failure. */
 bool output_open(Output *output, const char *path);
 

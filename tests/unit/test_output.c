@@ -44,6 +44,10 @@ static void test_a_file_changes_only_when_committed(void) {
     check_file("file", "old");
     struct stat status;
     CHECK(stat("file", &status) == 0 && (status.st_mode & 0777) == 0640);
+    CHECK(chmod("file", 0600) == 0);
+    start_writing(&output, "file", "new");
+    CHECK(output_commit(&output));
+    CHECK(stat("file", &status) == 0 && (status.st_mode & 0777) == 0600);
     CHECK(unlink("file") == 0);
 }
 

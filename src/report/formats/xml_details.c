@@ -50,7 +50,8 @@ static const RowTable *find_row_table(const char *name) {
 static void start_rows(Scan *scan, const RowTable *table, const char **attributes) {
     if (detail_array(&scan->detail, table)->count)
         xml_stream_fail(scan->stream, "a second <%s> for one rank", table->element.name);
-    read_count(scan->stream, attributes, "rows", MOST_ENTRIES, &scan->declared_rows);
+    uint32_t most = table->offset == offsetof(RankDetail, events) ? MOST_EVENTS : MOST_ENTRIES;
+    read_count(scan->stream, attributes, "rows", most, &scan->declared_rows);
     for (size_t i = 0; i < table->element.field_count; i++)
         scan->bounds[i] = field_bounds(&table->element.fields[i], scan->profile);
     scan->table = table;

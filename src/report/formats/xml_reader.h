@@ -9,6 +9,7 @@
 /* Limits on what a file may make the reader hold. docs/format.md states them. */
 enum {
     MOST_ENTRIES = 1 << 24, /* in all tables together, and rows in one element */
+    MOST_EVENTS = 1 << 27,  /* of one rank: all that an image can hold */
     MOST_NESTING = 1024     /* frames in a stack, symbols in a frame, regions within regions */
 };
 

@@ -130,8 +130,8 @@ XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
     writer->out = out;
     writer->totals = allocate(profile->functions.count, sizeof *writer->totals);
 
-    fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<" XML_ROOT " version=\"%d\"",
-            XML_FORMAT_VERSION);
+    /* UTF-8 is the default. Naming it would make the file wrong once saved as UTF-16. */
+    fprintf(out, "<?xml version=\"1.0\"?>\n<" XML_ROOT " version=\"%d\"", XML_FORMAT_VERSION);
     RootRecord root = {profile->producer, profile->mpi_library, (uint32_t)profile->ranks.count,
                        profile->flags, profile->absent};
     put_attributes(out, &root_element, &root);
