@@ -2,6 +2,7 @@
 
 #include "report/formats/xml.h"
 #include "report/formats/xml_stream.h"
+#include "report/ipm/ipm.h"
 #include "report/sites.h"
 #include "report/snapshots.h"
 #include "report/symbols.h"
@@ -21,6 +22,7 @@ static const struct {
     bool (*read)(Profile *profile, XmlStream *stream);
 } readers[] = {
     {XML_ROOT, xml_read},
+    {IPM_ROOT, ipm_read},
 };
 
 static bool read_document(Profile *profile, const char *location, int descriptor) {

@@ -110,8 +110,10 @@ typedef enum {
     ABSENT_COMMS = 8,
     ABSENT_WAITING = 16,
     ABSENT_COMPUTE = 32,
-    ABSENT_SPREAD = 64, /* shortest, longest and squares */
-    ABSENT_COST = 128
+    ABSENT_SPREAD = 64, /* sums of squares, and a region's shortest and longest entry */
+    ABSENT_COST = 128,
+    ABSENT_EXTREMES = 256, /* the shortest and longest call */
+    ABSENT_INIT = 512      /* the time in MPI_Init */
 } Absent;
 
 /* The shortest call of one sort on any rank: the basis of the estimate of waiting. */

@@ -103,7 +103,7 @@ static void print_time(const Report *report) {
     page_paragraph(report->out, "Time      ",
                    "%s wall, with %s in MPI_Init; %s of CPU in all; peak memory %s on rank %d",
                    human_time((double)over_ranks(report, wall).most).text,
-                   human_time(spread_mean(&inits)).text,
+                   if_recorded(report, ABSENT_INIT, human_time(spread_mean(&inits))).text,
                    human_time(over_ranks(report, cpu).sum).text,
                    human_bytes((double)over_ranks(report, peak_memory).most).text,
                    over_ranks(report, peak_memory).most_rank);
@@ -199,7 +199,7 @@ static void add_quantity(const Report *report, Grid *grid, const Quantity *quant
 void print_over_ranks(const Report *report) {
     static const Quantity quantities[] = {
         {"Wall time", wall, human_time, 0, true},
-        {"MPI_Init", init, human_time, 0, false},
+        {"MPI_Init", init, human_time, ABSENT_INIT, false},
         {"Compute time", compute, human_time, 0, true},
         {"MPI time", mpi, human_time, 0, true},
         {"Waiting", waiting, human_time, ABSENT_WAITING, false},

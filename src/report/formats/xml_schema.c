@@ -25,8 +25,8 @@
 
 /* In the order of their bits. */
 static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned"};
-static const char *const absent_flags[] = {"paths",   "partners", "sizes",  "comms",
-                                           "waiting", "compute",  "spread", "cost"};
+static const char *const absent_flags[] = {"paths",   "partners", "sizes", "comms",    "waiting",
+                                           "compute", "spread",   "cost",  "extremes", "init"};
 static const char *const trait_flags[] = {"nonblocking", "rooted"};
 static const char *const path_flags[] = {"cut", "overflow"};
 

@@ -1,7 +1,5 @@
 #include "report/formats/xml_stream.h"
 
-#include "report/formats/input.h"
-
 #include <ctype.h>
 #include <expat.h>
 #include <stdarg.h>
@@ -9,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 256 << 10, SHORT_TAG_BYTES = 1024, MOST_TAG_MIB = 8, MOST_DEPTH = 32 };
+enum { CHUNK_BYTES = 256 << 10, SHORT_TAG_BYTES = 1024, MOST_TAG_MIB = 8, MOST_DEPTH = 80 };
 
 struct XmlStream {
     Profile *profile;
@@ -17,6 +15,8 @@ struct XmlStream {
     XML_Parser parser;
     const XmlHandlers *handlers;
     void *context;
+    XmlFilter *filter;
+    void *filter_context;
     /* Of the pass under way. */
     struct {
         int depth;
@@ -40,6 +40,11 @@ void xml_stream_free(XmlStream *stream) {
     XML_ParserFree(stream->parser);
     input_free(stream->input);
     free(stream);
+}
+
+void xml_stream_filter(XmlStream *stream, XmlFilter *filter, void *context) {
+    stream->filter = filter;
+    stream->filter_context = context;
 }
 
 void xml_stream_pause(XmlStream *stream) { XML_StopParser(stream->parser, XML_TRUE); }
@@ -100,6 +105,12 @@ static void on_doctype(void *stream, const char *name, const char *system, const
     xml_stream_fail(stream, "not a profile: it has a document type declaration, for <%s>", name);
 }
 
+bool xml_stream_is_truncated(const XmlStream *stream) {
+    enum XML_Error error = XML_GetErrorCode(stream->parser);
+    return error == XML_ERROR_UNCLOSED_TOKEN || error == XML_ERROR_PARTIAL_CHAR ||
+           error == XML_ERROR_NO_ELEMENTS;
+}
+
 static bool explain_error(XmlStream *stream) {
     enum XML_Error error = XML_GetErrorCode(stream->parser);
     if (stream->pass.failed)
@@ -108,8 +119,7 @@ static bool explain_error(XmlStream *stream) {
         out_of_memory();
     if (!stream->pass.given_bytes)
         return fail_as_a_whole(stream, "the file is empty");
-    if (error == XML_ERROR_UNCLOSED_TOKEN || error == XML_ERROR_PARTIAL_CHAR ||
-        error == XML_ERROR_NO_ELEMENTS)
+    if (xml_stream_is_truncated(stream))
         return xml_stream_fail(stream, "the file is truncated");
     if (!stream->pass.has_root)
         return xml_stream_fail(stream, "not a profile: it is not XML (%s)", XML_ErrorString(error));
@@ -143,7 +153,9 @@ static const char *end_of_markup(const XmlStream *stream) {
 static bool read_chunk(XmlStream *stream) {
     if (stream->pass.unparsed_bytes > (size_t)MOST_TAG_MIB << 20)
         return xml_stream_fail(stream, "a tag or comment is longer than %d MiB", MOST_TAG_MIB);
-    ssize_t got = input_read(stream->input, stream->chunk, CHUNK_BYTES);
+    ssize_t got = stream->filter ? stream->filter(stream->filter_context, stream->input,
+                                                  stream->chunk, CHUNK_BYTES)
+                                 : input_read(stream->input, stream->chunk, CHUNK_BYTES);
     if (got < 0)
         return fail_as_a_whole(stream, input_error(stream->input));
     stream->chunk[got] = 0;
@@ -182,7 +194,7 @@ bool xml_stream_parse(XmlStream *stream, const XmlHandlers *handlers, void *cont
     if (stream->parser && !input_rewind(stream->input))
         return fail_as_a_whole(stream, input_error(stream->input));
     XML_ParserFree(stream->parser);
-    stream->parser = XML_ParserCreate(NULL);
+    stream->parser = XML_ParserCreate(stream->filter ? "UTF-8" : NULL);
     stream->handlers = handlers;
     stream->context = context;
     memset(&stream->pass, 0, sizeof stream->pass);

@@ -3,6 +3,7 @@
 #ifndef MPIPROF_XML_STREAM_H
 #define MPIPROF_XML_STREAM_H
 
+#include "report/formats/input.h"
 #include "report/profile.h"
 
 typedef struct XmlStream XmlStream;
@@ -18,6 +19,11 @@ typedef struct {
 XmlStream *xml_stream_new(Profile *profile, int descriptor);
 void xml_stream_free(XmlStream *stream);
 
+/* For a document that needs mending: later passes take their bytes, as UTF-8, from `filter`. It
+ * behaves as input_read() does, and gets its own bytes from that. */
+typedef ssize_t XmlFilter(void *context, Input *input, void *buffer, size_t size);
+void xml_stream_filter(XmlStream *stream, XmlFilter *filter, void *context);
+
 /* The name of the root element, as a profile_text() string; NULL on failure. */
 const char *xml_stream_root(XmlStream *stream);
 
@@ -25,6 +31,9 @@ const char *xml_stream_root(XmlStream *stream);
 bool xml_stream_parse(XmlStream *stream, const XmlHandlers *handlers, void *context);
 /* Goes on after a pause, with other handlers. */
 bool xml_stream_resume(XmlStream *stream, const XmlHandlers *handlers, void *context);
+
+/* Whether the last pass failed only because the document stops short. */
+bool xml_stream_is_truncated(const XmlStream *stream);
 
 /* For handlers. After a failure, which names the line and returns false, none is called again. */
 void xml_stream_pause(XmlStream *stream);

@@ -43,10 +43,10 @@ static Figure spread_of_calls(const Cell *total) {
       "the part of the time in the barriers that MPIPROF_SYNC adds")                               \
     X(percent, UNIT_PERCENT, 0, ratio(100 * (double)total->time_ns, query->time_ns),               \
       "share of the time of all rows")                                                             \
-    X(min_call_s, UNIT_NS, ABSENT_SPREAD, whole_if(total->calls, total->shortest_ns),              \
+    X(min_call_s, UNIT_NS, ABSENT_EXTREMES, whole_if(total->calls, total->shortest_ns),            \
       "the shortest call")                                                                         \
     X(mean_call_s, UNIT_NS, 0, ratio((double)total->time_ns, total->calls), "the mean call")       \
-    X(max_call_s, UNIT_NS, ABSENT_SPREAD, whole_if(total->calls, total->longest_ns),               \
+    X(max_call_s, UNIT_NS, ABSENT_EXTREMES, whole_if(total->calls, total->longest_ns),             \
       "the longest call")                                                                          \
     X(stddev_call_s, UNIT_NS, ABSENT_SPREAD, spread_of_calls(total),                               \
       "the standard deviation of the calls' times")                                                \
