@@ -57,6 +57,8 @@ _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(pr
 
 /* profile_open(), or cli_fail(). Scans of the profile show progress on a terminal. */
 Profile *cli_open(const char *name);
+/* The same, and then summary_of(). The profile is the summary's. */
+struct Summary *cli_summarise(const char *name);
 /* Fails with profile->error unless `succeeded`, as in cli_check(p, profile_scan(p, ...)). */
 void cli_check(const Profile *profile, bool succeeded);
 /* For commands whose output has no place to say that a profile is partial. */

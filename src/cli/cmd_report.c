@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 static int run(const Arguments *arguments) {
-    Profile *profile = cli_open(arguments->operands[0]);
-    Summary *summary = summary_of(profile);
-    cli_check(profile, summary);
+    Summary *summary = cli_summarise(arguments->operands[0]);
+    Profile *profile = summary->profile;
     (option_text(arguments, "full") ? banner_print_full : banner_print)(summary, stdout);
     summary_free(summary);
     profile_free(profile);

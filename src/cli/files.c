@@ -1,5 +1,6 @@
 /* A command's input and output files. */
 #include "cli/cli.h"
+#include "report/analysis/summary.h"
 #include "report/formats/xml.h"
 #include "report/open.h"
 #include "report/output.h"
@@ -47,6 +48,13 @@ Profile *cli_open(const char *name) {
     *inner = profile->source;
     profile->source = (DetailSource){scan_with_progress, close_inner, inner};
     return profile;
+}
+
+Summary *cli_summarise(const char *name) {
+    Profile *profile = cli_open(name);
+    Summary *summary = summary_of(profile);
+    cli_check(profile, summary);
+    return summary;
 }
 
 void cli_check(const Profile *profile, bool succeeded) {

@@ -88,7 +88,7 @@ typedef struct {
 
 enum { MOST_FINDINGS = 5, MOST_LONG_CALLS = 40 };
 
-typedef struct {
+typedef struct Summary {
     Profile *profile;
     Cell total; /* of all calls but MPI_Init */
     uint64_t reductions, overflow_calls;

@@ -1,0 +1,60 @@
+/* The functions, sites and regions of several runs, matched up. */
+#ifndef MPIPROF_COMPARISON_H
+#define MPIPROF_COMPARISON_H
+
+#include "report/analysis/summary.h"
+
+typedef enum { PART_COMPUTE, PART_TRANSFER, PART_WAIT, PART_COUNT } Part;
+
+/* What something came to in one run, as a mean over all ranks. The parts do not overlap: a site's
+ * compute is on the way to it, and a region's time leaves out its children's. */
+typedef struct {
+    double ns[PART_COUNT];
+    double calls, messages, bytes; /* a region's calls are its entries */
+    double most_compute_ns;        /* of a site, on the rank with the most */
+    int32_t most_compute_rank;
+} Amounts;
+
+static inline double amounts_ns(const Amounts *amounts) {
+    return amounts->ns[PART_COMPUTE] + amounts->ns[PART_TRANSFER] + amounts->ns[PART_WAIT];
+}
+
+typedef struct {
+    char *label;
+    bool is_start_up;
+    Amounts *runs;
+    double weight; /* for items_sort() */
+} Item;
+
+typedef VEC(Item) Items;
+
+typedef enum { BY_SITE, BY_FUNCTION, BY_REGION, GROUPING_COUNT } Grouping;
+
+typedef struct {
+    Summary *const *runs;
+    size_t run_count;
+    unsigned absent; /* from any of the runs; with ABSENT_WAITING, all MPI time is transfer */
+    Amounts *whole;  /* by run */
+    Items items[GROUPING_COUNT];
+} Comparison;
+
+Comparison comparison_new(Summary *const *runs, size_t run_count);
+void comparison_free(Comparison *comparison);
+
+/* From the end of MPI_Init to the end of the last rank. */
+static inline double run_time_ns(const Summary *run) { return (double)run->run.most; }
+
+void items_sort(Items *items); /* heaviest first */
+
+/* For match_sites.c. */
+
+/* Turns a sum over all threads of a run into their mean. */
+static inline double mean_ns(const Summary *run, double sum) {
+    return ratio(sum * ratio(run->run.sum, run->thread_ns), run->run.ranks);
+}
+
+Item *comparison_add_item(Comparison *comparison, Grouping grouping, char *label);
+void comparison_add_calls(const Comparison *comparison, size_t run, const Cell *calls, Amounts *to);
+void comparison_match_sites(Comparison *comparison);
+
+#endif
