@@ -6,8 +6,8 @@ C_FILES = $(call code_named,c h cpp)
 SHELL_FILES = $(sort $(call code_named,sh bash bats) $(call scripts_for,sh|bash))
 PYTHON_FILES = $(sort $(call code_named,py) $(call scripts_for,python3))
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python format
-lint: lint-format lint-tidy lint-shell lint-python
+.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-page format
+lint: lint-format lint-tidy lint-shell lint-python lint-page
 
 format:
 	@clang-format -i $(C_FILES)
@@ -17,6 +17,10 @@ lint-format:
 
 lint-shell:
 	@shellcheck --external-sources $(SHELL_FILES)
+
+# NODE_PATH lets Debian's ESLint run under a Node.js from elsewhere.
+lint-page:
+	@NODE_PATH=/usr/share/nodejs eslint --format unix $(call code_named,js)
 
 # A Spack recipe can be type-checked only inside Spack.
 lint-python:

@@ -1,0 +1,57 @@
+/* The figures that the tool worked out, and the site that the reader has chosen. */
+/* global el, redraw */
+/* exported data, selection, records, breakdown, sumBy, siteLink, groupName, scopeTitle */
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const selection = {site: null}; // an index into data.sites
+
+/* An object for each row of a table. */
+function records({fields, rows}) {
+    const names = fields.split(" ");
+    return rows.map(row => {
+        const record = {};
+        names.forEach((name, i) => record[name] = row[i]);
+        return record;
+    });
+}
+
+/* The entries of a breakdown for the chosen site, or for all sites. Each has a `row`, a `column`
+ * and measures. Where rows and columns are ranks or nodes, each stands for `width` of them. */
+function breakdown(name) {
+    const {site} = selection;
+    const {width, entries} = (site === null && data.breakdowns[`all_${name}`]) || data.breakdowns[name];
+    const rows = entries.rows.filter(row => site === null || row[0] === site);
+    return {width, entries: records({...entries, rows})};
+}
+
+/* A Map from each value of key(entry) to the sum of its entries. */
+function sumBy(entries, key) {
+    const sums = new Map();
+    for (const entry of entries) {
+        const sum = sums.get(key(entry)) || {};
+        for (const field in entry)
+            sum[field] = (sum[field] || 0) + entry[field];
+        sums.set(key(entry), sum);
+    }
+    return sums;
+}
+
+/* A button that chooses a site, or lets it go again. */
+function siteLink(site, id, label = data.sites[site]) {
+    function click() {
+        selection.site = selection.site === site ? null : site;
+        redraw();
+    }
+    return el("button", {id, class: "link", type: "button", click}, label);
+}
+
+/* "rank 4", "ranks 4-7" or "node 2 (nid0002)", for a half-open range. */
+function groupName(noun, first, end) {
+    if (end - first > 1)
+        return `${noun}s ${first}\u2013${end - 1}`;
+    return noun === "node" ? `node ${first} (${data.nodes[first]})` : `${noun} ${first}`;
+}
+
+function scopeTitle(title) {
+    return selection.site === null ? title : `${title}, at the chosen site`;
+}

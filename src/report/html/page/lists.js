@@ -1,0 +1,114 @@
+/* The tables of sites, MPI functions, communicators and regions. */
+/* global data, selection, records, breakdown, sumBy, siteLink, scopeTitle, card, hint, table,
+   BYTES, COUNT, PERCENT, RATIO, TIME */
+/* exported sitesView, functionsView, commsView, regionsView */
+
+const CALL_COLUMNS = [
+    {key: "calls", label: "Calls", unit: COUNT},
+    {key: "time_ns", label: "MPI time", unit: TIME, help: "Summed over ranks"},
+    {key: "share", label: "Of run", unit: PERCENT, help: "MPI time as a share of all ranks' time"},
+    {key: "wait_ns", label: "Waiting", unit: TIME, help: "Estimated time spent on a late partner"},
+    {key: "messages_sent", label: "Messages", unit: COUNT, help: "Sent"},
+    {key: "bytes_sent", label: "Sent", unit: BYTES},
+];
+const IMBALANCE_COLUMN = {
+    key: "imbalance", label: "Max/mean", unit: RATIO,
+    help: "The time of the slowest rank over the mean of the ranks that took part",
+};
+
+/* MPI_Init comes before the run, so it has no share of it. */
+function withShare(row) {
+    return {...row, share: row.is_start_up ? null : row.time_ns / data.run.thread_ns};
+}
+
+function callRows(rows) {
+    return rows.map(row => ({...withShare(row), imbalance: row.most_ns * row.ranks / row.time_ns}));
+}
+
+function sitesView() {
+    if (data.absent.paths)
+        return card("Call sites", hint("This profile does not record call sites."));
+    const rows = callRows(records(data.spots)).map((row, id) =>
+        ({...row, id, label: data.sites[row.site], chosen: row.site === selection.site}));
+    return card("Call sites", hint("Choose a site to filter the other views by it."), table({
+        id: "site-table", noun: "site", rows, sort: "share",
+        columns: [
+            {key: "label", label: "Site", draw: row => siteLink(row.site, `spot-${row.id}`)},
+            {key: "call", label: "Call"},
+            ...CALL_COLUMNS, IMBALANCE_COLUMN,
+            {
+                key: "compute_ns", label: "Compute before", unit: TIME,
+                help: "Time on the way here from the previous MPI call, summed over ranks",
+            },
+        ],
+    }));
+}
+
+function functionsView() {
+    const {site} = selection;
+    const rows = site === null ? records(data.functions) :
+        records(data.spots).filter(spot => spot.site === site);
+    return card(scopeTitle("MPI functions"), table({
+        id: "function-table", noun: "function", rows: callRows(rows), sort: "share",
+        columns: [
+            {key: "call", label: "Function"},
+            ...CALL_COLUMNS, {key: "bytes_received", label: "Received", unit: BYTES},
+            IMBALANCE_COLUMN,
+        ],
+    }));
+}
+
+/* A breakdown's rows, joined to the `known` records with those ids. */
+function joinedRows(name, known, rest) {
+    const byId = new Map(records(known).map(record => [record.id, record]));
+    return [...sumBy(breakdown(name).entries, entry => entry.row)].map(([id, sum]) =>
+        withShare({label: rest, ...byId.get(id), wait_ns: null, ...sum}));
+}
+
+function commsView() {
+    const title = scopeTitle("Communicators");
+    if (data.absent.comms)
+        return card(title, hint("This profile does not record communicators."));
+    const rows = joinedRows("comms", data.comms, "(smaller communicators)").map(row =>
+        ({...row, origin: data.sites[row.created_at] || ""}));
+    return card(title, table({
+        id: "comm-table", noun: "communicator", rows, sort: "share",
+        columns: [
+            {key: "label", label: "Communicator"},
+            {key: "origin", label: "Made at"},
+            {key: "size", label: "Ranks", unit: COUNT},
+            {key: "instances", label: "Times made", unit: COUNT},
+            ...CALL_COLUMNS,
+        ],
+    }));
+}
+
+function regionsView() {
+    if (!data.regions.rows.length)
+        return card("Regions", hint("This run has no regions: the program has no timers that the ",
+            "profiler knows, and marks none of its own."));
+    const name = {key: "label", label: "Region"};
+    if (selection.site !== null)
+        return card(scopeTitle("Regions"), hint("Each call counts in its innermost region."), table({
+            id: "region-calls-table", noun: "region", sort: "share", columns: [name, ...CALL_COLUMNS],
+            rows: joinedRows("regions", data.regions, "(smaller regions)"),
+        }));
+    const rows = records(data.regions).map((row, place) => ({
+        ...row, place,
+        share: row.inclusive_ns / data.run.thread_ns,
+        imbalance: row.most_ns * row.ranks / row.inclusive_ns,
+    }));
+    const note = hint("Times are summed over ranks. All but own time include the children.");
+    return card("Regions", note, table({
+        id: "region-table", noun: "region", rows, sort: "label",
+        columns: [
+            {...name, order: "place"},
+            {key: "entries", label: "Entries", unit: COUNT},
+            {key: "inclusive_ns", label: "Time", unit: TIME},
+            {key: "share", label: "Of run", unit: PERCENT},
+            {key: "exclusive_ns", label: "Own time", unit: TIME},
+            IMBALANCE_COLUMN,
+            ...CALL_COLUMNS.filter(({key}) => key !== "share" && key !== "calls"),
+        ],
+    }));
+}

@@ -1,0 +1,81 @@
+/* Who talks to whom: the rank-to-rank and node-to-node matrix. */
+/* global data, breakdown, groupName, scopeTitle, el, card, hint, controls, choice, heatmap, Viewport,
+   zoomButtons, indexTicks, plotWidth, table, redraw, show, BYTES, COUNT, TIME */
+/* exported matrixView */
+
+const MATRIX_SLOTS = 256;
+const MOST_LISTED_PAIRS = 200;
+const MATRIX_MEASURES = {
+    bytes_sent: {label: "Bytes sent", unit: BYTES, row: "Sending", column: "Receiving"},
+    messages_sent: {label: "Messages sent", unit: COUNT, row: "Sending", column: "Receiving"},
+    time_ns: {label: "Time in calls", unit: TIME, row: "Calling", column: "Partner"},
+};
+const matrixState = {between: "rank", measure: "bytes_sent", scale: "log", x: null, y: null};
+
+function matrixCells(entries, x, y, measure) {
+    const values = new Float64Array(x.slots * y.slots).fill(NaN);
+    for (const entry of entries) {
+        const [column, row] = [x.slotOf(entry.column), y.slotOf(entry.row)];
+        const at = row * x.slots + column;
+        if (column >= 0 && row >= 0 && entry[measure])
+            values[at] = (values[at] || 0) + entry[measure];
+    }
+    return values;
+}
+
+/* The cells in view with the largest values, as a table. */
+function heaviestPairs(values, name) {
+    const {x, y, measure} = matrixState;
+    const {label, unit} = MATRIX_MEASURES[measure];
+    const filled = [...values.keys()].filter(at => values[at]).sort((a, b) => values[b] - values[a]);
+    const rows = filled.slice(0, MOST_LISTED_PAIRS).map(at =>
+        ({from: name(y, Math.floor(at / x.slots)), to: name(x, at % x.slots), value: values[at]}));
+    return table({
+        id: "pair-table", noun: "large pair", rows, sort: "value", pageRows: 18,
+        columns: [{key: "from", label: "From"}, {key: "to", label: "To"}, {key: "value", label, unit}],
+    });
+}
+
+function matrixPlot(entries, width, total) {
+    const {between, measure, x, y} = matrixState;
+    const {label, unit, row, column} = MATRIX_MEASURES[measure];
+    const side = Math.min(plotWidth(), 640);
+    const values = matrixCells(entries, x, y, measure);
+    const ticks = axis => indexTicks(axis.first, axis.end, side, item => String(item * width));
+    const name = (axis, slot) =>
+        groupName(between, ...axis.itemsOf(slot).map(item => Math.min(total, item * width)));
+    const plot = heatmap({
+        id: "matrix-plot", label, unit, width: side, height: side, x, y, values, zoomed: redraw,
+        logarithmic: matrixState.scale === "log",
+        xTicks: ticks(x), xTitle: `${column} ${between}`,
+        yTicks: ticks(y), yTitle: `${row} ${between}`,
+        describe: (i, j) =>
+            `From ${name(y, j)} to ${name(x, i)}: ${show(unit, values[j * x.slots + i] || 0)}`,
+    });
+    return el("div", {class: "beside"}, plot, heaviestPairs(values, name));
+}
+
+function matrixView() {
+    const title = scopeTitle("Who talks to whom");
+    if (data.absent.partners)
+        return card(title, hint("This profile does not record partners."));
+    const {between} = matrixState;
+    const {width, entries} = breakdown(`${between}_pairs`);
+    const total = data.groups[between].total;
+    const items = Math.max(1, Math.ceil(total / width));
+    if (!matrixState.x || matrixState.x.total !== items)
+        [matrixState.x, matrixState.y] = [0, 1].map(() => new Viewport(items, MATRIX_SLOTS));
+    const perCell = width * matrixState.x.perSlot;
+    return card(title,
+        controls(
+            choice("Between", matrixState, "between", {rank: "Ranks", node: "Nodes"}),
+            choice("Show", matrixState, "measure",
+                {bytes_sent: "Bytes", messages_sent: "Messages", time_ns: "Time"}),
+            choice("Colours", matrixState, "scale", {log: "Log", linear: "Linear"}),
+            zoomButtons([matrixState.x, matrixState.y])),
+        matrixPlot(entries, width, total),
+        perCell > 1 && hint(`Each cell sums ${perCell} \u00d7 ${perCell} ${between}s. `,
+            width > 1 && `The finest that this page holds is ${width} \u00d7 ${width}.`),
+        hint("Calls with no single partner, such as reductions and broadcasts, are left out. ",
+            data.folded_partners && "So is traffic that was folded past the limit on partners."));
+}
