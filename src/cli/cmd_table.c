@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 14 };
+enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 15 };
 
 #define TEXT_COLUMNS "calls,time_s,percent,wait_s,bytes_sent,bytes_received"
 
@@ -25,6 +25,7 @@ typedef struct {
     size_t top; /* 0 for all rows */
     Table table;
     size_t dropped_rows;
+    bool streams;
 } Request;
 
 static Key parse_key(const char *name) {
@@ -86,10 +87,11 @@ static void add_condition(Request *request, const char *text) {
 /* Ranks and sizes read best in their own order, unless only the top is wanted. */
 static void choose_order(Request *request, const char *name, bool wants_top) {
     if (!name) {
-        bool numeric = !wants_top;
+        bool numeric = true;
         for (size_t i = 0; i < request->key_count; i++)
             numeric &= key_is_numeric(request->keys[i]);
-        request->sort_column = numeric ? NULL : column_named("time_s");
+        bool by_keys = !wants_top && (numeric || request->keys[0] == KEY_RANK);
+        request->sort_column = by_keys ? NULL : column_named("time_s");
         return;
     }
     request->sort_column = column_named(name);
@@ -125,17 +127,29 @@ static void keep_top_rows(Request *request) {
     }
 }
 
-/* Rows by rank are final at once, so those that miss the top need not pile up. */
+static bool can_stream(const Request *request) {
+    return request->format != FORMAT_TEXT && !request->top && !request->sort_column &&
+           request->keys[request->sort_key] == KEY_RANK;
+}
+
+/* Rows by rank are final at once, so they need not pile up: those that miss the top can go, and a
+ * table of all can be printed during a second scan. */
 static void add_rank(void *context, RankDetail *detail) {
     Request *request = context;
-    query_add_rank(request->table.query, detail);
-    size_t rows = request->table.query->rows.count;
-    if (request->top && rows > SPARE_ROWS && rows / 2 > request->top &&
-        key_position(request, KEY_RANK) < request->key_count)
+    Query *query = request->table.query;
+    query_add_rank(query, detail);
+    if (query->rows.count <= SPARE_ROWS || key_position(request, KEY_RANK) == request->key_count)
+        return;
+    if (request->top && query->rows.count / 2 > request->top) {
         keep_top_rows(request);
+    } else if (can_stream(request)) {
+        request->streams = true;
+        query->rows.count = 0;
+    }
 }
 
 static void print_rows(Request *request) {
+    keep_top_rows(request);
     print_table(&request->table, request->format);
     if (request->format == FORMAT_TEXT && request->dropped_rows)
         printf("... and %s more; --top 0 shows all rows\n",
@@ -155,8 +169,10 @@ static int run(const Arguments *arguments) {
     if (request.table.query->missed_folded)
         cli_warn("some calls that --where left out may belong here: their detail was folded past "
                  "MPIPROF_MEMORY or MPIPROF_PARTNERS");
-    keep_top_rows(&request);
-    print_rows(&request);
+    if (request.streams)
+        cli_check(profile, stream_table(&request.table, request.format));
+    else
+        print_rows(&request);
     free(request.conditions.items);
     free(request.table.columns.items);
     query_free(request.table.query);

@@ -15,19 +15,27 @@ Format option_format(const Arguments *arguments) {
     return (Format)option_choice(arguments, "format", formats);
 }
 
-void print_records(Format format, size_t count,
-                   void (*fields)(Records *records, void *context, size_t row), void *context) {
-    bool json = format == FORMAT_JSON;
-    if (json)
+void start_records(Format format, RowFields *fields, void *context) {
+    if (format == FORMAT_JSON)
         putchar('[');
     else
         fields(&(Records){.format = format, .headings = true}, context, HEADINGS);
-    for (size_t row = 0; row < count; row++) {
-        fputs(!json ? "\n" : row ? ",\n  {" : "\n  {", stdout);
-        fields(&(Records){.format = format}, context, row);
-        fputs(json ? "}" : "", stdout);
-    }
-    puts(json ? "\n]" : "");
+}
+
+void print_record(Format format, bool is_first, RowFields *fields, void *context, size_t row) {
+    bool json = format == FORMAT_JSON;
+    fputs(!json ? "\n" : is_first ? "\n  {" : ",\n  {", stdout);
+    fields(&(Records){.format = format}, context, row);
+    fputs(json ? "}" : "", stdout);
+}
+
+void end_records(Format format) { puts(format == FORMAT_JSON ? "\n]" : ""); }
+
+void print_records(Format format, size_t count, RowFields *fields, void *context) {
+    start_records(format, fields, context);
+    for (size_t row = 0; row < count; row++)
+        print_record(format, row == 0, fields, context, row);
+    end_records(format);
 }
 
 /* Returns whether a value follows. */

@@ -16,8 +16,13 @@ typedef struct Records Records;
 /* Calls `fields` for rows 0 to count - 1. It gives each field of the row with the functions below,
  * in the same order for all rows. CSV's headings come from one more call, with row HEADINGS. */
 #define HEADINGS SIZE_MAX
-void print_records(Format format, size_t count,
-                   void (*fields)(Records *records, void *context, size_t row), void *context);
+typedef void RowFields(Records *records, void *context, size_t row);
+void print_records(Format format, size_t count, RowFields *fields, void *context);
+
+/* Its steps, for rows that are never all in memory. */
+void start_records(Format format, RowFields *fields, void *context);
+void print_record(Format format, bool is_first, RowFields *fields, void *context, size_t row);
+void end_records(Format format);
 
 void field_text(Records *records, const char *name, const char *text);
 /* A number that is already text, or NULL if it is not recorded. */

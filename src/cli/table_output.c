@@ -150,3 +150,31 @@ void print_table(Table *table, Format format) {
     else
         print_records(format, table->query->rows.count, row_fields, table);
 }
+
+typedef struct {
+    Table *table;
+    Format format;
+    size_t printed;
+} Stream;
+
+static void print_rank(void *context, RankDetail *detail) {
+    Stream *stream = context;
+    Query *query = stream->table->query;
+    uint64_t whole_ns = query->time_ns;
+    query->rows.count = 0;
+    query_add_rank(query, detail);
+    query->time_ns = whole_ns;
+    sort_rows(query, NULL, 0);
+    if (terminal_width())
+        progress_clear();
+    for (size_t row = 0; row < query->rows.count; row++)
+        print_record(stream->format, !stream->printed++, row_fields, stream->table, row);
+}
+
+bool stream_table(Table *table, Format format) {
+    start_records(format, row_fields, table);
+    if (!profile_scan(table->query->profile, print_rank, &(Stream){table, format, 0}))
+        return false;
+    end_records(format);
+    return true;
+}

@@ -13,4 +13,8 @@ typedef struct {
 /* On a terminal, text shortens its keys to fit. */
 void print_table(Table *table, Format format);
 
+/* Prints CSV or JSON in the order of the ranks, holding one rank's rows at a time. The query must
+ * have KEY_RANK, and have been run once, which checks the input and sums the time. */
+bool stream_table(Table *table, Format format);
+
 #endif

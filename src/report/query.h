@@ -62,7 +62,7 @@ bool query_where(Query *query, Key key, const char *pattern);
 bool query_run(Query *const *queries, size_t count);
 /* A RankVisitor, to fill a Query from a scan of one's own. The rows are up to date after each rank.
  * If KEY_RANK is among the keys they are also final, and the caller may sort or drop them. */
-void query_add_rank(void *query, RankDetail *detail);
+void query_add_rank(void *context, RankDetail *detail);
 
 /* The label of a row's value for the query's key number `position`: a profile_text() string. */
 const char *query_label(const Query *query, const Row *row, size_t position);

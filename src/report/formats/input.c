@@ -89,17 +89,16 @@ static void spool_append(Spool *spool, const char *data, size_t bytes) {
 
 static ssize_t read_again(Input *input, void *buffer, size_t size) {
     Spool *spool = &input->spool;
-    ssize_t got = -1;
+    ssize_t got;
     if (spool->position < spool->memory.count) {
         size_t left = spool->memory.count - spool->position;
         got = (ssize_t)(size < left ? size : left);
         memcpy(buffer, spool->memory.items + spool->position, (size_t)got);
-    } else if (!spool->error) {
+    } else {
         got = pread(spool->file, buffer, size, (off_t)(spool->position - spool->memory.count));
     }
     if (got < 0)
-        return fail(input, "cannot keep a copy of the pipe's data in TMPDIR",
-                    strerror(spool->error ? spool->error : errno));
+        return fail(input, "cannot read it again", strerror(errno));
     spool->position += (size_t)got;
     return got;
 }
@@ -120,6 +119,8 @@ ssize_t input_read(Input *input, void *buffer, size_t size) {
 }
 
 bool input_rewind(Input *input) {
+    if (input->spool.error)
+        return fail(input, "cannot keep a copy of it in TMPDIR", strerror(input->spool.error)) >= 0;
     input->spool.position = 0;
     if (input->seekable && gzrewind(input->source) != 0)
         return fail(input, "cannot read it again", strerror(errno)) >= 0;

@@ -155,7 +155,7 @@ static const char *make_label(Profile *profile, Key key, Id value) {
 static void merge_by_label(KeyMap *map) {
     Id *merged = allocate(map->value_count, sizeof *merged);
     Index labels = {0};
-    VEC(Id) first_with_label = {0};
+    Id *first_with_label = allocate(map->value_count, sizeof *first_with_label);
     for (size_t slot = 0; slot < map->source_count; slot++)
         merged[key_slot(map->values[slot])] = true;
     for (Id value = VALUE_ABSENT; key_slot(value) < map->value_count; value++) {
@@ -163,16 +163,16 @@ static void merge_by_label(KeyMap *map) {
             continue;
         const char *label = make_label(map->profile, map->key, value);
         uintptr_t identity[] = {(uintptr_t)label, is_special(value)};
-        Id id = index_add(&labels, identity, sizeof identity);
-        if (id == first_with_label.count) {
-            *VEC_ADD(first_with_label) = value;
+        size_t known = index_count(&labels), id = index_add(&labels, identity, sizeof identity);
+        if (id == known) {
+            first_with_label[id] = value;
             map->labels[key_slot(value)] = label;
         }
-        merged[key_slot(value)] = first_with_label.items[id];
+        merged[key_slot(value)] = first_with_label[id];
     }
     for (size_t slot = 0; slot < map->source_count; slot++)
         map->values[slot] = merged[key_slot(map->values[slot])];
-    free(first_with_label.items);
+    free(first_with_label);
     index_free(&labels);
     free(merged);
 }
