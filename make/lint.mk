@@ -28,8 +28,9 @@ lint-python:
 	@for file in $(filter-out tests/% packaging/%,$(PYTHON_FILES)); do \
 		mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $$file || exit; done
 
+FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi)
 TIDY_FLAGS = $(filter-out -M%,$(PROJECT_CFLAGS)) $(CPPFLAGS) -Iinclude \
-	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(firstword $(MPICC)) -show)))
+	$(patsubst -I%,-isystem %,$(filter -I%,$(FOREIGN_FLAGS)))
 
 # It needs the generated headers. Its count of what it left unsaid about system headers is noise.
 lint-tidy: SHELL := bash -o pipefail

@@ -1,4 +1,4 @@
-/* Solves Poisson's equation on a square with PETSc, whose halo exchange uses persistent requests. */
+/* Solves Poisson's equation with PETSc, whose halo exchange uses persistent requests. */
 #include <petscdmda.h>
 #include <petscksp.h>
 
