@@ -8,3 +8,8 @@ $(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $
 .PHONY: bench-scale
 bench-scale: $(BUILD)/bench/scale all
 	@trap '$(RM) $<.xml' EXIT; $< $(BUILD)/bin/mpiprof $<.xml $(RANKS)
+
+# The end of a run for a program with 500 MB of debug information.
+.PHONY: bench-symbols
+bench-symbols: all
+	bench/symbols
