@@ -50,10 +50,11 @@ static void test_ticks_become_exact_nanoseconds(void) {
 static void test_what_is_under_way_counts(void) {
     ImageHeader *image = new_image(0, 1, 9000);
     image->state = RANK_RUNNING;
-    image->paused_since = moment(9700).ticks;
+    image->paused_since = moment(9995).ticks;
     ImageCellKey barrier = key_at(image, "MPI_Barrier", KIND_BARRIER, 1);
     add_cell(image, barrier, 2, 500);
     add_thread(image, barrier, 9990)->left = moment(9000).ticks;
+    add_thread(image, barrier, 9996); /* entered during the pause */
     add_region(image, 0, "step")->open_since = moment(4000).ticks;
     ImageRequest *request = add_record(image, RECORD_REQUEST, sizeof *request);
     *request = (ImageRequest){request->record,       key_at(image, "MPI_Irecv", KIND_POST, 2),
@@ -68,7 +69,7 @@ static void test_what_is_under_way_counts(void) {
     CHECK_EQUAL(detail.cells.items[1].time_ns, 7);
     CHECK_EQUAL(profile->floors.items[0].shortest_ns, 500);
     CHECK_EQUAL(detail.regions.items[0].time_ns, 6000);
-    CHECK_EQUAL(profile->ranks.items[0].paused_ns, 300);
+    CHECK_EQUAL(profile->ranks.items[0].paused_ns, 5);
     CHECK_EQUAL(detail.positions.items[0].activity, THREAD_IN_CALL);
     CHECK_EQUAL(detail.pending.count, 1);
     profile_free(profile);

@@ -89,7 +89,7 @@ void decode_finished_calls(Decoder *decoder, RankDetail *detail) {
 
 void decode_calls_under_way(Decoder *decoder, RankDetail *detail) {
     DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD) {
-        if (!thread->entered)
+        if (!is_in_recorded_call(decoder, thread))
             continue;
         ImageCellKey key = {.path = thread->path,
                             .comm = thread->comm,

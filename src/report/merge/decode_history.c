@@ -43,7 +43,7 @@ static void decode_long_calls(Decoder *decoder, RankDetail *detail) {
     DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD) {
         for (int i = 0; i < IMAGE_LONG_CALLS; i++)
             add_long_call(decoder, thread->long_calls[i], detail);
-        if (thread->entered && thread->entered < decoder->end)
+        if (is_in_recorded_call(decoder, thread) && thread->entered < decoder->end)
             add_long_call(decoder,
                           (ImageLongCall){thread->entered, decoder->end - thread->entered,
                                           thread->path, thread->comm, thread->partner},

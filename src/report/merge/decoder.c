@@ -134,19 +134,29 @@ static Id intern_module(Decoder *decoder, const void *record) {
     return profile_module(decoder->profile, module->path, module->build_id);
 }
 
+static Id intern_stack(Decoder *decoder, const ImagePath *path) {
+    Id stack = NO_ID;
+    for (size_t depth = 0; depth < path->frame_count; depth++) {
+        const ImageFrame *frame = &path->frames[path->frame_count - 1 - depth];
+        struct Step *step = &decoder->last_steps[depth];
+        if (!step->frame || step->caller != stack || step->frame->offset != frame->offset ||
+            step->frame->module != frame->module) {
+            Id module = resolve(decoder, frame->module, RECORD_MODULE, intern_module);
+            Id id = profile_frame(decoder->profile, module, frame->offset);
+            *step = (struct Step){frame, stack, profile_stack(decoder->profile, stack, id)};
+        }
+        stack = step->stack;
+    }
+    return stack;
+}
+
 static Id intern_path(Decoder *decoder, const void *record) {
     const ImagePath *path = record;
     Id function = resolve(decoder, path->function, RECORD_FUNCTION, intern_function);
     if (function == NO_ID || path->frame_count > IMAGE_MAX_FRAMES ||
         path->frame_count > (path->record.bytes - sizeof *path) / sizeof *path->frames)
         return NO_ID;
-    Id stack = NO_ID;
-    for (const ImageFrame *frame = path->frames + path->frame_count; frame-- > path->frames;) {
-        Id module = resolve(decoder, frame->module, RECORD_MODULE, intern_module);
-        stack = profile_stack(decoder->profile, stack,
-                              profile_frame(decoder->profile, module, frame->offset));
-    }
-    return profile_path(decoder->profile, function, stack,
+    return profile_path(decoder->profile, function, intern_stack(decoder, path),
                         path->flags & (PATH_CUT | PATH_OVERFLOW));
 }
 

@@ -14,6 +14,11 @@ typedef struct {
     uint64_t ns_per_tick, ns_per_tick_low;       /* 64.64 fixed point */
     VEC(const void *) records[RECORD_TRACE + 1]; /* by RecordType; each holds its whole struct */
     uint32_t *slots; /* one for each aligned offset: what is known of the record there */
+    /* By depth, from the outermost. Paths that follow each other mostly share their callers. */
+    struct Step {
+        const ImageFrame *frame;
+        Id caller, stack;
+    } last_steps[IMAGE_MAX_FRAMES];
 } Decoder;
 
 /* On failure it sets profile->error, and there is nothing to close. */
@@ -51,6 +56,11 @@ static inline uint64_t decode_span(const Decoder *decoder, Ticks from, Ticks to)
 /* From `since` to the end of the record; 0 if `since` is 0. */
 static inline uint64_t decode_age(const Decoder *decoder, Ticks since) {
     return since ? decode_span(decoder, since, decoder->end) : 0;
+}
+
+static inline bool is_in_recorded_call(const Decoder *decoder, const ImageThread *thread) {
+    Ticks paused_since = decoder->header->paused_since;
+    return thread->entered && (!paused_since || thread->entered < paused_since);
 }
 
 static inline double decode_squares(const Decoder *decoder, TickSquares squares) {

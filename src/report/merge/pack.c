@@ -77,7 +77,7 @@ typedef VEC(const char *) Texts;
 static const char *take_shared_text(const char **next, Texts *taken, Profile *profile) {
     Id id;
     TAKE(id);
-    if (id == taken->count)
+    if (id >= taken->count)
         *VEC_ADD(*taken) = profile_text(profile, take_text(next));
     return taken->items[id];
 }

@@ -58,13 +58,13 @@ static void drop_return_type(char *text) {
         if (*at == '>' || *at == ')')
             at = opening_bracket(text, at, *at == '>' ? '<' : '(');
     if (*at == ' ')
-        memmove(text, at + 1, strlen(at));
+        memmove(text, at + 1, strlen(at + 1) + 1);
 }
 
 static char *from_cxx(const char *name) {
     char *text = starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
     for (char *tag, *end; text && (tag = strstr(text, "[abi:")) && (end = strchr(tag, ']'));)
-        memmove(tag, end + 1, strlen(end));
+        memmove(tag, end + 1, strlen(end + 1) + 1);
     char *parameters_end = text ? strrchr(text, ')') : NULL;
     if (parameters_end && !strchr(parameters_end, ':')) {
         *opening_bracket(text, parameters_end, '(') = '\0';
