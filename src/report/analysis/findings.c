@@ -210,6 +210,19 @@ static void find_start_up(Summary *summary) {
                            spot_phrase(summary, cost.worst)));
 }
 
+/* All that can be said of a log that has no waiting: who spends the least time in MPI. */
+static void find_uneven_compute(Summary *summary) {
+    const Spread *compute = &summary->roles.items[0].compute;
+    if (!is_worth_telling(summary, spread_excess(compute), 0.05))
+        return;
+    add_finding(summary, CAUSE_IMBALANCE, spread_excess(compute), NO_ID,
+                phrase(summary,
+                       "rank %d computes %.2f x as long as the average rank; even work would "
+                       "save %s of the run",
+                       compute->most_rank, ratio((double)compute->most, spread_mean(compute)),
+                       share_of_run(summary, spread_excess(compute)).text));
+}
+
 static const char *verdict(const Summary *summary) {
     const Profile *profile = summary->profile;
     double run_ns = (double)summary->run.most;
@@ -217,7 +230,7 @@ static const char *verdict(const Summary *summary) {
         return phrase(summary, "The run is too short to judge: %s after MPI_Init.",
                       human_time(run_ns).text);
     if (profile->absent & ABSENT_WAITING)
-        return "This log does not record enough to tell waiting from transfer.";
+        return "No cause stands out, but this log cannot tell waiting from transfer.";
     if (profile_is_partial(profile))
         return "No cause of lost time stands out in the part of the run that was recorded.";
     const Role *role = &summary->roles.items[0];
@@ -238,7 +251,9 @@ void summary_find_causes(Summary *summary) {
         find_file_io(summary);
         find_trends(summary);
         find_polling(summary);
-        if (!(summary->profile->absent & ABSENT_WAITING)) {
+        if (summary->profile->absent & ABSENT_WAITING) {
+            find_uneven_compute(summary);
+        } else {
             find_shared_cores(summary, find_late_ranks(summary));
             find_tiny_messages(summary);
             find_transfer(summary);

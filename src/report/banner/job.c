@@ -100,10 +100,11 @@ static void print_machine(const Report *report) {
 static void print_time(const Report *report) {
     const Summary *summary = report->summary;
     Spread inits = over_ranks(report, init);
+    Brief of_init = brief(", with %s in MPI_Init", human_time(spread_mean(&inits)).text);
     page_paragraph(report->out, "Time      ",
-                   "%s wall, with %s in MPI_Init; %s of CPU in all; peak memory %s on rank %d",
+                   "%s wall%s; %s of CPU in all; peak memory %s on rank %d",
                    human_time((double)over_ranks(report, wall).most).text,
-                   if_recorded(report, ABSENT_INIT, human_time(spread_mean(&inits))).text,
+                   report->profile->absent & ABSENT_INIT ? "" : of_init.text,
                    human_time(over_ranks(report, cpu).sum).text,
                    human_bytes((double)over_ranks(report, peak_memory).most).text,
                    over_ranks(report, peak_memory).most_rank);

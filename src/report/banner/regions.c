@@ -43,7 +43,7 @@ void print_top_regions(const Report *report) {
     const RegionRows *rows = &report->summary->regions.tree;
     double threshold = brief_threshold(rows);
     size_t shown = 0;
-    Grid grid = grid_new("<Region|Entries|Time/rank|Of run|UNBAL|In MPI|Waiting|Sent");
+    Grid grid = grid_new("<Region|Entries|Time/rank|Of run|UNBAL|MPI in it|Waiting in it|Sent");
     VEC_EACH (row, *rows) {
         if (row->inclusive.sum < threshold || shown++ >= BRIEF_REGIONS)
             continue;
@@ -51,9 +51,8 @@ void print_top_regions(const Report *report) {
         GRID_ADD(&grid, human_count((double)row->totals.entries).text,
                  mean_time(report, row->totals.time_ns).text,
                  region_share(report, row->inclusive.sum).text, unbalance(&row->inclusive).text,
-                 run_share(report, row->mpi.time_ns).text,
-                 waiting_share(report, row->mpi.wait_ns).text,
-                 bytes_or_dash((double)row->mpi.bytes_sent).text);
+                 human_percent((double)row->mpi.time_ns, row->inclusive.sum).text,
+                 waiting_within(report, row).text, bytes_or_dash((double)row->mpi.bytes_sent).text);
     }
     grid_print(&grid, report->out, NULL);
 }
@@ -122,8 +121,9 @@ void print_regions(const Report *report, const RegionRows *rows) {
         void (*add)(const Report *report, Grid *grid, const RegionRow *row);
         bool (*wanted)(const RegionRow *row);
     } tables[] = {
-        {"Regions: time per rank, and the part of it in MPI",
-         "<Region|Entries|Inclusive|Of run|Exclusive|Of run|In MPI|Waiting", add_time, NULL},
+        {"Regions: time per rank",
+         "<Region|Entries|Inclusive|Of run|Exclusive|Of run|MPI in it|Waiting in it", add_time,
+         NULL},
         {"Regions: one entry", "<Region|Mean|Std dev|Shortest|Longest|Misnested", add_entries,
          NULL},
         {"Regions: time over ranks", "<Region|Ranks|Min|on|Mean|Max|on|Max/min|UNBAL", add_balance,
