@@ -34,7 +34,8 @@ bool export_folded(Profile *profile, Weight weight, FILE *out) {
     VEC_EACH (row, query->rows) {
         if (!scanned || !weigh(&row->total, weight))
             continue;
-        path_names(profile, row->values[0], &callers);
+        if (row->values[0] != NO_ID) /* else the profile records no paths */
+            path_names(profile, row->values[0], &callers);
         VEC_EACH (caller, callers)
             put_frame(out, *caller, ';');
         put_frame(out, profile->functions.items[row->values[1]].name, ' ');

@@ -7,6 +7,7 @@
 #include "report/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,8 +72,9 @@ static int64_t whole_attribute(Reader *reader, const char **attributes, const ch
     if (!text)
         return xml_stream_fail(reader->stream, "the attribute %s is missing", name);
     char *end;
+    errno = 0;
     long long value = strtoll(text, &end, 10);
-    if (end == text || *end || value < least || value > most)
+    if (end == text || *end || errno || value < least || value > most)
         return xml_stream_fail(reader->stream,
                                "%s=\"%.40s\" is not a whole number from %lld to %lld", name, text,
                                (long long)least, (long long)most);

@@ -46,12 +46,13 @@ function flameBoxes(nodes, root) {
     return boxes;
 }
 
-function flameFrame({node, left, width, depth}, total, readout) {
+function flameFrame({node, left, width, depth}, total, pixels, readout) {
     const waiting = data.absent.waiting ? "" : `; waiting ${show(TIME, node.wait)}`;
     const text = `${node.name}: ${show(TIME, node.time)} ` +
         `(${show(PERCENT, node.time / total)} of MPI time)${waiting}`;
     const frame = button(`frame-${node.id}`, node.name, () => flameState.root = node.id);
     frame.classList.toggle("call", !node.children.length);
+    frame.classList.toggle("narrow", width * pixels < 30);
     frame.title = text;
     frame.onpointerenter = frame.onfocus = () => readout.textContent = text;
     frame.style.cssText = `left: ${100 * left}%; width: ${100 * width}%; ` +
@@ -68,7 +69,8 @@ function flameView() {
         return card(title, hint("No time was spent in MPI."));
     const boxes = flameBoxes(nodes, nodes[flameState.root].time ? nodes[flameState.root] : nodes[0]);
     const readout = el("p", {class: "readout"}, "Point at a frame; click it to zoom.");
-    const frames = boxes.map(box => flameFrame(box, nodes[0].time, readout));
+    const pixels = plotWidth();
+    const frames = boxes.map(box => flameFrame(box, nodes[0].time, pixels, readout));
     const graph = el("div", {class: "flame"}, frames);
     const depth = boxes.reduce((deepest, box) => Math.max(deepest, box.depth), 0);
     graph.style.height = `${(depth + 1) * FLAME_ROW_PIXELS}px`;

@@ -1,20 +1,26 @@
 /* A grid of coloured cells. */
 /* global el, svg, show, bottomAxis, leftAxis, explorable */
-/* exported heatmap */
+/* exported heatmap, darkScheme */
 
 /* Points on the viridis scale: its lightness rises evenly, so it reads with any colour vision. */
-const SCALE = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+const VIRIDIS = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-function scaleColour(fraction) {
-    const place = Math.max(0, Math.min(1, fraction)) * (SCALE.length - 1);
-    const low = Math.min(Math.floor(place), SCALE.length - 2);
-    return SCALE[low].map((part, i) => part + (SCALE[low + 1][i] - part) * (place - low));
+/* Larger values stand out more from the background, and the smallest can still be seen. */
+function scalePoints() {
+    return darkScheme.matches ? VIRIDIS.slice(1) : [...VIRIDIS].reverse();
+}
+
+function scaleColour(points, fraction) {
+    const place = Math.max(0, Math.min(1, fraction)) * (points.length - 1);
+    const low = Math.min(Math.floor(place), points.length - 2);
+    return points[low].map((part, i) => part + (points[low + 1][i] - part) * (place - low));
 }
 
 /* Maps values to fractions of the colour scale and back. */
-function colourScale(values, logarithmic) {
+function colourScale({values, logarithmic, largest = 0}) {
     const known = values.filter(Number.isFinite);
-    const high = known.reduce((most, value) => Math.max(most, value), 0) || 1;
+    const high = known.reduce((most, value) => Math.max(most, value), largest) || 1;
     const low = known.reduce((least, value) => Math.min(least, value || high), high / 10);
     return logarithmic ? {
         fraction: value => Math.log(value / low) / Math.log(high / low),
@@ -25,9 +31,10 @@ function colourScale(values, logarithmic) {
 function cellImage(values, columns, rows, scale) {
     const canvas = el("canvas", {width: columns, height: rows});
     const pixels = new ImageData(columns, rows);
+    const points = scalePoints();
     values.forEach((value, i) => {
         if (Number.isFinite(value))
-            pixels.data.set([...scaleColour(scale.fraction(value)), 255], 4 * i);
+            pixels.data.set([...scaleColour(points, scale.fraction(value)), 255], 4 * i);
     });
     canvas.getContext("2d").putImageData(pixels, 0, 0);
     return canvas.toDataURL();
@@ -35,16 +42,16 @@ function cellImage(values, columns, rows, scale) {
 
 function colourKey(title, unit, scale) {
     const ramp = el("i", {});
-    ramp.style.background = `linear-gradient(to right, ${SCALE.map(rgb => `rgb(${rgb})`)})`;
+    ramp.style.background = `linear-gradient(to right, ${scalePoints().map(rgb => `rgb(${rgb})`)})`;
     return el("div", {class: "colour-key"}, el("span", {}, title), el("div", {}, ramp,
         [0, 0.5, 1].map(fraction => el("span", {}, show(unit, scale.value(fraction))))));
 }
 
 /* `values` holds a number for each slot of the Viewports `x` and `y`, row after row; NaN leaves a
- * cell empty. For the other fields of `plot`, see explorable(). */
+ * cell empty. Colours reach at least to `largest`. For the other fields, see explorable(). */
 function heatmap(plot) {
     const {width, height, x, y, values} = plot;
-    const scale = colourScale(values, plot.logarithmic);
+    const scale = colourScale(plot);
     const href = cellImage(values, x.slots, y.slots, scale);
     return el("div", {}, colourKey(plot.label, plot.unit, scale), explorable(plot, [
         svg("rect", {class: "empty", width, height}),

@@ -1,7 +1,7 @@
 /* The frame of the page. The address names the view, and any change draws it afresh. */
-/* global data, selection, records, el, button, plural, overviewView, ranksView, matrixView,
-   sizesView, flameView, sitesView, functionsView, commsView, regionsView, timelineView,
-   detailsView */
+/* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView,
+   matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
+   timelineView, detailsView */
 
 const VIEWS = [
     {id: "overview", name: "Overview", draw: overviewView},
@@ -52,6 +52,7 @@ function start() {
             redraw();
         width = window.innerWidth;
     });
+    darkScheme.addEventListener("change", redraw);
     window.addEventListener("hashchange", redraw);
     redraw();
 }

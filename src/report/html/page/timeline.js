@@ -34,7 +34,7 @@ function rankTimelines(slices, sliceNs) {
     const ranks = row =>
         groupName("rank", row * perRow, Math.min(data.groups.rank.total, (row + 1) * perRow));
     return heatmap({
-        ...axis, id: "timeline-ranks", label: "Time in MPI", unit: PERCENT, values,
+        ...axis, id: "timeline-ranks", label: "Time in MPI", unit: PERCENT, values, largest: 1,
         width: plotWidth(), height, xTicks: axis.xTicks(), y: new Viewport(rows, rows), yTitle: "Rank",
         yTicks: indexTicks(0, rows, 3 * height, row => String(row * perRow)),
         describe: (slice, row) =>

@@ -25,9 +25,9 @@ function stepFor(steps, value) {
 }
 
 function threeDigits(number) {
-    if (number >= 100)
+    if (number >= 99.95 || Number.isInteger(number))
         return Math.round(number).toLocaleString("en");
-    return String(Number(number.toPrecision(3)));
+    return number.toPrecision(3);
 }
 
 /* What was not recorded arrives as null or undefined, and shows as a dash. */
@@ -49,7 +49,7 @@ function axisTicks(unit, largest) {
     const decade = 10 ** Math.floor(Math.log10(top / 5));
     const gap = [1, 2, 5, 10].map(factor => factor * decade).find(size => top / size <= 5.5);
     const ticks = Array.from({length: Math.ceil(top / gap - 1e-9) + 1}, (_, i) =>
-        ({value: i * gap * step.size, text: threeDigits(i * gap)}));
+        ({value: i * gap * step.size, text: (i * gap).toLocaleString("en")}));
     return {ticks, name: step.name};
 }
 

@@ -1,0 +1,97 @@
+#!/usr/bin/env bats
+# IPM's logs as input. The sample is made up, in the form that IPM 2.0.6 writes.
+
+load helpers
+
+LOG=$TESTS/data/nested.ipm.xml
+
+every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --format csv; }
+
+@test "a full log gives calls by partner, size and nested region" {
+    assert_value 10240 "$LOG" bytes_sent rank=0 partner=1 region=step/halo function=MPI_Send
+    assert_value 0.500000000 "$LOG" max_call_s function=MPI_Send
+    assert_value 2 "$LOG" calls function=MPI_Send partner=null
+    assert_value 10 "$LOG" messages_sent function=MPI_Send
+    assert_value 6 "$LOG" messages_received node=south region=input partner=0
+    assert_value 4 "$LOG" messages_received node=south region=input partner=any
+    assert_value 10240 "$LOG" bytes_received rank=1 # IPM gives the wait these bytes as well
+    assert_value 4.75 "$LOG" time_s
+}
+
+@test "a terse log gives the same times, and each call once" {
+    sed '/<hash/,/<\/hash>/d' "$LOG" >terse.xml
+    local table=(--by "rank,region,function" --columns "calls,time_s" --format csv)
+    assert_equal "$(mpiprof table terse.xml "${table[@]}")" "$(mpiprof table "$LOG" "${table[@]}")"
+    assert_value '' terse.xml max_call_s function=MPI_Send
+}
+
+@test "what IPM does not record is absent, and what is left out is named" {
+    assert_value '' "$LOG" wait_s function=MPI_Allreduce
+    assert_value '' "$LOG" compute_before_s function=MPI_Allreduce
+    run -0 mpiprof report "$LOG"
+    assert_contains "$output" "n/a in MPI_Init"
+    assert_contains "$output" "Bytes are approximate"
+    assert_contains "$output" "such as POSIX I/O"
+}
+
+@test "every command takes a log" {
+    local command
+    for command in report regions status html 'export --format folded' 'export --format ipm'; do
+        # shellcheck disable=SC2086
+        mpiprof $command "$LOG" >/dev/null
+    done
+    mpiprof merge "$LOG" -o converted.xml
+    assert_equal "$(every_cell converted.xml)" "$(every_cell "$LOG")"
+    run -0 mpiprof diff "$LOG" converted.xml
+    assert_contains "$output" "No change of weight"
+}
+
+@test "a log gives the same result however it was saved" {
+    gzip <"$LOG" >zipped
+    sed 's/$/\r/' "$LOG" >crlf
+    printf '\357\273\277' | cat - "$LOG" >marked
+    xmllint --format "$LOG" >indented
+    printf '"0" >1 2 3</hent>\n' | cat "$LOG" - >overwritten
+    local file
+    for file in zipped crlf marked indented overwritten; do
+        assert_equal "$(every_cell "$file")" "$(every_cell "$LOG")"
+    done
+    assert_equal "$(gzip <"$LOG" | every_cell -)" "$(every_cell "$LOG")"
+}
+
+@test "the text that IPM does not escape is read as it was" {
+    sed -e 's|-n 5 |-c "a<b \&\& é"\nend |; s|label="halo"|label="<"x">"|; s|ocean.ipm|R\&D|' \
+        "$LOG" >raw.xml
+    run ! xmllint --noout raw.xml
+    run -0 mpiprof report raw.xml
+    assert_contains "$output" './ocean -c "a<b && é"\x0aend'
+    assert_value 10 raw.xml calls 'region=step/<"x">'
+}
+
+@test "a truncated log keeps its whole ranks, and says so" {
+    head -n -5 "$LOG" >cut.xml
+    run -0 mpiprof report cut.xml
+    assert_contains "$output" "The log is truncated"
+    assert_value 3.75 cut.xml time_s
+    head -n 10 "$LOG" >cut.xml
+    run -1 mpiprof report cut.xml
+    assert_contains "$output" "the file is truncated"
+}
+
+# refused SED-SCRIPT MESSAGE
+refused() {
+    sed "$1" "$LOG" >bad.xml
+    run -1 bash -c 'ulimit -v 200000 -t 5; mpiprof report bad.xml'
+    assert_contains "$output" "$2"
+}
+
+@test "damaged and absurd logs are refused in little memory, with the line and the cause" {
+    refused 's/mpi_size="2"/mpi_size="2000000000"/' 'line 3: mpi_size="2000000000" is not'
+    refused 's/mpi_rank="1"/mpi_rank="0"/' 'more than one job'
+    refused 's/>1.2500e+00 /> 1,25 /' 'line 27: the total time of a <hent> is not a number'
+    refused 's/count="6"/count="9000000000000000000"/' 'does not fit in 64 bits'
+    refused 's/count="6"/count="99999999999999999999"/' 'is not a whole number'
+    refused '/<task/,/<\/task>/d' 'no <task>'
+    refused "8a $(printf '<region label="r">%.0s' {1..1000})" 'nested more than'
+    refused '1a <!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>' 'document type'
+}

@@ -1,0 +1,149 @@
+/* The exports, the IPM reader and the page's sums, on random profiles. */
+#include "random_profile.h"
+#include "report/compare/reports.h"
+#include "report/exports/exports.h"
+#include "report/html/breakdown.h"
+#include "report/html/html.h"
+#include "report/open.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { TRIALS = 40 };
+
+static void add_cells(void *total, RankDetail *detail) {
+    VEC_EACH (cell, detail->cells)
+        cell_add(total, cell);
+}
+
+static Cell total_of(Profile *profile) {
+    Cell total = {0};
+    CHECK(profile_scan(profile, add_cells, &total));
+    return total;
+}
+
+static void test_folded_stacks_hold_every_call(Random *random) {
+    Profile *profile = random_profile(random, 24);
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    CHECK(export_folded(profile, WEIGHT_CALLS, out));
+    fclose(out);
+    uint64_t calls = 0;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n")) && *line;)
+        calls += strtoull(strrchr(line, ' '), NULL, 10);
+    CHECK_EQUAL(calls, total_of(profile).calls);
+    free(text);
+    profile_free(profile);
+}
+
+static void test_ipm_export_reads_back(Random *random) {
+    Profile *written = random_profile(random, 24), *read = profile_new();
+    for (Id id = 0; id < written->functions.count; id++)
+        written->functions.items[id].name = profile_format(written, "MPI_F%u", id);
+    written->absent = random_below(random, 2) ? ABSENT_SIZES : 0;
+    FILE *out = fdopen(memfd_create("log", 0), "w");
+    CHECK(export_ipm(written, out));
+    fflush(out);
+    size_t present = 0;
+    VEC_EACH (rank, written->ranks)
+        present += rank->state != RANK_MISSING;
+    CHECK_EQUAL(profile_open(read, profile_format(read, "/proc/self/fd/%d", fileno(out))),
+                present > 0);
+    for (size_t i = 0; present && i < written->ranks.count; i++) {
+        const Rank *before = &written->ranks.items[i], *after = &read->ranks.items[i];
+        CHECK_EQUAL(after->state == RANK_MISSING, before->state == RANK_MISSING);
+        if (after->state == RANK_MISSING)
+            continue;
+        CHECK_EQUAL(after->wall_ns, before->wall_ns);
+        size_t kept = strlen(after->command); /* the reader drops spaces at the end */
+        CHECK(!strncmp(after->command, before->command, kept));
+        CHECK_EQUAL(strspn(before->command + kept, " "), strlen(before->command + kept));
+    }
+    if (present)
+        CHECK_EQUAL(total_of(read).calls, total_of(written).calls);
+    fclose(out);
+    profile_free(read);
+    profile_free(written);
+}
+
+/* However large the numbers, and whatever the names. The sanitizers check the rest. */
+static void test_names_never_end_the_data(Random *random) {
+    Profile *profile = random_profile(random, 64);
+    char *page;
+    size_t length;
+    FILE *out = open_memstream(&page, &length);
+    CHECK(html_write(profile, out));
+    fclose(out);
+    const char *data = strstr(page, "application/json\">{");
+    CHECK(data);
+    CHECK(!strncmp(strchr(data, '<') - 1, "}</script>\n<script type=\"module\">", 33));
+    free(page);
+    profile_free(profile);
+}
+
+static void test_a_profile_does_not_differ_from_itself(Random *random) {
+    Profile *profile = random_profile(random, 48);
+    Summary *summary = summary_of(profile);
+    Comparison comparison = comparison_new((Summary *[]){summary, summary}, 2);
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    diff_print(&comparison, SIZE_MAX, false, out);
+    fclose(out);
+    CHECK_CONTAINS(text, "No change of weight");
+    CHECK(!strstr(text, "Changed traffic"));
+    free(text);
+    comparison_free(&comparison);
+    summary_free(summary);
+    profile_free(profile);
+}
+
+static void test_grouping_keeps_each_block(Random *random) {
+    enum { SIDE = 64, SITES = 3 };
+    uint64_t times[SITES][SIDE][SIDE] = {0};
+    Breakdown breakdown = {.limit = SITES + random_below(random, 500)};
+    for (int i = 0; i < 1000; i++) {
+        BreakdownKey key = {random_below(random, SITES), random_below(random, SIDE),
+                            random_below(random, SIDE)};
+        Cell cell = {.time_ns = 1 + random_below(random, 1000)};
+        times[key.site][key.row][key.column] += cell.time_ns;
+        breakdown_add(&breakdown, key, &cell);
+    }
+    CHECK(breakdown.entries.count <= breakdown.limit);
+    for (Id i = 0; i < SITES * SIDE * SIDE; i++) {
+        Id site = i / SIDE / SIDE, row = i / SIDE % SIDE, column = i % SIDE;
+        BreakdownKey block = {site, row >> breakdown.shift, column >> breakdown.shift};
+        if (times[site][row][column])
+            breakdown.entries.items[index_find(&breakdown.index, &block, sizeof block)]
+                .sums[MEASURE_TIME] -= times[site][row][column];
+    }
+    VEC_EACH (entry, breakdown.entries)
+        CHECK_EQUAL(entry->sums[MEASURE_TIME], 0);
+    breakdown_free(&breakdown);
+}
+
+static void test_light_entries_are_summed(void) {
+    Breakdown breakdown = {0};
+    for (Id row = 0; row < 100; row++)
+        breakdown_add(&breakdown, (BreakdownKey){7, row, 0}, &(Cell){.time_ns = row + 1});
+    breakdown_keep_heaviest(&breakdown, 2);
+    CHECK_EQUAL(breakdown.entries.count, 3);
+    CHECK_EQUAL(breakdown.entries.items[0].key.row, 99);
+    CHECK_EQUAL(breakdown.entries.items[2].key.row, NO_ID);
+    CHECK_EQUAL(breakdown.entries.items[2].sums[MEASURE_TIME], 98 * 99 / 2);
+    breakdown_free(&breakdown);
+}
+
+int main(void) {
+    Random random = {check_seed()};
+    for (int trial = 0; trial < TRIALS; trial++) {
+        test_folded_stacks_hold_every_call(&random);
+        test_ipm_export_reads_back(&random);
+        test_names_never_end_the_data(&random);
+        test_a_profile_does_not_differ_from_itself(&random);
+        test_grouping_keeps_each_block(&random);
+    }
+    test_light_entries_are_summed();
+    return 0;
+}
