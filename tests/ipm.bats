@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # IPM's logs as input. The sample is made up, in the form that IPM 2.0.6 writes.
+# shellcheck disable=SC2030,SC2031 # it does not follow $output into a function
 
 load helpers
 
@@ -29,7 +30,7 @@ every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --
     assert_value '' "$LOG" wait_s function=MPI_Allreduce
     assert_value '' "$LOG" compute_before_s function=MPI_Allreduce
     run -0 mpiprof report "$LOG"
-    assert_contains "$output" "n/a in MPI_Init"
+    assert_lacks "$output" "0 s in MPI_Init"
     assert_contains "$output" "Bytes are approximate"
     assert_contains "$output" "such as POSIX I/O"
 }

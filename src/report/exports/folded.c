@@ -34,7 +34,7 @@ bool export_folded(Profile *profile, Weight weight, FILE *out) {
     VEC_EACH (row, query->rows) {
         if (!scanned || !weigh(&row->total, weight))
             continue;
-        if (row->values[0] != NO_ID) /* else the profile records no paths */
+        if (!(profile->absent & ABSENT_PATHS))
             path_names(profile, row->values[0], &callers);
         VEC_EACH (caller, callers)
             put_frame(out, *caller, ';');
