@@ -56,7 +56,9 @@ static bool is_valid(const Setting *setting, const char *text) {
 }
 
 const char *setting_text(SettingId id) {
-    const char *text = getenv(settings[id].name);
+    char forwarded[64];
+    snprintf(forwarded, sizeof forwarded, FORWARDED_PREFIX "%s", settings[id].name);
+    const char *text = getenv(getenv(settings[id].name) ? settings[id].name : forwarded);
     return text && *text && is_valid(&settings[id], text) ? text : settings[id].fallback;
 }
 

@@ -27,6 +27,9 @@ typedef struct {
     const char *help;
 } Setting;
 
+/* Open MPI passes only variables with this prefix to other nodes, so the launcher makes copies. */
+#define FORWARDED_PREFIX "OMPI_"
+
 extern const Setting settings[SETTING_COUNT];
 
 /* The value from the environment, or the default if it is unset or not valid. */

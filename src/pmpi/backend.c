@@ -1,0 +1,25 @@
+/* The back end's one exported function. */
+#include "pmpi/paths/modules.h"
+#include "pmpi/paths/unwinder.h"
+#include "pmpi/recorder.h"
+#include "pmpi/run/signals.h"
+#include "pmpi/run/world.h"
+
+/* Other code may next be loaded at the same addresses. */
+static void library_closed(void) {
+    KEEP_ERRNO;
+    if (recorders_first() && modules_drop_unloaded()) {
+        unwinder_forget_code();
+        recorders_alert(ALERT_CODE_UNLOADED);
+    }
+}
+
+#define AS_WRAPPER(name, ...) (void *)wrap_##name,
+static void *const wrappers[FUNCTION_COUNT] = {MPI_FUNCTIONS(AS_WRAPPER)};
+
+EXPORT BackendOpen mpiprof_open_backend;
+
+const Backend *mpiprof_open_backend(const Front *given) {
+    static const Backend backend = {wrappers, signals_sigaction, library_closed, world_exiting};
+    return real_open(given) ? &backend : NULL;
+}

@@ -1,0 +1,151 @@
+/* The frame of every wrapper: begin, start the clock, stop it, end. In between, the clauses of
+ * wrappers.def fill in the Call. It all inlines, and what a function does not use vanishes. */
+#ifndef MPIPROF_CALL_H
+#define MPIPROF_CALL_H
+
+#include "pmpi/cells.h"
+#include "pmpi/clock.h"
+#include "pmpi/handles/comms.h"
+#include "pmpi/trace.h"
+
+#define FAST_WRAPPER __attribute__((flatten))
+#define SMALL_WRAPPER
+
+typedef struct Plan Plan;
+
+/* Data that moves one way. */
+typedef struct {
+    bool any;
+    uint64_t bytes;
+} Flow;
+
+typedef struct {
+    Recorder *own;
+    FunctionKind kind;
+    ImageCellKey key;
+    Ref previous; /* the path of the thread's call before this one */
+    Ticks started, ended, synchronised;
+    int result;
+    LiveComm *comm;
+    const Peers *peers; /* outlives `comm`, which another thread may free during the call */
+    int32_t tag;
+    int root;
+    Flow sent, received;     /* booked in the call's own cell */
+    uint64_t bytes;          /* all that it moves, or will */
+    int32_t destination;     /* of the send half of a send-receive */
+    RequestKind request;     /* what a request from this call would stand for */
+    bool size_is_unreported; /* the status of that request may lack the size */
+    bool deferred;           /* a request has taken over the booking of this call */
+    bool found_nothing;
+    bool only_looks;
+    bool plans;
+    Plan *plan;
+    const MPI_Request *saved; /* the requests as they were before the call */
+} Call;
+
+#define CALL_BEGIN(call, function, kind) call_begin(call, function, kind, THIS_ENTRY)
+
+/* Returns false for a call that is not recorded: made by MPI itself, or outside the run. */
+static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind, Entry entry) {
+    Recorder *own = recorder;
+    if (UNLIKELY((uintptr_t)own->open_call | __atomic_load_n(&own->alerts, __ATOMIC_RELAXED))) {
+        own = recorder_admit(function, entry);
+        if (!own)
+            return false;
+    }
+    const Route *route = routes_find(&own->routes, function, entry);
+    if (kind == KIND_LOCAL && route->internal)
+        return false;
+    own->open_call = entry.record;
+    *call = (Call){
+        .own = own,
+        .kind = kind,
+        .key = {.path = route->path,
+                .region = own->thread.region | __atomic_load_n(&own->paused, __ATOMIC_RELAXED),
+                .partner = PARTNER_NONE,
+                .size = SIZE_NONE},
+        .previous = own->thread.path,
+        .tag = TAG_NONE,
+        .request = REQUEST_OTHER};
+    return true;
+}
+
+/* Says where the thread is, for snapshots, and starts the clock. */
+static inline void call_start(Call *call) {
+    ImageThread *thread = &call->own->thread;
+    thread->path = call->key.path;
+    thread->comm = call->key.comm;
+    thread->partner = call->key.partner;
+    thread->tag = call->tag;
+    thread->entered = call->started = clock_now();
+}
+
+static inline bool call_stop(Call *call, int result) {
+    call->ended = clock_now();
+    call->result = result;
+    if (LIKELY(result == MPI_SUCCESS))
+        return true;
+    call->key.partner = PARTNER_NONE;
+    call->key.size = SIZE_NONE;
+    return false;
+}
+
+INLINE Ticks call_compute(const Call *call) {
+    /* Counters agree between cores only to within a few ticks. */
+    int64_t compute = (int64_t)(call->started - call->own->thread.left);
+    return compute > 0 ? (Ticks)compute : 0;
+}
+
+INLINE void call_book(Call *call) {
+    ImageCell *cell = cell_for(call->own, call->key);
+    if (call->sent.any)
+        cell_count_sent(cell, call->sent.bytes);
+    if (call->received.any)
+        cell_count_received(cell, call->received.bytes);
+    if (call->synchronised)
+        cell->synchronised += call->synchronised;
+    cell_count_call(call->own, cell, call->started, call->ended - call->started, call_compute(call),
+                    call->previous);
+}
+
+static inline int call_end(Call *call) {
+    Recorder *own = call->own;
+    if (call->found_nothing) {
+        call->key.size = SIZE_EMPTY_POLL;
+        if (!own->thread.polling_since)
+            own->thread.polling_since = call->started;
+    } else if (call->kind != KIND_LOCAL) {
+        own->thread.polling_since = 0;
+    }
+    if (!call->deferred)
+        call_book(call);
+    if (UNLIKELY(own->trace))
+        trace_add(own, call->key.path, call->started, call->ended - call->started, call->bytes,
+                  call->key.partner);
+    own->thread.left = call->ended;
+    own->thread.entered = 0;
+    own->open_call = NULL;
+    return call->result;
+}
+
+/* Gives the call the size of `bytes`. */
+INLINE void call_moves(Call *call, uint64_t bytes) {
+    call->bytes = bytes;
+    call->key.size = size_bin(bytes);
+}
+
+INLINE void call_sends(Call *call, uint64_t bytes) {
+    call->sent = (Flow){true, bytes};
+    call_moves(call, bytes);
+}
+
+INLINE void call_receives(Call *call, uint64_t bytes) {
+    call->received = (Flow){true, bytes};
+    call_moves(call, bytes);
+}
+
+/* Sizes and sources come from the status, so supply one where the program has none. */
+#define NEED_STATUS(call, status)                                                                  \
+    ((status) = (status) == MPI_STATUS_IGNORE ? &(call)->own->status : (status))
+
+#endif

@@ -1,0 +1,181 @@
+/* Clauses for waits and tests. MPI overwrites the handles of completed requests, so they are
+ * copied first; the copy also tells a snapshot what the thread is waiting for. */
+#ifndef MPIPROF_CLAUSES_COMPLETION_H
+#define MPIPROF_CLAUSES_COMPLETION_H
+
+#include "pmpi/call.h"
+#include "pmpi/handles/requests.h"
+
+/* The call is booked with its main request: the largest receive, or else the first request. */
+typedef struct {
+    uint64_t bytes, weight;
+    Ref origin, comm;
+    int32_t partner;
+} Completed;
+
+#define NOTHING_COMPLETED ((Completed){.partner = PARTNER_NONE})
+
+INLINE void completed_add(Completed *all, const ImageCellKey *key, int32_t partner, uint64_t bytes,
+                          bool received) {
+    uint64_t weight = received ? bytes + 2 : 1;
+    /* Whom it waited for is told by the receives, if there are any. */
+    if (all->weight < 1 + (uint64_t)received)
+        all->partner = partner;
+    else if (partner != all->partner && (received || all->weight == 1))
+        all->partner = PARTNER_SEVERAL;
+    if (weight > all->weight) {
+        all->weight = weight;
+        all->origin = key->path;
+        all->comm = key->comm;
+    }
+    all->bytes += bytes;
+}
+
+/* Gives a receive whose status is empty the size that it was posted with. */
+uint64_t unreported_bytes(const Request *request);
+
+INLINE void finish_receive(Recorder *own, Request *request, const MPI_Status *status,
+                           Completed *all) {
+    ImageCellKey key = request->image.key;
+    uint64_t bytes = status_bytes(status);
+    if (UNLIKELY(request->size_is_unreported) && !bytes)
+        bytes = unreported_bytes(request);
+    else if (LIKELY(request->image.kind == REQUEST_RECEIVE))
+        key.partner = world_rank(request->peers, status->MPI_SOURCE);
+    key.size = size_bin(bytes);
+    ImageCell *cell = cell_for(own, key);
+    cell_count_received(cell, bytes);
+    request_book_post(own, request, cell);
+    completed_add(all, &key, key.partner, bytes, true);
+}
+
+/* `status` is NULL for a request that failed. */
+INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Completed *all) {
+    ImageRequest *posted = &request->image;
+    posted->active = false;
+    if (UNLIKELY(!status || (request->cancelling && status_cancelled(status)))) {
+        request_abandon(own, request);
+        if (status && posted->kind == REQUEST_SEND)
+            request_unsend(own, request);
+    } else if (posted->kind == REQUEST_RECEIVE || posted->kind == REQUEST_FILE_READ) {
+        finish_receive(own, request, status, all);
+    } else {
+        completed_add(all, &posted->key, posted->key.partner, posted->bytes, false);
+    }
+}
+
+INLINE void complete(Recorder *own, MPI_Request handle, const MPI_Status *status, Ticks when,
+                     Removal removal, Completed *all) {
+    if (handle == MPI_REQUEST_NULL)
+        return;
+    Request *request = request_find(HANDLE(handle), when, removal);
+    if (!request) {
+        if (HANDLE(handle) == requests.instant)
+            completed_add(all, &own->instant_request, own->instant_request.partner, 0, false);
+        return;
+    }
+    if (LIKELY(request->image.active))
+        finish(own, request, status, all);
+    if (LIKELY(removal != KEEP && !request->persistent))
+        request_recycle(own, request);
+}
+
+INLINE void before_only_looks(Call *call) { call->only_looks = true; }
+
+/* Copies more handles than a thread's record holds. Returns NULL without memory. */
+const MPI_Request *save_many(Recorder *own, int count, const MPI_Request *handles);
+
+INLINE void save_requests(Call *call, int count, const MPI_Request *handles) {
+    ImageThread *thread = &call->own->thread;
+    MPI_Request *copy = (MPI_Request *)(void *)thread->awaited;
+    if (UNLIKELY(count <= 0 || !handles)) {
+        thread->awaited_count = 0;
+        return;
+    }
+    thread->awaited_count = (uint32_t)count;
+    if (count <= IMAGE_AWAITED)
+        call->saved = memcpy(copy, handles, (size_t)count * sizeof(MPI_Request));
+    else
+        call->saved = save_many(call->own, count, handles);
+}
+
+INLINE MPI_Status *statuses_or_own(Call *call, int count, MPI_Status *statuses) {
+    if (statuses != MPI_STATUSES_IGNORE || !call->saved)
+        return statuses;
+    MPI_Status *own = scratch_get(&call->own->statuses, (size_t)count * sizeof(MPI_Status));
+    if (LIKELY(own))
+        return own;
+    NOTE_ONCE("Memory ran out, and the bytes of some requests are missing.");
+    call->saved = NULL;
+    return statuses;
+}
+
+#define before_completes(call, handle, status)                                                     \
+    (save_requests(call, 1, handle), NEED_STATUS(call, status))
+#define before_completes_any(call, count, handles, index, status)                                  \
+    (save_requests(call, count, handles), NEED_STATUS(call, status))
+#define before_completes_all(call, count, handles, statuses)                                       \
+    (save_requests(call, count, handles), (statuses) = statuses_or_own(call, count, statuses))
+#define before_completes_some(call, count, handles, done, indices, statuses)                       \
+    before_completes_all(call, count, handles, statuses)
+
+/* Books the requests at `indices`, or the first `count` if that is NULL. */
+INLINE void complete_listed(Call *call, int count, const int *indices, const MPI_Status *statuses) {
+    Completed all = NOTHING_COMPLETED;
+    for (int i = 0; i < count; i++)
+        complete(call->own, call->saved[indices ? indices[i] : i], &statuses[i], call->started,
+                 call->only_looks ? KEEP : TAKE_UNLESS_PERSISTENT, &all);
+    call->key.origin = all.origin;
+    call->key.comm = all.comm;
+    call->key.partner = all.partner;
+    if (all.weight)
+        call_moves(call, all.bytes);
+}
+
+/* What a wait or test that returned an error has to tell. */
+typedef struct {
+    int result, count;
+    const MPI_Request *before, *after;
+    const int *done, *indices; /* only for MPI_Waitsome and MPI_Testsome */
+    const MPI_Status *statuses;
+} Failure;
+
+void complete_failed(Recorder *own, Ticks when, const Failure *failure);
+
+/* Deals with a call that failed or found nothing, and otherwise returns true. */
+INLINE bool may_have_completed(Call *call, int count, const MPI_Request *handles, const int *done,
+                               const int *indices, const MPI_Status *statuses) {
+    if (UNLIKELY(call->result != MPI_SUCCESS) && call->saved && !call->only_looks)
+        complete_failed(
+            call->own, call->started,
+            &(Failure){call->result, count, call->saved, handles, done, indices, statuses});
+    return LIKELY(call->result == MPI_SUCCESS && call->saved) && !call->found_nothing;
+}
+
+INLINE void always_completes(Call *call, const MPI_Request *handle, const MPI_Status *status) {
+    if (may_have_completed(call, 1, handle, NULL, NULL, NULL))
+        complete_listed(call, 1, NULL, status);
+}
+
+INLINE void always_completes_all(Call *call, int count, const MPI_Request *handles,
+                                 const MPI_Status *statuses) {
+    if (may_have_completed(call, count, handles, NULL, NULL, statuses))
+        complete_listed(call, count, NULL, statuses);
+}
+
+INLINE void always_completes_any(Call *call, int count, const MPI_Request *handles,
+                                 const int *index, const MPI_Status *status) {
+    if (may_have_completed(call, count, handles, NULL, NULL, NULL) && *index != MPI_UNDEFINED)
+        complete_listed(call, 1, index, status);
+}
+
+INLINE void always_completes_some(Call *call, int count, const MPI_Request *handles,
+                                  const int *done, const int *indices, const MPI_Status *statuses) {
+    if (!may_have_completed(call, count, handles, done, indices, statuses))
+        return;
+    call->found_nothing = *done == 0;
+    if (*done != MPI_UNDEFINED)
+        complete_listed(call, *done, indices, statuses);
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* Clauses for point-to-point messages and probes. */
+#ifndef MPIPROF_CLAUSES_MESSAGES_H
+#define MPIPROF_CLAUSES_MESSAGES_H
+
+#include "pmpi/call.h"
+#include "pmpi/handles/requests.h"
+#include "pmpi/handles/types.h"
+
+/* The size is taken first, as another thread may free the type while the call blocks. */
+INLINE void before_send(Call *call, int64_t count, MPI_Datatype type, int destination, int tag) {
+    call->key.partner = world_rank(call->peers, destination);
+    call->tag = tag;
+    call->bytes = type_bytes(call->own, count, type);
+    call->request = REQUEST_SEND;
+}
+
+INLINE void book_send(Call *call) {
+    if (LIKELY(call->key.partner != PARTNER_NULL))
+        call_sends(call, call->bytes);
+}
+#define after_send(call, ...) book_send(call)
+
+/* The send half of a send-receive. The call itself is booked with the source that it waits for. */
+INLINE void before_also_send(Call *call, int64_t count, MPI_Datatype type, int destination) {
+    call->destination = world_rank(call->peers, destination);
+    call->bytes = type_bytes(call->own, count, type);
+}
+
+INLINE void book_send_half(Call *call) {
+    if (LIKELY(call->destination != PARTNER_NULL))
+        book_transfer(call->own, call->key, call->destination, call->bytes, SENT);
+}
+#define after_also_send(call, ...) book_send_half(call)
+
+INLINE void after_in_parts(Call *call, int parts) {
+    if (call->sent.any)
+        call_sends(call, call->bytes * (uint64_t)parts);
+}
+
+/* A partitioned receive must match its send exactly, so its size is known in advance. */
+INLINE void after_receive_parts(Call *call, int parts, int64_t count, MPI_Datatype type, int source,
+                                int tag) {
+    call->key.partner = world_rank(call->peers, source);
+    call->tag = tag;
+    if (call->key.partner != PARTNER_NULL)
+        call_receives(call, type_bytes(call->own, parts * count, type));
+}
+
+INLINE void before_from(Call *call, int source, int tag) {
+    call->key.partner = world_rank(call->peers, source);
+    call->tag = tag == MPI_ANY_TAG ? TAG_ANY : tag;
+    call->request = call->key.partner == PARTNER_NULL ? REQUEST_OTHER : REQUEST_RECEIVE;
+}
+
+INLINE void after_expects(Call *call, int64_t count, MPI_Datatype type) {
+    call->bytes = type_bytes(call->own, count, type);
+    call->size_is_unreported = true;
+}
+
+/* Takes partner and size from the status, and tells whether there was a message. */
+INLINE bool read_envelope(Call *call, const MPI_Status *status) {
+    if (UNLIKELY(call->found_nothing || call->key.partner == PARTNER_NULL))
+        return false;
+    call->key.partner = world_rank(call->peers, status->MPI_SOURCE);
+    call_moves(call, status_bytes(status));
+    return true;
+}
+
+#define before_receives NEED_STATUS
+INLINE void after_receives(Call *call, const MPI_Status *status) {
+    if (read_envelope(call, status))
+        call_receives(call, call->bytes);
+}
+
+#define before_probes NEED_STATUS
+#define after_probes read_envelope
+
+INLINE void after_if(Call *call, const int *flag) { call->found_nothing = !*flag; }
+
+/* A matched message is kept like a request that is not active, until a receive takes it. */
+INLINE void after_matches(Call *call, const MPI_Message *message) {
+    Request *matched = call->found_nothing ? NULL : request_new(call->own);
+    if (!matched)
+        return;
+    matched->image.key = call->key;
+    matched->image.unbooked = matched->persistent = false;
+    matched->peers = call->peers;
+    request_add(matched, HANDLE(*message), call->ended);
+}
+
+INLINE void before_takes(Call *call, const MPI_Message *message) {
+    Request *matched = message ? request_find(HANDLE(*message), UINT64_MAX, TAKE) : NULL;
+    call->peers = matched ? matched->peers : &unknown_peers;
+    call->key.comm = matched ? matched->image.key.comm : 0;
+    call->key.partner = matched ? matched->image.key.partner : PARTNER_NULL;
+    call->request = call->key.partner == PARTNER_NULL ? REQUEST_OTHER : REQUEST_RECEIVE;
+    if (matched)
+        request_recycle(call->own, matched);
+}
+
+#endif

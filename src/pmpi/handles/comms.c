@@ -1,0 +1,190 @@
+#include "pmpi/handles/comms.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Members make their communicators in the same order, so counting those with equal members names
+ * each one alike on every rank, with no message. Past this many, a record whose communicator was
+ * freed is used again for one made at the same place, so that a loop cannot fill the memory. */
+enum { DISTINCT_SIBLINGS = 32 };
+
+/* Communicators first met in use, not when made, are counted apart: not all members meet them. */
+enum { FIRST_LATE_ORDINAL = 1 << 30 };
+
+typedef struct Sibling {
+    struct Sibling *older;
+    ImageComm *record;
+    bool in_use;
+} Sibling;
+
+typedef struct Registered {
+    struct Registered *next;
+    Handle key;
+    Sibling *sibling; /* NULL for a window or file */
+    LiveComm comm;
+} Registered;
+
+enum { BUCKET_BITS = 10 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Registered *buckets[1 << BUCKET_BITS];
+static ImageComm no_record;
+static LiveComm unknown_comm = {
+    .peers = &unknown_peers, .record = &no_record, .members = &unknown_peers};
+
+static Registered **place_of(Handle key) {
+    Registered **place = &buckets[scatter(key) >> (64 - BUCKET_BITS)];
+    while (*place && (*place)->key != key)
+        place = &(*place)->next;
+    return place;
+}
+
+static void forget(Handle key) {
+    for (Recorder *each = recorders_first(); each; each = each->next) {
+        CachedComm *cached = comm_slot(each, key);
+        if (__atomic_load_n(&cached->handle, __ATOMIC_RELAXED) == key)
+            __atomic_store_n(&cached->handle, NO_HANDLE, __ATOMIC_RELAXED);
+    }
+    Registered **place = place_of(key), *gone = *place;
+    if (!gone)
+        return;
+    *place = gone->next;
+    if (gone->sibling)
+        gone->sibling->in_use = false;
+    free(gone->comm.neighbours);
+    free(gone);
+}
+
+void comms_forget(Handle key) {
+    if (!recorders_first())
+        return;
+    KEEP_ERRNO;
+    pthread_mutex_lock(&lock);
+    forget(key);
+    pthread_mutex_unlock(&lock);
+}
+
+static Sibling *claim_sibling(const LiveComm *comm, Ref created_by, bool late) {
+    ImageComm head = {.group = ref_of(comm->members->record),
+                      .remote_group = comm->inter ? ref_of(comm->peers->record) : 0,
+                      .ordinal = late ? FIRST_LATE_ORDINAL : 0,
+                      .created_by = created_by,
+                      .instances = 1};
+    if (!comm->members->record || !comm->peers->record)
+        return NULL;
+    Sibling *reusable = NULL;
+    for (Sibling *each = comm->members->siblings; each; each = each->older) {
+        const ImageComm *record = each->record;
+        if (record->remote_group != head.remote_group ||
+            (record->ordinal >= FIRST_LATE_ORDINAL) != late)
+            continue;
+        head.ordinal++;
+        if (!reusable && !each->in_use && record->created_by == created_by)
+            reusable = each;
+    }
+    if (reusable && head.ordinal % FIRST_LATE_ORDINAL >= DISTINCT_SIBLINGS) {
+        reusable->record->instances++;
+        return reusable;
+    }
+    Sibling *added = store_allocate(sizeof *added);
+    ImageComm *record = added ? store_add(RECORD_COMM, &head, sizeof head, sizeof head, DETAIL) : 0;
+    if (!record) {
+        store_release(added, sizeof *added);
+        return NULL;
+    }
+    *added = (Sibling){comm->members->siblings, record, false};
+    return comm->members->siblings = added;
+}
+
+static Registered *add(Handle key, const LiveComm *comm) {
+    Registered *added = malloc(sizeof *added);
+    forget(key);
+    if (!added) {
+        NOTE_ONCE("Memory ran out, and the bytes of some collectives are missing.");
+        return NULL;
+    }
+    *added = (Registered){.key = key, .comm = *comm};
+    added->comm.neighbours = NULL;
+    return *place_of(key) = added;
+}
+
+static LiveComm *add_communicator(LiveComm comm, Ref created_by, bool late) {
+    comm.ref = 0;
+    comm.record = &no_record;
+    Registered *added = add(COMM_KEY(comm.handle), &comm);
+    if (!added)
+        return &unknown_comm;
+    added->sibling = claim_sibling(&comm, created_by, late);
+    if (added->sibling) {
+        added->sibling->in_use = true;
+        added->comm.record = added->sibling->record;
+        added->comm.ref = ref_of(added->comm.record);
+    }
+    return &added->comm;
+}
+
+static bool ask_mpi(MPI_Comm handle, LiveComm *comm) {
+    int inter;
+    MPI_Group group;
+    if (!HANDLE(handle) || handle == MPI_COMM_NULL ||
+        REAL(MPI_Comm_test_inter)(handle, &inter) != MPI_SUCCESS ||
+        REAL(MPI_Comm_group)(handle, &group) != MPI_SUCCESS)
+        return false;
+    *comm = (LiveComm){.inter = inter, .handle = handle, .members = peers_of(group)};
+    REAL(MPI_Comm_rank)(handle, &comm->rank);
+    REAL(MPI_Comm_size)(handle, &comm->size);
+    comm->peers = comm->members;
+    comm->peer_count = comm->size;
+    if (inter && REAL(MPI_Comm_remote_group)(handle, &group) == MPI_SUCCESS) {
+        REAL(MPI_Comm_remote_size)(handle, &comm->peer_count);
+        comm->peers = peers_of(group);
+    }
+    return true;
+}
+
+LiveComm *comms_create(MPI_Comm handle, const LiveComm *like, Ref created_by) {
+    KEEP_ERRNO;
+    LiveComm comm = like ? *like : unknown_comm;
+    comm.handle = handle;
+    if (!like && !ask_mpi(handle, &comm))
+        return &unknown_comm;
+    pthread_mutex_lock(&lock);
+    LiveComm *added = add_communicator(comm, created_by, false);
+    pthread_mutex_unlock(&lock);
+    return added;
+}
+
+void comms_copy(Handle key, const LiveComm *comm) {
+    KEEP_ERRNO;
+    pthread_mutex_lock(&lock);
+    add(key, comm);
+    pthread_mutex_unlock(&lock);
+}
+
+void comms_name(LiveComm *comm, const char *name) {
+    if (comm->ref)
+        snprintf(comm->record->name, sizeof comm->record->name, "%s", name);
+}
+
+/* With `fresh`, adds it unless another thread has just done so. */
+static LiveComm *look_up(Handle key, const LiveComm *fresh) {
+    pthread_mutex_lock(&lock);
+    Registered *known = *place_of(key);
+    LiveComm *comm = known ? &known->comm : fresh ? add_communicator(*fresh, 0, true) : NULL;
+    pthread_mutex_unlock(&lock);
+    return comm;
+}
+
+LiveComm *comms_find(Recorder *own, Handle key, MPI_Comm handle) {
+    KEEP_ERRNO;
+    LiveComm fresh, *comm = look_up(key, NULL);
+    if (!comm && ask_mpi(handle, &fresh))
+        comm = look_up(key, &fresh);
+    if (!comm)
+        return &unknown_comm;
+    CachedComm *cached = comm_slot(own, key);
+    cached->comm = comm;
+    __atomic_store_n(&cached->handle, key, __ATOMIC_RELAXED);
+    return comm;
+}

@@ -1,0 +1,38 @@
+/* The members of communicators, as world ranks. Each distinct list is kept once, for good. */
+#ifndef MPIPROF_PEERS_H
+#define MPIPROF_PEERS_H
+
+#include "pmpi/real.h"
+#include "pmpi/store.h"
+
+typedef struct {
+    uint32_t evenly_spaced; /* the size, if rank r is first + r * stride; or else 0 */
+    int32_t first, stride;
+    uint32_t size;
+    const int32_t *ranks; /* if not evenly spaced */
+    bool all_in_world;
+    const ImageGroup *record;
+    struct Sibling *siblings; /* the communicators with these members: see comms.c */
+} Peers;
+
+/* For a communicator that is not valid, or past the memory cap. */
+extern Peers unknown_peers;
+
+void peers_open(MPI_Group world);
+
+/* Takes over the group, and frees it. */
+Peers *peers_of(MPI_Group group);
+
+INLINE int32_t world_rank(const Peers *peers, int rank) {
+    if (LIKELY((uint32_t)rank < peers->evenly_spaced))
+        return peers->first + rank * peers->stride;
+    if (rank == MPI_ANY_SOURCE)
+        return PARTNER_ANY;
+    if (rank == MPI_PROC_NULL)
+        return PARTNER_NULL;
+    if ((uint32_t)rank < peers->size)
+        return peers->ranks[rank];
+    return rank < 0 ? PARTNER_NONE : PARTNER_FOLDED;
+}
+
+#endif

@@ -1,0 +1,145 @@
+/* The requests that are pending, by handle. One table serves the process, because any thread may
+ * complete a request; its buckets are locked only under MPI_THREAD_MULTIPLE. */
+#ifndef MPIPROF_REQUESTS_H
+#define MPIPROF_REQUESTS_H
+
+#include "pmpi/cells.h"
+#include "pmpi/handles/peers.h"
+
+typedef enum { SENT, RECEIVED } Direction;
+
+/* What a persistent request moves each time that it is started. */
+typedef struct Plan {
+    size_t count, room;
+    struct {
+        uint64_t bytes;
+        int32_t partner;
+        Direction direction;
+    } transfers[];
+} Plan;
+
+struct Request {
+    ImageRequest image;
+    bool persistent;
+    bool cancelling;
+    bool size_is_unreported; /* if the status has none, `image.bytes` is the best guess */
+    Ref previous;            /* the path of the call before the one that posted it */
+    Ticks created;
+    Request *next;
+    const Peers *peers;
+    Recorder *owner;
+    Plan *plan;
+};
+
+enum { REQUEST_BUCKET_BITS = 13 };
+
+extern HIDDEN struct Requests {
+    bool threaded;
+    /* MPI gives this one handle to all requests that are complete from the start. */
+    Handle instant;
+    Request *buckets[1 << REQUEST_BUCKET_BITS];
+} requests;
+
+#define BUCKET_BUSY ((Request *)1)
+Request *bucket_await(Request **bucket);
+
+INLINE Request **bucket_of(Handle handle) {
+    return &requests.buckets[scatter(handle) >> (64 - REQUEST_BUCKET_BITS)];
+}
+
+/* Takes the bucket's list, which bucket_close() puts back. */
+INLINE Request *bucket_open(Request **bucket) {
+    if (!requests.threaded)
+        return *bucket;
+    Request *first = __atomic_exchange_n(bucket, BUCKET_BUSY, __ATOMIC_ACQUIRE);
+    return UNLIKELY(first == BUCKET_BUSY) ? bucket_await(bucket) : first;
+}
+
+INLINE void bucket_close(Request **bucket, Request *first) {
+    __atomic_store_n(bucket, first, __ATOMIC_RELEASE);
+}
+
+Request *requests_refill(Recorder *own);
+void request_hand_back(Request *request);
+
+/* NULL without memory. */
+INLINE Request *request_new(Recorder *own) {
+    Request *request = LIKELY(own->spare_requests) ? own->spare_requests : requests_refill(own);
+    if (LIKELY(request))
+        own->spare_requests = request->next;
+    return request;
+}
+
+INLINE void request_recycle(Recorder *own, Request *request) {
+    request->image.active = false;
+    if (UNLIKELY(request->owner != own)) {
+        request_hand_back(request);
+        return;
+    }
+    request->next = own->spare_requests;
+    own->spare_requests = request;
+}
+
+INLINE void request_add(Request *request, Handle handle, Ticks now) {
+    Request **bucket = bucket_of(handle);
+    request->image.handle = handle;
+    request->created = now;
+    request->next = bucket_open(bucket);
+    bucket_close(bucket, request);
+}
+
+typedef enum { KEEP, TAKE_UNLESS_PERSISTENT, TAKE } Removal;
+
+/* The request that had this handle at the moment `when`. Once MPI has freed a request, another
+ * thread may add a newer one under the same handle before this thread has removed the old. */
+INLINE Request *request_find(Handle handle, Ticks when, Removal removal) {
+    Request **bucket = bucket_of(handle);
+    Request *first = bucket_open(bucket), *before = NULL, *found = first;
+    while (found && UNLIKELY(found->image.handle != handle || found->created > when)) {
+        before = found;
+        found = found->next;
+    }
+    if (LIKELY(found) && (removal == TAKE || (removal != KEEP && !found->persistent))) {
+        if (UNLIKELY(before))
+            before->next = found->next;
+        else
+            first = found->next;
+    }
+    bucket_close(bucket, first);
+    return found;
+}
+
+/* Returns the plan, which may have moved. */
+Plan *plan_add(Plan *plan, int32_t partner, uint64_t bytes, Direction direction);
+
+/* Books one message under `key`, in the cell of its own partner and size. */
+INLINE void book_transfer(Recorder *own, ImageCellKey key, int32_t partner, uint64_t bytes,
+                          Direction direction) {
+    key.partner = partner;
+    key.size = size_bin(bytes);
+    ImageCell *cell = cell_for(own, key);
+    if (direction == SENT)
+        cell_count_sent(cell, bytes);
+    else
+        cell_count_received(cell, bytes);
+}
+
+/* Books the call that posted the request, if that is still to do, in `cell`. */
+INLINE void request_book_post(Recorder *own, Request *request, ImageCell *cell) {
+    ImageRequest *posted = &request->image;
+    if (!posted->unbooked)
+        return;
+    posted->unbooked = false;
+    cell_count_call(own, cell, posted->posted, posted->post_time, posted->post_compute,
+                    request->previous);
+}
+
+/* For a request that ended with no status to go by: failed, or freed while active. */
+void request_abandon(Recorder *own, Request *request);
+
+/* Takes back a send that turned out to be cancelled. */
+void request_unsend(Recorder *own, const Request *request);
+
+void request_free(MPI_Request handle);
+
+#endif

@@ -1,0 +1,302 @@
+#include "pmpi/regions/regions.h"
+
+#include "pmpi/clock.h"
+#include "pmpi/trace.h"
+#include "report/containers.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+/* Reading CPU time and peak memory takes a system call, so it is done at most this often. */
+#define USAGE_INTERVAL_NS 250000
+
+/* A stay in a region, from its begin to its end. */
+typedef struct {
+    uint64_t hash;
+    ImageRegion *began_in; /* counts the entry; NULL past the limit on regions */
+    ImageRegion *now_in;   /* counts the time; differs once it has outlived its parent */
+    Ticks time;            /* before its present stretch */
+} Stay;
+
+struct Regions {
+    size_t depth, suspended_count, ignored_begins;
+    Stay open[DEEPEST_REGION], suspended[DEEPEST_REGION];
+    Table known;
+    Ticks usage_due, usage_interval;
+    uint64_t cpu_ns, peak_bytes;
+};
+
+/* The names of regions that began before MPI did. */
+static struct {
+    bool over;
+    size_t count;
+    char *names[DEEPEST_REGION];
+    uint64_t hashes[DEEPEST_REGION];
+} early;
+
+RegionName region_name(const char *text, size_t length) {
+    return (RegionName){text, length, hash_bytes(text, length)};
+}
+
+static bool has_parent(const void *item, const void *key) {
+    return ((const ImageRegion *)item)->parent == *(const Ref *)key;
+}
+
+static COLD ImageRegion *add_region(Table *known, uint64_t key, Ref parent,
+                                    const RegionName *name) {
+    char text[LONGEST_REGION_NAME + 1] = "";
+    memcpy(text, name->text, name->length < sizeof text ? name->length : sizeof text - 1);
+    ImageRegion head = {.parent = parent, .shortest = UINT64_MAX}, *region = NULL;
+    if (known->count < MOST_REGIONS && table_reserve(known))
+        region = store_add_text(RECORD_REGION, &head, offsetof(ImageRegion, name), text, DETAIL);
+    if (region)
+        table_add(known, key, region);
+    else
+        NOTE_ONCE("There were too many regions; the later ones count as the region around them.");
+    return region;
+}
+
+/* The region of this name within the innermost open one. */
+INLINE ImageRegion *child_region(Recorder *own, const RegionName *name) {
+    Ref parent = own->thread.region;
+    uint64_t key = name->hash ^ scatter(parent);
+    ImageRegion *region = table_find(&own->regions->known, key, has_parent, &parent);
+    return LIKELY(region) ? region : add_region(&own->regions->known, key, parent, name);
+}
+
+/* Gives the CPU time and memory growth since the last reading to the regions that are open. */
+static COLD void read_usage(Regions *regions, Ticks now) {
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    uint64_t cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+    uint64_t peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
+    for (size_t i = 0; i < regions->depth; i++) {
+        ImageRegion *region = regions->open[i].now_in;
+        if (region && cpu_ns >= regions->cpu_ns) {
+            region->cpu_ns += cpu_ns - regions->cpu_ns;
+            region->peak_growth_bytes += peak_bytes - regions->peak_bytes;
+        }
+    }
+    regions->cpu_ns = cpu_ns;
+    regions->peak_bytes = peak_bytes;
+    regions->usage_due = now + regions->usage_interval;
+}
+
+INLINE Ticks boundary(Regions *regions) {
+    Ticks now = clock_now();
+    if (UNLIKELY(now >= regions->usage_due))
+        read_usage(regions, now);
+    return now;
+}
+
+static COLD Recorder *prepare(void) {
+    KEEP_ERRNO;
+    Recorder *own = recorder_get();
+    if (own && !own->regions && (own->regions = malloc(sizeof(Regions))))
+        *own->regions =
+            (Regions){.known = EMPTY_TABLE, .usage_interval = ticks_in(USAGE_INTERVAL_NS)};
+    return own && own->regions ? own : NULL;
+}
+
+INLINE Recorder *ready_recorder(void) {
+    Recorder *own = recorder;
+    return LIKELY(own->regions && !(own->alerts & ALERT_STOPPED)) ? own : prepare();
+}
+
+INLINE void push(Recorder *own, Stay stay, ImageRegion *region, Ticks now) {
+    stay.now_in = region;
+    own->regions->open[own->regions->depth++] = stay;
+    if (region) {
+        region->open_since = now;
+        own->thread.region = ref_of(region);
+    }
+}
+
+INLINE Stay pop(Recorder *own, Ticks now) {
+    Stay stay = own->regions->open[--own->regions->depth];
+    ImageRegion *region = stay.now_in;
+    if (region) {
+        Ticks stretch = now - region->open_since;
+        if (UNLIKELY(own->trace))
+            trace_add(own, ref_of(region), region->open_since, stretch, 0, PARTNER_NONE);
+        region->open_since = 0;
+        region->time += stretch;
+        stay.time += stretch;
+        own->thread.region = region->parent;
+    }
+    return stay;
+}
+
+static void carry_on(Recorder *own, Stay stay, Ticks now) {
+    ImageRegion *region = NULL;
+    if (stay.began_in) {
+        const char *text = stay.began_in->name;
+        region = child_region(own, &(RegionName){text, strlen(text), stay.hash});
+    }
+    push(own, stay, region, now);
+}
+
+INLINE void conclude(Stay stay, bool misnested) {
+    ImageRegion *region = stay.began_in;
+    if (!region)
+        return;
+    region->misnested += misnested;
+    region->time_squares += (TickSquares)stay.time * stay.time;
+    if (stay.time < region->shortest)
+        region->shortest = stay.time;
+    if (stay.time > region->longest)
+        region->longest = stay.time;
+}
+
+/* One more than the index of the latest stay with this name; 0 if there is none. */
+INLINE size_t find_stay(const Stay *stays, size_t count, const RegionName *name) {
+    while (count && stays[count - 1].hash != name->hash)
+        count--;
+    return count;
+}
+
+/* Takes out the open stay at `depth`, counted from 1, from under those that began inside it. */
+static Stay extract(Recorder *own, size_t depth, Nesting nesting, Ticks now) {
+    Stay inner[DEEPEST_REGION];
+    size_t count = 0;
+    while (own->regions->depth > depth)
+        inner[count++] = pop(own, now);
+    Stay stay = pop(own, now);
+    while (count--)
+        if (nesting == OVERLAPPING)
+            carry_on(own, inner[count], now);
+        else
+            conclude(inner[count], true);
+    return stay;
+}
+
+static bool take_suspended(Regions *regions, const RegionName *name, Stay *stay) {
+    size_t place = find_stay(regions->suspended, regions->suspended_count, name);
+    if (!place)
+        return false;
+    *stay = regions->suspended[place - 1];
+    regions->suspended[place - 1] = regions->suspended[--regions->suspended_count];
+    return true;
+}
+
+static COLD void report_stray(Recorder *own, const RegionName *name) {
+    if (own->regions->ignored_begins) {
+        own->regions->ignored_begins--;
+        return;
+    }
+    ImageRegion *region = child_region(own, name);
+    if (region)
+        region->misnested++;
+}
+
+/* At the limit of depth, a name that is open already has most likely lost its end. */
+static COLD bool make_room(Recorder *own, const RegionName *name, Ticks now) {
+    size_t depth = find_stay(own->regions->open, DEEPEST_REGION, name);
+    NOTE_ONCE("Regions were nested more than 64 deep; the deepest were ended early or left out.");
+    if (depth)
+        conclude(extract(own, depth, OVERLAPPING, now), true);
+    else
+        own->regions->ignored_begins++;
+    return depth;
+}
+
+static COLD void begin_early(const RegionName *name) {
+    KEEP_ERRNO;
+    if (!early.over && early.count < DEEPEST_REGION &&
+        (early.names[early.count] = strndup(name->text, name->length)))
+        early.hashes[early.count++] = name->hash;
+}
+
+static COLD void end_early(const RegionName *name) {
+    KEEP_ERRNO;
+    if (!early.over && early.count && early.hashes[early.count - 1] == name->hash)
+        free(early.names[--early.count]);
+}
+
+void region_begin(const RegionName *name) {
+    Recorder *own = ready_recorder();
+    if (UNLIKELY(!own)) {
+        begin_early(name);
+        return;
+    }
+    Ticks now = boundary(own->regions);
+    if (UNLIKELY(own->regions->depth == DEEPEST_REGION) && !make_room(own, name, now))
+        return;
+    ImageRegion *region = child_region(own, name);
+    if (region)
+        region->entries++;
+    push(own, (Stay){.hash = name->hash, .began_in = region}, region, now);
+}
+
+void region_end(const RegionName *name, Nesting nesting) {
+    Recorder *own = ready_recorder();
+    if (UNLIKELY(!own)) {
+        end_early(name);
+        return;
+    }
+    Regions *regions = own->regions;
+    Ticks now = boundary(regions);
+    size_t depth = find_stay(regions->open, regions->depth, name);
+    Stay stay;
+    if (LIKELY(depth && depth == regions->depth))
+        conclude(pop(own, now), false);
+    else if (depth)
+        conclude(extract(own, depth, nesting, now), false);
+    else if (take_suspended(regions, name, &stay))
+        conclude(stay, false);
+    else
+        report_stray(own, name);
+}
+
+void region_suspend(const RegionName *name) {
+    Recorder *own = ready_recorder();
+    if (!own)
+        return;
+    Regions *regions = own->regions;
+    size_t depth = find_stay(regions->open, regions->depth, name);
+    if (!depth || regions->suspended_count == DEEPEST_REGION) {
+        report_stray(own, name);
+        return;
+    }
+    Stay stay = extract(own, depth, OVERLAPPING, boundary(regions));
+    regions->suspended[regions->suspended_count++] = stay;
+}
+
+void region_resume(const RegionName *name) {
+    Recorder *own = ready_recorder();
+    Stay stay;
+    if (!own)
+        return;
+    if (own->regions->depth < DEEPEST_REGION && take_suspended(own->regions, name, &stay))
+        carry_on(own, stay, boundary(own->regions));
+    else
+        report_stray(own, name);
+}
+
+void region_add_flops(uint64_t flops) {
+    const Recorder *own = ready_recorder();
+    for (size_t i = 0; own && i < own->regions->depth; i++)
+        if (own->regions->open[i].now_in)
+            own->regions->open[i].now_in->flops += flops;
+}
+
+void regions_start(void) {
+    early.over = true;
+    for (size_t i = 0; i < early.count; i++) {
+        region_begin(&(RegionName){early.names[i], strlen(early.names[i]), early.hashes[i]});
+        free(early.names[i]);
+    }
+}
+
+void regions_end_all(Recorder *own) {
+    Regions *regions = own->regions;
+    if (!regions)
+        return;
+    Ticks now = clock_now();
+    while (regions->depth)
+        conclude(pop(own, now), true);
+    while (regions->suspended_count)
+        conclude(regions->suspended[--regions->suspended_count], true);
+    regions->ignored_begins = regions->usage_due = 0;
+}

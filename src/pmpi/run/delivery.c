@@ -1,0 +1,85 @@
+#include "pmpi/run/delivery.h"
+
+#include "pmpi/log.h"
+#include "pmpi/run/output.h"
+#include "pmpi/run/snapshot.h"
+#include "report/publish.h"
+#include "report/snapshots.h"
+
+#include <fenv.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void with_neutral_state(void (*work)(void)) {
+    KEEP_ERRNO;
+    fenv_t floating_point;
+    sigset_t signals;
+    fegetenv(&floating_point);
+    fesetenv(FE_DFL_ENV);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), previous = uselocale(plain);
+    shield_writes(&signals);
+    work();
+    unshield_writes(&signals);
+    uselocale(previous);
+    if (plain)
+        freelocale(plain);
+    fesetenv(&floating_point);
+}
+
+typedef struct {
+    Profile *profile;
+    FILE *banner;
+    bool written;
+} Delivery;
+
+static void publish(void *context) {
+    Delivery *delivery = context;
+    delivery->written = profile_publish(delivery->profile, output_final_name(), delivery->banner);
+}
+
+/* One write keeps the banner in one piece among the other ranks' output. */
+static void print_banner(const char *text, size_t length) {
+    if (ftrylockfile(stdout) == 0) {
+        fflush(stdout);
+        funlockfile(stdout);
+    }
+    write_all(STDOUT_FILENO, text, length);
+}
+
+void deliver_profile(Profile *profile) {
+    char *text = NULL;
+    size_t length = 0;
+    Delivery delivery = {profile, open_memstream(&text, &length), false};
+    bool survived = survive_out_of_memory(publish, &delivery);
+    if (delivery.banner)
+        fclose(delivery.banner);
+    if (survived)
+        print_banner(text, length);
+    free(text);
+    if (!delivery.written && node_first_to(&node->said_failure))
+        SAY(survived && profile->error ? profile->error : "out of memory for the profile");
+    output_clean_up();
+}
+
+static bool all_present_have_finished(const Profile *profile) {
+    VEC_EACH (rank, profile->ranks)
+        if (rank->state != RANK_FINALIZED && rank->state != RANK_MISSING)
+            return false;
+    return true;
+}
+
+static void merge_snapshots(void *unused) {
+    (void)unused;
+    Profile *profile = profile_new();
+    if (snapshots_read(profile, node->directory) && all_present_have_finished(profile) &&
+        output_mark("merged", "done"))
+        deliver_profile(profile);
+    profile_free(profile);
+}
+
+void deliver_from_snapshots(void) {
+    if (!survive_out_of_memory(merge_snapshots, NULL) &&
+        output_first_to(&node->said_ending, "ended"))
+        snapshot_announce("out of memory for the profile; to make it: ", "merge");
+}

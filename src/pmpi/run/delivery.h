@@ -1,0 +1,18 @@
+/* Writes the XML and the banner from inside the job. */
+#ifndef MPIPROF_DELIVERY_H
+#define MPIPROF_DELIVERY_H
+
+#include "report/profile.h"
+
+/* Runs `work` in the C locale, with no floating-point traps and no signals from failed writes,
+ * and leaves the program's state as it was. */
+void with_neutral_state(void (*work)(void));
+
+/* Removes the snapshots once the XML is written. */
+void deliver_profile(Profile *profile);
+
+/* For when the reduction cannot run: delivers the profile of the snapshots, if all their ranks
+ * have finished and no other node is doing so. */
+void deliver_from_snapshots(void);
+
+#endif

@@ -1,0 +1,21 @@
+/* The stages of a profiled run. */
+#ifndef MPIPROF_RUN_H
+#define MPIPROF_RUN_H
+
+#include "pmpi/call.h"
+
+/* Before MPI starts: joins the node and begins to record. Returns whether the run is profiled. */
+bool run_prepare(void);
+
+/* Once MPI has started. `world` is the group of all ranks, and must stay valid. */
+void run_start(MPI_Group world, bool spawned);
+
+bool run_is_active(void);
+
+/* Inside MPI_Finalize, while MPI still works. `finalize` is booked with the wait for all ranks. */
+void run_finish(Call *finalize);
+
+/* After MPI_Finalize, or at exit for a program that uses only sessions. */
+void run_close(void);
+
+#endif

@@ -1,0 +1,30 @@
+/* What the front library and a back end know of each other. */
+#ifndef MPIPROF_BACKEND_H
+#define MPIPROF_BACKEND_H
+
+#include "pmpi/functions.h"
+
+#include <signal.h>
+#include <stdbool.h>
+
+typedef struct {
+    /* A symbol of the process's libraries, whatever their scope, that is not the front's own. */
+    void *(*find)(const char *name);
+    int (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
+    void *const *real_functions; /* by FunctionId; NULL where the MPI lacks one */
+    const char *start_directory;
+} Front;
+
+typedef struct {
+    void *const *wrappers; /* by FunctionId */
+    /* Stands in for sigaction() and returns true, if the back end is watching this signal. */
+    bool (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
+    void (*library_closed)(void);
+    void (*exiting)(int status);
+} Backend;
+
+/* The one name that a back end exports. Returns NULL if it cannot serve this MPI. */
+typedef const Backend *BackendOpen(const Front *front);
+#define BACKEND_OPEN "mpiprof_open_backend"
+
+#endif

@@ -1,0 +1,130 @@
+/* On the first MPI call, finds the MPI, loads its back end and points all the entries at it. */
+#include "pmpi/log.h"
+#include "pmpi/run/job.h"
+#include "preload/entries.h"
+#include "preload/family.h"
+#include "preload/lookup.h"
+#include "preload/probes.h"
+#include "preload/process.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <sched.h>
+#include <unistd.h>
+
+/* Another tool may define PMPI_Init too, but has no reason to define this. */
+#define SIGN_OF_MPI "PMPI_Get_library_version"
+
+static void *mpi_library;
+static void *real_functions[FUNCTION_COUNT];
+static const Backend *backend;
+static enum { UNBOUND, BINDING, BOUND } state;
+
+const Backend *loaded_backend(void) { return __atomic_load_n(&backend, __ATOMIC_ACQUIRE); }
+
+/* The global scope comes first, so that a tool loaded after us is not cut off. */
+static void *find(const char *name) {
+    void *found = lookup_next(name);
+    if (!found && !(found = real_dlsym()(mpi_library, name)))
+        dlerror();
+    return found;
+}
+
+static bool library_defines(const char *symbol, void *unused) {
+    (void)unused;
+    return find(symbol);
+}
+
+static void explain(const char *const *parts) {
+    if (job_launched_rank() == 0)
+        say(parts);
+}
+#define STEP_ASIDE(...)                                                                            \
+    explain((const char *const[]){"mpiprof: the job runs unprofiled: ", __VA_ARGS__, NULL})
+
+static const Backend *open_backend(const char *family, const char *library) {
+    static Front front;
+    char path[PATH_MAX];
+    JOIN(path, own_directory(), "/mpiprof/", family, ".so");
+    if (access(path, F_OK) != 0) {
+        STEP_ASIDE("there is no back end for ", library,
+                   "; build one with `make MPICC=mpicc`, naming this MPI's mpicc");
+        return NULL;
+    }
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    BackendOpen *open = handle ? (BackendOpen *)real_dlsym()(handle, BACKEND_OPEN) : NULL;
+    if (!open) {
+        STEP_ASIDE(dlerror());
+        return NULL;
+    }
+    front = (Front){find, real_sigaction, real_functions, start_directory()};
+    const Backend *opened = open(&front);
+    if (!opened)
+        STEP_ASIDE(library, " lacks parts of MPI 3");
+    return opened;
+}
+
+static void set_slot(size_t entry, void *target) {
+    __atomic_store_n(&entry_slots[entry], target, __ATOMIC_RELEASE);
+}
+
+/* Another PMPI tool's MPI_X gets the call first, and its call to PMPI_X then comes to us. */
+static void bind_function(FunctionId id, void *wrapper) {
+    void *real = real_functions[id], *named = find(function_name(id));
+    bool other_tool = named && named != real && !same_object(named, real);
+    set_slot(2 * (size_t)id, other_tool ? named : wrapper);
+    set_slot(2 * (size_t)id + 1, wrapper);
+}
+
+static void bind_to_backend(void) {
+    Dl_info library;
+    if (!dladdr(real_dlsym()(mpi_library, SIGN_OF_MPI), &library))
+        return;
+    const char *family = mpi_family(library.dli_fname, library_defines, NULL);
+    if (!family) {
+        STEP_ASIDE(library.dli_fname, " is not Open MPI, of the MPICH family, or the standard ABI");
+        return;
+    }
+    for (FunctionId id = 0; id < FUNCTION_COUNT; id++)
+        real_functions[id] = find(function_info[id].name);
+    const Backend *opened = open_backend(family, library.dli_fname);
+    __atomic_store_n(&backend, opened, __ATOMIC_RELEASE);
+    for (FunctionId id = 0; opened && id < FUNCTION_COUNT; id++)
+        if (real_functions[id])
+            bind_function(id, opened->wrappers[id]);
+}
+
+static void bind_once(void) {
+    void *library = state == UNBOUND ? lookup_library(SIGN_OF_MPI) : NULL;
+    __typeof__(state) expected = UNBOUND;
+    if (library && __atomic_compare_exchange_n(&state, &expected, BINDING, false, __ATOMIC_ACQ_REL,
+                                               __ATOMIC_ACQUIRE)) {
+        mpi_library = library;
+        bind_to_backend();
+        __atomic_store_n(&state, BOUND, __ATOMIC_RELEASE);
+    }
+    while (__atomic_load_n(&state, __ATOMIC_ACQUIRE) == BINDING)
+        sched_yield();
+}
+
+/* Without us, the program would have failed to load or to find the function. */
+static int missing_function(void) {
+    enum { AN_ERROR_IN_EVERY_MPI = 15 };
+    return AN_ERROR_IN_EVERY_MPI;
+}
+
+void *entry_resolve(size_t entry, void *const *arguments, void *caller) {
+    if (entry == ENTRY_DLSYM)
+        return choose_dlsym(arguments[0], arguments[1], caller);
+    KEEP_ERRNO;
+    bind_once();
+    if (loaded_backend() && real_functions[entry / 2])
+        return entry_slots[entry];
+    void *real = lookup_anywhere(entry_name(entry));
+    static bool said;
+    if (real)
+        set_slot(entry, real);
+    else if (!__atomic_exchange_n(&said, true, __ATOMIC_RELAXED))
+        SAY("the program called ", entry_name(entry), ", which none of its libraries has");
+    return real ? real : (void *)missing_function;
+}

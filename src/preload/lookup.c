@@ -1,0 +1,67 @@
+#include "preload/lookup.h"
+
+#include "pmpi/log.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+
+#if defined(__x86_64__)
+#define FIRST_GLIBC "GLIBC_2.2.5"
+#else
+#define FIRST_GLIBC "GLIBC_2.17"
+#endif
+
+Dlsym *real_dlsym(void) {
+    static Dlsym *real;
+    if (!real)
+        real = (Dlsym *)dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC);
+    return real;
+}
+
+void *lookup_next(const char *name) {
+    void *found = real_dlsym()(RTLD_NEXT, name);
+    /* The program must not find our failures in dlerror(). */
+    if (!found)
+        dlerror();
+    return found;
+}
+
+bool same_object(const void *address, const void *other) {
+    Dl_info first, second;
+    return dladdr(address, &first) && dladdr(other, &second) && first.dli_fbase == second.dli_fbase;
+}
+
+typedef struct {
+    size_t skip;
+    char path[PATH_MAX];
+} Nth;
+
+static int copy_nth_name(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    Nth *nth = context;
+    if (nth->skip--)
+        return 0;
+    JOIN(nth->path, object->dlpi_name);
+    return 1;
+}
+
+void *lookup_library(const char *name) {
+    /* dlopen() may not be called while the loader's list is being walked. */
+    Nth nth;
+    for (size_t i = 1; nth.skip = i, dl_iterate_phdr(copy_nth_name, &nth); i++) {
+        void *handle = nth.path[0] ? dlopen(nth.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        void *found = handle ? real_dlsym()(handle, name) : NULL;
+        if (found && !same_object(found, (void *)lookup_library))
+            return handle;
+        if (handle)
+            ((int (*)(void *))lookup_next("dlclose"))(handle);
+    }
+    dlerror();
+    return NULL;
+}
+
+void *lookup_anywhere(const char *name) {
+    void *found = lookup_next(name), *library = found ? NULL : lookup_library(name);
+    return library ? real_dlsym()(library, name) : found;
+}
