@@ -13,6 +13,7 @@ $(DEMO)/halo_model: examples/halo_model.f90
 demo: export OMPI_ALLOW_RUN_AS_ROOT = 1
 demo: export OMPI_ALLOW_RUN_AS_ROOT_CONFIRM = 1
 demo: export OMPI_MCA_rmaps_base_oversubscribe = 1
+demo: export OMPI_MCA_mpi_yield_when_idle = 1
 demo: export PRTE_MCA_rmaps_default_mapping_policy = :oversubscribe
 
 .PHONY: demo

@@ -14,7 +14,7 @@ install: all $(MANUAL)
 	install -D -t "$(TARGET)/bin" $(BUILD)/bin/mpiprof scripts/mpiprof_parse
 	install -D -t "$(TARGET)/lib" $(BUILD)/lib/libmpiprof.so
 	install -D -t "$(TARGET)/lib/mpiprof" $(BUILD)/lib/mpiprof/*.so
-	install -D -m644 -t "$(TARGET)/include" $(HEADERS)
+	for file in $(HEADERS); do install -D -m644 $$file "$(TARGET)/$$file" || exit; done
 	install -D -m644 -t "$(TARGET)/share/man/man1" $(MANUAL)
 	install -D -m644 packaging/completion.bash "$(TARGET)/share/bash-completion/completions/mpiprof"
 	install -D -m644 packaging/modulefile "$(TARGET)/share/modulefiles/mpiprof/$(VERSION)"

@@ -81,6 +81,7 @@ print(subprocess.call(["mpiprof", "run", "sh", "-c", "kill -TERM $$"]))'
 
 @test "run: SIGKILL takes the command with it" {
     start_listener
+    disown "$listener"
     kill -KILL "$listener"
     has_ended() { [[ $(ps -o state= -p "$(cat pid)") != [RSD] ]]; }
     TEST_TIMEOUT=20 eventually has_ended

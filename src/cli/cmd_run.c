@@ -88,8 +88,7 @@ static uint64_t fingerprint(Destination destination) {
 static const char *find_static_mpi(char *const *command) {
     for (; *command; command++) {
         char *path = find_program(*command);
-        Binary binary;
-        bool found = path && binary_read(path, &binary) && binary.contains_mpi;
+        bool found = path && contains_mpi(path);
         free(path);
         if (found)
             return *command;

@@ -53,52 +53,58 @@ char *find_program(const char *name) {
     return is_program(name) ? format_text("%s%s", strchr(name, '/') ? "" : "./", name) : NULL;
 }
 
-static bool defines(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, const char *wanted) {
-    Elf_Data *data = elf_getdata(section, NULL);
-    GElf_Sym symbol;
-    for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-        const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
-        if (symbol.st_shndx != SHN_UNDEF && name && !strcmp(name, wanted))
-            return true;
+Binary *binary_open(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return NULL;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    bool usable = elf_kind(elf) == ELF_K_ELF && !elf_cntl(elf, ELF_C_FDREAD);
+    close(file);
+    if (usable)
+        return elf;
+    elf_end(elf);
+    return NULL;
+}
+
+void binary_close(Binary *binary) { elf_end(binary); }
+
+Section binary_section(Binary *binary, const char *wanted) {
+    size_t names = 0;
+    elf_getshdrstrndx(binary, &names);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary, section));) {
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(binary, names, header.sh_name) : NULL;
+        const Elf_Data *data = name && !strcmp(name, wanted) ? elf_getdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            return (Section){data->d_buf, header.sh_addr, data->d_size};
+    }
+    return (Section){0};
+}
+
+bool binary_defines(Binary *binary, const char *wanted) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary, section));) {
+        if (!gelf_getshdr(section, &header) ||
+            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+            const char *name = elf_strptr(binary, header.sh_link, symbol.st_name);
+            if (symbol.st_shndx != SHN_UNDEF && name && !strcmp(name, wanted))
+                return true;
+        }
     }
     return false;
 }
 
-static void read_sections(Elf *elf, Binary *binary) {
-    size_t names = 0;
-    elf_getshdrstrndx(elf, &names);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (!name)
-            continue;
-        if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) {
-            /* MPI_Init alone could be a wrapper of the program's own. */
-            binary->contains_mpi |= defines(elf, section, &header, "PMPI_Init") ||
-                                    defines(elf, section, &header, "PMPI_Init_thread");
-        } else if (!strcmp(name, ".text")) {
-            binary->code_start = header.sh_addr;
-            binary->code_bytes = header.sh_size;
-        } else if (!strcmp(name, ".interp")) {
-            const Elf_Data *data = elf_getdata(section, NULL);
-            if (data && data->d_buf && data->d_size < sizeof binary->loader)
-                memcpy(binary->loader, data->d_buf, data->d_size);
-        }
-    }
-}
-
-bool binary_read(const char *path, Binary *binary) {
-    *binary = (Binary){0};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
-    bool is_elf = elf_kind(elf) == ELF_K_ELF;
-    if (is_elf)
-        read_sections(elf, binary);
-    elf_end(elf);
-    close(file);
-    return is_elf;
+/* MPI_Init alone could be a wrapper of the program's own. */
+bool contains_mpi(const char *path) {
+    Binary *binary = binary_open(path);
+    bool found = binary && (binary_defines(binary, "PMPI_Init") ||
+                            binary_defines(binary, "PMPI_Init_thread"));
+    binary_close(binary);
+    return found;
 }

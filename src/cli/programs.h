@@ -14,16 +14,21 @@ const char *preload_obstacle(void);
 /* The file that the shell would run for this name, to be freed; or NULL. */
 char *find_program(const char *name);
 
+typedef struct Elf Binary;
+
+Binary *binary_open(const char *path); /* NULL unless it is a readable ELF file */
+void binary_close(Binary *binary);     /* takes NULL too */
+bool binary_defines(Binary *binary, const char *symbol);
+
 typedef struct {
-    char loader[256];  /* the dynamic loader that it asks for; "" if it is static or a library */
-    bool contains_mpi; /* an MPI library is linked into it */
-    uint64_t code_start, code_bytes;
-} Binary;
+    const char *contents; /* NULL if there is no such section */
+    uint64_t address, bytes;
+} Section;
 
-/* Returns false if it is not a readable ELF file. */
-bool binary_read(const char *path, Binary *binary);
+Section binary_section(Binary *binary, const char *name);
 
-/* What to say of a program that contains its MPI. */
+/* Whether an MPI library is linked into the program itself, and what to say of it then. */
+bool contains_mpi(const char *path);
 #define STATIC_MPI_ADVICE                                                                          \
     "has MPI linked statically, where no preload can see it; link it with the shared MPI library"
 

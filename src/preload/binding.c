@@ -12,9 +12,6 @@
 #include <sched.h>
 #include <unistd.h>
 
-/* Another tool may define PMPI_Init too, but has no reason to define this. */
-#define SIGN_OF_MPI "PMPI_Get_library_version"
-
 static void *mpi_library;
 static void *real_functions[FUNCTION_COUNT];
 static const Backend *backend;

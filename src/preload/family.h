@@ -5,7 +5,10 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* `path` is the library that defines PMPI_Init. Returns NULL for one of no known family. */
+/* Another tool may define PMPI_Init too, but has no reason to define this. */
+#define SIGN_OF_MPI "PMPI_Get_library_version"
+
+/* `path` is the library that defines it. Returns NULL for one of no known family. */
 static inline const char *mpi_family(const char *path, bool (*defines)(const char *symbol, void *),
                                      void *context) {
     if (strstr(basename(path), "libmpi_abi"))
