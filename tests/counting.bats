@@ -144,8 +144,8 @@ END
     expect function,rank,partner <<END
 MPI_Send 0 1    10 10 8000  0    0
 MPI_Send 1 2    10 10 8000  0    0
-MPI_Send 2 null 10  0    0  0    0
-MPI_Recv 0 null 10  0    0  0    0
+MPI_Send 2 proc_null 10  0    0  0    0
+MPI_Recv 0 proc_null 10  0    0  0    0
 MPI_Recv 1 0    10  0    0 10 8000
 MPI_Recv 2 1    10  0    0 10 8000
 END

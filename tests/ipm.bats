@@ -11,7 +11,7 @@ every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --
 @test "a full log gives calls by partner, size and nested region" {
     assert_value 10240 "$LOG" bytes_sent rank=0 partner=1 region=step/halo function=MPI_Send
     assert_value 0.500000000 "$LOG" max_call_s function=MPI_Send
-    assert_value 2 "$LOG" calls function=MPI_Send partner=null
+    assert_value 2 "$LOG" calls function=MPI_Send partner=proc_null
     assert_value 10 "$LOG" messages_sent function=MPI_Send
     assert_value 6 "$LOG" messages_received node=south region=input partner=0
     assert_value 4 "$LOG" messages_received node=south region=input partner=any

@@ -94,10 +94,10 @@ static size_t *measure(const Table *table) {
 static void put_text_line(const Table *table, const size_t *widths, const Row *row) {
     const Query *query = table->query;
     for (size_t i = 0; i < query->key_count; i++) {
-        bool nested = query->keys[i] == KEY_PATH || query->keys[i] == KEY_REGION;
         printf("%*s", i ? GAP : 0, "");
+        /* The end of a site, a path or a region says the most. */
         put_column(stdout, row ? query_label(query, row, i) : key_heading(query, i), *widths++,
-                   nested ? KEEP_END : KEEP_BOTH);
+                   query->keys[i] == KEY_COMM ? KEEP_BOTH : KEEP_END);
     }
     VEC_EACH (column, table->columns)
         printf("%*s", (int)*widths++ + GAP,

@@ -20,11 +20,12 @@ const char *const rank_state_names[RANK_STATE_COUNT] = {
     [RANK_STALE] = "stale",
 };
 
+/* Not "null", which pandas would read as a missing value. */
 Brief partner_label(int32_t partner) {
     static const char *const words[] = {
         [-PARTNER_NONE] = "none",       [-PARTNER_ANY] = "any",
         [-PARTNER_SEVERAL] = "several", [-PARTNER_OUTSIDE] = "outside",
-        [-PARTNER_FOLDED] = "folded",   [-PARTNER_NULL] = "null"};
+        [-PARTNER_FOLDED] = "folded",   [-PARTNER_NULL] = "proc_null"};
     if (partner < 0 && partner >= PARTNER_NULL)
         return brief("%s", words[-partner]);
     return brief("%d", partner);

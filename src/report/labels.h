@@ -9,7 +9,7 @@
 extern const char *const kind_names[KIND_COUNT];
 extern const char *const rank_state_names[RANK_STATE_COUNT];
 
-Brief partner_label(int32_t partner); /* "7", or none, any, several, outside, folded, null */
+Brief partner_label(int32_t partner); /* "7", or none, any, several, outside, folded, proc_null */
 Brief size_label(uint32_t bin);       /* "0 B", "1 B", "2-3 B", "1-2 KiB", "none", "empty poll" */
 
 /* Ascending ranks as "0-3,8". Past `width` columns it ends with ",...". The caller frees it. */
