@@ -70,7 +70,7 @@ typedef struct {
     uint64_t user_ns, system_ns; /* CPU time since `started` */
     uint64_t resident_bytes, peak_resident_bytes;
     uint64_t involuntary_switches;
-    uint64_t runqueue_ns;           /* the main thread was ready to run, but had no core */
+    uint64_t runqueue_ns;           /* after MPI_Init: the main thread was ready, but had no core */
     uint64_t cpus[IMAGE_CPU_WORDS]; /* affinity mask */
     Ticks paused, paused_since;     /* by MPI_Pcontrol; paused_since is 0 while recording */
     Ticks cost_per_1000_calls;      /* the profiler's own cost, as measured at start-up */

@@ -110,6 +110,7 @@ void run_start(MPI_Group world, bool spawned) {
     image->world_size = size;
     image->rank = rank;
     open_output(spawned);
+    usage_restart_queue();
     stage = STARTED;
     ending_arm();
 }

@@ -38,6 +38,8 @@ void usage_start(void) {
     image->started = image->updated = clock_reading();
 }
 
+void usage_restart_queue(void) { at_start.runqueue_ns = read_counters().runqueue_ns; }
+
 void usage_update(void) {
     if (__atomic_load_n(&image->state, __ATOMIC_ACQUIRE) != RANK_RUNNING)
         return;

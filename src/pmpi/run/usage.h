@@ -6,6 +6,9 @@
 
 void usage_start(void);
 
+/* Time in the queue for a core counts from here: start-up is crowded on any machine. */
+void usage_restart_queue(void);
+
 /* Brings the image's header up to date, unless the rank has ended. Safe in a signal handler. */
 void usage_update(void);
 

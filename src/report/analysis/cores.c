@@ -8,10 +8,8 @@
 
 static const double TIME_SLICE_NS = 4e6;
 
-/* The kernel's count includes MPI_Init, which is not part of the run. */
-static double queued_ns(const Summary *summary, int32_t index) {
-    const Rank *rank = &summary->profile->ranks.items[index];
-    return (double)less_by(rank->runqueue_ns, rank->init_ns / 2);
+static double queued_ns(const Summary *summary, int32_t rank) {
+    return (double)summary->profile->ranks.items[rank].runqueue_ns;
 }
 
 double unqueued_share(const Summary *summary, int32_t rank) {
