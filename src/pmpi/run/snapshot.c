@@ -36,18 +36,18 @@ static bool copy_image(int file, const Seat *seat) {
     return true;
 }
 
+/* The clock is read first, so that a slow write does not lengthen the calls under way. */
 static bool write_images(int file) {
     SnapshotHeader header = {.version = IMAGE_VERSION,
                              .ranks = node_ranks(),
                              .job = node->job,
+                             .taken = clock_reading(),
                              .interval_ns = node->snapshot_interval_ns};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     bool whole = write_all(file, &header, sizeof header);
     for (uint32_t i = 0; whole && i < header.ranks; i++)
         whole = copy_image(file, &node->seats[i]);
-    /* Read last, so that no moment in the images lies after it. */
-    header.taken = clock_reading();
-    return whole && lseek(file, 0, SEEK_SET) == 0 && write_all(file, &header, sizeof header);
+    return whole;
 }
 
 static bool replace_snapshot(void) {

@@ -43,7 +43,9 @@ static void decode_thread(Decoder *decoder, const ImageThread *thread, Index *aw
                                              decode_comm(decoder, thread->comm),
                                              decode_partner(decoder, thread->partner),
                                              decode_tag(thread->tag)};
-    if (activity == THREAD_POLLING || (activity == THREAD_IN_CALL && kind == KIND_WAIT))
+    /* A probe takes no requests: the handles are then those of some earlier call. */
+    bool probes = strstr(path_function(decoder->profile, path)->name, "probe");
+    if (activity == THREAD_POLLING ? !probes : activity == THREAD_IN_CALL && kind == KIND_WAIT)
         add_awaited(thread, awaited);
 }
 

@@ -55,6 +55,11 @@ static void calibrate(Decoder *decoder, ClockReading taken) {
     }
 }
 
+static void extend_to(Decoder *decoder, Ticks moment) {
+    if (moment > decoder->end)
+        decoder->end = moment;
+}
+
 static void find_end(Decoder *decoder, ClockReading taken) {
     static const uint64_t stale_after_ns = 10000000000U;
     const ImageHeader *header = decoder->header;
@@ -63,8 +68,14 @@ static void find_end(Decoder *decoder, ClockReading taken) {
         decode_span(decoder, header->updated.ticks, taken.ticks) > stale_after_ns)
         decoder->state = RANK_STALE;
     decoder->end = header->updated.ticks;
-    if (decoder->state == RANK_RUNNING && taken.ticks > decoder->end)
-        decoder->end = taken.ticks;
+    if (decoder->state != RANK_RUNNING)
+        return;
+    extend_to(decoder, taken.ticks);
+    /* The rank ran on between the reading of the clock and the copy. */
+    DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD) {
+        extend_to(decoder, thread->entered);
+        extend_to(decoder, thread->left);
+    }
 }
 
 bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
@@ -82,8 +93,8 @@ bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
     *decoder = (Decoder){.profile = profile, .header = header};
     decoder->bytes = header->used < image->bytes ? header->used : image->bytes;
     calibrate(decoder, image->taken);
-    find_end(decoder, image->taken);
     find_records(decoder);
+    find_end(decoder, image->taken);
     return true;
 }
 

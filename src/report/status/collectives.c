@@ -74,28 +74,27 @@ static const char *describe_mismatch(const Turn *turn) {
     }
     if (!calls_differ && roots < 2)
         return NULL;
-    return profile_format(profile, "Mismatched %s: as collective %" PRIu64 " on %s, %s.%s",
-                          calls_differ ? "collectives" : "roots", turn->number,
-                          comm_label(profile, turn->comm), list,
-                          calls_differ ? " One side may have skipped a collective." : "");
+    return profile_format(
+        profile, "Mismatched %s: as collective %" PRIu64 " on communicator %s, %s.%s",
+        calls_differ ? "collectives" : "roots", turn->number, comm_label(profile, turn->comm), list,
+        calls_differ ? " One side may have skipped a collective." : "");
 }
 
 /* Ranks that are behind and will never arrive: they have finalized, or are stuck elsewhere. */
 static const char *describe_skip(const Turn *turn, const bool *stuck) {
     Profile *profile = turn->waits->status->profile;
     RankSet skipped = {0};
-    VEC_EACH (member, turn->waits->comms[turn->comm].participants) {
-        bool has_finalized = profile->ranks.items[member->rank].state == RANK_FINALIZED;
-        if (member->entered < turn->number && (has_finalized || stuck[member->rank]))
+    VEC_EACH (member, turn->waits->comms[turn->comm].participants)
+        if (member->entered < turn->number &&
+            (stuck[member->rank] || has_finalized(turn->waits->status, member->rank)))
             *VEC_ADD(skipped) = member->rank;
-    }
     if (!skipped.count)
         return NULL;
     int32_t first = skipped.items[0];
     const char *sentence = profile_format(
         profile,
         "Skipped collective: %s did not call %s (collective %" PRIu64
-        " on %s), in which %s %s; rank %d is in %s instead.",
+        " on communicator %s), in which %s %s; rank %d is in %s instead.",
         ranks_label(profile, &skipped), call_label(profile, turn->sides->path), turn->number,
         comm_label(profile, turn->comm), ranks_label(profile, &turn->waiting),
         turn->waiting.count == 1 ? "waits" : "wait", first,
@@ -112,15 +111,15 @@ static const char *describe_left_behind(const Turn *turn) {
     if (comm->least_entered < turn->number)
         return NULL;
     VEC_EACH (member, comm->participants)
-        if (member->entered == turn->number
-                ? profile->ranks.items[member->rank].state == RANK_FINALIZED
-                : member->is_waiting)
-            return profile_format(
-                profile,
-                "Left behind: %s still in %s (collective %" PRIu64 " on %s), which rank %d has "
-                "passed. If this lasts, their calls, roots or counts differ.",
-                ranks_label(profile, &turn->waiting), call_label(profile, turn->sides->path),
-                turn->number, comm_label(profile, turn->comm), member->rank);
+        if (member->entered == turn->number ? has_finalized(turn->waits->status, member->rank)
+                                            : member->is_waiting)
+            return profile_format(profile,
+                                  "Left behind: %s still in %s (collective %" PRIu64
+                                  " on communicator %s), which rank %d has "
+                                  "passed. If this lasts, their calls, roots or counts differ.",
+                                  ranks_label(profile, &turn->waiting),
+                                  call_label(profile, turn->sides->path), turn->number,
+                                  comm_label(profile, turn->comm), member->rank);
     return NULL;
 }
 

@@ -19,7 +19,7 @@ static const char *describe_step(const Waits *waits, Id rank, Id through, Id awa
 
 static const char *describe_cycle(const Waits *waits, const Nodes *cycle) {
     Profile *profile = waits->status->profile;
-    Id first = cycle->items[is_rank(waits, cycle->items[0]) ? 0 : 1];
+    Id first = cycle->items[0];
     const char *steps = "";
     size_t ranks = 0;
     for (size_t i = 0; i < cycle->count; i++) {
@@ -78,11 +78,12 @@ static Cause cause_at(const Waits *waits, int32_t number) {
         return IS_MISSING;
     if (rank_has_failed(rank))
         return HAS_FAILED;
-    if (rank->state == RANK_FINALIZED)
-        return is_settled(waits, number, 0) ? HAS_FINALIZED : NO_CAUSE;
     const Position *position = main_position(waits->status, number);
-    bool is_outside = position && position->activity == THREAD_OUTSIDE;
-    return is_outside && is_settled(waits, number, position->for_ns) ? IS_OUTSIDE : NO_CAUSE;
+    if (!is_settled(waits, number, position ? position->for_ns : 0))
+        return NO_CAUSE;
+    if (has_finalized(waits->status, number))
+        return HAS_FINALIZED;
+    return position && position->activity == THREAD_OUTSIDE ? IS_OUTSIDE : NO_CAUSE;
 }
 
 static void diagnose_cause(const Waits *waits, Cause cause) {

@@ -65,6 +65,22 @@ static Id next_stuck(const Graph *graph, const bool *stuck, Id id, Id previous) 
     return previous;
 }
 
+/* Cuts a walk down to the cycle that begins at `entry`, and turns its lowest node to the front. */
+static void keep_cycle(Nodes *walk, Id entry) {
+    size_t first = 0;
+    while (walk->items[first] != entry)
+        first++;
+    size_t count = walk->count - first, lowest = 0;
+    const Id *ring = walk->items + first;
+    for (size_t i = 0; i < count; i++)
+        lowest = ring[i] < ring[lowest] ? i : lowest;
+    Id *turned = allocate(count, sizeof *turned);
+    for (size_t i = 0; i < count; i++)
+        turned[i] = ring[(lowest + i) % count];
+    free(walk->items);
+    *walk = (Nodes){turned, count, count};
+}
+
 bool graph_next_cycle(const Graph *graph, const bool *stuck, Id *start, Id *walks, Nodes *cycle) {
     for (; *start < graph->count; ++*start) {
         if (!stuck[*start] || walks[*start])
@@ -79,12 +95,7 @@ bool graph_next_cycle(const Graph *graph, const bool *stuck, Id *start, Id *walk
         }
         if (walks[id] != *start + 1) /* it led into an earlier walk */
             continue;
-        size_t lead_in = 0;
-        while (cycle->items[lead_in] != id)
-            lead_in++;
-        cycle->count -= lead_in;
-        for (size_t i = 0; i < cycle->count; i++)
-            cycle->items[i] = cycle->items[lead_in + i];
+        keep_cycle(cycle, id);
         return true;
     }
     return false;

@@ -19,7 +19,7 @@ void graph_free(Graph *graph);
 /* For each node, whether it would still wait if all that wait for nothing went on. Free it. */
 bool *graph_stuck(const Graph *graph);
 
-/* Replaces `cycle` with one among the stuck nodes that no earlier call gave, or returns false.
+/* Replaces `cycle` with a new one among the stuck nodes, from its lowest node, or returns false.
  * `walks` holds a zero for each node at the first call. */
 bool graph_next_cycle(const Graph *graph, const bool *stuck, Id *start, Id *walks, Nodes *cycle);
 

@@ -33,7 +33,7 @@ static const char *describe_envelope(Profile *profile, const char *relation, int
                           tag >= 0         ? brief(", tag %d", tag).text
                           : tag == TAG_ANY ? ", any tag"
                                            : "",
-                          comm == NO_ID ? "" : ", on ",
+                          comm == NO_ID ? "" : ", communicator ",
                           comm == NO_ID ? "" : comm_label(profile, comm));
 }
 
@@ -52,20 +52,22 @@ static bool has_same_arguments(const Position *a, const Position *b) {
 
 static void print_arguments(const Page *page, const Whereabouts *group) {
     const ThreadAt *first = group->threads.items;
+    const char *label =
+        first->position.activity == THREAD_OUTSIDE ? "  Last call  " : "  Call       ";
     bool all_same = true;
     VEC_EACH (thread, group->threads)
         all_same &= has_same_arguments(&thread->position, &first->position);
     const char *shared = describe_arguments(page->profile, &first->position);
     if (all_same) {
         if (*shared)
-            page_paragraph(page->out, "  Call       ", "%s", shared + 2);
+            page_paragraph(page->out, label, "%s", shared + 2);
         return;
     }
     size_t shown =
         page->all || group->threads.count <= FEW_RANKS + 1 ? group->threads.count : FEW_RANKS;
     for (const ThreadAt *thread = first; thread < first + shown; thread++)
-        page_paragraph(page->out, thread == first ? "  Call       " : INDENT, "rank %d%s",
-                       thread->rank, describe_arguments(page->profile, &thread->position));
+        page_paragraph(page->out, thread == first ? label : INDENT, "rank %d%s", thread->rank,
+                       describe_arguments(page->profile, &thread->position));
     if (shown < group->threads.count)
         page_paragraph(page->out, INDENT, "and %zu more (--all lists them)",
                        group->threads.count - shown);
@@ -132,12 +134,13 @@ static void print_memory(const Page *page, const Whereabouts *group) {
         least = rank->resident_bytes < least ? rank->resident_bytes : least;
         largest = rank->resident_bytes > largest->resident_bytes ? rank : largest;
     }
-    page_paragraph(
-        page->out, "  Memory     ", "%s%s on rank %td (%s, pid %d), with a peak of %s",
-        group->ranks.count > 1 ? brief("from %s to ", human_bytes((double)least).text).text : "",
-        human_bytes((double)largest->resident_bytes).text, largest - ranks,
-        largest->node == NO_ID ? "?" : page->profile->nodes.items[largest->node], largest->pid,
-        human_bytes((double)largest->peak_resident_bytes).text);
+    page_paragraph(page->out, "  Memory     ", "%s%s on rank %td (%s, pid %d), with a peak of %s",
+                   group->ranks.count > 1
+                       ? brief("least %s; most ", human_bytes((double)least).text).text
+                       : "",
+                   human_bytes((double)largest->resident_bytes).text, largest - ranks,
+                   largest->node == NO_ID ? "?" : page->profile->nodes.items[largest->node],
+                   largest->pid, human_bytes((double)largest->peak_resident_bytes).text);
 }
 
 static void print_group(const Page *page, const Whereabouts *group) {

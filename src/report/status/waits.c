@@ -27,6 +27,12 @@ const Position *main_position(const Status *status, int32_t rank) {
     return best;
 }
 
+bool has_finalized(const Status *status, int32_t rank) {
+    const Position *position = main_position(status, rank);
+    return status->profile->ranks.items[rank].state == RANK_FINALIZED ||
+           (position && path_function(status->profile, position->path)->kind == KIND_FINALIZE);
+}
+
 /* A thread outside MPI may yet send what the others wait for. */
 static bool is_waiting(const Waits *waits, int32_t rank) {
     const Status *status = waits->status;
@@ -150,12 +156,12 @@ static Id anyone_in(Waits *waits, Id comm) {
         Id node = waits->comms[comm].anyone = add_node(waits, false);
         RankSet members = members_of(waits->status->profile, comm);
         VEC_EACH (member, members)
-            if (summary_of_rank(waits, *member)->state != RANK_FINALIZED)
+            if (!has_finalized(waits->status, *member))
                 graph_link(&waits->graph, node, (Id)*member);
         /* Those that have finalized will send nothing, and matter only if no other is left. */
         if (waits->graph.items[node].awaited.count == 1)
             VEC_EACH (member, members)
-                if (summary_of_rank(waits, *member)->state == RANK_FINALIZED)
+                if (has_finalized(waits->status, *member))
                     graph_link(&waits->graph, node, (Id)*member);
         free(members.items);
     }

@@ -44,6 +44,9 @@ bool is_settled(const Waits *waits, int32_t rank, uint64_t for_ns);
 /* Of the thread that has been longest where it is, preferring one in MPI; NULL if there is none. */
 const Position *main_position(const Status *status, int32_t rank);
 
+/* Whether the rank is in MPI_Finalize or past it, and so will never communicate again. */
+bool has_finalized(const Status *status, int32_t rank);
+
 int64_t messages_in_flight(const Waits *waits, Channel channel);
 
 #endif

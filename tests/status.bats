@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# `mpiprof status` on jobs that really hang.
+
+load helpers
+
+teardown() {
+    [[ -z ${job:-} ]] || stop_job
+}
+
+start_job() {
+    MPIPROF_SNAPSHOT=1 launch_background "$1" "$(program hangs)" "$2"
+    job=$!
+}
+
+stop_job() {
+    kill -TERM "$job"
+    wait "$job" || true
+    job=
+}
+
+# at WORD: the place of the line in hangs.c with that comment.
+at() { echo "at hangs.c:$(grep -n "/\* $1 \*/" "$TESTS/programs/hangs.c" | cut -d: -f1)"; }
+
+# status_says FILE PART...: whatever the line breaks.
+status_says() {
+    local part
+    said=$(mpiprof status "$1" --all 2>&1 | tr -s ' \n' ' ')
+    for part in "${@:2}"; do
+        assert_contains "$said" "$part" || return
+    done
+}
+
+running_job_says() { status_says ./*.partial "$@" 2>last.log; }
+
+@test "status names cycles through receives, waits and polls, while the job runs and afterwards" {
+    local parts=(
+        "cycle of 2 ranks: rank 0 waits in MPI_Recv $(at receives) for rank 1, which waits in"
+        "cycle of 2 ranks: rank 3 waits in MPI_Waitall $(at completes) for rank 4, which waits in"
+        "cycle of 2 ranks: rank 5 polls in MPI_Test $(at tests) for rank 6, which polls in"
+        "Rank 7 waits for tag 1 from rank 8, which has sent it more messages"
+        "rank 7 waits for rank 8, which is outside MPI"
+        "ranks 0-1: MPI_Recv $(at receives) for "
+        "rank 1, from rank 0, tag 5, communicator MPI_COMM_WORLD"
+        "rank 4 awaits MPI_Irecv $(at posts), from rank 3, tag 6, communicator MPI_COMM_WORLD"
+        "ranks 5-6: polling with MPI_Test $(at tests) for "
+        "rank 8: outside MPI for "
+        "last call MPI_Send $(at mistags)"
+    )
+    start_job 9 messages
+    eventually running_job_says "still running" "${parts[@]}" || fail "$(<last.log)"
+    assert_lacks "$said" "rank 2 waits"
+    stop_job
+    mpiprof merge ./*.partial -o merged.xml
+    status_says merged.xml "${parts[@]}"
+}
+
+@test "status names skipped and mismatched collectives" {
+    start_job 8 collectives
+    eventually running_job_says \
+        "rank 1 did not call MPI_Barrier $(at synchronises) (collective 1 on communicator ranks 0-1)" \
+        "rank 1 is in MPI_Finalize instead" \
+        "rank 2 called MPI_Barrier $(at synchronises); rank 3 called MPI_Allreduce $(at reduces)" \
+        "Mismatched roots: as collective 1 on communicator ranks 4-5, rank 4 called MPI_Bcast $(at broadcasts) with root 5" \
+        "rank 7 is in MPI_Recv $(at receives) instead" \
+        "cycle of 2 ranks: rank 6 waits in MPI_Barrier $(at synchronises) for rank 7, which" ||
+        fail "$(<last.log)"
+}
+
+@test "status of a complete profile says that the run ended normally" {
+    launch 2 "$(program barriers)"
+    status_says "$(profile)" "ended normally"
+}

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# Names, lines and sites.
+
+load helpers
+
+# place SOURCE WORD: of the line with that comment.
+place() { echo "$1:$(grep -n "[*!] $2" "$TESTS/programs/$1" | cut -d: -f1)"; }
+
+# rows KEY FUNCTION [FILE]
+rows() {
+    mpiprof table "${3:-$(profile)}" --by "$1" --where "function=$2" --columns calls --format csv |
+        tail -n +2 | sed 's/,[^,]*$//; s/"//g' | LC_ALL=C sort
+}
+
+# assert_lines_known [FILE]
+assert_lines_known() {
+    assert_equal "$(rows path MPI_Barrier "$@")" "main;outer;inlined"
+    assert_equal "$(rows site MPI_Barrier "$@")" "inlined ($(place names.c innermost))"
+}
+
+copy_program() { cp "$(program names "$@")" names; }
+
+split_debug_file() {
+    objcopy --only-keep-debug names "$1"
+    strip names
+}
+
+@test "inlined functions have names and lines, however the program was built" {
+    local flags
+    for flags in -pie "-no-pie -gdwarf-4 -gz" -gsplit-dwarf; do
+        # shellcheck disable=SC2086
+        "$MPICC" -O2 -g $flags "$TESTS/programs/names.c" -o names
+        MPIPROF_OUTPUT=names.xml launch 1 ./names
+        assert_lines_known names.xml
+    done
+}
+
+@test "lines are found without .debug_aranges, which clang leaves out" {
+    objcopy --remove-section .debug_aranges "$(program names)" names
+    launch 1 ./names
+    assert_lines_known
+}
+
+@test "symbols of Fortran compilers and C++ are demangled, and wrapper layers passed over" {
+    launch 1 "$(program names -g0)"
+    assert_equal "$(rows site MPI_Comm_rank | sed 's/ (names+0x[0-9a-f]*)//' | xargs)" \
+        "MAIN chem::cray chem::flang chem::gnu chem::inner chem::intel chem::sub external main ocean::Grid::swap"
+}
+
+@test "Fortran routines have their module, and MPIPROF_SKIP moves the site, also afterwards" {
+    local caller
+    caller="chemistry::react ($(place modules.f90 reacts))"
+    MPIPROF_OUTPUT=plain.xml launch 1 "$(program modules)"
+    assert_equal "$(rows site MPI_Barrier plain.xml)" "comms::synchronise ($(place modules.f90 wraps))"
+    assert_equal "$(MPIPROF_SKIP=Synchronise rows site MPI_Barrier plain.xml)" "$caller"
+    MPIPROF_SKIP='other,comms::*' MPIPROF_OUTPUT=skipped.xml launch 1 "$(program modules)"
+    assert_equal "$(rows site MPI_Barrier skipped.xml)" "$caller"
+}
+
+@test "stripped code shows its address and never the name of a neighbour" {
+    copy_program -rdynamic
+    strip names
+    launch 1 ./names
+    [[ $(rows path MPI_Barrier) =~ ^main\;names\+0x[0-9a-f]+$ ]]
+}
+
+@test "a debug link is followed, by checksum if there is no build ID" {
+    copy_program -Wl,--build-id=none
+    mkdir .debug
+    split_debug_file .debug/names.debug
+    objcopy --add-gnu-debuglink=.debug/names.debug names
+    launch 1 ./names
+    assert_lines_known
+}
+
+@test "a debuginfod source is not asked, and a tree of build IDs gives the names later" {
+    copy_program -Wl,--build-id=0x0123abcd
+    mkdir -p server/buildid/0123abcd debug/.build-id/01
+    split_debug_file debug/.build-id/01/23abcd.debug
+    cp debug/.build-id/01/23abcd.debug server/buildid/0123abcd/debuginfo
+    DEBUGINFOD_URLS=file://$PWD/server launch 1 ./names
+    assert_contains "$(rows site MPI_Barrier)" names+0x
+    mpiprof symbols "$(profile)" debug -o named.xml
+    assert_lines_known named.xml
+}
+
+@test "a program that was rebuilt after the run lends no names" {
+    copy_program
+    run launch 1 ./names exit
+    assert_lines_known ./*.partial
+    copy_program -O1
+    assert_contains "$(rows site MPI_Barrier ./*.partial)" names+0x
+    assert_contains "$(mpiprof report ./*.partial | tr -s ' \n' ' ')" "has changed since the job"
+}
