@@ -58,6 +58,9 @@ line_of() { grep -n "$1" "$TESTS/programs/known_traffic.c" | cut -d: -f1; }
     mpiprof table large.xml "${by[@]}" --top 1000000 --sort rank >held
     (($(wc -l <held) > 32768))
     mpiprof table large.xml "${by[@]}" | cmp - held
+    # A pipe this long is read again from a copy on disk.
+    mpiprof table <(head -2 large.xml && head -c 20000000 /dev/zero | tr '\0' ' ' && tail -n +3 large.xml) \
+        "${by[@]}" | cmp - held
     mpiprof table large.xml "${by[@]}" --sort percent | head -6 >top
     mpiprof table large.xml "${by[@]}" --sort percent --top 5 | cmp - top
 }

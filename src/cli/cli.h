@@ -57,6 +57,8 @@ _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(pr
 
 /* profile_open(), or cli_fail(). Scans of the profile show progress on a terminal. */
 Profile *cli_open(const char *name);
+/* The same, for a command that may scan more than once. */
+Profile *cli_open_to_rescan(const char *name);
 /* The same, and then summary_of(). The profile is the summary's. */
 struct Summary *cli_summarise(const char *name);
 /* Fails with profile->error unless `succeeded`, as in cli_check(p, profile_scan(p, ...)). */

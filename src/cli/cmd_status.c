@@ -5,7 +5,7 @@
 #include <time.h>
 
 static int run(const Arguments *arguments) {
-    Profile *profile = cli_open(arguments->operands[0]);
+    Profile *profile = cli_open_to_rescan(arguments->operands[0]);
     Status *status = status_of(profile);
     cli_check(profile, status);
     struct timespec now;

@@ -159,7 +159,8 @@ static void print_rows(Request *request) {
 static int run(const Arguments *arguments) {
     Request request = {0};
     parse_request(&request, arguments);
-    Profile *profile = cli_open(arguments->operands[0]);
+    Profile *profile =
+        (can_stream(&request) ? cli_open_to_rescan : cli_open)(arguments->operands[0]);
     request.table.query = query_new(profile, request.keys, request.key_count);
     VEC_EACH (condition, request.conditions)
         if (!query_where(request.table.query, condition->key, condition->pattern))

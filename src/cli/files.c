@@ -38,8 +38,9 @@ static void close_inner(void *state) {
     free(inner);
 }
 
-Profile *cli_open(const char *name) {
+static Profile *open_watched(const char *name, bool will_rescan) {
     Profile *profile = profile_new();
+    profile->will_rescan = will_rescan;
     cli_check(profile, profile_open(profile, name));
     if (has_newer_snapshots(profile->location))
         cli_warn("%s" PARTIAL_SUFFIX " holds snapshots that are newer than this profile",
@@ -49,6 +50,10 @@ Profile *cli_open(const char *name) {
     profile->source = (DetailSource){scan_with_progress, close_inner, inner};
     return profile;
 }
+
+Profile *cli_open(const char *name) { return open_watched(name, false); }
+
+Profile *cli_open_to_rescan(const char *name) { return open_watched(name, true); }
 
 Summary *cli_summarise(const char *name) {
     Profile *profile = cli_open(name);

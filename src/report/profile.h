@@ -256,7 +256,8 @@ struct Profile {
     VEC(Region) regions;
     VEC(Floor) floors;
     DetailSource source;
-    char *error; /* why the last operation failed */
+    bool will_rescan; /* set before opening, so that a pipe's data is kept; not stored */
+    char *error;      /* why the last operation failed */
     struct {
         Index texts, notes, nodes, functions, modules, frames, stacks, paths, groups, comms,
             regions, floors;
@@ -295,7 +296,7 @@ static inline const Function *path_function(const Profile *profile, Id path) {
 }
 
 /* Visits each rank's detail, which is valid during the visit only. A running job can be scanned
- * once; the other sources any number of times. */
+ * once, as can a pipe without `will_rescan`; the other sources any number of times. */
 bool profile_scan(Profile *profile, RankVisitor *visit, void *context);
 
 /* Adds the counts of `cell` to `sum`, whose key stays. */

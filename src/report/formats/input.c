@@ -12,10 +12,11 @@
 
 enum { SPOOL_MEMORY = 16 << 20 };
 
-/* A copy of what a pipe has given. It starts in memory and goes on in a nameless file. Many
- * commands never rewind that far, so a failure to keep the copy matters only to those that do. */
+/* A copy of what a pipe has given. It starts in memory and goes on in a nameless file. A failure to
+ * keep it matters only at a rewind. */
 typedef struct {
     VEC(char) memory;
+    bool keep_all;
     int file; /* -1 until needed */
     int error;
     size_t bytes, position;
@@ -28,10 +29,10 @@ struct Input {
     char *error;
 };
 
-Input *input_new(int descriptor) {
+Input *input_new(int descriptor, bool keep_all) {
     Input *input = allocate(1, sizeof *input);
     input->seekable = lseek(descriptor, 0, SEEK_CUR) >= 0;
-    input->spool.file = -1;
+    input->spool = (Spool){.keep_all = keep_all, .file = -1};
     input->source = gzdopen(descriptor, "rb");
     if (!input->source)
         out_of_memory();
@@ -82,7 +83,7 @@ static void spool_append(Spool *spool, const char *data, size_t bytes) {
         VEC_GROW(spool->memory, spool->bytes + bytes);
         memcpy(spool->memory.items + spool->bytes, data, bytes);
     } else if (!spool->error) {
-        spool->error = append_to_file(spool, data, bytes);
+        spool->error = spool->keep_all ? append_to_file(spool, data, bytes) : ESPIPE;
     }
     spool->position = spool->bytes += bytes;
 }

@@ -8,7 +8,8 @@
 
 typedef struct Input Input;
 
-Input *input_new(int descriptor); /* takes over the descriptor */
+/* Takes over the descriptor. Without `keep_all`, a pipe can be rewound only near its start. */
+Input *input_new(int descriptor, bool keep_all);
 void input_free(Input *input);
 
 /* Gives the number of bytes read, 0 at the end, or -1 on failure. */
