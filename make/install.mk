@@ -2,7 +2,7 @@
 PREFIX ?= /usr/local
 TARGET = $(DESTDIR)$(PREFIX)
 MANUAL := $(BUILD)/share/man/man1/mpiprof.1
-HEADERS := $(wildcard include/*)
+HEADERS := $(wildcard include/mpiprof.*)
 ARCHIVE := $(BUILD)/mpiprof-$(VERSION).tar.gz
 
 $(MANUAL): scripts/gen_manual.py $(BUILD)/bin/mpiprof packaging/mpiprof.1.in

@@ -2,6 +2,8 @@
 #include "pmpi/paths/modules.h"
 #include "pmpi/paths/unwinder.h"
 #include "pmpi/recorder.h"
+#include "pmpi/regions/adopt.h"
+#include "pmpi/regions/api.h"
 #include "pmpi/run/signals.h"
 #include "pmpi/run/world.h"
 
@@ -20,6 +22,7 @@ static void *const wrappers[FUNCTION_COUNT] = {MPI_FUNCTIONS(AS_WRAPPER)};
 EXPORT BackendOpen mpiprof_open_backend;
 
 const Backend *mpiprof_open_backend(const Front *given) {
-    static const Backend backend = {wrappers, signals_sigaction, library_closed, world_exiting};
+    static const Backend backend = {wrappers, signals_sigaction, adopt,
+                                    api_mark, library_closed,    world_exiting};
     return real_open(given) ? &backend : NULL;
 }

@@ -27,7 +27,7 @@ static void release(void *ended) {
     Recorder *own = ended;
     if (!__atomic_load_n(&recording, __ATOMIC_ACQUIRE))
         return;
-    regions_end_all(own);
+    regions_end_all();
     recorder = &stand_in;
     own->open_call = NULL;
     own->thread.entered = own->thread.polling_since = 0;

@@ -3,13 +3,19 @@
 #define MPIPROF_BACKEND_H
 
 #include "pmpi/functions.h"
+#include "preload/hook_list.h"
 
 #include <signal.h>
 #include <stdbool.h>
 
+#define AS_HOOK_ID(name, ...) HOOK_##name,
+typedef enum { HOOKS(AS_HOOK_ID) HOOK_COUNT } HookId;
+
 typedef struct {
     /* A symbol of the process's libraries, whatever their scope, that is not the front's own. */
     void *(*find)(const char *name);
+    /* A symbol of the library that holds `address`, or of one that it needs. */
+    void *(*find_from)(const void *address, const char *name);
     int (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
     void *const *real_functions; /* by FunctionId; NULL where the MPI lacks one */
     const char *start_directory;
@@ -19,6 +25,9 @@ typedef struct {
     void *const *wrappers; /* by FunctionId */
     /* Stands in for sigaction() and returns true, if the back end is watching this signal. */
     bool (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
+    /* The function to call in place of `definition`, which is in a library that we know. */
+    void *(*adopt)(HookId hook, void *definition);
+    void (*mark)(int action, const char *name, uint64_t amount); /* see include/mpiprof.h */
     void (*library_closed)(void);
     void (*exiting)(int status);
 } Backend;

@@ -3,6 +3,7 @@
 #include "pmpi/run/job.h"
 #include "preload/entries.h"
 #include "preload/family.h"
+#include "preload/hooks.h"
 #include "preload/lookup.h"
 #include "preload/probes.h"
 #include "preload/process.h"
@@ -54,15 +55,11 @@ static const Backend *open_backend(const char *family, const char *library) {
         STEP_ASIDE(dlerror());
         return NULL;
     }
-    front = (Front){find, real_sigaction, real_functions, start_directory()};
+    front = (Front){find, lookup_from, real_sigaction, real_functions, start_directory()};
     const Backend *opened = open(&front);
     if (!opened)
         STEP_ASIDE(library, " lacks parts of MPI 3");
     return opened;
-}
-
-static void set_slot(size_t entry, void *target) {
-    __atomic_store_n(&entry_slots[entry], target, __ATOMIC_RELEASE);
 }
 
 /* Another PMPI tool's MPI_X gets the call first, and its call to PMPI_X then comes to us. */
@@ -91,17 +88,19 @@ static void bind_to_backend(void) {
             bind_function(id, opened->wrappers[id]);
 }
 
-static void bind_once(void) {
+const Backend *load_backend(void) {
     void *library = state == UNBOUND ? lookup_library(SIGN_OF_MPI) : NULL;
     __typeof__(state) expected = UNBOUND;
     if (library && __atomic_compare_exchange_n(&state, &expected, BINDING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         mpi_library = library;
         bind_to_backend();
+        hooks_forget();
         __atomic_store_n(&state, BOUND, __ATOMIC_RELEASE);
     }
     while (__atomic_load_n(&state, __ATOMIC_ACQUIRE) == BINDING)
         sched_yield();
+    return loaded_backend();
 }
 
 /* Without us, the program would have failed to load or to find the function. */
@@ -114,8 +113,11 @@ void *entry_resolve(size_t entry, void *const *arguments, void *caller) {
     if (entry == ENTRY_DLSYM)
         return choose_dlsym(arguments[0], arguments[1], caller);
     KEEP_ERRNO;
-    bind_once();
-    if (loaded_backend() && real_functions[entry / 2])
+    if (entry == ENTRY_MARK)
+        return mark_resolve();
+    if (entry >= ENTRY_HOOKS)
+        return hook_resolve((HookId)(entry - ENTRY_HOOKS), caller);
+    if (load_backend() && real_functions[entry / 2])
         return entry_slots[entry];
     void *real = lookup_anywhere(entry_name(entry));
     static bool said;

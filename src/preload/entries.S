@@ -1,6 +1,8 @@
 /* The exported entry points. Each is a jump through its slot in entry_slots, which touches no
  * argument and leaves no frame, so the same entries serve every MPI's ABI. A slot first leads to
- * `unbound`, which asks entry_resolve() where to go. The order is that of entries.h. */
+ * `entry_unbound`, which asks entry_resolve() where to go. The order is that of entries.h. */
+#include "hook_list.h"
+
 #include <function_list.h>
 
     .set count, 0
@@ -22,14 +24,14 @@
 #endif
     .size \name, . - \name
     .data
-    .quad unbound
+    .quad entry_unbound
     .set count, count + 1
     .endm
 
     .data
     .balign 8
-    .globl entry_slots, entries_start
-    .hidden entry_slots, entries_start, entry_resolve
+    .globl entry_slots, entries_start, entry_unbound
+    .hidden entry_slots, entries_start, entry_unbound, entry_resolve
 entry_slots:
 
     .text
@@ -38,13 +40,16 @@ entry_slots:
 entries_start:
 #define BOTH_NAMES(name, ...) entry name; entry P##name;
     MPI_FUNCTIONS(BOTH_NAMES)
+#define ITS_SYMBOL(name, library, symbol) entry symbol;
+    HOOKS(ITS_SYMBOL)
+    entry mpiprof_mark
     entry dlsym
     .text
     .cfi_endproc
 
 /* Calls entry_resolve(entry, integer arguments, return address) and jumps to its result. */
-    .type unbound, %function
-unbound:
+    .type entry_unbound, %function
+entry_unbound:
     .cfi_startproc
 #if defined(__x86_64__)
     subq $200, %rsp
@@ -103,6 +108,6 @@ unbound:
     br x16
 #endif
     .cfi_endproc
-    .size unbound, . - unbound
+    .size entry_unbound, . - entry_unbound
 
     .section .note.GNU-stack, "", %progbits

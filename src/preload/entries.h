@@ -6,10 +6,20 @@
 #include "preload/backend.h"
 
 /* Function f has entry 2f under its own name, and 2f + 1 under its PMPI name. */
-enum { ENTRY_DLSYM = 2 * FUNCTION_COUNT, ENTRY_BYTES = 16 };
+enum {
+    ENTRY_HOOKS = 2 * FUNCTION_COUNT,
+    ENTRY_MARK = ENTRY_HOOKS + HOOK_COUNT,
+    ENTRY_DLSYM,
+    ENTRY_BYTES = 16
+};
 
 extern HIDDEN void *entry_slots[];
-extern HIDDEN const char entries_start[];
+extern HIDDEN const char entries_start[], entry_unbound[];
+
+static inline void *set_slot(size_t entry, void *target) {
+    __atomic_store_n(&entry_slots[entry], target, __ATOMIC_RELEASE);
+    return target;
+}
 
 static inline const char *entry_name(size_t entry) {
     return function_info[entry / 2].name + !(entry % 2);
@@ -17,7 +27,7 @@ static inline const char *entry_name(size_t entry) {
 
 /* Whether `address` is an entry that stands in for a function which the process may lack. */
 static inline bool is_entry(const void *address) {
-    return (uintptr_t)address - (uintptr_t)entries_start < (uintptr_t)ENTRY_DLSYM * ENTRY_BYTES;
+    return (uintptr_t)address - (uintptr_t)entries_start < (uintptr_t)ENTRY_MARK * ENTRY_BYTES;
 }
 
 /* Where a call through a slot that is not bound should go. */
@@ -25,5 +35,8 @@ void *entry_resolve(size_t entry, void *const *arguments, void *caller);
 
 /* NULL until a program has called an MPI that has one. */
 const Backend *loaded_backend(void);
+
+/* The same, but loads it first if the process has an MPI. */
+const Backend *load_backend(void);
 
 #endif

@@ -46,6 +46,8 @@ static int copy_nth_name(struct dl_phdr_info *object, size_t size, void *context
     return 1;
 }
 
+static void close_handle(void *handle) { ((int (*)(void *))lookup_next("dlclose"))(handle); }
+
 void *lookup_library(const char *name) {
     /* dlopen() may not be called while the loader's list is being walked. */
     Nth nth;
@@ -55,7 +57,7 @@ void *lookup_library(const char *name) {
         if (found && !same_object(found, (void *)lookup_library))
             return handle;
         if (handle)
-            ((int (*)(void *))lookup_next("dlclose"))(handle);
+            close_handle(handle);
     }
     dlerror();
     return NULL;
@@ -64,4 +66,42 @@ void *lookup_library(const char *name) {
 void *lookup_anywhere(const char *name) {
     void *found = lookup_next(name), *library = found ? NULL : lookup_library(name);
     return library ? real_dlsym()(library, name) : found;
+}
+
+typedef struct {
+    const void *address;
+    Extent segment;
+    const char *path;
+} Holder;
+
+static int find_holder(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    Holder *holder = context;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &object->dlpi_phdr[i];
+        Extent segment = {object->dlpi_addr + header->p_vaddr, header->p_memsz};
+        if (header->p_type == PT_LOAD && extent_holds(segment, holder->address)) {
+            *holder = (Holder){holder->address, segment, object->dlpi_name};
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static Holder holder_of(const void *address) {
+    Holder holder = {.address = address, .path = ""};
+    dl_iterate_phdr(find_holder, &holder);
+    return holder;
+}
+
+Extent segment_around(const void *address) { return holder_of(address).segment; }
+
+void *lookup_from(const void *address, const char *name) {
+    const char *path = holder_of(address).path;
+    void *handle = path[0] ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *found = handle ? real_dlsym()(handle, name) : NULL;
+    if (handle)
+        close_handle(handle);
+    dlerror();
+    return found && holder_of(found).path != holder_of((void *)lookup_from).path ? found : NULL;
 }

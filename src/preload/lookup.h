@@ -3,6 +3,7 @@
 #define MPIPROF_LOOKUP_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef void *Dlsym(void *handle, const char *name);
 Dlsym *real_dlsym(void);
@@ -16,6 +17,20 @@ void *lookup_library(const char *name);
 /* The next definition, or else one in any loaded library. */
 void *lookup_anywhere(const char *name);
 
+/* The definition in the library that holds `address`, or in one that it needs. */
+void *lookup_from(const void *address, const char *name);
+
 bool same_object(const void *address, const void *other);
+
+typedef struct {
+    uintptr_t start, bytes;
+} Extent;
+
+static inline bool extent_holds(Extent extent, const void *address) {
+    return (uintptr_t)address - extent.start < extent.bytes;
+}
+
+/* The segment of a loaded object that holds `address`; empty if there is none. */
+Extent segment_around(const void *address);
 
 #endif

@@ -1,6 +1,7 @@
 #include "preload/probes.h"
 
 #include "preload/entries.h"
+#include "preload/hooks.h"
 #include "preload/lookup.h"
 
 #include <dlfcn.h>
@@ -35,16 +36,29 @@ static void read_dynamic_section(Object *object, const ElfW(Dyn) * entry) {
     }
 }
 
-static void clear_slot(const Object *object, void **slot) {
+static void write_slot(const Object *object, char **slot, char *value) {
     uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE), page = (uintptr_t)slot & -page_size;
     if (mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0)
         return;
-    *slot = NULL;
+    *slot = value;
     if ((uintptr_t)slot >= object->protected_start && page + page_size <= object->protected_end)
         mprotect((void *)page, page_size, PROT_READ);
 }
 
-static int clear_in_object(struct dl_phdr_info *info, size_t size, void *unused) {
+static void restore_reference(const Object *object, const ElfW(Rela) * relocation) {
+    const ElfW(Sym) *symbol = &object->symbols[ELF64_R_SYM(relocation->r_info)];
+    char **slot = (char **)(object->base + relocation->r_offset);
+    bool weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF;
+    bool variable = ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+                    hook_named(object->names + symbol->st_name) != HOOK_COUNT;
+    if (!(weak || variable) || !is_entry(*slot - relocation->r_addend))
+        return;
+    char *next = lookup_next(object->names + symbol->st_name);
+    if (variable || !next)
+        write_slot(object, slot, next ? next + relocation->r_addend : NULL);
+}
+
+static int restore_in_object(struct dl_phdr_info *info, size_t size, void *unused) {
     (void)size, (void)unused;
     Object object = {.base = info->dlpi_addr};
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
@@ -58,17 +72,12 @@ static int clear_in_object(struct dl_phdr_info *info, size_t size, void *unused)
     }
     if (!object.symbols || !object.relocations)
         return 0;
-    for (size_t i = object.relative_count; i < object.count; i++) {
-        const ElfW(Sym) *symbol = &object.symbols[ELF64_R_SYM(object.relocations[i].r_info)];
-        void **slot = (void **)(object.base + object.relocations[i].r_offset);
-        if (ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF &&
-            is_entry(*slot) && !lookup_next(object.names + symbol->st_name))
-            clear_slot(&object, slot);
-    }
+    for (size_t i = object.relative_count; i < object.count; i++)
+        restore_reference(&object, &object.relocations[i]);
     return 0;
 }
 
-void clear_weak_references(void) { dl_iterate_phdr(clear_in_object, NULL); }
+void restore_references(void) { dl_iterate_phdr(restore_in_object, NULL); }
 
 /* Looks past us, and fails as dlsym() does. The empty statement keeps this frame as the caller. */
 static void *dlsym_past_us(void *handle, const char *name) {
@@ -80,7 +89,7 @@ static void *dlsym_past_us(void *handle, const char *name) {
 
 static void *dlsym_own_pmpi_entry(void *handle, const char *name) {
     (void)handle;
-    for (size_t entry = 1; entry < ENTRY_DLSYM; entry += 2)
+    for (size_t entry = 1; entry < ENTRY_HOOKS; entry += 2)
         if (!strcmp(entry_name(entry) + 1, name + (name[0] == 'P')))
             return (void *)(entries_start + entry * ENTRY_BYTES);
     return NULL;
@@ -97,7 +106,19 @@ static bool is_tool_that_we_call(const char *name, void *caller) {
            same_object(lookup_next(entry_name(index - 1)), caller);
 }
 
+static bool finds_hook_wrongly(void *handle, const char *name, void *caller) {
+    HookId hook = hook_named(name);
+    if (hook == HOOK_COUNT)
+        return false;
+    KEEP_ERRNO;
+    if (handle == RTLD_NEXT)
+        return !lookup_anywhere(name);
+    return is_entry(real_dlsym()(handle, name)) && !hook_stands_in(hook, caller);
+}
+
 void *choose_dlsym(void *handle, const char *name, void *caller) {
+    if (finds_hook_wrongly(handle, name, caller))
+        return (void *)dlsym_past_us;
     if (strncmp(name + (name[0] == 'P'), "MPI", strlen("MPI")) != 0)
         return (void *)real_dlsym();
     KEEP_ERRNO;

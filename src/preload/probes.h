@@ -3,8 +3,9 @@
 #ifndef MPIPROF_PROBES_H
 #define MPIPROF_PROBES_H
 
-/* Makes weak references null again where only we define the name. */
-void clear_weak_references(void);
+/* Makes weak references null again where only we define the name, and leads references to a
+ * variable, such as a common block /gstats/, back to it. */
+void restore_references(void);
 
 /* The function to go on to, for this call of dlsym(). The real one is reached by a jump, since
  * it goes by its return address. */

@@ -1,6 +1,7 @@
 #include "preload/process.h"
 
 #include "preload/entries.h"
+#include "preload/hooks.h"
 #include "preload/launcher.h"
 #include "preload/lookup.h"
 #include "preload/probes.h"
@@ -79,6 +80,7 @@ EXPORT sighandler_t __sysv_signal(int signal, sighandler_t handler) {
 
 EXPORT int dlclose(void *handle) {
     int result = NEXT(dlclose)(handle);
+    hooks_forget();
     const Backend *backend = loaded_backend();
     if (backend)
         backend->library_closed();
@@ -107,7 +109,7 @@ __attribute__((constructor)) static void on_load(void) {
     /* Registered before main() starts, it runs after every handler and destructor of the program,
      * any of which may still call MPI_Finalize. */
     on_exit(exiting, NULL);
-    clear_weak_references();
+    restore_references();
     prepare_launcher(own_path, started_in);
     /* Looking a function up is not safe in the signal handler that may first need it. */
     real_sigaction(SIGTERM, NULL, NULL);

@@ -4,39 +4,73 @@
 #include "pmpi/run/snapshot.h"
 #include "report/settings.h"
 
+#include <link.h>
+#include <pthread.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 enum { IPM_END = -1, PAUSE = 0, RESUME = 1, FLUSH = 2 };
 
-/* A call with no second argument leaves any value there, so let the kernel try the address. */
-static bool copy_name(const void *address, char *name, size_t size) {
-    enum { SMALLEST_PAGE = 4096 };
-    size_t in_page = SMALLEST_PAGE - (uintptr_t)address % SMALLEST_PAGE;
-    size_t first = in_page < size - 1 ? in_page : size - 1;
-    struct iovec to = {name, size - 1};
-    struct iovec from[] = {{(void *)address, first}, {(char *)address + first, size - 1 - first}};
-    ssize_t copied = process_vm_readv(getpid(), &to, 1, from, LENGTH(from), 0);
-    name[copied > 0 ? copied : 0] = '\0';
-    return name[0];
+static enum { UNDECIDED, STANDARD, IPM } meaning;
+
+/* Where the program keeps its string literals, which can always be read. */
+static struct { uintptr_t start, bytes; } constants;
+
+/* They are in the program's last segment that cannot be written. */
+static int find_constants(struct dl_phdr_info *program, size_t size, void *unused) {
+    (void)size, (void)unused;
+    for (size_t i = 0; i < program->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R) {
+            constants.start = program->dlpi_addr + segment->p_vaddr;
+            constants.bytes = segment->p_memsz;
+        }
+    }
+    return 1;
 }
 
-static void mark_ipm_region(int level, const void *address) {
-    char text[LONGEST_REGION_NAME + 1];
-    if ((level != RESUME && level != IPM_END) || !copy_name(address, text, sizeof text))
+static void decide_meaning(void) {
+    KEEP_ERRNO;
+    dl_iterate_phdr(find_constants, NULL);
+    bool ipm = !strcmp(setting_text(SETTING_PCONTROL), "ipm");
+    __atomic_store_n(&meaning, ipm ? IPM : STANDARD, __ATOMIC_RELEASE);
+}
+
+/* A call with no second argument leaves any value there, so let the kernel try the address. */
+static size_t copy_name(const void *address, char *name, size_t size) {
+    KEEP_ERRNO;
+    enum { SMALLEST_PAGE = 4096 };
+    size_t in_page = SMALLEST_PAGE - (uintptr_t)address % SMALLEST_PAGE;
+    size_t first = in_page < size ? in_page : size;
+    struct iovec to = {name, size};
+    struct iovec from[] = {{(void *)address, first}, {(char *)address + first, size - first}};
+    ssize_t copied = process_vm_readv(getpid(), &to, 1, from, LENGTH(from), 0);
+    return copied > 0 ? (size_t)copied : 0;
+}
+
+static void mark_ipm_region(int level, const char *text) {
+    char copy[LONGEST_REGION_NAME + 1];
+    size_t offset = (uintptr_t)text - constants.start, readable = constants.bytes - offset;
+    if (offset >= constants.bytes) {
+        readable = copy_name(text, copy, sizeof copy);
+        text = copy;
+    }
+    size_t length = strnlen(text, readable < sizeof copy ? readable : sizeof copy);
+    if (!length) {
+        if (recorder_get())
+            NOTE_ONCE("Some calls of MPI_Pcontrol had no name that could be read.");
         return;
-    RegionName name = region_name(text, strlen(text));
+    }
+    RegionName name = region_name(text, length);
     if (level == IPM_END)
         region_end(&name, NESTED);
     else
         region_begin(&name);
 }
 
-static void control(int level, const void *extra) {
+static void control(int level) {
     KEEP_ERRNO;
-    if (!strcmp(setting_text(SETTING_PCONTROL), "ipm"))
-        mark_ipm_region(level, extra);
-    else if (level == IPM_END)
+    if (level == IPM_END)
         NOTE_ONCE("The program calls MPI_Pcontrol(-1), as it would to mark regions for IPM. "
                   "Set MPIPROF_PCONTROL=ipm to see them.");
     else if (level == FLUSH)
@@ -46,12 +80,21 @@ static void control(int level, const void *extra) {
 }
 
 int wrap_MPI_Pcontrol(int level, const void *extra) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (UNLIKELY(__atomic_load_n(&meaning, __ATOMIC_ACQUIRE) == UNDECIDED))
+        pthread_once(&once, decide_meaning);
+    /* Like any other mark of a region, this does not count as a call. */
+    if (meaning == IPM && (level == RESUME || level == IPM_END)) {
+        mark_ipm_region(level, extra);
+        return REAL(MPI_Pcontrol)(level, extra);
+    }
     Call call;
     if (!CALL_BEGIN(&call, FUNCTION_MPI_Pcontrol, KIND_LOCAL))
         return REAL(MPI_Pcontrol)(level, extra);
     call_start(&call);
     call_stop(&call, REAL(MPI_Pcontrol)(level, extra));
     int result = call_end(&call);
-    control(level, extra);
+    if (meaning == STANDARD)
+        control(level);
     return result;
 }

@@ -1,15 +1,17 @@
 #include "pmpi/regions/regions.h"
 
 #include "pmpi/clock.h"
+#include "pmpi/regions/early.h"
 #include "pmpi/trace.h"
 #include "report/containers.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 
-/* Reading CPU time and peak memory takes a system call, so it is done at most this often. */
-#define USAGE_INTERVAL_NS 250000
+/* Reading CPU time and peak memory takes system calls, so it is done at most this often. */
+#define USAGE_INTERVAL_NS 500000
 
 /* A stay in a region, from its begin to its end. */
 typedef struct {
@@ -17,6 +19,8 @@ typedef struct {
     ImageRegion *began_in; /* counts the entry; NULL past the limit on regions */
     ImageRegion *now_in;   /* counts the time; differs once it has outlived its parent */
     Ticks time;            /* before its present stretch */
+    uint64_t flops_before; /* the thread's count when that stretch began */
+    bool early;            /* it began before MPI_Init */
 } Stay;
 
 struct Regions {
@@ -24,16 +28,8 @@ struct Regions {
     Stay open[DEEPEST_REGION], suspended[DEEPEST_REGION];
     Table known;
     Ticks usage_due, usage_interval;
-    uint64_t cpu_ns, peak_bytes;
+    uint64_t flops, cpu_ns, peak_bytes;
 };
-
-/* The names of regions that began before MPI did. */
-static struct {
-    bool over;
-    size_t count;
-    char *names[DEEPEST_REGION];
-    uint64_t hashes[DEEPEST_REGION];
-} early;
 
 RegionName region_name(const char *text, size_t length) {
     return (RegionName){text, length, hash_bytes(text, length)};
@@ -43,13 +39,34 @@ static bool has_parent(const void *item, const void *key) {
     return ((const ImageRegion *)item)->parent == *(const Ref *)key;
 }
 
+/* A name that is too long is cut between two characters of UTF-8. */
+static size_t kept_length(const RegionName *name) {
+    if (name->length <= LONGEST_REGION_NAME)
+        return name->length;
+    size_t length = LONGEST_REGION_NAME;
+    while (length > LONGEST_REGION_NAME - 3 && (name->text[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
+static ImageRegion *store_region(Ref parent, const RegionName *name) {
+    union {
+        ImageRegion head;
+        char bytes[sizeof(ImageRegion) + LONGEST_REGION_NAME];
+    } record = {.head = {.parent = parent, .shortest = UINT64_MAX}};
+    size_t length = kept_length(name), bytes = offsetof(ImageRegion, name) + length;
+    memcpy(record.bytes + offsetof(ImageRegion, name), name->text, length);
+    return store_add(RECORD_REGION, &record, bytes, bytes + 1, DETAIL);
+}
+
+static size_t name_room(const ImageRegion *region) {
+    return region->record.bytes - offsetof(ImageRegion, name) - 1;
+}
+
 static COLD ImageRegion *add_region(Table *known, uint64_t key, Ref parent,
                                     const RegionName *name) {
-    char text[LONGEST_REGION_NAME + 1] = "";
-    memcpy(text, name->text, name->length < sizeof text ? name->length : sizeof text - 1);
-    ImageRegion head = {.parent = parent, .shortest = UINT64_MAX}, *region = NULL;
-    if (known->count < MOST_REGIONS && table_reserve(known))
-        region = store_add_text(RECORD_REGION, &head, offsetof(ImageRegion, name), text, DETAIL);
+    bool room = known->count < MOST_REGIONS && table_reserve(known);
+    ImageRegion *region = room ? store_region(parent, name) : NULL;
     if (region)
         table_add(known, key, region);
     else
@@ -67,9 +84,14 @@ INLINE ImageRegion *child_region(Recorder *own, const RegionName *name) {
 
 /* Gives the CPU time and memory growth since the last reading to the regions that are open. */
 static COLD void read_usage(Regions *regions, Ticks now) {
+    KEEP_ERRNO;
+    /* getrusage() knows the CPU time only as of the scheduler's last tick. */
+    struct timespec cpu;
     struct rusage usage;
-    getrusage(RUSAGE_THREAD, &usage);
-    uint64_t cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+    regions->usage_due = now + regions->usage_interval;
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu) != 0 || getrusage(RUSAGE_THREAD, &usage) != 0)
+        return;
+    uint64_t cpu_ns = (uint64_t)cpu.tv_sec * NS_PER_SECOND + (uint64_t)cpu.tv_nsec;
     uint64_t peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
     for (size_t i = 0; i < regions->depth; i++) {
         ImageRegion *region = regions->open[i].now_in;
@@ -80,7 +102,6 @@ static COLD void read_usage(Regions *regions, Ticks now) {
     }
     regions->cpu_ns = cpu_ns;
     regions->peak_bytes = peak_bytes;
-    regions->usage_due = now + regions->usage_interval;
 }
 
 INLINE Ticks boundary(Regions *regions) {
@@ -90,13 +111,18 @@ INLINE Ticks boundary(Regions *regions) {
     return now;
 }
 
+static void begin_from_early(const RegionName *name, bool suspended);
+
 static COLD Recorder *prepare(void) {
     KEEP_ERRNO;
     Recorder *own = recorder_get();
     if (own && !own->regions && (own->regions = malloc(sizeof(Regions))))
         *own->regions =
             (Regions){.known = EMPTY_TABLE, .usage_interval = ticks_in(USAGE_INTERVAL_NS)};
-    return own && own->regions ? own : NULL;
+    if (!own || !own->regions)
+        return NULL;
+    early_hand_over(begin_from_early);
+    return own;
 }
 
 INLINE Recorder *ready_recorder(void) {
@@ -106,6 +132,7 @@ INLINE Recorder *ready_recorder(void) {
 
 INLINE void push(Recorder *own, Stay stay, ImageRegion *region, Ticks now) {
     stay.now_in = region;
+    stay.flops_before = own->regions->flops;
     own->regions->open[own->regions->depth++] = stay;
     if (region) {
         region->open_since = now;
@@ -117,11 +144,13 @@ INLINE Stay pop(Recorder *own, Ticks now) {
     Stay stay = own->regions->open[--own->regions->depth];
     ImageRegion *region = stay.now_in;
     if (region) {
-        Ticks stretch = now - region->open_since;
+        /* Counters agree between cores only to within a few ticks. */
+        Ticks stretch = now > region->open_since ? now - region->open_since : 0;
         if (UNLIKELY(own->trace))
             trace_add(own, ref_of(region), region->open_since, stretch, 0, PARTNER_NONE);
         region->open_since = 0;
         region->time += stretch;
+        region->flops += own->regions->flops - stay.flops_before;
         stay.time += stretch;
         own->thread.region = region->parent;
     }
@@ -130,10 +159,9 @@ INLINE Stay pop(Recorder *own, Ticks now) {
 
 static void carry_on(Recorder *own, Stay stay, Ticks now) {
     ImageRegion *region = NULL;
-    if (stay.began_in) {
-        const char *text = stay.began_in->name;
-        region = child_region(own, &(RegionName){text, strlen(text), stay.hash});
-    }
+    if (stay.began_in)
+        region = child_region(
+            own, &(RegionName){stay.began_in->name, name_room(stay.began_in), stay.hash});
     push(own, stay, region, now);
 }
 
@@ -201,23 +229,10 @@ static COLD bool make_room(Recorder *own, const RegionName *name, Ticks now) {
     return depth;
 }
 
-static COLD void begin_early(const RegionName *name) {
-    KEEP_ERRNO;
-    if (!early.over && early.count < DEEPEST_REGION &&
-        (early.names[early.count] = strndup(name->text, name->length)))
-        early.hashes[early.count++] = name->hash;
-}
-
-static COLD void end_early(const RegionName *name) {
-    KEEP_ERRNO;
-    if (!early.over && early.count && early.hashes[early.count - 1] == name->hash)
-        free(early.names[--early.count]);
-}
-
 void region_begin(const RegionName *name) {
     Recorder *own = ready_recorder();
     if (UNLIKELY(!own)) {
-        begin_early(name);
+        early_begin(name);
         return;
     }
     Ticks now = boundary(own->regions);
@@ -232,7 +247,7 @@ void region_begin(const RegionName *name) {
 void region_end(const RegionName *name, Nesting nesting) {
     Recorder *own = ready_recorder();
     if (UNLIKELY(!own)) {
-        end_early(name);
+        early_end(name);
         return;
     }
     Regions *regions = own->regions;
@@ -251,8 +266,10 @@ void region_end(const RegionName *name, Nesting nesting) {
 
 void region_suspend(const RegionName *name) {
     Recorder *own = ready_recorder();
-    if (!own)
+    if (!own) {
+        early_suspend(name, true);
         return;
+    }
     Regions *regions = own->regions;
     size_t depth = find_stay(regions->open, regions->depth, name);
     if (!depth || regions->suspended_count == DEEPEST_REGION) {
@@ -267,8 +284,8 @@ void region_resume(const RegionName *name) {
     Recorder *own = ready_recorder();
     Stay stay;
     if (!own)
-        return;
-    if (own->regions->depth < DEEPEST_REGION && take_suspended(own->regions, name, &stay))
+        early_suspend(name, false);
+    else if (own->regions->depth < DEEPEST_REGION && take_suspended(own->regions, name, &stay))
         carry_on(own, stay, boundary(own->regions));
     else
         report_stray(own, name);
@@ -276,27 +293,47 @@ void region_resume(const RegionName *name) {
 
 void region_add_flops(uint64_t flops) {
     const Recorder *own = ready_recorder();
-    for (size_t i = 0; own && i < own->regions->depth; i++)
-        if (own->regions->open[i].now_in)
-            own->regions->open[i].now_in->flops += flops;
+    if (own)
+        own->regions->flops += flops;
 }
 
-void regions_start(void) {
-    early.over = true;
-    for (size_t i = 0; i < early.count; i++) {
-        region_begin(&(RegionName){early.names[i], strlen(early.names[i]), early.hashes[i]});
-        free(early.names[i]);
+void region_rename(const RegionName *name, const char *text) {
+    early_rename(name, text);
+    if (!recorder_get())
+        return;
+    for (const Record *record = NULL; (record = store_next(record));) {
+        ImageRegion *region = (ImageRegion *)record;
+        if (record->type == RECORD_REGION && name_room(region) >= name->length &&
+            !strcmp(region->name, name->text))
+            strncpy(region->name, text, name->length);
     }
 }
 
-void regions_end_all(Recorder *own) {
+static void begin_from_early(const RegionName *name, bool suspended) {
+    region_begin(name);
+    recorder->regions->open[recorder->regions->depth - 1].early = true;
+    if (suspended)
+        region_suspend(name);
+}
+
+void regions_start(void) {
+    if (early_close())
+        prepare();
+}
+
+/* One that began before MPI_Init may well end after MPI_Finalize. */
+static void cut_short(Stay stay) { conclude(stay, !stay.early); }
+
+void regions_end_all(void) {
+    Recorder *own = recorder;
     Regions *regions = own->regions;
     if (!regions)
         return;
     Ticks now = clock_now();
+    read_usage(regions, now);
     while (regions->depth)
-        conclude(pop(own, now), true);
+        cut_short(pop(own, now));
     while (regions->suspended_count)
-        conclude(regions->suspended[--regions->suspended_count], true);
+        cut_short(regions->suspended[--regions->suspended_count]);
     regions->ignored_begins = regions->usage_due = 0;
 }

@@ -6,7 +6,8 @@
 
 enum { MOST_REGIONS = 4096, DEEPEST_REGION = 64, LONGEST_REGION_NAME = 255 };
 
-/* Names are told apart by their hash, so a caller that keeps one saves hashing it again. */
+/* Names are told apart by their hash, so a caller that keeps one saves hashing it again.
+ * The text may be padded with zeros, to leave room for region_rename(). */
 typedef struct {
     const char *text;
     size_t length;
@@ -28,7 +29,10 @@ void region_suspend(const RegionName *name);
 void region_resume(const RegionName *name);
 void region_add_flops(uint64_t flops); /* to all open regions */
 
+/* Gives new text to the regions, of all threads, that have the hash and text of `name`. */
+void region_rename(const RegionName *name, const char *text);
+
 void regions_start(void);
-void regions_end_all(Recorder *own);
+void regions_end_all(void); /* of this thread; readers end the others at the end of the run */
 
 #endif

@@ -138,8 +138,7 @@ static void seal_image(void) {
     ending_averted();
     usage_update();
     usage_sample();
-    for (Recorder *each = recorders_first(); each; each = each->next)
-        regions_end_all(each);
+    regions_end_all();
     image->updated = clock_reading();
     image->end_code = 0;
     __atomic_store_n(&image->state, RANK_FINALIZED, __ATOMIC_RELEASE);
