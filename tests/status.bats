@@ -66,6 +66,12 @@ running_job_says() { status_says ./*.partial "$@" 2>last.log; }
         fail "$(<last.log)"
 }
 
+@test "status names the rank that was killed, not the SIGTERM that follows" {
+    needs_mpi openmpi # other launchers answer with SIGKILL, which leaves no new snapshot
+    run launch 3 "$(program hangs)" killed
+    status_says ./*.partial "State Rank 1 on " "stopped without a word" "Stale: rank 1."
+}
+
 @test "status of a complete profile says that the run ended normally" {
     launch 2 "$(program barriers)"
     status_says "$(profile)" "ended normally"

@@ -110,17 +110,41 @@ static const char *describe_first_end(const Survey *survey) {
                           time);
 }
 
-/* Ranks that were killed outright. Memory is the usual reason, so it is given. */
-static const char *describe_silent(const Survey *survey, const RankSet *ranks, const char *what) {
-    Profile *profile = survey->profile;
-    const Rank *first = &profile->ranks.items[ranks->items[0]];
+static const Rank *first_to_fall_silent(const Profile *profile, const RankSet *ranks) {
+    const Rank *first = NULL;
     VEC_EACH (number, *ranks)
-        if (rank_last_seen(&profile->ranks.items[*number]) < rank_last_seen(first))
+        if (!first || rank_last_seen(&profile->ranks.items[*number]) < rank_last_seen(first))
             first = &profile->ranks.items[*number];
-    return profile_format(profile, "%s %s. Rank %s was last seen %s, using %s of memory.", what,
-                          ranks_label(profile, ranks), who(profile, first),
-                          when(survey, rank_last_seen(first)),
-                          human_bytes((double)first->resident_bytes).text);
+    return first;
+}
+
+/* Memory is the usual reason for a kill, so it is given. */
+static const char *describe_stale(const Survey *survey, const Rank *first) {
+    Profile *profile = survey->profile;
+    const RankSet *stale = &survey->in_state[RANK_STALE];
+    return profile_format(profile,
+                          "Rank %s stopped without a word, as after SIGKILL for memory or the loss "
+                          "of its node; it was last seen %s, using %s. Stale: %s.",
+                          who(profile, first), when(survey, rank_last_seen(first)),
+                          human_bytes((double)first->resident_bytes).text,
+                          ranks_label(profile, stale));
+}
+
+/* Ranks that the launcher killed before their node could write another snapshot. */
+static void describe_outdated(const Survey *survey, Sentences *sentences) {
+    enum { SAME_MOMENT_NS = 1000000000 };
+    Profile *profile = survey->profile;
+    RankSet outdated = {0};
+    VEC_EACH (number, survey->in_state[RANK_RUNNING])
+        if (rank_last_seen(&profile->ranks.items[*number]) + SAME_MOMENT_NS <
+            rank_last_seen(survey->first_ended))
+            *VEC_ADD(outdated) = *number;
+    const Rank *first = first_to_fall_silent(profile, &outdated);
+    if (first)
+        *VEC_ADD(*sentences) = profile_format(
+            profile, "The figures of %s stop at an earlier snapshot, the oldest taken %s.",
+            ranks_label(profile, &outdated), when(survey, rank_last_seen(first)));
+    free(outdated.items);
 }
 
 static const char *describe_missing(const Survey *survey) {
@@ -137,19 +161,23 @@ static const char *describe_missing(const Survey *survey) {
 
 void describe_ending(Profile *profile, Sentences *sentences) {
     Survey survey = survey_ranks(profile);
-    const RankSet *running = &survey.in_state[RANK_RUNNING], *stale = &survey.in_state[RANK_STALE];
-    if (survey.first_ended)
+    const Rank *ended = survey.first_ended;
+    const Rank *stale = first_to_fall_silent(profile, &survey.in_state[RANK_STALE]);
+    /* A launcher answers the loss of one rank by sending the others SIGTERM. */
+    bool stale_is_cause = stale && !(ended && rank_has_failed(ended));
+    if (stale_is_cause)
+        *VEC_ADD(*sentences) = describe_stale(&survey, stale);
+    if (ended) {
         *VEC_ADD(*sentences) = describe_first_end(&survey);
-    else if (running->count)
+        describe_outdated(&survey, sentences);
+    } else if (survey.in_state[RANK_RUNNING].count) {
         *VEC_ADD(*sentences) = profile_format(
             profile,
             "The job is still running, or was killed outright; its last snapshot was taken %s.",
             when(&survey, survey.last_seen));
-    if (stale->count)
-        *VEC_ADD(*sentences) =
-            describe_silent(&survey, stale, "Stale, as after SIGKILL or the loss of a node:");
-    if (survey.first_ended && running->count)
-        *VEC_ADD(*sentences) = describe_silent(&survey, running, "No end was recorded for");
+    }
+    if (stale && !stale_is_cause)
+        *VEC_ADD(*sentences) = describe_stale(&survey, stale);
     if (survey.in_state[RANK_MISSING].count)
         *VEC_ADD(*sentences) = describe_missing(&survey);
     for (int state = 0; state < RANK_STATE_COUNT; state++)

@@ -63,7 +63,7 @@ typedef struct {
     _Alignas(IMAGE_ALIGNMENT) uint64_t used; /* bytes, with this header */
     int32_t rank, world_size, pid;           /* rank is -1 until MPI_Init returns */
     uint32_t flags;                          /* ImageFlag */
-    uint32_t state;                          /* RankState, never MISSING or STALE */
+    uint32_t state; /* RankState, never MISSING; STALE only in a snapshot */
     int32_t end_code;
     ClockReading started; /* on entering MPI_Init */
     ClockReading updated; /* every second while it runs; the moment of its end once it has ended */

@@ -1,6 +1,8 @@
 /* Hangs in several ways at once, each among its own ranks: "messages" on 9 ranks, or
- * "collectives" on 8. Tests find the lines by the words in their comments. */
+ * "collectives" on 8; "killed" loses rank 1. Tests find the lines by the words in their comments.
+ */
 #include <mpi.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -64,12 +66,21 @@ static void hang_in_collectives(void) {
         receive_first(6);
 }
 
+static void lose_a_rank(void) {
+    MPI_Barrier(WORLD);
+    if (rank == 1)
+        raise(SIGKILL);
+    receive_first(1);
+}
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     if (!strcmp(argv[1], "messages"))
         hang_in_messages();
-    else
+    else if (!strcmp(argv[1], "collectives"))
         hang_in_collectives();
+    else
+        lose_a_rank();
     return MPI_Finalize();
 }

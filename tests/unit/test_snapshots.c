@@ -127,8 +127,9 @@ static void test_lost_nodes(void) {
     write_node(12, (Node){16, 0, JOB, 500, NULL});
     CHECK(truncate(node_file(12), 100) == 0);
     char *text = status_text(read_directory());
-    CHECK_CONTAINS(text,
-                   "the loss of a node: ranks 4-7. Rank 4 on node1 was last seen after 100 s");
+    CHECK_CONTAINS(text, "Rank 4 on node1 stopped without a word");
+    CHECK_CONTAINS(text, "last seen after 100 s");
+    CHECK_CONTAINS(text, "Stale: ranks 4-7.");
     CHECK_CONTAINS(text, "Missing from all figures: ranks 8-15 (8 of 16)");
     CHECK_CONTAINS(text, "older job");
     CHECK_CONTAINS(text, "12+4.snapshot: the file is cut short");
@@ -150,6 +151,21 @@ static void test_waits_at_different_times_are_no_deadlock(void) {
     char *text = status_text(read_directory());
     CHECK_CONTAINS(text, "ranks 0-7: MPI_Recv at model+0x20 for 5.00 s to 19.0 s");
     CHECK(!strstr(text, "Diagnosis"));
+    free(text);
+}
+
+static void abort_one(ImageHeader *image) {
+    image->state = image->rank == 6 ? RANK_ABORTED : RANK_RUNNING;
+    image->end_code = 9;
+}
+
+static void test_abort_on_another_node(void) {
+    write_node(0, (Node){8, 0, JOB, 20, NULL});
+    write_node(4, (Node){8, 0, JOB, 28, abort_one});
+    char *text = status_text(read_directory());
+    CHECK_CONTAINS(text,
+                   "Rank 6 on node1 ended first: it called MPI_Abort with code 9 after 28.0 s");
+    CHECK_CONTAINS(text, "The figures of ranks 0-3 stop at an earlier snapshot");
     free(text);
 }
 
@@ -196,6 +212,7 @@ int main(void) {
     test_job_too_large_for_memory();
     test_lost_nodes();
     test_waits_at_different_times_are_no_deadlock();
+    test_abort_on_another_node();
     test_ranks_without_the_preload();
     test_refusals();
     CHECK(rmdir(directory) == 0);

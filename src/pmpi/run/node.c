@@ -139,6 +139,16 @@ static void *map(uint64_t offset, size_t bytes) {
     return mapped;
 }
 
+/* Byte 0 of the file is the node's lock. Each rank holds the first byte of its image for life. */
+static struct flock file_lock(short type, uint64_t byte) {
+    return (struct flock){.l_type = type, .l_start = (off_t)byte, .l_len = 1};
+}
+
+static bool lock_file(short type, uint64_t byte) {
+    struct flock lock = file_lock(type, byte);
+    return memory < 0 || fcntl(memory, F_SETLK, &lock) == 0;
+}
+
 static void *take_seat(uint64_t job, size_t image_bytes) {
     uint64_t offset = node->bytes ? node->bytes : in_pages(sizeof(Node));
     bool room =
@@ -155,6 +165,7 @@ static void *take_seat(uint64_t job, size_t image_bytes) {
     node->bytes = offset + image_bytes;
     own_seat = &node->seats[node->seats_taken];
     own_seat->offset = offset;
+    lock_file(F_WRLCK, offset);
     __atomic_add_fetch(&node->seats_taken, 1, __ATOMIC_RELEASE);
     return mapped;
 }
@@ -182,14 +193,10 @@ void *node_join(size_t image_bytes) {
     return enter(job, image_bytes);
 }
 
-static bool lock_file(short type) {
-    return memory < 0 || fcntl(memory, F_SETLK, &(struct flock){.l_type = type}) == 0;
-}
-
 bool node_lock(uint64_t patience_ns) {
     for (uint64_t deadline = monotonic_ns() + patience_ns;; sleep_ns(NS_PER_MS / 4)) {
         if (!__atomic_exchange_n(&locked, true, __ATOMIC_ACQUIRE)) {
-            if (lock_file(F_WRLCK))
+            if (lock_file(F_WRLCK, 0))
                 return true;
             __atomic_store_n(&locked, false, __ATOMIC_RELEASE);
         }
@@ -199,8 +206,13 @@ bool node_lock(uint64_t patience_ns) {
 }
 
 void node_unlock(void) {
-    lock_file(F_UNLCK);
+    lock_file(F_UNLCK, 0);
     __atomic_store_n(&locked, false, __ATOMIC_RELEASE);
+}
+
+bool node_has_lost(const Seat *seat) {
+    struct flock lock = file_lock(F_WRLCK, seat->offset);
+    return seat != own_seat && fcntl(memory, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
 }
 
 bool node_read(const Seat *seat, size_t offset, void *data, size_t bytes) {

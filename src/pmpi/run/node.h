@@ -47,6 +47,7 @@ void node_close_socket(void);
 /* The rest are safe in a signal handler. A lock dies with its process. */
 bool node_lock(uint64_t patience_ns);
 void node_unlock(void);
+bool node_has_lost(const Seat *seat); /* whether the rank's process is gone */
 bool node_read(const Seat *seat, size_t offset, void *data, size_t bytes);
 
 static inline uint32_t node_ranks(void) {

@@ -21,10 +21,13 @@ static union {
 
 /* A rank that has taken its seat, but not opened its image yet, has only the zeroed header. */
 static bool copy_image(int file, const Seat *seat) {
+    bool is_gone = node_has_lost(seat);
     if (!node_read(seat, 0, &buffer, sizeof buffer.header))
         return false;
     if (buffer.header.used < sizeof buffer.header)
         buffer.header = (ImageHeader){.used = sizeof buffer.header, .rank = -1};
+    if (is_gone && buffer.header.state == RANK_RUNNING)
+        buffer.header.state = RANK_STALE;
     size_t used = buffer.header.used, done = sizeof buffer.header;
     if (!write_all(file, &buffer, done))
         return false;

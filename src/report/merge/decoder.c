@@ -88,7 +88,7 @@ bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
     if (header->world_size > MOST_RANKS)
         return profile_fail(profile, "%d ranks are more than the limit of %d", header->world_size,
                             MOST_RANKS);
-    if (header->state < RANK_RUNNING || header->state >= RANK_STALE)
+    if (header->state < RANK_RUNNING || header->state > RANK_STALE)
         return profile_fail(profile, "rank %d is in an unknown state", header->rank);
     *decoder = (Decoder){.profile = profile, .header = header};
     decoder->bytes = header->used < image->bytes ? header->used : image->bytes;

@@ -170,6 +170,8 @@ static void print_age(const Page *page, uint64_t now) {
     VEC_EACH (rank, page->profile->ranks) {
         if (rank->state != RANK_MISSING && rank_last_seen(rank) > newest)
             newest = rank_last_seen(rank);
+        if (rank->state == RANK_ABORTED || rank->state == RANK_SIGNALLED)
+            due = 0;
         if (rank->state == RANK_RUNNING && rank_last_seen(rank) < oldest)
             oldest = rank_last_seen(rank);
     }
