@@ -55,12 +55,15 @@ running_job_says() { status_says ./*.partial "$@" 2>last.log; }
 }
 
 @test "status names skipped and mismatched collectives" {
-    start_job 8 collectives
+    start_job 12 collectives
     eventually running_job_says \
         "rank 1 did not call MPI_Barrier $(at synchronises) (collective 1 on communicator ranks 0-1)" \
         "rank 1 is in MPI_Finalize instead" \
         "rank 2 called MPI_Barrier $(at synchronises); rank 3 called MPI_Allreduce $(at reduces)" \
         "Mismatched roots: as collective 1 on communicator ranks 4-5, rank 4 called MPI_Bcast $(at broadcasts) with root 5" \
+        "Left behind: rank 9 still in MPI_Bcast $(at miscounts)" \
+        "waits in MPI_Probe $(at probes) for any rank, and all that could send are stuck" \
+        "Held up: rank 0 waits for rank 1, which has reached MPI_Finalize" \
         "rank 7 is in MPI_Recv $(at receives) instead" \
         "cycle of 2 ranks: rank 6 waits in MPI_Barrier $(at synchronises) for rank 7, which" ||
         fail "$(<last.log)"

@@ -1,5 +1,5 @@
 /* Hangs in several ways at once, each among its own ranks: "messages" on 9 ranks, or
- * "collectives" on 8; "killed" loses rank 1. Tests find the lines by the words in their comments.
+ * "collectives" on 12; "killed" loses rank 1. Tests find the lines by the words in their comments.
  */
 #include <mpi.h>
 #include <signal.h>
@@ -19,6 +19,7 @@ static void receive_first(int partner) {
 static void swap_halos(void) {
     for (int step = 0; step < 2; step++) {
         MPI_Request requests[4];
+        MPI_Status statuses[4];
         int count = 0;
         for (int side = 0; side < 2; side++) {
             int partner = 2 + (rank - 1 + side) % 3;
@@ -26,7 +27,7 @@ static void swap_halos(void) {
             if (rank == 2 || partner == 2)
                 MPI_Isend(&out, 1, MPI_INT, partner, 6, WORLD, &requests[count++]);
         }
-        MPI_Waitall(count, requests, MPI_STATUSES_IGNORE); /* completes */
+        MPI_Waitall(count, requests, statuses); /* completes */
     }
 }
 
@@ -64,6 +65,10 @@ static void hang_in_collectives(void) {
         MPI_Bcast(in, 1, MPI_INT, 5 - rank, pair); /* broadcasts */
     else if (rank == 7)
         receive_first(6);
+    else if (rank == 8 || rank == 9)
+        MPI_Bcast(in, rank - 8, MPI_INT, 0, pair); /* miscounts */
+    else if (rank > 9)
+        MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, pair, MPI_STATUS_IGNORE); /* probes */
 }
 
 static void lose_a_rank(void) {

@@ -20,6 +20,11 @@ static const char *describe_step(const Waits *waits, Id rank, Id through, Id awa
 static const char *describe_cycle(const Waits *waits, const Nodes *cycle) {
     Profile *profile = waits->status->profile;
     Id first = cycle->items[0];
+    if (cycle->count == 2 && !is_rank(waits, cycle->items[1]))
+        return profile_format(
+            profile,
+            "Deadlock: rank %u waits in %s for any rank, and all that could send are stuck too.",
+            first, call_label(profile, main_position(waits->status, (int32_t)first)->path));
     const char *steps = "";
     size_t ranks = 0;
     for (size_t i = 0; i < cycle->count; i++) {

@@ -186,10 +186,16 @@ static void list_participants(Waits *waits, Id id) {
     VEC_EACH (member, comm->participants)
         if (member->entered < comm->least_entered)
             comm->least_entered = member->entered;
-    comm->laggards = add_node(waits, true);
-    VEC_EACH (member, comm->participants)
-        if (member->entered == comm->least_entered)
-            graph_link(&waits->graph, comm->laggards, (Id)member->rank);
+}
+
+static Id laggards_in(Waits *waits, CommWaits *comm) {
+    if (!comm->laggards) {
+        comm->laggards = add_node(waits, true);
+        VEC_EACH (member, comm->participants)
+            if (member->entered == comm->least_entered)
+                graph_link(&waits->graph, comm->laggards, (Id)member->rank);
+    }
+    return comm->laggards;
 }
 
 /* NO_ID if all have entered the collective, or if the call is not one. */
@@ -197,7 +203,7 @@ static Id join_collective(Waits *waits, int32_t rank, const Need *need) {
     CommWaits *comm = &waits->comms[need->comm];
     if (participant(waits->status, rank, need->comm).last_path != need->path)
         return NO_ID;
-    if (!comm->laggards)
+    if (!comm->participants.count)
         list_participants(waits, need->comm);
     Participant *own = comm->participants.count
                            ? bsearch(&rank, comm->participants.items, comm->participants.count,
@@ -206,7 +212,7 @@ static Id join_collective(Waits *waits, int32_t rank, const Need *need) {
     if (!own)
         return NO_ID;
     own->is_waiting = true;
-    return own->entered > comm->least_entered ? comm->laggards : NO_ID;
+    return own->entered > comm->least_entered ? laggards_in(waits, comm) : NO_ID;
 }
 
 typedef struct {
