@@ -299,6 +299,14 @@ static inline const Function *path_function(const Profile *profile, Id path) {
  * once, as can a pipe without `will_rescan`; the other sources any number of times. */
 bool profile_scan(Profile *profile, RankVisitor *visit, void *context);
 
+/* Sums of squares are whole numbers, as all other times are, so that the XML holds them exactly.
+ * It would take a call of 200 years to reach the cap. */
+static inline double whole_squares(double squares) {
+    if (squares < 0x1p52)
+        return squares > 0 ? (double)(int64_t)(squares + 0.5) : 0;
+    return squares < 0x1p125 ? squares : 0x1p125;
+}
+
 /* Adds the counts of `cell` to `sum`, whose key stays. */
 void cell_add(Cell *sum, const Cell *cell);
 

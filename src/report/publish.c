@@ -21,7 +21,6 @@ typedef struct {
 
 static void add_rank(void *context, RankDetail *detail) {
     Publication *publication = context;
-    /* The writer goes first: it rounds the detail to what a reader of the file will see. */
     if (publication->writer)
         xml_write_rank(publication->writer, detail);
     if (publication->summary)

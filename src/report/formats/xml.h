@@ -13,8 +13,7 @@ enum { XML_FORMAT_VERSION = 1 };
 typedef struct XmlWriter XmlWriter;
 
 XmlWriter *xml_writer_start(const Profile *profile, FILE *out);
-/* A RankVisitor for an XmlWriter. It rounds the detail's sums of squares to the whole numbers that
- * it stores. */
+/* A RankVisitor, whose context is the writer. */
 void xml_write_rank(void *context, RankDetail *detail);
 /* Ends the document if `whole`, and frees the writer. */
 void xml_writer_finish(XmlWriter *writer, bool whole);

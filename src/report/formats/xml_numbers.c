@@ -1,7 +1,6 @@
 #include "report/formats/xml_numbers.h"
 
 #include <endian.h>
-#include <math.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -56,16 +55,7 @@ static char *put_wide(char *to, Wide number) {
     return put_last_eight(put_wide(to, number / EIGHT_DIGITS), (uint64_t)(number % EIGHT_DIGITS));
 }
 
-/* The largest sum of squares that is stored has 38 digits: a call of 200 years would reach it. */
-enum { MOST_WIDE_DIGITS = 38 };
-
-INLINE double whole_squares(double squares) {
-    if (!(squares > 0))
-        return 0;
-    if (squares < 0x1p52)
-        return (double)(int64_t)(squares + 0.5);
-    return squares < 0x1p125 ? squares : 0x1p125;
-}
+enum { MOST_WIDE_DIGITS = 38 }; /* enough for any whole_squares() */
 
 INLINE char *put_field(char *to, const Field *field, const void *record) {
     const void *at = (const char *)record + field->offset;
@@ -73,7 +63,7 @@ INLINE char *put_field(char *to, const Field *field, const void *record) {
     case FIELD_COUNT:
         return put_count(to, *(const uint64_t *)at);
     case FIELD_SQUARES: {
-        double squares = *(const double *)at;
+        double squares = whole_squares(*(const double *)at);
         return squares < 0x1p63 ? put_count(to, (uint64_t)(int64_t)squares)
                                 : put_wide(to, (Wide)squares);
     }
@@ -93,14 +83,10 @@ char *format_field(char *to, const Field *field, const void *record) {
     return put_field(to, field, record);
 }
 
-char *format_row(char *to, const Element *element, void *record) {
+char *format_row(char *to, const Element *element, const void *record) {
     char *end = to;
     for (const Field *field = element->fields; field < element->fields + element->field_count;
          field++) {
-        if (field->type == FIELD_SQUARES) {
-            double *squares = (double *)((char *)record + field->offset);
-            *squares = whole_squares(*squares);
-        }
         char *start = to;
         to = put_field(to, field, record);
         char usual = field->type == FIELD_OPTIONAL_ID ? '-' : '0';

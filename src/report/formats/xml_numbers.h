@@ -11,9 +11,9 @@ enum {
     PARSE_PADDING = 8 /* readable bytes that the parsers need after the end of their text */
 };
 
-/* These give the end of what they wrote. format_row() rounds the record's sums of squares. */
+/* These give the end of what they wrote. */
 char *format_field(char *to, const Field *field, const void *record);
-char *format_row(char *to, const Element *element, void *record);
+char *format_row(char *to, const Element *element, const void *record);
 
 /* Gives the end of the number, or NULL if there is none or it is out of bounds. */
 const char *parse_field(const char *text, const Field *field, Bounds bounds, void *record);

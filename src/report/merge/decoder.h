@@ -65,7 +65,8 @@ static inline bool is_in_recorded_call(const Decoder *decoder, const ImageThread
 
 static inline double decode_squares(const Decoder *decoder, TickSquares squares) {
     double scale = (double)decoder->ns_per_tick + (double)decoder->ns_per_tick_low * 0x1p-64;
-    return ((double)(uint64_t)(squares >> 64) * 0x1p64 + (double)(uint64_t)squares) * scale * scale;
+    double ticks = (double)(uint64_t)(squares >> 64) * 0x1p64 + (double)(uint64_t)squares;
+    return whole_squares(ticks * scale * scale);
 }
 
 /* Each of these appends to `detail`. Only calls under way may repeat the key of another cell. */
