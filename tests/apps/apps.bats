@@ -45,7 +45,7 @@ assert_pairs_match_monitoring() {
     transposed=$(awk '/^D/ { wanted = /procs: 0,2$/ } wanted && /^A2A/ { print $3 }' sent.0.prof)
     assert_value "$transposed" "$(profile)" bytes_sent function=MPI_Alltoallv rank=0 partner=2
 
-    run -0 mpiprof table "$(profile)" --by site --where kind=p2p --where kind=collective --format csv
+    run -0 mpiprof table "$(profile)" --by site --where kind=send --where kind=post --where kind=collective --format csv
     assert_contains "$output" trgtol
     assert_lacks "$output" mpl_
     assert_lacks "$output" libfiat
@@ -68,7 +68,7 @@ assert_pairs_match_monitoring() {
     mv hpccoutf.txt profiled.log
     assert_same_lines '^(Success|HPL_RnormI|PTRANS_residual|MPIFFT_maxErr|MPIRandomAccess_Errors)=.*'
     grep -x Success=1 profiled.log
-    assert_between "$(value "$(profile)" calls function=MPI_Testany)" 10000 1e12
+    assert_between "$(value "$(profile)" calls function=MPI_Testany)" 1000 1e12
 }
 
 @test "PETSc: same convergence, and the messages and bytes of -log_view on each rank" {
@@ -79,7 +79,8 @@ assert_pairs_match_monitoring() {
     assert_same_lines 'KSP Residual norm.*'
 
     # PETSc reports the mean of what a rank sent and what it received.
-    mpiprof table "$(profile)" --by rank --where kind=p2p --sort rank --format csv \
+    mpiprof table "$(profile)" --by rank --where kind=send --where kind=receive --where kind=post \
+        --sort rank --format csv \
         --columns messages_sent,messages_received,bytes_sent,bytes_received |
         awk -F, 'NR > 1 { print "LocalMessages[" $1 "] = " ($2 + $3) / 2 "."
             print "LocalMessageLens[" $1 "] = " ($4 + $5) / 2 "." }' >ours

@@ -24,7 +24,7 @@ CDL
     assert_paths_checked "$output" 2
     cmp bare.nc weights.nc
 
-    traffic=(--where kind=p2p --where kind=collective --format csv)
+    traffic=(--where kind=send --where kind=post --where kind=collective --format csv)
     assert_contains "$(mpiprof table "$(profile)" --by path "${traffic[@]}")" ESMCI::VMK::
     run -0 mpiprof table "$(profile)" --by site "${traffic[@]}"
     assert_contains "$output" esmf_regridweightgenmod::
