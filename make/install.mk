@@ -18,7 +18,7 @@ install: all $(MANUAL)
 	install -D -m644 -t "$(TARGET)/share/man/man1" $(MANUAL)
 	install -D -m644 packaging/completion.bash "$(TARGET)/share/bash-completion/completions/mpiprof"
 	install -D -m644 packaging/modulefile "$(TARGET)/share/modulefiles/mpiprof/$(VERSION)"
-	install -D -m644 -t "$(TARGET)/share/doc/mpiprof" README.md CHANGELOG.md LICENSE
+	install -D -m644 -t "$(TARGET)/share/doc/mpiprof" $(wildcard *.md) LICENSE
 	for file in $$(find docs examples -type f); do \
 		install -D -m644 $$file "$(TARGET)/share/doc/mpiprof/$$file" || exit; done
 
