@@ -1,5 +1,7 @@
 VERSION := 0.1.0
 BUILD ?= build
+# One spelling for each target, or the recorded dependencies on headers would not apply.
+override BUILD := $(patsubst $(CURDIR)/%,%,$(abspath $(BUILD)))
 CFLAGS ?= -O2 -g
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DMPIPROF_VERSION='"$(VERSION)"' -Isrc -I$(BUILD)/gen \
 	-Wall -Wextra -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -MMD -MP $(if $(WERROR),-Werror)
