@@ -9,4 +9,15 @@ $(PAGE): $(PAGE_DIR)/page.html $(PAGE_DIR)/page.css $(PAGE_SCRIPTS)
 	@mkdir -p $(@D)
 	@sed -e '/<style>/r $(PAGE_DIR)/page.css' $(PAGE_SCRIPTS:%=-e '/<script type="module">/r %') $< >$@
 
-$(BUILD)/obj/src/report/html/html.o $(BUILD)/sanitized/src/report/html/html.o: $(PAGE)
+$(patsubst %,$(BUILD)/%/src/report/html/html.o,obj sanitized fuzz/obj): $(PAGE)
+
+BROWSER_MODULES := $(BUILD)/browser/node_modules
+
+$(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
+	@mkdir -p $(@D)
+	cp $^ $(@D)
+	cd $(@D) && npm ci --silent --ignore-scripts && touch node_modules
+
+.PHONY: test-browser
+test-browser: all $(BROWSER_MODULES) $(BUILD)/bench/scale
+	NODE_PATH=$(abspath $(BROWSER_MODULES)) $(BATS) tests/browser

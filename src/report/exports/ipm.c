@@ -150,25 +150,26 @@ static Brief function_name(const Log *log, Id function) {
     return plain_name(log->profile->functions.items[function].name);
 }
 
-static void put_region(const Log *log, Id id, const RegionTotals *totals, const Entry *first,
-                       const Entry *end) {
+static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t first,
+                       size_t end) {
+    const Entry *entries = log->functions.entries.items;
     uint64_t mpi_ns = 0;
-    for (const Entry *entry = first; entry < end; entry++)
-        if (log->profile->functions.items[entry->key.function].kind != KIND_INIT)
-            mpi_ns += entry->sum.time_ns;
+    for (size_t i = first; i < end; i++)
+        if (log->profile->functions.items[entries[i].key.function].kind != KIND_INIT)
+            mpi_ns += entries[i].sum.time_ns;
     fprintf(log->out,
             "<region label=\"%s\" nexits=\"%" PRIu64 "\" wtime=\"%s\" utime=\"%s\" stime=\"0\" "
             "mtime=\"%s\" id=\"%u\">\n",
             (const char *)index_key(&log->labels, id), totals->entries,
             exact_seconds(totals->time_ns).text, exact_seconds(totals->cpu_ns).text,
             exact_seconds(mpi_ns).text, id);
-    for (const Entry *entry = first; entry < end; entry++) {
-        const Cell *sum = &entry->sum;
+    for (size_t i = first; i < end; i++) {
+        const Cell *sum = &entries[i].sum;
         fprintf(log->out,
                 "<func name=\"%s\" count=\"%" PRIu64 "\" bytes=\"%" PRIu64 "\" > %s </func>\n",
-                function_name(log, entry->key.function).text, sum->calls,
+                function_name(log, entries[i].key.function).text, sum->calls,
                 sum->bytes_sent ? sum->bytes_sent : sum->bytes_received,
-                call_time(log, entry->key.function, sum->time_ns).text);
+                call_time(log, entries[i].key.function, sum->time_ns).text);
     }
     fputs("</region>\n", log->out);
 }
@@ -190,7 +191,7 @@ static void put_regions(const Log *log, const Rank *rank, const RankDetail *deta
     for (size_t id = 0, first = 0, end = 0; id < count; id++, first = end) {
         while (end < log->functions.entries.count && entries[end].key.region == id)
             end++;
-        put_region(log, (Id)id, &totals[id], entries + first, entries + end);
+        put_region(log, (Id)id, &totals[id], first, end);
     }
     fputs("</regions>\n", log->out);
     free(totals);

@@ -2,13 +2,14 @@
 /* global el, svg, show, bottomAxis, leftAxis, explorable */
 /* exported heatmap, darkScheme */
 
-/* Points on the viridis scale: its lightness rises evenly, so it reads with any colour vision. */
-const VIRIDIS = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+/* Points on ColorBrewer's YlGnBu and on viridis. Their lightness changes steadily, so they read
+ * with any colour vision; larger values stand out more, and the smallest can still be seen. */
+const LIGHT_SCALE = [[199, 233, 180], [127, 205, 187], [29, 145, 192], [37, 52, 148], [8, 29, 88]];
+const DARK_SCALE = [[59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-/* Larger values stand out more from the background, and the smallest can still be seen. */
 function scalePoints() {
-    return darkScheme.matches ? VIRIDIS.slice(1) : [...VIRIDIS].reverse();
+    return darkScheme.matches ? DARK_SCALE : LIGHT_SCALE;
 }
 
 function scaleColour(points, fraction) {

@@ -1,7 +1,7 @@
 /* The tables of sites, MPI functions, communicators and regions. */
 /* global data, selection, records, breakdown, sumBy, siteLink, scopeTitle, card, hint, table,
    BYTES, COUNT, PERCENT, RATIO, TIME */
-/* exported sitesView, functionsView, commsView, regionsView */
+/* exported siteTable, sitesView, functionsView, commsView, regionsView */
 
 const CALL_COLUMNS = [
     {key: "calls", label: "Calls", unit: COUNT},
@@ -25,13 +25,11 @@ function callRows(rows) {
     return rows.map(row => ({...withShare(row), imbalance: row.most_ns * row.ranks / row.time_ns}));
 }
 
-function sitesView() {
-    if (data.absent.paths)
-        return card("Call sites", hint("This profile does not record call sites."));
+function siteTable(tableId, pageRows) {
     const rows = callRows(records(data.spots)).map((row, id) =>
         ({...row, id, label: data.sites[row.site], chosen: row.site === selection.site}));
-    return card("Call sites", hint("Choose a site to filter the other views by it."), table({
-        id: "site-table", noun: "site", rows, sort: "share",
+    return table({
+        id: tableId, noun: "site", rows, pageRows, sort: "share",
         columns: [
             {key: "label", label: "Site", draw: row => siteLink(row.site, `spot-${row.id}`)},
             {key: "call", label: "Call"},
@@ -41,7 +39,12 @@ function sitesView() {
                 help: "Time on the way here from the previous MPI call, summed over ranks",
             },
         ],
-    }));
+    });
+}
+
+function sitesView() {
+    return card("Call sites", data.absent.paths ? hint("This profile does not record call sites.") :
+        [hint("Choose a site to filter the other views by it."), siteTable("site-table")]);
 }
 
 function functionsView() {

@@ -31,7 +31,7 @@ function heaviestPairs(values, name) {
     const rows = filled.slice(0, MOST_LISTED_PAIRS).map(at =>
         ({from: name(y, Math.floor(at / x.slots)), to: name(x, at % x.slots), value: values[at]}));
     return table({
-        id: "pair-table", noun: "large pair", rows, sort: "value", pageRows: 18,
+        id: "pair-table", noun: "pair", rows, sort: "value", pageRows: 12,
         columns: [{key: "from", label: "From"}, {key: "to", label: "To"}, {key: "value", label, unit}],
     });
 }
@@ -39,8 +39,10 @@ function heaviestPairs(values, name) {
 function matrixPlot(entries, width, total) {
     const {between, measure, x, y} = matrixState;
     const {label, unit, row, column} = MATRIX_MEASURES[measure];
-    const side = Math.min(plotWidth(), 640);
+    const side = Math.min(plotWidth(), 640, Math.max(320, window.innerHeight - 360));
     const values = matrixCells(entries, x, y, measure);
+    if (!entries.some(entry => entry[measure]))
+        return el("p", {}, `${label} between pairs of ${between}s: none.`);
     const ticks = axis => indexTicks(axis.first, axis.end, side, item => String(item * width));
     const name = (axis, slot) =>
         groupName(between, ...axis.itemsOf(slot).map(item => Math.min(total, item * width)));
@@ -76,6 +78,7 @@ function matrixView() {
         matrixPlot(entries, width, total),
         perCell > 1 && hint(`Each cell sums ${perCell} \u00d7 ${perCell} ${between}s. `,
             width > 1 && `The finest that this page holds is ${width} \u00d7 ${width}.`),
-        hint("Calls with no single partner, such as reductions and broadcasts, are left out. ",
+        hint(`The table lists the ${MOST_LISTED_PAIRS} largest cells in view. `,
+            "Calls with no single partner, such as reductions and broadcasts, are left out. ",
             data.folded_partners && "So is traffic that was folded past the limit on partners."));
 }

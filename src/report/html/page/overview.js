@@ -1,6 +1,6 @@
 /* The first view: how the run ended, what was found, and the headline figures. */
 /* global data, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table, rankChart,
-   TIME_PARTS, BYTES, COUNT, PERCENT, TIME */
+   siteTable, TIME_PARTS, BYTES, COUNT, PERCENT, TIME */
 /* exported overviewView */
 
 const overviewChart = {by: "rank", order: "number", x: null};
@@ -41,14 +41,14 @@ function headlineFigures() {
     const sums = sumBy(records(data.groups.rank.entries), () => "all").get("all");
     const whole = TIME_PARTS.reduce((sum, {key}) => sum + sums[key], 0);
     const figures = [
-        ["Run time", show(TIME, data.run.run_ns)],
+        ["Run time", show(TIME, data.run.run_ns), "From the end of MPI_Init"],
         ...TIME_PARTS.map(({key, name}) => [name, show(PERCENT, sums[key] / whole)]),
-        ["Load balance", show(PERCENT, data.run.load_balance)],
-        ["Parallel efficiency", show(PERCENT, data.run.parallel_efficiency)],
+        ["Load balance", show(PERCENT, data.run.load_balance), "The mean compute of a rank over the most"],
+        ["Parallel efficiency", show(PERCENT, data.run.parallel_efficiency), "Compute as a share of the run"],
         ["Bytes sent", show(BYTES, sums.bytes_sent)],
     ];
-    return el("div", {class: "figures"}, figures.map(([name, value]) =>
-        el("div", {}, el("span", {}, name), el("b", {}, value))));
+    return el("div", {class: "figures"}, figures.map(([name, value, title]) =>
+        el("div", {title}, el("span", {}, name), el("b", {}, value))));
 }
 
 function overviewView() {
@@ -57,6 +57,7 @@ function overviewView() {
         findings(),
         card("The run", headlineFigures()),
         card(scopeTitle("Time by rank"), rankChart(overviewChart, 190)),
+        !data.absent.paths && card("Where the MPI time goes", siteTable("top-site-table", 5)),
         data.run.notes.map(note => hint(note)),
     ].flat();
 }

@@ -15,7 +15,8 @@ const BYTES = {steps: multiples(1024, BYTE_NAMES)};
 const BYTE_RATE = {steps: multiples(1024, BYTE_NAMES.map(name => `${name}/s`))};
 const COUNT = {
     steps: [{name: "", size: 1}],
-    axisSteps: multiples(1000, ["", "thousands", "millions", "billions", "trillions"]),
+    axisSteps: multiples(1000, ["", "thousands", "millions", "billions", "trillions"])
+        .map(step => ({...step, from: 10 * step.size})),
 };
 const PERCENT = {steps: [{name: "%", size: 0.01}], decimals: 1};
 const RATIO = {steps: [{name: "", size: 1}], decimals: 2};

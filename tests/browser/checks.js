@@ -1,0 +1,153 @@
+/* node checks.js CHECK PROFILE: runs one check on the profile's page. */
+const assert = require("node:assert/strict");
+const {statSync} = require("node:fs");
+const {toolTable, withPage, openView, pageTable, clickThrough} = require("./report");
+
+const CALLS = ["calls", "time_ns", "wait_ns", "messages_sent", "bytes_sent"];
+
+/* Rows are lists of values, in any order. */
+function assertSameRows(shown, shownKeys, expected, expectedKeys = shownKeys) {
+    const pick = (rows, keys) => rows.map(row => JSON.stringify(keys.map(key => row[key]))).sort();
+    assert.ok(expected.length, "nothing to compare");
+    assert.deepEqual(pick(shown, shownKeys), pick(expected, expectedKeys));
+}
+
+function sum(rows, key) {
+    return rows.reduce((total, row) => total + row[key], 0);
+}
+
+async function checkTraffic(page, profile, where) {
+    await openView(page, "matrix");
+    const pairs = toolTable(profile, "rank,partner", ...where)
+        .filter(row => /^\d+$/.test(row.partner) && row.bytes_sent)
+        .map(row => ({from: `rank ${row.rank}`, to: `rank ${row.partner}`, value: row.bytes_sent}));
+    assertSameRows(await pageTable(page, "pair-table"), ["from", "to", "value"], pairs);
+
+    await openView(page, "sizes");
+    const sizes = toolTable(profile, "size", ...where).filter(row => /^\d/.test(row.size));
+    assertSameRows(await pageTable(page, "size-table"),
+        ["messages_sent", "bytes_sent", "bytes_received", "time_ns"], sizes);
+
+    await openView(page, "functions");
+    assertSameRows(await pageTable(page, "function-table"), ["call", ...CALLS],
+        toolTable(profile, "function", ...where), ["function", ...CALLS]);
+}
+
+async function checkCommsAndRanks(page, profile, where) {
+    await openView(page, "comms");
+    assertSameRows(await pageTable(page, "comm-table"), ["label", ...CALLS],
+        toolTable(profile, "comm", ...where).filter(row => row.comm !== "none"), ["comm", ...CALLS]);
+
+    await openView(page, "ranks");
+    const waits = toolTable(profile, "rank,kind", ...where).filter(row => row.kind !== "init");
+    for (const [rank, row] of (await pageTable(page, "rank-table")).entries())
+        assert.equal(row.wait_ns, sum(waits.filter(wait => Number(wait.rank) === rank), "wait_ns"));
+}
+
+async function chooseBusiestSite(page, profile) {
+    const [{site}] = toolTable(profile, "site,partner", "--sort", "bytes_sent")
+        .filter(row => /^\d+$/.test(row.partner));
+    await openView(page, "sites");
+    await page.fill("#site-table input", site);
+    await page.click("#site-table tbody button");
+    assert.equal(await page.textContent("#filter b"), site);
+    return site;
+}
+
+const checks = {
+    /* For a real profile: every view in both colour schemes, with and without a chosen site. */
+    async views(profile) {
+        const backgrounds = new Set();
+        for (const colorScheme of ["light", "dark"]) {
+            await withPage(profile, {colorScheme}, async page => {
+                assert.equal(await page.textContent("main h2"), "Findings");
+                await clickThrough(page);
+                await chooseBusiestSite(page, profile);
+                await clickThrough(page);
+                backgrounds.add(await page.$eval("body", body => getComputedStyle(body).backgroundColor));
+            });
+        }
+        assert.equal(backgrounds.size, 2);
+    },
+
+    figures: profile => withPage(profile, {}, async page => {
+        await openView(page, "sites");
+        assertSameRows(await pageTable(page, "site-table"), ["label", "call", ...CALLS],
+            toolTable(profile, "site,function"), ["site", "function", ...CALLS]);
+        await checkTraffic(page, profile, []);
+        await checkCommsAndRanks(page, profile, []);
+
+        await openView(page, "flame");
+        const calls = toolTable(profile, "function,kind").filter(row => row.kind !== "init");
+        const widths = await page.$$eval(".flame button.call", frames =>
+            frames.map(frame => ({name: frame.textContent, percent: parseFloat(frame.style.width)})));
+        const drawn = sum(widths.filter(({name}) => name === calls[0].function), "percent");
+        assert.ok(Math.abs(drawn - 100 * calls[0].time_ns / sum(calls, "time_ns")) < 2, `${drawn}%`);
+
+        const where = ["--where", `site=${await chooseBusiestSite(page, profile)}`];
+        await checkTraffic(page, profile, where);
+        await checkCommsAndRanks(page, profile, where);
+    }),
+
+    keyboard: profile => withPage(profile, {}, async page => {
+        async function tabTo(selector) {
+            for (let tabs = 0; !await page.locator(`${selector}:focus`).count(); tabs++) {
+                assert.ok(tabs < 100, `cannot reach ${selector}`);
+                await page.keyboard.press("Tab");
+            }
+        }
+        await tabTo('nav a[href="#matrix"]');
+        await page.keyboard.press("Enter");
+        await tabTo("#matrix-plot");
+        await page.keyboard.press("ArrowRight");
+        await page.keyboard.press("+");
+        assert.match(await page.textContent(".readout"), /^From rank 0 to rank 1: [1-9].*B$/);
+
+        await tabTo('nav a[href="#sites"]');
+        await page.keyboard.press("Enter");
+        await tabTo("th:nth-child(3) button");
+        await page.keyboard.press("Enter");
+        await tabTo("tbody button");
+        await page.keyboard.press("Enter");
+        const [first, ...others] = await pageTable(page, "site-table");
+        assert.ok(others.every(row => row.calls <= first.calls));
+        assert.equal(await page.textContent("#filter b"), first.label);
+    }),
+
+    partial: profile => withPage(profile, {}, async page => {
+        assert.match(await page.textContent("main .notice"), /rank 1 .*MPI_Abort/i);
+        const places = await pageTable(page, "place-table");
+        assert.match(places.find(({ranks}) => ranks === "rank 0").description, /MPI_Barrier .*model\.c/);
+        await clickThrough(page);
+    }),
+
+    names: profile => withPage(profile, {}, async page => {
+        const text = await clickThrough(page);
+        assert.ok(text.includes('</script><img src=x onerror="alert(1)">\\x1b\\xff'));
+        assert.equal(await page.locator("img").count(), 0);
+    }),
+
+    ipm: profile => withPage(profile, {}, async page => {
+        await checkTraffic(page, profile, []);
+        assert.ok((await pageTable(page, "function-table")).every(row => row.wait_ns === null));
+        assert.match(await clickThrough(page), /does not record call paths/);
+    }),
+
+    large: profile => withPage(profile, {}, async (page, file) => {
+        assert.ok(statSync(file).size < 10e6);
+        await openView(page, "matrix");
+        assert.match(await page.textContent("main"), /Each cell sums 64 . 64 ranks/);
+        for (let i = 0; i < 6; i++)
+            await page.click("#zoom-in");
+        assert.doesNotMatch(await page.textContent("main"), /Each cell sums/);
+        const [pair] = await pageTable(page, "pair-table");
+        const where = ["--where", `rank=${pair.from.slice(5)}`, "--where", `partner=${pair.to.slice(5)}`];
+        assert.equal(pair.value, toolTable(profile, "rank,partner", ...where)[0].bytes_sent);
+        await clickThrough(page);
+    }),
+};
+
+checks[process.argv[2]](process.argv[3]).catch(error => {
+    console.error(error);
+    process.exitCode = 1;
+});

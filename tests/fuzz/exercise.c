@@ -1,0 +1,62 @@
+#include "exercise.h"
+
+#include "report/analysis/tree.h"
+#include "report/banner/banner.h"
+#include "report/compare/reports.h"
+#include "report/exports/exports.h"
+#include "report/formats/xml.h"
+#include "report/html/html.h"
+#include "report/query.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Inputs of a few bytes can name a million missing ranks; those would use up the fuzzer's time. */
+enum { MOST_EXERCISED_RANKS = 256 };
+
+void fill_file(int descriptor, const uint8_t *data, size_t size) {
+    if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != (ssize_t)size)
+        abort();
+}
+
+static void run_queries(Profile *profile) {
+    Query *queries[KEY_COUNT];
+    for (Key key = 0; key < KEY_COUNT; key++)
+        queries[key] = query_new(profile, &key, 1);
+    bool scanned = query_run(queries, KEY_COUNT);
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        for (size_t i = 0; scanned && i < queries[key]->rows.count; i++)
+            query_label(queries[key], &queries[key]->rows.items[i], 0);
+        query_free(queries[key]);
+    }
+}
+
+static void run_exports(Profile *profile, FILE *out) {
+    uint64_t dropped;
+    html_write(profile, out);
+    xml_write(profile, out);
+    export_folded(profile, WEIGHT_TIME, out);
+    export_ipm(profile, out);
+    export_perfetto(profile, out, &dropped);
+}
+
+void exercise(Profile *profile) {
+    static FILE *out;
+    if (!out)
+        out = fopen("/dev/null", "w");
+    Summary *summary = profile->ranks.count <= MOST_EXERCISED_RANKS ? summary_of(profile) : NULL;
+    if (!summary)
+        return;
+    banner_print_full(summary, out);
+    Comparison comparison = comparison_new((Summary *[]){summary, summary}, 2);
+    diff_print(&comparison, SIZE_MAX, true, out);
+    scaling_print(&comparison, false, SIZE_MAX, out);
+    comparison_free(&comparison);
+    summary_free(summary);
+
+    Tree tree;
+    tree_build(&tree, profile, TREE_TOP_DOWN);
+    tree_free(&tree);
+    run_queries(profile);
+    run_exports(profile, out);
+}

@@ -1,0 +1,129 @@
+#!/usr/bin/env bats
+# html, diff, scaling and export on real jobs. tests/browser/ looks inside the page.
+
+load helpers
+
+# record NAME RANKS PROGRAM [ARGUMENT...]
+record() { MPIPROF_OUTPUT=$BATS_FILE_TMPDIR/$1.xml launch "${@:2}" >/dev/null 2>&1; }
+
+setup_file() {
+    export MPIPROF_PCONTROL=ipm
+    local work=(steps=2 dynamics=200 serial=100)
+    MPIPROF_TRACE=100 record base 2 "$(program model)" "${work[@]}"
+    record single 1 "$(program model)" "${work[@]}"
+    # Another build, with every line moved.
+    printf '\n\n\n' | cat - "$TESTS/programs/model.c" >"$BATS_FILE_TMPDIR/model.c"
+    "$MPICC" -O1 -g "$BATS_FILE_TMPDIR/model.c" -o "$BATS_FILE_TMPDIR/rebuilt"
+    MPIPROF_TRACE=3 record slower 2 "$BATS_FILE_TMPDIR/rebuilt" "${work[@]}" extra=300
+}
+
+setup() {
+    enter_workdir
+    cp "$BATS_FILE_TMPDIR"/*.xml .
+}
+
+# The first row under a heading.
+first_row() { grep -A2 "^$1" <<<"$output" | tail -n 1; }
+
+@test "diff puts a regression first, across a rebuild" {
+    run -0 mpiprof diff base.xml slower.xml
+    assert_contains "$(first_row Sites)" "MPI_Allreduce in chemistry (model.c:"
+    assert_contains "$(first_row Regions)" step/chemistry
+    assert_contains "$output" "on the slowest rank (1)"
+    assert_lacks "$output" "calls per rank"
+    assert_lacks "$output" "Changed traffic"
+    run -0 mpiprof diff base.xml slower.xml --format csv
+    assert_between "$(cut -d, -f4 <<<"${lines[1]}")" 0.4 0.9
+}
+
+@test "diff finds nothing of weight between two runs of one program" {
+    # A busy machine can really delay a run, so any two of several may agree.
+    local try
+    for try in 1 2 3 4 5; do
+        MPIPROF_OUTPUT=again$try.xml launch 2 "$(program model)" steps=2 dynamics=200 serial=100
+        run -0 mpiprof diff base.xml "again$try.xml"
+        [[ $output != *"No change of weight"* ]] || return 0
+        mv "again$try.xml" base.xml
+    done
+    fail "$output"
+}
+
+@test "--threshold sets the exit status, and a run that died does not pass" {
+    run -3 mpiprof diff base.xml slower.xml --threshold 20
+    assert_contains "$output" "past the threshold of 20%"
+    run -0 mpiprof diff base.xml slower.xml --threshold 1000
+    run -0 mpiprof diff slower.xml base.xml --threshold 0
+    MPIPROF_OUTPUT=died.xml run launch 2 "$(program model)" abort=1
+    run -1 mpiprof diff base.xml died.xml --threshold 20
+    assert_contains "$output" "is a partial profile"
+}
+
+@test "scaling orders the runs, and names the serial part" {
+    run -0 mpiprof scaling base.xml single.xml
+    assert_between "$(awk '/base.xml$/ { print $5 }' <<<"$output")" 1.1 1.9 # ideally 1.5
+    assert_contains "$(first_row Sites)" "MPI_Allreduce in chemistry"
+    assert_contains "$(first_row Regions)" step/chemistry
+    run -1 mpiprof scaling base.xml slower.xml
+    assert_contains "$output" "every run has 2 ranks"
+}
+
+@test "folded stacks carry the table's figures" {
+    run -0 mpiprof export base.xml --format folded --weight bytes
+    assert_equal "$(sort <<<"$output")" "main;chemistry;MPI_Allreduce 32
+main;dynamics;MPI_Sendrecv 32000"
+    run -0 mpiprof export base.xml --format folded
+    assert_equal "$(awk '/MPI_Sendrecv/ { printf "%.9f", $2 / 1e9 }' <<<"$output")" \
+        "$(value base.xml time_s function=MPI_Sendrecv)"
+}
+
+@test "the IPM export has the lines that ipm_parse looks for, and reads back" {
+    mpiprof export base.xml --format ipm -o ipm.xml
+    xmllint --noout ipm.xml
+    assert_equal "$(grep -c '^<task ipm_version="2\.0\.[0-9]" .* >$' ipm.xml)" 2
+    assert_equal "$(grep -o '^<region label="[^"]*' ipm.xml | cut -d'"' -f2 | xargs)" \
+        "ipm_noregion step ipm_noregion step"
+    assert_equal "$(grep -cE '^<hent .* >[0-9.]+ [0-9.]+ [0-9.]+</hent>$' ipm.xml)" \
+        "$(grep -c '<hent' ipm.xml)"
+    assert_value 16000 ipm.xml bytes_sent rank=0 partner=1 function=MPI_Sendrecv region=step
+    assert_value "$(value base.xml calls)" ipm.xml calls
+    assert_value "$(value base.xml time_s function=MPI_Allreduce)" ipm.xml time_s \
+        function=MPI_Allreduce
+}
+
+@test "the Perfetto trace has each call inside its regions" {
+    mpiprof export base.xml --format perfetto -o trace.json
+    python3 - <<'PYTHON'
+import json
+events = [e for e in json.load(open("trace.json"))["traceEvents"] if e["ph"] == "X"]
+calls = [e for e in events if e["name"] == "MPI_Allreduce"]
+assert sorted(e["pid"] for e in calls) == [1, 1, 2, 2], calls
+for call in calls:
+    around = [e for e in events if e["tid"] == call["tid"] and e["cat"] == "region"
+              and e["ts"] <= call["ts"] <= e["ts"] + e["dur"]]
+    assert [e["name"] for e in around] == ["step", "chemistry"], around
+    assert around[1]["dur"] >= 100000, around
+    assert call["args"]["site"].startswith("chemistry (model.c:"), call
+PYTHON
+    assert_lacks "$(cat trace.json)" "cut short"
+}
+
+@test "a trace that was cut short says so, and a missing one names the setting" {
+    run -0 --separate-stderr mpiprof export slower.xml --format perfetto
+    assert_contains "$output" '"name":"trace cut short: '
+    # shellcheck disable=SC2154
+    assert_contains "$stderr" "the trace was cut short"
+    run -1 mpiprof export single.xml --format perfetto -o trace.json
+    assert_contains "$output" MPIPROF_TRACE
+    [[ ! -e trace.json ]]
+}
+
+@test "html writes one page with no links, under the profile's name" {
+    gzip base.xml
+    run -0 "$ROOT/scripts/mpiprof_parse" -html base.xml.gz
+    assert_equal "$output" base.html
+    run -1 grep -E '(src|href)="[^d#]|url\(|@import' base.html
+    mpiprof html - <base.xml.gz | cmp - base.html
+    head -c -200 single.xml >cut.xml
+    run -1 mpiprof html cut.xml
+    [[ ! -e cut.html ]]
+}
