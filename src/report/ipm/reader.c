@@ -4,11 +4,9 @@
 #include "report/formats/xml_reader.h"
 #include "report/ipm/detail.h"
 #include "report/ipm/mender.h"
+#include "report/ipm/values.h"
 #include "report/text.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,47 +37,6 @@ typedef struct {
     VEC(Id) numbered;     /* by region_numbers */
     VEC(Id) open_regions; /* outermost first */
 } Reader;
-
-/* Values. After a failure they are 0, and no handler is called again. */
-
-static double parse_real(Reader *reader, const char **text, const char *what, double most) {
-    char *end;
-    double value = strtod(*text, &end);
-    if (end == *text || (*end && !isspace((unsigned char)*end)) || !(fabs(value) <= most))
-        return xml_stream_fail(reader->stream, "%s is not a number in range", what);
-    *text = end;
-    return value > 0 ? value : 0; /* IPM subtracts, and so writes small negative times */
-}
-
-static uint64_t parse_ns(Reader *reader, const char **text, const char *what) {
-    return (uint64_t)(parse_real(reader, text, what, 1e10) * 1e9 + 0.5);
-}
-
-static uint64_t time_attribute(Reader *reader, const char **attributes, const char *name) {
-    const char *text = find_attribute(attributes, name);
-    return text ? parse_ns(reader, &text, name) : 0;
-}
-
-static uint64_t amount_attribute(Reader *reader, const char **attributes, const char *name,
-                                 double unit) {
-    const char *text = find_attribute(attributes, name);
-    return text ? (uint64_t)(parse_real(reader, &text, name, 1e19 / unit) * unit + 0.5) : 0;
-}
-
-static int64_t whole_attribute(Reader *reader, const char **attributes, const char *name,
-                               int64_t least, int64_t most) {
-    const char *text = find_attribute(attributes, name);
-    if (!text)
-        return xml_stream_fail(reader->stream, "the attribute %s is missing", name);
-    char *end;
-    errno = 0;
-    long long value = strtoll(text, &end, 10);
-    if (end == text || *end || errno || value < least || value > most)
-        return xml_stream_fail(reader->stream,
-                               "%s=\"%.40s\" is not a whole number from %lld to %lld", name, text,
-                               (long long)least, (long long)most);
-    return value;
-}
 
 static const char *keep_text(Reader *reader, const char *escaped) {
     char *text = format_text("%s", escaped ? escaped : "");
@@ -121,14 +78,14 @@ static void start_func(Reader *reader, const char **attributes) {
     Id path = path_named(reader, find_attribute(attributes, "name"));
     reader->entry =
         (IpmEntry){.key = {path, region, PARTNER_NONE, SIZE_NONE},
-                   .calls = (uint64_t)whole_attribute(reader, attributes, "count", 0, INT64_MAX),
-                   .bytes = amount_attribute(reader, attributes, "bytes", 1)};
+                   .calls = (uint64_t)ipm_whole(reader->stream, attributes, "count", 0, INT64_MAX),
+                   .bytes = ipm_amount(reader->stream, attributes, "bytes", 1)};
 }
 
 /* A region lists the calls of its children as well as its own, so they come off its parent's. */
 static void end_func(Reader *reader, const char *text) {
     IpmEntry func = reader->entry;
-    func.time_ns = parse_ns(reader, &text, "the time of a <func>");
+    func.time_ns = ipm_parse_ns(reader->stream, &text, "the time of a <func>");
     if (func.key.path == NO_ID || reader->is_full)
         return;
     IpmEntry *sum = find_entry(reader, func.key);
@@ -158,7 +115,7 @@ static int32_t entry_partner(Reader *reader, const char **attributes, uint64_t b
     IpmTraffic traffic = reader->log->traffic.items[reader->entry.key.path];
     if (traffic != IPM_SENDS && traffic != IPM_RECEIVES)
         return PARTNER_NONE;
-    int64_t rank = whole_attribute(reader, attributes, "orank", INT32_MIN, INT32_MAX);
+    int64_t rank = ipm_whole(reader->stream, attributes, "orank", INT32_MIN, INT32_MAX);
     if (rank)
         return rank > 0 && rank < reader->rank_count ? (int32_t)rank : PARTNER_NONE;
     const char *key = find_attribute(attributes, "key");
@@ -175,12 +132,12 @@ static void start_hent(Reader *reader, const char **attributes) {
     *entry = (IpmEntry){.key.path = path_named(reader, find_attribute(attributes, "call"))};
     if (entry->key.path == NO_ID)
         return;
-    uint64_t bytes = (uint64_t)whole_attribute(reader, attributes, "bytes", 0, INT64_MAX);
-    int64_t number = whole_attribute(reader, attributes, "region", -1, INT32_MAX);
+    uint64_t bytes = (uint64_t)ipm_whole(reader->stream, attributes, "bytes", 0, INT64_MAX);
+    int64_t number = ipm_whole(reader->stream, attributes, "region", -1, INT32_MAX);
     Id known = index_find(&reader->region_numbers, &number, sizeof number);
     entry->key.region = known == NO_ID ? NO_ID : reader->numbered.items[known];
     entry->key.partner = entry_partner(reader, attributes, bytes);
-    entry->calls = (uint64_t)whole_attribute(reader, attributes, "count", 0, INT64_MAX);
+    entry->calls = (uint64_t)ipm_whole(reader->stream, attributes, "count", 0, INT64_MAX);
     if (__builtin_mul_overflow(bytes, entry->calls, &entry->bytes))
         xml_stream_fail(reader->stream, "count times bytes does not fit in 64 bits");
 
@@ -195,9 +152,9 @@ static void end_hent(Reader *reader, const char *text) {
     if (entry->key.path == NO_ID)
         return;
     IpmEntry *sum = find_entry(reader, entry->key);
-    sum->time_ns += parse_ns(reader, &text, "the total time of a <hent>");
-    uint64_t shortest = parse_ns(reader, &text, "the shortest time of a <hent>");
-    uint64_t longest = parse_ns(reader, &text, "the longest time of a <hent>");
+    sum->time_ns += ipm_parse_ns(reader->stream, &text, "the total time of a <hent>");
+    uint64_t shortest = ipm_parse_ns(reader->stream, &text, "the shortest time of a <hent>");
+    uint64_t longest = ipm_parse_ns(reader->stream, &text, "the longest time of a <hent>");
     if (!sum->calls || shortest < sum->shortest_ns)
         sum->shortest_ns = shortest;
     if (longest > sum->longest_ns)
@@ -213,10 +170,10 @@ static void add_region_totals(Reader *reader, Id region, const char **attributes
     if (at == reader->log->regions.count)
         VEC_ADD(reader->log->regions)->region = region;
     RegionTotals *totals = &reader->log->regions.items[at];
-    totals->entries += amount_attribute(reader, attributes, "nexits", 1);
-    totals->time_ns += time_attribute(reader, attributes, "wtime");
-    totals->cpu_ns += time_attribute(reader, attributes, "utime");
-    totals->cpu_ns += time_attribute(reader, attributes, "stime");
+    totals->entries += ipm_amount(reader->stream, attributes, "nexits", 1);
+    totals->time_ns += ipm_time(reader->stream, attributes, "wtime");
+    totals->cpu_ns += ipm_time(reader->stream, attributes, "utime");
+    totals->cpu_ns += ipm_time(reader->stream, attributes, "stime");
 }
 
 static void start_region(Reader *reader, const char **attributes) {
@@ -226,15 +183,15 @@ static void start_region(Reader *reader, const char **attributes) {
     if (strcmp(label, IPM_NO_REGION) != 0) {
         Id parent = depth ? reader->open_regions.items[depth - 1] : NO_ID;
         region = profile_region(reader->profile, parent, label);
-        if (amount_attribute(reader, attributes, "nexits", 1) ||
-            time_attribute(reader, attributes, "wtime"))
+        if (ipm_amount(reader->stream, attributes, "nexits", 1) ||
+            ipm_time(reader->stream, attributes, "wtime"))
             add_region_totals(reader, region, attributes);
     }
     *VEC_ADD(reader->open_regions) = region;
 
     int64_t number = (int64_t)reader->numbered.count;
     if (find_attribute(attributes, "id"))
-        number = whole_attribute(reader, attributes, "id", -1, INT32_MAX);
+        number = ipm_whole(reader->stream, attributes, "id", -1, INT32_MAX);
     if (index_add(&reader->region_numbers, &number, sizeof number) == reader->numbered.count)
         *VEC_ADD(reader->numbered) = region;
 }
@@ -247,10 +204,10 @@ static void end_region(Reader *reader, const char *text) {
 /* Tasks */
 
 static void start_perf(Reader *reader, const char **attributes) {
-    reader->rank.wall_ns = time_attribute(reader, attributes, "wtime");
-    reader->rank.user_ns = time_attribute(reader, attributes, "utime");
-    reader->rank.system_ns = time_attribute(reader, attributes, "stime");
-    reader->rank.peak_resident_bytes = amount_attribute(reader, attributes, "gbyte", 0x1p30);
+    reader->rank.wall_ns = ipm_time(reader->stream, attributes, "wtime");
+    reader->rank.user_ns = ipm_time(reader->stream, attributes, "utime");
+    reader->rank.system_ns = ipm_time(reader->stream, attributes, "stime");
+    reader->rank.peak_resident_bytes = ipm_amount(reader->stream, attributes, "gbyte", 0x1p30);
 }
 
 static void end_host(Reader *reader, const char *text) { reader->host = keep_text(reader, text); }
@@ -267,8 +224,9 @@ static void end_cmdline(Reader *reader, const char *text) {
 }
 
 static void start_task(Reader *reader, const char **attributes) {
-    uint32_t count = (uint32_t)whole_attribute(reader, attributes, "mpi_size", 1, MOST_RANKS);
-    int32_t rank = (int32_t)whole_attribute(reader, attributes, "mpi_rank", 0, (int64_t)count - 1);
+    uint32_t count = (uint32_t)ipm_whole(reader->stream, attributes, "mpi_size", 1, MOST_RANKS);
+    int32_t rank =
+        (int32_t)ipm_whole(reader->stream, attributes, "mpi_rank", 0, (int64_t)count - 1);
     if (reader->in_task)
         xml_stream_fail(reader->stream, "a <task> starts within another");
     if (index_add(&reader->ranks, &rank, sizeof rank) != reader->log->tasks.count ||
@@ -283,12 +241,12 @@ static void start_task(Reader *reader, const char **attributes) {
     const char *empty = reader->host = keep_text(reader, "");
     reader->rank =
         (Rank){.state = RANK_FINALIZED,
-               .pid = (int32_t)(amount_attribute(reader, attributes, "pid", 1) % INT32_MAX),
+               .pid = (int32_t)(ipm_amount(reader->stream, attributes, "pid", 1) % INT32_MAX),
                .program = empty,
                .command = empty,
                .cpus = empty,
                .threads = 1,
-               .started_at = time_attribute(reader, attributes, "stamp_init")};
+               .started_at = ipm_time(reader->stream, attributes, "stamp_init")};
     const char *version = find_attribute(attributes, "ipm_version");
     reader->profile->producer = keep_text(reader, brief("IPM %s", version ? version : "").text);
 }
