@@ -11,6 +11,7 @@ typedef struct {
     uint32_t lines_moved;
     const char *chemistry; /* its function's name */
     bool second_reduction;
+    bool early_post; /* in the middle of dynamics */
     double extra_ms; /* in chemistry, on the last rank alone */
 } Model;
 
@@ -30,9 +31,13 @@ static Simulation *play(Model model) {
     Id second = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "dynamics", line + 10);
     Id post = call_site(job, "MPI_Isend", KIND_POST, chemistry, line + 200);
     Id added = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "dynamics", line + 20);
+    Id early = call_site(job, "MPI_Irecv", KIND_POST, "dynamics", line - 5);
     Id barrier = call_site(job, "MPI_Barrier", KIND_BARRIER, "output", line + 300);
     for (int step = 0; step < STEPS; step++) {
-        compute_all(job, 640.0 / model.ranks);
+        compute_all(job, 480.0 / model.ranks);
+        for (int32_t rank = 0; model.early_post && rank < job->size; rank++)
+            call(job, rank, early, 0, 0, MICROSECONDS);
+        compute_all(job, 160.0 / model.ranks);
         collective(job, job->size, first, 8, 10 * MICROSECONDS);
         compute_all(job, 64.0 / model.ranks);
         collective(job, job->size, second, 8, 10 * MICROSECONDS);
@@ -105,6 +110,11 @@ static void test_an_added_call_is_new(void) {
     CHECK_CONTAINS(text, "calls per rank: 100 -> 150");
 }
 
+static void test_a_call_that_only_divides_compute_weighs_nothing(void) {
+    CHECK_CONTAINS(DIFF({.ranks = 16}, {.ranks = 16, .early_post = true}), "No change of weight");
+    CHECK_CONTAINS(DIFF({.ranks = 16, .early_post = true}, {.ranks = 16}), "No change of weight");
+}
+
 static void test_sites_match_across_rank_counts(void) {
     const char *text = DIFF({.ranks = 8}, {.ranks = 16, .lines_moved = 1});
     check_first_site(text, "MPI_Allreduce in dynamics (model.F90:101)");
@@ -112,7 +122,10 @@ static void test_sites_match_across_rank_counts(void) {
 }
 
 static void test_the_serial_part_stops_scaling(void) {
-    const char *text = compared((Model[]){{.ranks = 4}, {.ranks = 16}, {.ranks = 64}}, 3);
+    const char *text = compared((Model[]){{.ranks = 4},
+                                          {.ranks = 16, .early_post = true},
+                                          {.ranks = 64, .early_post = true}},
+                                3);
     check_first_site(text, "MPI_Isend in chemistry");
     CHECK(!strstr(text, "dynamics"));
     CHECK_CONTAINS(text, " 8.8"); /* the speed-up is (176 + 10) / (11 + 10) */
@@ -123,6 +136,7 @@ int main(void) {
     test_noise_and_a_rebuild_weigh_nothing();
     test_one_slow_rank_comes_before_the_waiting_for_it();
     test_an_added_call_is_new();
+    test_a_call_that_only_divides_compute_weighs_nothing();
     test_sites_match_across_rank_counts();
     test_the_serial_part_stops_scaling();
     return 0;

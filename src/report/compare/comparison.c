@@ -97,13 +97,17 @@ static void add_regions(Comparison *comparison, size_t run, Index *labels) {
 Comparison comparison_new(Summary *const *runs, size_t run_count) {
     Comparison comparison = {
         .runs = runs, .run_count = run_count, .whole = allocate(run_count, sizeof(Amounts))};
-    for (size_t run = 0; run < run_count; run++)
+    bool all_have_regions = true;
+    for (size_t run = 0; run < run_count; run++) {
         comparison.absent |= runs[run]->profile->absent;
+        all_have_regions &= runs[run]->regions.tree.count > 0;
+    }
     Index functions = {0}, regions = {0};
     for (size_t run = 0; run < run_count; run++) {
         add_whole(&comparison, run);
         add_functions(&comparison, run, &functions);
-        add_regions(&comparison, run, &regions);
+        if (all_have_regions)
+            add_regions(&comparison, run, &regions);
     }
     index_free(&functions);
     index_free(&regions);
@@ -121,6 +125,16 @@ void comparison_free(Comparison *comparison) {
         free(comparison->items[grouping].items);
     }
     free(comparison->whole);
+}
+
+void put_item_label(FILE *out, Grouping grouping, const Item *item) {
+    enum { SITE_WIDTH = 120, REGION_WIDTH = 72 };
+    fputs("  ", out);
+    if (grouping == BY_REGION)
+        put_shortened(out, item->label, REGION_WIDTH, KEEP_END);
+    else
+        put_shortened(out, item->label, SITE_WIDTH, KEEP_BOTH);
+    fputc('\n', out);
 }
 
 static int by_falling_weight(const void *left, const void *right) {

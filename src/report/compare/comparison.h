@@ -4,6 +4,8 @@
 
 #include "report/analysis/summary.h"
 
+#include <stdio.h>
+
 typedef enum { PART_COMPUTE, PART_TRANSFER, PART_WAIT, PART_COUNT } Part;
 
 /* What something came to in one run, as a mean over all ranks. The parts do not overlap: a site's
@@ -13,6 +15,7 @@ typedef struct {
     double calls, messages, bytes; /* a region's calls are its entries */
     double most_compute_ns;        /* of a site, on the rank with the most */
     int32_t most_compute_rank;
+    Id follows; /* the site at which that compute mostly began, until the items are sorted */
 } Amounts;
 
 static inline double amounts_ns(const Amounts *amounts) {
@@ -45,8 +48,10 @@ void comparison_free(Comparison *comparison);
 static inline double run_time_ns(const Summary *run) { return (double)run->run.most; }
 
 void items_sort(Items *items); /* heaviest first */
+/* Ends a row of a list. */
+void put_item_label(FILE *out, Grouping grouping, const Item *item);
 
-/* For match_sites.c. */
+/* Steps of comparison_new(). */
 
 /* Turns a sum over all threads of a run into their mean. */
 static inline double mean_ns(const Summary *run, double sum) {
@@ -56,5 +61,6 @@ static inline double mean_ns(const Summary *run, double sum) {
 Item *comparison_add_item(Comparison *comparison, Grouping grouping, char *label);
 void comparison_add_calls(const Comparison *comparison, size_t run, const Cell *calls, Amounts *to);
 void comparison_match_sites(Comparison *comparison);
+void return_moved_compute(Items *sites, size_t run); /* for run 0 or 1 of two */
 
 #endif

@@ -21,9 +21,11 @@ static Brief signed_time(double ns) {
 }
 
 static Brief relative_change(double before, double after) {
+    if (before == after)
+        return brief("none");
     if (before > 0)
         return brief("%+.1f%%", 100 * (after - before) / before);
-    return brief(after > 0 ? "new" : "-");
+    return brief("new");
 }
 
 static double time_change(const Item *item) {
@@ -85,11 +87,13 @@ static void put_totals(const Comparison *comparison, FILE *out) {
 }
 
 static bool has_part(const Comparison *comparison, Grouping grouping, Part part) {
-    return part == PART_COMPUTE ? grouping != BY_FUNCTION : !(comparison->absent & ABSENT_WAITING);
+    if (part == PART_COMPUTE)
+        return grouping != BY_FUNCTION;
+    return !(comparison->absent & ABSENT_WAITING);
 }
 
 static void put_item(const Comparison *comparison, Grouping grouping, const Item *item, FILE *out) {
-    enum { LABEL_COLUMN = 62, LABEL_WIDTH = 120 };
+    enum { LABEL_COLUMN = 62 };
     const Amounts *a = &item->runs[0], *b = &item->runs[1];
     fprintf(out, "%10s%10s%10s", signed_time(time_change(item)).text,
             a->calls > 0 ? human_time(amounts_ns(a)).text : "-",
@@ -98,9 +102,7 @@ static void put_item(const Comparison *comparison, Grouping grouping, const Item
         fprintf(out, "%10s",
                 has_part(comparison, grouping, part) ? signed_time(b->ns[part] - a->ns[part]).text
                                                      : "-");
-    fputs("  ", out);
-    put_shortened(out, item->label, LABEL_WIDTH, KEEP_BOTH);
-    fputc('\n', out);
+    put_item_label(out, grouping, item);
 
     double slowest = slowest_change(item), mean = b->ns[PART_COMPUTE] - a->ns[PART_COMPUTE];
     if (fabs(slowest) > 1.5 * fabs(mean) && fabs(slowest) > item->weight / 2)
@@ -149,11 +151,10 @@ static void put_traffic(Comparison *comparison, size_t top, FILE *out) {
                     "bytes B", "messages A", "messages B");
         if (listed++ >= top)
             continue;
-        fprintf(out, "%12s%12s%12s%12s  ", human_bytes(round(a->bytes)).text,
+        fprintf(out, "%12s%12s%12s%12s", human_bytes(round(a->bytes)).text,
                 human_bytes(round(b->bytes)).text, mean_count(a->messages).text,
                 mean_count(b->messages).text);
-        put_terminal(out, item->label);
-        fputc('\n', out);
+        put_item_label(out, BY_SITE, item);
     }
     put_left_out(listed, top, out);
 }

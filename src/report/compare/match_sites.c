@@ -15,6 +15,7 @@ typedef struct {
     const Spot *spot;
     const Site *site;
     const Function *function;
+    Id item; /* once matched */
 } Member;
 
 typedef struct {
@@ -56,7 +57,8 @@ static int by_family_run_place(const void *left, const void *right) {
     return compare_places(a, b);
 }
 
-static void add_member(const Comparison *comparison, const Member *member, Item *item) {
+static void add_member(const Comparison *comparison, Member *member, Item *item) {
+    member->item = (Id)(item - comparison->items[BY_SITE].items);
     const Summary *summary = comparison->runs[member->run];
     const Spot *spot = member->spot;
     Amounts *amounts = &item->runs[member->run];
@@ -95,16 +97,16 @@ static const Member *at_same_place(const Member *member, Members others) {
     return bsearch(member, others.first, others.count, sizeof *member, by_place);
 }
 
-static void add_as_one(Comparison *comparison, const Member *first, const Member *end) {
+static void add_as_one(Comparison *comparison, Member *first, const Member *end) {
     const char *caller = *first->site->function ? first->site->function : "unnamed code";
     Item *item = comparison_add_item(
         comparison, BY_SITE,
         format_text("%s in %.*s (all sites)", first->function->name, plain_length(caller), caller));
-    for (const Member *member = first; member < end; member++)
+    for (Member *member = first; member < end; member++)
         add_member(comparison, member, item);
 }
 
-static void match_family(Comparison *comparison, const Member *first, const Member *end) {
+static void match_family(Comparison *comparison, Member *first, const Member *end) {
     Members fullest = members_of_run(first, end);
     bool equally_many = true, same_places = true;
     for (Members run = fullest; run.first + run.count < end;) {
@@ -120,11 +122,26 @@ static void match_family(Comparison *comparison, const Member *first, const Memb
         return;
     }
     Item *items = add_items(comparison, fullest);
-    for (const Member *member = first; member < end; member++) {
+    for (Member *member = first; member < end; member++) {
         size_t position = equally_many ? (size_t)(member - first) % fullest.count
                                        : (size_t)(at_same_place(member, fullest) - fullest.first);
         add_member(comparison, member, &items[position]);
     }
+}
+
+static void link_to_previous_sites(Comparison *comparison, Members all, size_t run) {
+    Id *items = allocate(comparison->runs[run]->spots.count, sizeof *items); /* by spot */
+    for (size_t i = 0; i < all.count; i++)
+        if (all.first[i].run == run)
+            items[all.first[i].spot - comparison->runs[run]->spots.items] = all.first[i].item;
+    for (size_t i = 0; i < all.count; i++) {
+        const Member *member = &all.first[i];
+        Id from = member->spot->compute_from;
+        if (member->run == run)
+            comparison->items[BY_SITE].items[member->item].runs[run].follows =
+                from == NO_ID ? NO_ID : items[from];
+    }
+    free(items);
 }
 
 void comparison_match_sites(Comparison *comparison) {
@@ -133,8 +150,12 @@ void comparison_match_sites(Comparison *comparison) {
     for (size_t run = 0; run < comparison->run_count; run++) {
         const Summary *summary = comparison->runs[run];
         for (Id id = 0; id < summary->spots.count; id++) {
-            Member member = {NO_ID, run, &summary->spots.items[id], spot_site(summary, id),
-                             spot_function(summary, id)};
+            Member member = {NO_ID,
+                             run,
+                             &summary->spots.items[id],
+                             spot_site(summary, id),
+                             spot_function(summary, id),
+                             NO_ID};
             if (!member.spot->row.time.ranks)
                 continue;
             const char *caller = member.site->function;
@@ -152,6 +173,12 @@ void comparison_match_sites(Comparison *comparison) {
         while (end < members.count && members.items[end].family == members.items[first].family)
             end++;
         match_family(comparison, members.items + first, members.items + end);
+    }
+    Summary *const *runs = comparison->runs;
+    bool same_size = comparison->run_count == 2 && runs[0]->ranks.count == runs[1]->ranks.count;
+    for (size_t run = 0; same_size && run < 2; run++) {
+        link_to_previous_sites(comparison, (Members){members.items, members.count}, run);
+        return_moved_compute(&comparison->items[BY_SITE], run);
     }
     free(members.items);
 }

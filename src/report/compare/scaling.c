@@ -44,8 +44,12 @@ static void put_run(const Scaling *scaling, size_t run) {
 }
 
 static double loss_ns(const Scaling *scaling, const Item *item, Part part) {
+    /* A run that never gets to a site did the compute before it on the way to some other one. */
+    size_t base = 0;
+    while (part == PART_COMPUTE && base < scaling->last && item->runs[base].calls <= 0)
+        base++;
     return item->runs[scaling->last].ns[part] -
-           ideal_ns(scaling, item->runs[0].ns[part], 0, scaling->last);
+           ideal_ns(scaling, item->runs[base].ns[part], base, scaling->last);
 }
 
 static const char *main_loss(const Scaling *scaling, const Item *item) {
@@ -96,9 +100,7 @@ static size_t put_losses(const Scaling *scaling, Grouping grouping, const char *
                 main_loss(scaling, item), scales_to(scaling, item).text);
         for (const Amounts *run = item->runs; run <= item->runs + scaling->last; run++)
             fprintf(scaling->out, "%10s", run->calls > 0 ? human_time(amounts_ns(run)).text : "-");
-        fputs("  ", scaling->out);
-        put_terminal(scaling->out, item->label);
-        fputc('\n', scaling->out);
+        put_item_label(scaling->out, grouping, item);
     }
     return listed;
 }

@@ -260,7 +260,8 @@ static void put_task(void *context, RankDetail *detail) {
     if (!(log->profile->absent & ABSENT_SIZES))
         put_hash(log, rank);
     fprintf(log->out,
-            "<internal rank=\"%d\" log_i=\"%s\" log_t=\"0\" report_delta=\"0\" fname=\"unknown\" "
+            "<internal rank=\"%1$d\" log_i=\"%2$s\" log_t=\"%2$s\" report_delta=\"0\" "
+            "fname=\"unknown\" "
             "logrank=\"0\" ></internal>\n</task>\n",
             detail->rank, exact_seconds(rank->started_at + rank->wall_ns).text);
     entries_free(&log->functions);
