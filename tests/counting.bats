@@ -43,6 +43,8 @@ END
 }
 
 @test "Fortran with the mpi module, floating-point traps, empty messages and an idle rank" {
+    [[ $MPI_KIND == openmpi ]] || launch_bare 3 "$(program "$COUNTING/f_fpe_trap.f90")" ||
+        skip "this MPI itself sets off the traps"
     count 3 f_fpe_trap.f90
     expect function,rank,partner <<END
 MPI_Send 0 1 5 5 0 0 0
@@ -56,6 +58,7 @@ END
 MPI_Allgatherv 6 24 48
 MPI_Alltoallv 6 48 48
 MPI_Alltoallw 6 48 48
+MPI_Bcast 6 24 24
 MPI_Cart_create 6 0 0
 MPI_Cart_rank 6 0 0
 MPI_Cartdim_get 6 0 0

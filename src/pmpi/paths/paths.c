@@ -77,8 +77,8 @@ FunctionId paths_function(Ref path) {
 }
 
 static bool is_mpi_library(const char *path) {
-    static const char *const prefixes[] = {"libmpi.",    "libmpi_mpifh", "libmpi_usempi",
-                                           "libmpifort", "libmpich",     "mca_"};
+    static const char *const prefixes[] = {
+        "libmpi.", "libmpi_mpifh", "libmpi_usempi", "libmpifort", "libmpich", "libmpi_abi", "mca_"};
     const char *name = basename(path);
     for (size_t i = 0; i < LENGTH(prefixes); i++)
         if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
@@ -86,15 +86,19 @@ static bool is_mpi_library(const char *path) {
     return false;
 }
 
-/* A binding that passes the program's call on has the function's name in its own. */
+/* A binding that passes the program's call on has the function's name in its own. MPICH's helpers
+ * for mpi_f08 have no names: they pass on calls with buffers, and make types for array sections. */
 bool paths_is_internal(FunctionId function, uintptr_t caller) {
     Dl_info info;
     if (function_info[function].kind != KIND_LOCAL || !dladdr((void *)(caller - 1), &info) ||
-        !is_mpi_library(info.dli_fname) || strstr(info.dli_fname, "cxx"))
+        !is_mpi_library(info.dli_fname) || strstr(basename(info.dli_fname), "cxx"))
         return false;
+    if (!info.dli_sname)
+        return !strstr(basename(info.dli_fname), "fort") ||
+               strstr(function_name(function), "Type_");
     char stem[sizeof function_info->name];
     char *end = stpcpy(stem, strchr(function_name(function), '_') + 1);
     if (!strcmp(end - 2, "_c"))
         end[-2] = '\0';
-    return info.dli_sname && !strcasestr(info.dli_sname, stem);
+    return !strcasestr(info.dli_sname, stem);
 }

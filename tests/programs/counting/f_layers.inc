@@ -1,4 +1,4 @@
-  integer :: ierr, n, rank, dimensions, found
+  integer :: ierr, n, rank, dimensions, found, table(2, 2) = 0
   integer :: out(2) = 1, in(2), ones(2) = 1, places(2) = [0, 1], offsets(2) = [0, 4]
 
   call MPI_Comm_size(MPI_COMM_WORLD, n, ierr)
@@ -15,4 +15,5 @@
   call MPI_Reduce_scatter(out, in, ones, types(1), MPI_SUM, grid, ierr)
   call MPI_Ialltoallv(out, ones, places, types(1), in, ones, places, types(1), grid, request(1), ierr)
   call MPI_Waitall(1, request, MPI_STATUSES_IGNORE, ierr)
+  call MPI_Bcast(table(1, :), 2, types(1), 0, grid, ierr)
   call MPI_Comm_free(grid, ierr)
