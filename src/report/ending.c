@@ -164,7 +164,9 @@ void describe_ending(Profile *profile, Sentences *sentences) {
     const Rank *ended = survey.first_ended;
     const Rank *stale = first_to_fall_silent(profile, &survey.in_state[RANK_STALE]);
     /* A launcher answers the loss of one rank by sending the others SIGTERM. */
-    bool stale_is_cause = stale && !(ended && rank_has_failed(ended));
+    bool stale_is_cause =
+        stale &&
+        (!ended || (!rank_has_failed(ended) && rank_last_seen(stale) <= rank_last_seen(ended)));
     if (stale_is_cause)
         *VEC_ADD(*sentences) = describe_stale(&survey, stale);
     if (ended) {

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t offset; /* of the rank's image */
     Ticks last_progress;
     bool waiting; /* in MPI, or polling */
+    bool lost;    /* its process was gone before any rank of the node had ended */
 } Seat;
 
 typedef enum { UNDECIDED, ALL_PRESENT, SOME_ABSENT } Verdict;
@@ -23,7 +24,7 @@ typedef struct {
     uint32_t seats_taken, ranks_started, ranks_finished;
     int32_t world_size, lowest_rank;
     char program[NAME_MAX + 1]; /* of the lowest rank */
-    bool named;
+    bool named, ending;
     char xml[PATH_MAX], directory[PATH_MAX], snapshot[PATH_MAX], unfinished_snapshot[PATH_MAX];
     char signpost[PATH_MAX]; /* leads the job's other nodes to `xml` */
     Verdict verdict;

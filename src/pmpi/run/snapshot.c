@@ -21,12 +21,11 @@ static union {
 
 /* A rank that has taken its seat, but not opened its image yet, has only the zeroed header. */
 static bool copy_image(int file, const Seat *seat) {
-    bool is_gone = node_has_lost(seat);
     if (!node_read(seat, 0, &buffer, sizeof buffer.header))
         return false;
     if (buffer.header.used < sizeof buffer.header)
         buffer.header = (ImageHeader){.used = sizeof buffer.header, .rank = -1};
-    if (is_gone && buffer.header.state == RANK_RUNNING)
+    if (seat->lost && buffer.header.state == RANK_RUNNING)
         buffer.header.state = RANK_STALE;
     size_t used = buffer.header.used, done = sizeof buffer.header;
     if (!write_all(file, &buffer, done))
@@ -37,6 +36,13 @@ static bool copy_image(int file, const Seat *seat) {
             return false;
     }
     return true;
+}
+
+/* Once a rank has ended, the launcher kills the others, and their loss is no longer news. */
+static void find_lost_ranks(void) {
+    for (Seat *seat = node->seats; !node->ending && seat < node->seats + node_ranks(); seat++)
+        seat->lost = node_has_lost(seat);
+    node->ending |= image->state != RANK_RUNNING && image->state != RANK_FINALIZED;
 }
 
 /* The clock is read first, so that a slow write does not lengthen the calls under way. */
@@ -90,6 +96,7 @@ static const char *describe(int error) {
 static bool serve_requests(void) {
     uint64_t wanted = __atomic_load_n(&node->snapshots_wanted, __ATOMIC_ACQUIRE);
     Ticks started = clock_now();
+    find_lost_ranks();
     bool written = replace_snapshot();
     const char *trouble = describe(errno);
     __atomic_add_fetch(&image->cost_other, clock_now() - started, __ATOMIC_RELAXED);
