@@ -3,14 +3,14 @@ TESTS ?= tests
 BATS = TEST_PREFIX=$(abspath $(BUILD)) bats $(BATS_FLAGS)
 EVERY_MPI_TESTS := $(addprefix tests/,counting.bats paths.bats endings.bats)
 
-.PHONY: test test-mpich test-apps test-packages test-mpis test-aarch64
+.PHONY: test test-mpich test-apps test-scenarios test-packages test-mpis test-aarch64
 test: all
 	$(BATS) $(TESTS)
 
 test-mpich: all
 	TEST_MPI=mpich $(BATS) $(EVERY_MPI_TESTS)
 
-test-apps test-packages: test-%: all
+test-apps test-packages test-scenarios: test-%: all
 	$(BATS) tests/$*
 
 test-mpis:

@@ -7,7 +7,9 @@
  *   leak, slowing  KiB lost on the late ranks in each step, and % by which base grows in each
  *
  * It prints "injected SECONDS": the sum over steps and ranks of the time by which a rank's compute,
- * as measured, fell short of the longest in that step. */
+ * as measured, fell short of the longest in that step.
+ *
+ * test-flags: -fno-optimize-sibling-calls */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

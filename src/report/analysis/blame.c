@@ -172,6 +172,7 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
         if (!is_same_cause(blame, cause))
             continue;
         blame->wait_ns += wait_ns;
+        blame->explained_ns += cause->explained_ns;
         /* Ranks that are free to run ahead wait at the very end, which says little. */
         if (spot_function(inquiry->summary, blame->symptom)->kind == KIND_FINALIZE &&
             wait_ns > blame->symptom_ns / inquiry->ranks) {
@@ -202,6 +203,7 @@ Blames blame_waiting(const Summary *summary, const Role *role) {
             break;
         const Blame *suspect = likeliest_suspect(&inquiry, symptom);
         Blame cause = suspect ? *suspect : blame_jitter(&inquiry, symptom);
+        cause.explained_ns = suspect ? explained_ns(&inquiry, symptom, suspect) : 0;
         charge(&inquiry, &blames, &cause, symptom);
     }
     blames_free(&inquiry.suspects);

@@ -19,7 +19,8 @@ typedef struct {
     /* With BLAME_RANKS. Times are the stretch's compute. */
     RankSet late;
     double late_ns, others_ns, mean_ns;
-    bool by_queueing; /* they are late only for want of a core */
+    double explained_ns; /* the part of wait_ns that their extra compute accounts for */
+    bool by_queueing;    /* they are late only for want of a core */
     /* Otherwise: one pass through the stretch. */
     double pass_ns, deviation_ns;
 } Blame;

@@ -40,6 +40,8 @@ static const char *stretch_phrase(const Summary *summary, const Blame *blame) {
     if (blame->stretch == NO_ID)
         return "over the whole run";
     const char *end = place_phrase(summary, blame->stretch);
+    if (blame->from == blame->stretch && blame->stretch == blame->symptom)
+        return "between one call and the next";
     if (blame->from == NO_ID || blame->from == blame->stretch)
         return phrase(summary, "on the way to %s", end);
     const char *start = spot_function(summary, blame->from)->kind == KIND_INIT
@@ -57,8 +59,8 @@ static bool works_alone(const Blame *blame) {
 
 static const char *work_phrase(const Summary *summary, const Blame *blame) {
     if (works_alone(blame))
-        return phrase(summary, "working alone for %s %s", human_time(blame->late_ns).text,
-                      stretch_phrase(summary, blame));
+        return phrase(summary, "%s of compute that it alone does %s",
+                      human_time(blame->late_ns).text, stretch_phrase(summary, blame));
     double factor = ratio(blame->late_ns, blame->mean_ns);
     return phrase(summary, "%.*f x the average compute %s", factor < 1.25 ? 2 : 1, factor,
                   stretch_phrase(summary, blame));
@@ -175,7 +177,7 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
 /* Returns the waiting that is due to a lack of cores. */
 static double tell(Summary *summary, const Role *role, const Blame *blame) {
     if (blame->kind == BLAME_RANKS) {
-        if (!blame->by_queueing && is_worth_telling(summary, blame->wait_ns, STEADY_LOSS))
+        if (!blame->by_queueing && is_worth_telling(summary, blame->explained_ns, STEADY_LOSS))
             tell_late_ranks(summary, role, blame);
         return blame->by_queueing ? blame->wait_ns : 0;
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static const double LEAST_GROWTH_BYTES = 4 << 20, LEAST_GROWTH_SHARE = 0.1;
-static const double SHORTEST_TREND_NS = 1e9, LEAST_SLOWDOWN = 1.3, LEAST_QUARTER_CALLS = 8;
+static const double SHORTEST_TREND_NS = 0.8e9, LEAST_SLOWDOWN = 1.25, LEAST_PERIOD_CALLS = 4;
 
 /* The first quarter is left out, for that is when programs allocate. */
 static double steady_growth(const MemoryCourse *memory) {
@@ -57,51 +57,55 @@ static void find_memory_growth(Summary *summary) {
     free(ranks.items);
 }
 
+/* A fifth of the run. The first and last tenths, where programs set up and write out, are in none.
+ */
 typedef struct {
     double calls, bytes, mpi_ns;
-} Quarter;
+} Period;
+
+enum { PERIODS = 4, PERIOD_SLICES = TIMELINE_SLICES / 5, SKIPPED_SLICES = TIMELINE_SLICES / 10 };
 
 /* Calls measure progress only while the program repeats one pattern, which also keeps the bytes
  * per call the same. */
-static bool slows_down(const Quarter *quarters, double ranks) {
-    double length = ratio(quarters[0].bytes, quarters[0].calls);
-    for (int i = 1; i < 4; i++)
-        if (quarters[i].calls < LEAST_QUARTER_CALLS * ranks ||
-            quarters[i].calls > 1.05 * quarters[i - 1].calls ||
-            fabs(ratio(quarters[i].bytes, quarters[i].calls) - length) > 0.2 * length)
+static bool slows_down(const Period *periods, double ranks) {
+    double length = ratio(periods[0].bytes, periods[0].calls);
+    for (int i = 1; i < PERIODS; i++)
+        if (periods[i].calls < LEAST_PERIOD_CALLS * ranks ||
+            periods[i].calls > 1.05 * periods[i - 1].calls ||
+            fabs(ratio(periods[i].bytes, periods[i].calls) - length) > 0.2 * length)
             return false;
-    /* A burst of calls at the start, or a quiet end, changes one quarter only. */
-    return quarters[0].calls >= LEAST_SLOWDOWN * quarters[3].calls &&
-           quarters[1].calls >= 1.15 * quarters[3].calls &&
-           quarters[0].calls >= 1.15 * quarters[2].calls;
+    /* A burst of calls, or a lull, changes one period only. */
+    return periods[0].calls >= LEAST_SLOWDOWN * periods[3].calls &&
+           periods[1].calls >= 1.12 * periods[3].calls &&
+           periods[0].calls >= 1.12 * periods[2].calls;
 }
 
 static void find_slowdown(Summary *summary) {
     const Timeline *timeline = &summary->timeline;
-    Quarter quarters[4] = {0};
-    double calls = 0, failed_polls = 0, ranks = summary->run.ranks;
-    for (int i = 0; i < TIMELINE_SLICES; i++) {
-        Quarter *quarter = &quarters[i / TIMELINE_QUARTER];
-        quarter->calls += timeline->slices[i].calls;
-        quarter->bytes += timeline->slices[i].bytes_sent;
-        quarter->mpi_ns += spread_mean(&timeline->slices[i].mpi_ns);
-        calls += timeline->slices[i].calls;
+    Period periods[PERIODS] = {0};
+    double calls = 0, failed_polls = 0;
+    for (int i = 0; i < PERIODS * PERIOD_SLICES; i++) {
+        const Slice *slice = &timeline->slices[SKIPPED_SLICES + i];
+        Period *period = &periods[i / PERIOD_SLICES];
+        period->calls += slice->calls;
+        period->bytes += slice->bytes_sent;
+        period->mpi_ns += spread_mean(&slice->mpi_ns);
+        calls += slice->calls;
     }
     VEC_EACH (spot, summary->spots)
         failed_polls += (double)spot->failed_polls;
     double span_ns = (double)timeline->span_ns;
-    if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 || !slows_down(quarters, ranks))
+    double period_ns = span_ns * PERIOD_SLICES / TIMELINE_SLICES;
+    if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 ||
+        !slows_down(periods, summary->run.ranks))
         return;
-    /* The first quarter's pace is inflated by any burst of calls at the start. */
-    double pace = fmin(quarters[0].calls, 2 * quarters[1].calls);
-    add_finding(summary, CAUSE_SLOWDOWN, span_ns * (1 - ratio(calls, 4 * pace)), NO_ID,
-                phrase(summary,
-                       "the same pattern of calls takes %.1f x as long in the last quarter of the "
-                       "run as in the first, while the share of time in MPI goes from %.0f%% to "
-                       "%.0f%%",
-                       ratio(quarters[0].calls, quarters[3].calls),
-                       400 * ratio(quarters[0].mpi_ns, span_ns),
-                       400 * ratio(quarters[3].mpi_ns, span_ns)));
+    add_finding(
+        summary, CAUSE_SLOWDOWN, span_ns * (1 - ratio(calls, PERIODS * periods[0].calls)), NO_ID,
+        phrase(summary,
+               "the same pattern of calls takes %.1f x as long late in the run as early "
+               "in it, while the share of time in MPI goes from %.0f%% to %.0f%%",
+               ratio(periods[0].calls, periods[3].calls), 100 * ratio(periods[0].mpi_ns, period_ns),
+               100 * ratio(periods[3].mpi_ns, period_ns)));
 }
 
 void find_trends(Summary *summary) {

@@ -1,0 +1,39 @@
+# What the tests of findings share. They run tests/programs/delays.c.
+# shellcheck shell=bash
+
+# On a busy machine ranks really do wait for more than was injected.
+# shellcheck disable=SC2034
+BATS_TEST_RETRIES=2
+
+# inject RANKS ARGUMENT...: leaves the log in job.log.
+inject() { "${LAUNCH:-launch}" "$1" "$(program delays)" "${@:2}" >job.log; }
+
+# All findings, one to a line.
+findings() {
+    sed -n '/^Findings/,/^$/s/^.\{10\}//p' job.log | awk '
+        NR > 1 && /^[^ ]/ && /^[1-5]\. / { print "" } { sub(/^ +/, " "); printf "%s", $0 }
+        END { print "" }'
+}
+
+# assert_first PART...: the first finding has each part.
+assert_first() {
+    local part
+    for part; do
+        assert_contains "$(findings | head -n 1)" "$part" || return
+    done
+}
+
+# place PATTERN: delays.c and the first line of it that has the pattern.
+place() { echo "delays.c:$(grep -nF -m 1 "$1" "$TESTS/programs/delays.c" | cut -d: -f1)"; }
+
+# assert_waiting [KEY=VALUE...]: within 10% of what the program injected.
+assert_waiting() {
+    local share
+    share=$(awk -v wait="$(value "$(profile)" wait_s "$@")" '/^injected/ { print wait / $2 }' job.log)
+    assert_between "$share" 0.9 1.1
+}
+
+assert_nobody_blamed() {
+    [[ -n $(findings) ]] || fail "no findings in: $(cat job.log)" || return
+    ! findings | grep -E 'imbalance|Late sender|Serial root|Slow node|take turns|another group'
+}
