@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A key as three words, which the compiler keeps in registers. */
-typedef struct {
+typedef struct __attribute__((may_alias)) {
     uint64_t paths, scope, traffic;
 } KeyWords;
 
@@ -25,10 +25,8 @@ INLINE uint64_t cell_hash(KeyWords key) {
 }
 
 INLINE bool cell_has_key(const void *item, const void *wanted) {
-    const KeyWords *key = wanted;
-    KeyWords own;
-    memcpy(&own, &((const ImageCell *)item)->key, sizeof own);
-    return !((own.paths ^ key->paths) | (own.scope ^ key->scope) | (own.traffic ^ key->traffic));
+    const KeyWords *key = wanted, *own = (const KeyWords *)&((const ImageCell *)item)->key;
+    return own->paths == key->paths && own->scope == key->scope && own->traffic == key->traffic;
 }
 
 void cells_open(int world_size);

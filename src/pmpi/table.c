@@ -2,7 +2,7 @@
 
 #include "pmpi/store.h"
 
-const TableSlot table_no_slots[1];
+const TableSlot table_no_slots[2];
 
 static size_t slot_count(const Table *table) { return (size_t)table->mask + 1; }
 
@@ -12,7 +12,7 @@ static void release_slots(Table *table) {
 }
 
 void table_add(Table *table, uint64_t hash, void *item) {
-    uint32_t i = (uint32_t)(hash >> 32);
+    size_t i = hash >> table->shift;
     while (table->slots[i & table->mask].item)
         i++;
     table->slots[i & table->mask] = (TableSlot){hash, item};
@@ -24,7 +24,7 @@ bool table_reserve(Table *table) {
     if (2 * ((size_t)table->count + 1) <= slot_count(table))
         return true;
     size_t count = table->mask ? 2 * slot_count(table) : FEWEST_SLOTS;
-    Table larger = {store_allocate(count * sizeof(TableSlot)), (uint32_t)(count - 1), 0};
+    Table larger = {store_allocate(count * sizeof(TableSlot)), (uint32_t)(count - 1), 0, (uint8_t)__builtin_clzll(count - 1)};
     if (!larger.slots)
         return false;
     for (size_t i = 0; i < slot_count(table); i++)

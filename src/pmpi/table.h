@@ -12,18 +12,18 @@ typedef struct {
 typedef struct {
     TableSlot *slots;
     uint32_t mask, count;
+    uint8_t shift; /* the top bits of a hash pick its slot */
 } Table;
 
-extern const TableSlot table_no_slots[1];
+extern const TableSlot table_no_slots[2];
 #define EMPTY_TABLE                                                                                \
-    { (TableSlot *)table_no_slots, 0, 0 }
+    { (TableSlot *)table_no_slots, 0, 0, 63 }
 
 typedef bool TableMatch(const void *item, const void *key);
 
-/* The high half of `hash` picks the slot. */
 INLINE void *table_find(const Table *table, uint64_t hash, TableMatch *matches, const void *key) {
-    for (uint32_t i = (uint32_t)(hash >> 32);; i++) {
-        const TableSlot *slot = &table->slots[i & table->mask];
+    for (size_t i = hash >> table->shift;; i = (i + 1) & table->mask) {
+        const TableSlot *slot = &table->slots[i];
         if (UNLIKELY(!slot->item))
             return NULL;
         if (LIKELY(slot->hash == hash && matches(slot->item, key)))
