@@ -130,16 +130,16 @@ static void stop_recording(void) {
     stage = FINISHED;
     recorders_pause(false);
     recorders_stop();
+    regions_end_all();
     report_path_check();
 }
 
-static void seal_image(void) {
+static void seal_image(ClockReading end) {
     watcher_stop();
     ending_averted();
     usage_update();
-    usage_sample();
-    regions_end_all();
-    image->updated = clock_reading();
+    usage_end_timeline(end.ticks);
+    image->updated = end;
     image->end_code = 0;
     __atomic_store_n(&image->state, RANK_FINALIZED, __ATOMIC_RELEASE);
 }
@@ -158,12 +158,15 @@ static void finish(void) {
         call->key.region &= ~(Ref)REGION_PAUSED;
         call_start(call);
     }
+    ClockReading arrived = clock_reading();
     bool together = roll_call_all_present(ROLL_CALL_NS) && reduction_meet();
+    /* Time spent looking in vain for other ranks is not part of the run. */
+    ClockReading end = together ? clock_reading() : arrived;
     if (call) {
-        call_stop(call, MPI_SUCCESS);
+        call->ended = end.ticks;
         call_end(call);
     }
-    seal_image();
+    seal_image(end);
     if (together && reduction_run())
         ending_disarm();
     else
@@ -180,7 +183,7 @@ void run_close(void) {
     KEEP_ERRNO;
     if (stage == STARTED) {
         stop_recording();
-        seal_image();
+        seal_image(clock_reading());
         leave_to_snapshots();
     }
     if (stage != FINISHED)

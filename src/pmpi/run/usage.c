@@ -79,8 +79,8 @@ static void add_record(ImageSample *sample, const Record *record) {
 
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
-bool usage_sample(void) {
-    ImageSample sample = {.at = clock_now(), .resident_bytes = image->resident_bytes};
+bool usage_sample(Ticks now) {
+    ImageSample sample = {.at = now, .resident_bytes = image->resident_bytes};
     for (const Record *record = NULL; (record = store_next(record));)
         add_record(&sample, record);
     uint32_t count = image->sample_count;
@@ -97,4 +97,10 @@ bool usage_sample(void) {
             image->samples[count] = image->samples[2 * count + 1];
     image->sample_count = count;
     return full;
+}
+
+void usage_end_timeline(Ticks end) {
+    while (image->sample_count && image->samples[image->sample_count - 1].at >= end)
+        image->sample_count--;
+    usage_sample(end);
 }

@@ -14,6 +14,9 @@ void usage_update(void);
 
 /* Adds a sample. When the timeline fills up it keeps every second one, and returns true: samples
  * must then come half as often. */
-bool usage_sample(void);
+bool usage_sample(Ticks now);
+
+/* Makes `end` the moment of the last sample. */
+void usage_end_timeline(Ticks end);
 
 #endif

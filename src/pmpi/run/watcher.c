@@ -108,7 +108,7 @@ static void *watch(void *unused) {
         do_rounds(now);
         if (now < sample_due)
             continue;
-        if (usage_sample())
+        if (usage_sample(clock_now()))
             interval *= 2;
         sample_due += ((now - sample_due) / interval + 1) * interval;
     }

@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# Where the profile goes, and faults of our own: one clear line, the banner, and an unharmed job.
+
+load helpers
+
+# assert_one_line PART: the job ended well, with a banner and this one message.
+assert_one_line() {
+    assert_equal "$status" 0
+    assert_equal "$(grep -c '^mpiprof: ' <<<"$output")" 1 || fail "$output"
+    assert_contains "$(grep '^mpiprof: ' <<<"$output")" "$1"
+    assert_contains "$output" MPI_Allreduce
+}
+
+# A directory in which a library's name leads to a file that cannot be loaded.
+break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && realpath ../broken; }
+
+@test "the profile appears where the job started, though the ranks have left" {
+    launch 2 "$(program chdir)"
+    assert_value 20 "$(profile)" calls function=MPI_Allreduce
+}
+
+@test "a default name has the job's id, and never overwrites another run's" {
+    cp "$(program ends)" '../my model'
+    for _ in 1 2; do PBS_JOBID=77.server launch 1 '../my model' normally; done
+    assert_equal "$(LC_ALL=C ls -A | xargs)" "my_model.1.77-2.mpiprof.xml my_model.1.77.mpiprof.xml"
+}
+
+@test "MPIPROF_OUTPUT names a directory or a file" {
+    MPIPROF_OUTPUT=results/ launch 1 "$(program ends)" normally
+    MPIPROF_OUTPUT=results launch 1 "$(program ends)" normally
+    MPIPROF_OUTPUT='results/a b.xml' launch 1 "$(program ends)" normally
+    assert_equal "$(find results -mindepth 1 | wc -l)" 3
+    assert_value 10 'results/a b.xml' calls function=MPI_Allreduce
+}
+
+@test "the profile keeps listed settings, and no other variables" {
+    OMP_PLACES=cores API_TOKEN=hunter2 launch 1 "$(program ends)" normally
+    grep -q OMP_PLACES "$(profile)"
+    assert_lacks "$(cat "$(profile)")" hunter2
+}
+
+@test "an unwritable output directory: the profile goes to the start directory" {
+    MPIPROF_OUTPUT=/proc/none/out.xml run launch 2 "$(program ends)" normally
+    assert_one_line "cannot write in /proc/none"
+    assert_value 20 "$(profile)" calls function=MPI_Allreduce
+}
+
+@test "an output directory that is removed during the run" {
+    mkdir results
+    MPIPROF_OUTPUT=results launch_background 2 "$(program ends)" until-go
+    eventually test -e ready
+    rm -r results
+    touch go
+    wait $!
+    run cat job.log
+    assert_one_line results
+    assert_value 20 "$(profile)" calls function=MPI_Allreduce
+}
+
+@test "a full disk" {
+    unshare --mount true 2>/dev/null || skip "cannot mount a small file system"
+    mkdir full
+    # shellcheck disable=SC2016
+    MPIPROF_OUTPUT=full run limited unshare --mount sh -c \
+        'mount -t tmpfs -o size=4k none full && head -c 4096 /dev/zero >full/ballast && exec "$@"' \
+        sh env LD_PRELOAD="$PRELOAD" "${MPIEXEC[@]}" -n 2 "$(program ends)" normally
+    assert_one_line "no space left"
+}
+
+@test "a limit on file size that leaves no room for shared tables" {
+    # shellcheck disable=SC2016
+    run -0 launch 2 bash -c 'ulimit -f 50000; exec "$0" normally' "$(program ends)"
+    assert_value 20 "$(profile)" calls function=MPI_Allreduce
+    assert_equal "$(ls -A)" "$(profile)"
+}
+
+@test "no memory for the tables" {
+    # shellcheck disable=SC2016
+    MPIPROF_MEMORY=2048 run -0 launch 1 bash -c 'ulimit -v 2000000; exec "$0" normally' \
+        "$(program ends)"
+    assert_equal "$output" "mpiprof: no memory for the tables; the job runs without the profiler"
+}
+
+@test "libunwind is missing" {
+    ldd "$(program ends)" | grep -q libunwind && skip "this MPI needs libunwind itself"
+    run launch 2 env LD_LIBRARY_PATH="$(break_library libunwind.so.8)" "$(program ends)" normally
+    assert_one_line libunwind
+    assert_value 20 "$(profile)" calls function=MPI_Allreduce site=main
+}
+
+@test "libdw is missing" {
+    run -0 launch 2 env LD_LIBRARY_PATH="$(break_library libdw.so.1)" "$(program ends)" normally
+    assert_contains "$output" libdw
+    assert_value 20 "$(profile)" calls function=MPI_Allreduce 'site=ends+0x*'
+}
+
+@test "a mistyped setting, or a bad value" {
+    MPIPROF_OUPTUT=x run launch 2 "$(program ends)" normally
+    assert_one_line "MPIPROF_OUPTUT is not a setting"
+    MPIPROF_MEMORY=lots run launch 2 "$(program ends)" normally
+    assert_one_line "MPIPROF_MEMORY must be a whole number"
+}
+
+@test "a closed standard output does not kill the job" {
+    # shellcheck disable=SC2016
+    launch 1 bash -c 'exec > >(true); wait $!; exec "$0" normally' "$(program ends)"
+    assert_value 10 "$(profile)" calls function=MPI_Allreduce
+}

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# The preload lands in every process, and must change nothing in those without MPI.
+
+load helpers
+
+same_with_preload() {
+    run "$@"
+    local bare="$status $output"
+    LD_PRELOAD=$PRELOAD run "$@"
+    assert_equal "$status $output" "$bare"
+}
+
+@test "true, bash, python3 and the launcher run as before, also with LD_BIND_NOW" {
+    for now in '' 1; do
+        export LD_BIND_NOW=$now
+        same_with_preload "$(type -P true)"
+        same_with_preload bash -c 'trap "echo caught" TERM; kill $$; (exit 3); echo $?; exit 4'
+        same_with_preload python3 -c 'import ctypes; print(hasattr(ctypes.CDLL(None), "MPI_Init"))'
+        same_with_preload limited "${MPIEXEC[@]}" -n 1 echo hello
+    done
+    assert_equal "$(ls -A)" ""
+}
+
+@test "the front library loads nothing but itself" {
+    libraries() { grep -o '/.*\.so.*' /proc/self/maps | sort -u; }
+    assert_equal "$(LD_PRELOAD=$PRELOAD libraries | grep -vxFf <(libraries) | grep -v 'lib\(dl\|pthread\)')" \
+        "$(realpath "$PRELOAD")"
+}
+
+@test "weak symbols and dlsym find what they would without us" {
+    cc "$TESTS/programs/probe_for_mpi.c" -o without_mpi -ldl
+    same_with_preload ./without_mpi
+    assert_contains "$output" "weak 0 0 0"
+    same_with_preload "$(program probe_for_mpi)"
+    assert_contains "$output" "MPI_Comm_rank 1 0"
+}
+
+@test "a stub MPI gets its calls, with all their arguments" {
+    cc -DLIBRARY -shared -fPIC "$TESTS/programs/stub_mpi.c" -o libstub.so
+    cc "$TESTS/programs/stub_mpi.c" -o serial -L. -lstub -Wl,-rpath,"$PWD"
+    same_with_preload ./serial
+    assert_equal "${lines[1]}" "41 285.5"
+}
+
+@test "libunwind stays out of the program's own unwinding" {
+    run -0 launch 1 "$(program thread_exit)"
+    assert_contains "$output" "cleaned up"
+}
+
+@test "a second PMPI tool keeps working, before us or after" {
+    tool=$(program other_tool)
+    for order in "$PRELOAD:$tool" "$tool:$PRELOAD"; do
+        MPIPROF_OUTPUT=out.xml run -0 launch_bare 2 env LD_PRELOAD="$order" "$(program call_paths)"
+        assert_contains "$output" "other tool saw 30 sends and 0 receives"
+        assert_contains "$output" "other tool saw 0 sends and 30 receives"
+        assert_value 2400 out.xml bytes_sent function=MPI_Send site=send_doubles
+        assert_value 2400 out.xml bytes_received function=MPI_Recv
+    done
+}
+
+@test "with no back end for the MPI, the job runs untouched and one line says what to do" {
+    cp "$PRELOAD" ../libmpiprof.so
+    PRELOAD=$PWD/../libmpiprof.so run -0 launch 2 "$(program call_paths)"
+    assert_equal "$(grep -c 'mpiprof: .*make MPICC=' <<<"$output")" 1
+    assert_equal "$(grep -v mpiprof: <<<"$output")" ok
+    assert_equal "$(ls -A)" ""
+}

@@ -1,0 +1,101 @@
+/* Makes 10 reductions on each rank, and then its last rank ends as argv[1] says, while the others
+ * wait in a barrier. A rank that lives on creates the file "ready" first. */
+#include <fcntl.h>
+#include <mpi.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t caught;
+static sigjmp_buf recovery;
+static int *volatile nowhere;
+
+static void take_note(int signal) { caught = signal; }
+
+static void leave(int signal) {
+    static const char text[] = "own handler ran\n";
+    _exit(write(STDOUT_FILENO, text, sizeof text - 1) > 0 ? 50 + signal : 1);
+}
+
+static void recover(int signal) { siglongjmp(recovery, signal); }
+
+static void signal_readiness(void) { close(open("ready", O_CREAT | O_WRONLY, 0600)); }
+
+static __attribute__((noinline)) int overflow(volatile const char *outer) {
+    volatile char frame[4096];
+    frame[0] = outer[0];
+    return caught ? 0 : overflow(frame) + frame[0];
+}
+
+static void survive_signals(void) {
+    struct sigaction seen;
+    signal(SIGTERM, take_note);
+    sigaction(SIGTERM, NULL, &seen);
+    raise(SIGTERM);
+    signal(SIGSEGV, recover);
+    if (!sigsetjmp(recovery, 1))
+        *nowhere = 1;
+    signal(SIGINT, SIG_IGN);
+    raise(SIGINT);
+    if (seen.sa_handler == take_note && caught == SIGTERM && signal(SIGINT, SIG_DFL) == SIG_IGN)
+        puts("survived");
+}
+
+static void fork_children(void) {
+    int status[2];
+    for (int i = 0; i < 2; i++) {
+        pid_t child = fork();
+        if (child == 0 && i == 0)
+            exit(7);
+        if (child == 0)
+            raise(SIGTERM);
+        waitpid(child, &status[i], 0);
+    }
+    printf("children %d %d\n", WEXITSTATUS(status[0]), WTERMSIG(status[1]));
+}
+
+static void end(const char *how, int argument) {
+    if (!strcmp(how, "raise"))
+        raise(argument);
+    else if (!strcmp(how, "abort"))
+        abort();
+    else if (!strcmp(how, "_exit"))
+        _exit(argument);
+    else if (!strcmp(how, "overflow"))
+        overflow(how);
+    else if (!strcmp(how, "mpi-error"))
+        MPI_Send(NULL, 0, MPI_INT, 1000, 0, MPI_COMM_WORLD);
+    else if (!strcmp(how, "survive"))
+        survive_signals();
+    else if (!strcmp(how, "fork"))
+        fork_children();
+    if (!strcmp(how, "late-handler"))
+        signal(SIGSEGV, leave);
+    if (strstr(how, "-handler"))
+        *nowhere = 1;
+    if (!strcmp(how, "until-go"))
+        for (signal_readiness(); access("go", F_OK) != 0;)
+            usleep(10000);
+}
+
+int main(int argc, char **argv) {
+    int rank, size, sum;
+    if (!strcmp(argv[1], "early-handler"))
+        signal(SIGSEGV, leave);
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    for (int i = 0; i < 10; i++)
+        MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    if (rank == size - 1) {
+        usleep(100000);
+        end(argv[1], argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Finalize();
+    return 0;
+}
