@@ -75,8 +75,7 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
 }
 
 @test "a fatal MPI error" {
-    needs_mpi openmpi
-    dies "ank 0" 1 "$(program ends)" mpi-error
+    dies "fatal MPI error" 2 "$(program ends)" mpi-error
 }
 
 @test "the program's handler runs, whether installed before MPI_Init or after" {

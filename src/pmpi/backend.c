@@ -4,6 +4,7 @@
 #include "pmpi/recorder.h"
 #include "pmpi/regions/adopt.h"
 #include "pmpi/regions/api.h"
+#include "pmpi/run/ending.h"
 #include "pmpi/run/signals.h"
 #include "pmpi/run/world.h"
 
@@ -16,13 +17,20 @@ static void library_closed(void) {
     }
 }
 
+static void mpi_failed(int code, bool fatal) {
+    if (fatal)
+        ending_now(RANK_ABORTED, code);
+    else
+        ending_may_come(RANK_ABORTED, code);
+}
+
 #define AS_WRAPPER(name, ...) (void *)wrap_##name,
 static void *const wrappers[FUNCTION_COUNT] = {MPI_FUNCTIONS(AS_WRAPPER)};
 
 EXPORT BackendOpen mpiprof_open_backend;
 
 const Backend *mpiprof_open_backend(const Front *given) {
-    static const Backend backend = {wrappers, signals_sigaction, adopt,
-                                    api_mark, library_closed,    world_exiting};
+    static const Backend backend = {wrappers,   signals_sigaction, adopt,        api_mark,
+                                    mpi_failed, library_closed,    world_exiting};
     return real_open(given) ? &backend : NULL;
 }

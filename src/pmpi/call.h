@@ -6,6 +6,7 @@
 #include "pmpi/cells.h"
 #include "pmpi/clock.h"
 #include "pmpi/handles/comms.h"
+#include "pmpi/run/ending.h"
 #include "pmpi/trace.h"
 
 #define FAST_WRAPPER __attribute__((flatten))
@@ -85,6 +86,7 @@ static inline bool call_stop(Call *call, int result) {
     call->result = result;
     if (LIKELY(result == MPI_SUCCESS))
         return true;
+    ending_averted();
     call->key.partner = PARTNER_NONE;
     call->key.size = SIZE_NONE;
     return false;

@@ -28,6 +28,8 @@ typedef struct {
     /* The function to call in place of `definition`, which is in a library that we know. */
     void *(*adopt)(HookId hook, void *definition);
     void (*mark)(int action, const char *name, uint64_t amount); /* see include/mpiprof.h */
+    /* MPI has met an error, and will end the job or, if not `fatal`, may. */
+    void (*mpi_failed)(int code, bool fatal);
     void (*library_closed)(void);
     void (*exiting)(int status);
 } Backend;

@@ -109,10 +109,22 @@ static int missing_function(void) {
     return AN_ERROR_IN_EVERY_MPI;
 }
 
+/* After a fatal error, the launcher may kill every rank with no warning. */
+static void *watch_error(const char *name, void *code, bool fatal) {
+    if (loaded_backend())
+        backend->mpi_failed((int)(intptr_t)code, fatal);
+    void *real = lookup_anywhere(name);
+    return real ? real : (void *)missing_function;
+}
+
 void *entry_resolve(size_t entry, void *const *arguments, void *caller) {
     if (entry == ENTRY_DLSYM)
         return choose_dlsym(arguments[0], arguments[1], caller);
     KEEP_ERRNO;
+    if (entry == ENTRY_OPEN_MPI_ABORT)
+        return watch_error("ompi_mpi_abort", arguments[1], true);
+    if (entry == ENTRY_MPICH_ERROR)
+        return watch_error("MPIR_Err_return_comm", arguments[2], false);
     if (entry == ENTRY_MARK)
         return mark_resolve();
     if (entry >= ENTRY_HOOKS)

@@ -44,6 +44,8 @@ entries_start:
     HOOKS(ITS_SYMBOL)
     entry mpiprof_mark
     entry dlsym
+    entry ompi_mpi_abort
+    entry MPIR_Err_return_comm
     .text
     .cfi_endproc
 

@@ -10,6 +10,8 @@ enum {
     ENTRY_HOOKS = 2 * FUNCTION_COUNT,
     ENTRY_MARK = ENTRY_HOOKS + HOOK_COUNT,
     ENTRY_DLSYM,
+    ENTRY_OPEN_MPI_ABORT, /* MPI's own ways out of an error, which we only watch */
+    ENTRY_MPICH_ERROR,
     ENTRY_BYTES = 16
 };
 

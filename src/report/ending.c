@@ -96,7 +96,8 @@ static const char *describe_first_end(const Survey *survey) {
     const char *time = when(survey, rank_last_seen(rank)), *cause;
     Signal signal = find_signal(rank->end_code);
     if (rank->state == RANK_ABORTED)
-        cause = profile_format(profile, "called MPI_Abort with code %d", rank->end_code);
+        cause = profile_format(profile, "aborted with code %d (MPI_Abort, or a fatal MPI error)",
+                               rank->end_code);
     else if (rank->state == RANK_EXITED)
         cause =
             profile_format(profile, "exited with status %d without MPI_Finalize", rank->end_code);

@@ -62,7 +62,7 @@ typedef enum {
     RANK_MISSING,   /* nothing is known of it */
     RANK_RUNNING,   /* alive when the snapshot was taken */
     RANK_FINALIZED, /* reached MPI_Finalize */
-    RANK_ABORTED,   /* called MPI_Abort; the end code is its error code */
+    RANK_ABORTED,   /* by MPI_Abort or a fatal MPI error; the end code is the error code */
     RANK_EXITED,    /* left without MPI_Finalize; the end code is its exit status */
     RANK_SIGNALLED, /* got a fatal signal; the end code is its number */
     RANK_STALE,     /* stopped updating its tables with no word, as after SIGKILL */

@@ -163,8 +163,8 @@ static void test_abort_on_another_node(void) {
     write_node(0, (Node){8, 0, JOB, 20, NULL});
     write_node(4, (Node){8, 0, JOB, 28, abort_one});
     char *text = status_text(read_directory());
-    CHECK_CONTAINS(text,
-                   "Rank 6 on node1 ended first: it called MPI_Abort with code 9 after 28.0 s");
+    CHECK_CONTAINS(text, "Rank 6 on node1 ended first: it aborted with code 9 (MPI_Abort, or a "
+                         "fatal MPI error) after 28.0 s");
     CHECK_CONTAINS(text, "The figures of ranks 0-3 stop at an earlier snapshot");
     free(text);
 }

@@ -13,7 +13,7 @@
 
 static pid_t armed_process;
 static bool certain;
-static uint64_t doubtful_since_ns, next_doubtful_snapshot_ns;
+static uint64_t doubtful_since_ns;
 
 void ending_arm(void) {
     armed_process = getpid();
@@ -43,7 +43,7 @@ static void announce(void) {
     if (image->state == RANK_SIGNALLED)
         JOIN(event, "rank ", rank.text, " got ", signal_name(image->end_code));
     else if (image->state == RANK_ABORTED)
-        JOIN(event, "rank ", rank.text, " called MPI_Abort with code ", code.text);
+        JOIN(event, "rank ", rank.text, " aborted with code ", code.text);
     else if (image->state == RANK_EXITED)
         JOIN(event, "rank ", rank.text, " exited with status ", code.text, " before MPI_Finalize");
     else
@@ -63,26 +63,35 @@ void ending_now(RankState state, int code) {
     unlink(node->signpost);
 }
 
-void ending_may_come(int signal) {
+/* Some programs take thousands of faults or errors a second on purpose. */
+static bool may_spend_snapshot(uint64_t now) {
+    enum { BURST = 8 };
+    static uint64_t paid_until_ns;
+    if (paid_until_ns > now + BURST * SURVIVED_AFTER_NS)
+        return false;
+    paid_until_ns = (paid_until_ns > now ? paid_until_ns : now) + SURVIVED_AFTER_NS;
+    return true;
+}
+
+void ending_may_come(RankState state, int code) {
     uint64_t now = monotonic_ns();
-    /* Some runtimes take thousands of faults a second on purpose. */
-    if (!ending_is_armed() || now < next_doubtful_snapshot_ns)
+    if (!armed_process || !may_spend_snapshot(now) || !ending_is_armed())
         return;
     KEEP_ERRNO;
     doubtful_since_ns = now;
-    next_doubtful_snapshot_ns = now + SURVIVED_AFTER_NS;
-    if (record_end(RANK_SIGNALLED, signal))
+    if (record_end(state, code))
         snapshot_now();
 }
 
 void ending_averted(void) {
-    uint32_t doubtful = RANK_SIGNALLED;
-    if (ending_is_armed() && !__atomic_load_n(&certain, __ATOMIC_ACQUIRE))
-        __atomic_compare_exchange_n(&image->state, &doubtful, RANK_RUNNING, false, __ATOMIC_ACQ_REL,
+    uint32_t state = __atomic_load_n(&image->state, __ATOMIC_ACQUIRE);
+    if (state != RANK_RUNNING && state != RANK_FINALIZED && ending_is_armed() &&
+        !__atomic_load_n(&certain, __ATOMIC_ACQUIRE))
+        __atomic_compare_exchange_n(&image->state, &state, RANK_RUNNING, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_RELAXED);
 }
 
 void ending_review(void) {
-    if (image->state == RANK_SIGNALLED && monotonic_ns() > doubtful_since_ns + SURVIVED_AFTER_NS)
+    if (monotonic_ns() > doubtful_since_ns + SURVIVED_AFTER_NS)
         ending_averted();
 }

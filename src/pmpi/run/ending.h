@@ -14,8 +14,8 @@ bool ending_is_armed(void);
 /* Records the end, unless an earlier cause is recorded, and writes a snapshot. */
 void ending_now(RankState state, int code);
 
-/* For a signal that the program handles, and so may survive. */
-void ending_may_come(int signal);
+/* For a signal or an MPI error that the program may handle and survive. */
+void ending_may_come(RankState state, int code);
 void ending_averted(void);
 
 /* A handler that leaves by longjmp never returns to us, so time has to tell that it survived. */

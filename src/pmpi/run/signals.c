@@ -69,7 +69,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         die_of(number, info);
         return;
     }
-    ending_may_come(number);
+    ending_may_come(RANK_SIGNALLED, number);
     if (action.sa_flags & SA_RESETHAND) {
         signal->wanted.sa_handler = SIG_DFL;
         install(signal);

@@ -9,7 +9,8 @@
 
 #include <pthread.h>
 
-#define SYNC_ROLL_CALL_NS (10 * NS_PER_SECOND)
+/* A file system takes longer to show the nodes of a larger job. */
+#define SYNC_ROLL_CALL_NS (2 * NS_PER_SECOND + (uint64_t)image->world_size * 5 * NS_PER_MS)
 
 bool synchronise_collectives;
 
