@@ -169,6 +169,17 @@ static void test_abort_on_another_node(void) {
     free(text);
 }
 
+static void exit_in_the_call(ImageHeader *image) { image->state = RANK_EXITED; }
+
+static void test_deadlock_outlasts_the_teardown(void) {
+    write_node(0, (Node){8, 0, JOB, 30, NULL});
+    write_node(4, (Node){8, 0, JOB, 31, exit_in_the_call});
+    char *text = status_text(read_directory());
+    CHECK_CONTAINS(text, "cycle of 8 ranks");
+    CHECK(!strstr(text, "Held up"));
+    free(text);
+}
+
 static void finalize(ImageHeader *image) { image->state = RANK_FINALIZED; }
 
 static void test_ranks_without_the_preload(void) {
@@ -213,6 +224,7 @@ int main(void) {
     test_lost_nodes();
     test_waits_at_different_times_are_no_deadlock();
     test_abort_on_another_node();
+    test_deadlock_outlasts_the_teardown();
     test_ranks_without_the_preload();
     test_refusals();
     CHECK(rmdir(directory) == 0);

@@ -81,6 +81,8 @@ static Cause cause_at(const Waits *waits, int32_t number) {
     const Rank *rank = &waits->status->profile->ranks.items[number];
     if (rank->state == RANK_MISSING)
         return IS_MISSING;
+    if (waits->graph.items[number].awaited.count)
+        return NO_CAUSE;
     if (rank_has_failed(rank))
         return HAS_FAILED;
     const Position *position = main_position(waits->status, number);

@@ -9,8 +9,16 @@ static const Rank *summary_of_rank(const Waits *waits, int32_t rank) {
     return &waits->status->profile->ranks.items[rank];
 }
 
-static bool is_alive(const Rank *rank) {
-    return rank->state != RANK_MISSING && rank->state != RANK_FINALIZED && !rank_has_failed(rank);
+/* The end of the shortest record among the ranks that outlived any failure, if there are such. */
+static uint64_t common_moment(const Profile *profile) {
+    uint64_t earliest[] = {UINT64_MAX, UINT64_MAX}; /* by whether the rank has failed */
+    VEC_EACH (rank, profile->ranks) {
+        uint64_t *moment = &earliest[rank_has_failed(rank)];
+        if (rank->state != RANK_MISSING && rank->state != RANK_FINALIZED &&
+            rank_last_seen(rank) < *moment)
+            *moment = rank_last_seen(rank);
+    }
+    return earliest[earliest[0] == UINT64_MAX];
 }
 
 bool is_settled(const Waits *waits, int32_t rank, uint64_t for_ns) {
@@ -33,13 +41,15 @@ bool has_finalized(const Status *status, int32_t rank) {
            (position && path_function(status->profile, position->path)->kind == KIND_FINALIZE);
 }
 
-/* A thread outside MPI may yet send what the others wait for. */
+/* A thread outside MPI may yet send what the others wait for. How the rank ended later does not
+ * matter: when a hung job is torn down, MPI itself makes some ranks exit or abort. */
 static bool is_waiting(const Waits *waits, int32_t rank) {
     const Status *status = waits->status;
     SLICE_EACH (position, status->positions, status->ranks.items[rank].positions)
         if (position->activity == THREAD_OUTSIDE || !is_settled(waits, rank, position->for_ns))
             return false;
-    return status->ranks.items[rank].positions.count && is_alive(summary_of_rank(waits, rank));
+    return status->ranks.items[rank].positions.count &&
+           rank_last_seen(summary_of_rank(waits, rank)) >= waits->settled_at;
 }
 
 /* One thing that a rank is held by: its call, or a request that its call awaits. */
@@ -257,12 +267,9 @@ static void link_rank(Waits *waits, int32_t rank, const Needs *needs) {
 
 bool waits_find(Waits *waits, Status *status) {
     const Profile *profile = status->profile;
-    *waits = (Waits){.status = status, .settled_at = UINT64_MAX};
+    *waits = (Waits){.status = status, .settled_at = common_moment(profile) - SETTLING_NS};
     waits->comms = allocate(profile->comms.count, sizeof *waits->comms);
     VEC_GROW(waits->graph, profile->ranks.count);
-    VEC_EACH (rank, profile->ranks)
-        if (is_alive(rank) && rank_last_seen(rank) - SETTLING_NS < waits->settled_at)
-            waits->settled_at = rank_last_seen(rank) - SETTLING_NS;
     if (!balance_channels(waits))
         return false;
     Needs needs = {0};
