@@ -21,25 +21,35 @@ typedef struct {
     Blames suspects; /* stretches in which some ranks compute more than the rest */
 } Inquiry;
 
-static double compute_in(const Summary *summary, int32_t rank, Id stretch) {
-    if (stretch == NO_ID)
+/* Ranks can end one stretch at different spots, as when one sends first and another receives. */
+static double compute_in(const Summary *summary, int32_t rank, const Blame *blame) {
+    if (blame->stretch == NO_ID)
         return (double)summary->ranks.items[rank].compute_ns;
-    return rank_stay(summary, rank, stretch).compute_ns;
+    double ns = 0;
+    RANK_STAYS (stay, summary, rank)
+        if (stay->spot == blame->stretch ||
+            (stay->compute_from == blame->from && stay->spot != blame->from))
+            ns += stay->compute_ns;
+    return ns;
 }
 
 /* The late ranks are those nearer to the slowest than to the average. */
-static Blame suspect_of(const Inquiry *inquiry, Id stretch, const Spread *compute) {
+static Blame suspect_of(const Inquiry *inquiry, Id stretch, Id from) {
     const Summary *summary = inquiry->summary;
-    Blame blame = {.stretch = stretch, .mean_ns = compute->sum / inquiry->ranks};
-    blame.from =
-        stretch == NO_ID ? NO_ID : rank_stay(summary, compute->most_rank, stretch).compute_from;
+    Blame blame = {.stretch = stretch, .from = from};
+    Spread compute = {0};
+    VEC_EACH (rank, inquiry->role->ranks) {
+        double ns = compute_in(summary, *rank, &blame);
+        if (ns || rank_stay(summary, *rank, stretch).time_ns)
+            spread_add(&compute, *rank, whole_number(ns));
+    }
     /* Where only some ranks run this code and they differ, the rest are no yardstick. */
-    if (spread_excess(compute) > 0.1 * spread_mean(compute))
-        blame.mean_ns = spread_mean(compute);
-    double threshold = (blame.mean_ns + (double)compute->most) / 2;
+    bool differ = spread_excess(&compute) > 0.1 * spread_mean(&compute);
+    blame.mean_ns = differ ? spread_mean(&compute) : compute.sum / inquiry->ranks;
+    double threshold = (blame.mean_ns + (double)compute.most) / 2;
     double late_own = 0, others_own = 0;
     VEC_EACH (rank, inquiry->role->ranks) {
-        double ns = compute_in(summary, *rank, stretch);
+        double ns = compute_in(summary, *rank, &blame);
         bool late = ns > threshold;
         if (late)
             *VEC_ADD(blame.late) = *rank;
@@ -81,11 +91,12 @@ static void find_suspects(Inquiry *inquiry) {
             spot->compute.sum < LEAST_STRETCH_NS * (double)spot->row.total.calls)
             continue;
         any_work = true;
-        Blame suspect = suspect_of(inquiry, stay->spot, &stay->compute);
+        Stay longest = rank_stay(inquiry->summary, stay->compute.most_rank, stay->spot);
+        Blame suspect = suspect_of(inquiry, stay->spot, longest.compute_from);
         *VEC_ADD(inquiry->suspects) = suspect;
     }
     if (any_work) {
-        Blame whole_run = suspect_of(inquiry, NO_ID, &inquiry->role->compute);
+        Blame whole_run = suspect_of(inquiry, NO_ID, NO_ID);
         *VEC_ADD(inquiry->suspects) = whole_run;
     }
 }

@@ -12,6 +12,13 @@ static double queued_ns(const Summary *summary, int32_t rank) {
     return (double)summary->profile->ranks.items[rank].runqueue_ns;
 }
 
+double queued_share(const Summary *summary, const Role *role) {
+    double queued = 0;
+    VEC_EACH (rank, role->ranks)
+        queued += queued_ns(summary, *rank);
+    return fmin(0.95, ratio(queued, role->run.sum));
+}
+
 double unqueued_share(const Summary *summary, int32_t rank) {
     const RankTotals *totals = &summary->ranks.items[rank];
     double in_mpi = (double)totals->wait_ns + (double)totals->transfer_ns;
@@ -20,17 +27,15 @@ double unqueued_share(const Summary *summary, int32_t rank) {
 
 bool queueing_explains(const Summary *summary, const Role *role, double wait_ns, double mean_ns,
                        double deviation_ns) {
-    double queued = 0, awake_compute = 0;
+    double lost = queued_share(summary, role), awake_compute = 0;
     VEC_EACH (rank, role->ranks) {
-        queued += queued_ns(summary, *rank);
         awake_compute += (double)less_by(summary->ranks.items[*rank].compute_ns,
                                          rank_asleep_ns(&summary->profile->ranks.items[*rank]));
     }
-    if (queued < wait_ns * fmax(1, (double)role->ranks.count / 3))
+    if (lost * role->run.sum < wait_ns * fmax(1, (double)role->ranks.count / 3))
         return false;
     /* A short stretch now and then loses a whole time slice; a long one takes anything from its
      * own length to that over the share of a core that the rank gets. Sleep loses nothing. */
-    double lost = fmin(0.95, ratio(queued, role->run.sum));
     double exposed_ns = mean_ns * ratio(awake_compute, role->compute.sum);
     double from_slices = sqrt(lost * TIME_SLICE_NS * exposed_ns);
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));

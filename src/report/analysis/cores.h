@@ -4,6 +4,9 @@
 
 #include "report/analysis/summary.h"
 
+/* The part of the run that the role spent in that queue. */
+double queued_share(const Summary *summary, const Role *role);
+
 /* The part of a rank's compute time that is not known to have been spent in that queue. */
 double unqueued_share(const Summary *summary, int32_t rank);
 

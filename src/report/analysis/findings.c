@@ -1,5 +1,6 @@
 #include "report/analysis/findings.h"
 
+#include "report/analysis/cores.h"
 #include "report/analysis/waiting.h"
 
 #include <math.h>
@@ -36,8 +37,7 @@ const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
 }
 
 const char *place_phrase(const Summary *summary, Id spot) {
-    const Site *site = spot_site(summary, spot);
-    return phrase(summary, "%.100s", site->line || !*site->function ? site->place : site->function);
+    return phrase(summary, "%.100s", spot_place(summary, spot));
 }
 
 const char *spot_phrase(const Summary *summary, Id spot) {
@@ -149,10 +149,12 @@ static void find_transfer(Summary *summary) {
     }
     double wall_ns = ratio(large_ns, summary->thread_ns) * spread_mean(&summary->run);
     wall_ns = fmin(wall_ns, cost.wall_ns);
-    if (!is_worth_telling(summary, wall_ns, 0.15))
+    /* A rank that queues for a core in the middle of a call moves nothing meanwhile. */
+    double stake_ns = wall_ns * (1 - queued_share(summary, summary->roles.items));
+    if (!is_worth_telling(summary, stake_ns, 0.15))
         return;
     bytes = ratio(bytes, summary->run.ranks);
-    add_finding(summary, CAUSE_TRANSFER, wall_ns, cost.worst,
+    add_finding(summary, CAUSE_TRANSFER, stake_ns, cost.worst,
                 phrase(summary,
                        "%s of the run goes to moving large messages, most of all at %s; the "
                        "average rank sends %s at %s",

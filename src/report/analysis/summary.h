@@ -134,6 +134,12 @@ static inline const Site *spot_site(const Summary *summary, Id spot) {
     return &summary->profile->sites.items[summary->spots.items[spot].row.site];
 }
 
+/* "chem.F90:212"; without a line the function, and without that the address. */
+static inline const char *spot_place(const Summary *summary, Id spot) {
+    const Site *site = spot_site(summary, spot);
+    return site->line || !*site->function ? site->place : site->function;
+}
+
 /* All zeros if the rank spent next to no time at the spot. */
 Stay rank_stay(const Summary *summary, int32_t rank, Id spot);
 

@@ -68,8 +68,7 @@ void print_functions(const Report *report) {
 }
 
 static void add_spot(const Report *report, Grid *grid, Id spot) {
-    GRID_ADD(grid, spot_site(report->summary, spot)->label,
-             spot_function(report->summary, spot)->name);
+    GRID_ADD(grid, site_name(report, spot), spot_function(report->summary, spot)->name);
 }
 
 void print_sites(const Report *report) {
@@ -77,8 +76,8 @@ void print_sites(const Report *report) {
     if (report->profile->absent & ABSENT_PATHS)
         return;
     Ranking ranking = rank_rows(report, summary->spots.count, BRIEF_SITES, spot_weight);
-    Grid grid = grid_new(report->full ? "<Call site|<Function|Calls|Time/rank|Of run|Waiting|Bytes"
-                                      : "<Call site|<Function|Calls|Time/rank|Of run|Waiting");
+    Grid grid = grid_new(report->full ? ">Call site|<Function|Calls|Time/rank|Of run|Waiting|Bytes"
+                                      : ">Call site|<Function|Calls|Time/rank|Of run|Waiting");
     VEC_EACH (id, ranking) {
         const CallRow *row = &summary->spots.items[*id].row;
         if (!report->full && is_init(summary, row))
@@ -133,7 +132,7 @@ static double awaited_weight(const Summary *summary, Id id) {
 void print_posting_sites(const Report *report) {
     const Summary *summary = report->summary;
     Ranking ranking = rank_rows(report, summary->spots.count, 0, awaited_weight);
-    Grid grid = grid_new("<Posted at|<Function|Waits|Time/rank|Of run|Waiting");
+    Grid grid = grid_new(">Posted at|<Function|Waits|Time/rank|Of run|Waiting");
     VEC_EACH (id, ranking) {
         const Spot *spot = &summary->spots.items[*id];
         add_spot(report, &grid, *id);
@@ -149,21 +148,14 @@ static double stretch_weight(const Summary *summary, Id id) {
     return summary->spots.items[id].compute.sum;
 }
 
-static const char *short_name(const Summary *summary, Id spot) {
-    if (spot == NO_ID)
-        return "-";
-    const Site *site = spot_site(summary, spot);
-    return site->line ? site->place : site->label;
-}
-
 void print_stretches(const Report *report) {
     const Summary *summary = report->summary;
     Ranking ranking = rank_rows(report, summary->spots.count, 0, stretch_weight);
-    Grid grid = grid_new("<Mostly from|<To|Of run|Mean|Min|on|Max|on|UNBAL");
+    Grid grid = grid_new(">Mostly from|>To|Of run|Mean|Min|on|Max|on|UNBAL");
     VEC_EACH (id, ranking) {
         const Spot *spot = &summary->spots.items[*id];
         const Spread *compute = &spot->compute;
-        GRID_ADD(&grid, short_name(summary, spot->compute_from), short_name(summary, *id),
+        GRID_ADD(&grid, place_name(report, spot->compute_from), place_name(report, *id),
                  run_share(report, whole_number(compute->sum)).text,
                  human_time(spread_mean(compute)).text, human_time((double)compute->least).text,
                  brief("%d", compute->least_rank).text, human_time((double)compute->most).text,
@@ -186,14 +178,14 @@ void print_comms(const Report *report) {
     if (profile->absent & ABSENT_COMMS)
         return;
     Ranking ranking = rank_rows(report, summary->comms.count, 0, comm_weight);
-    Grid grid = grid_new("<Name and members|Size|<Made at|Times|Calls|Of run|Waiting|Sent");
+    Grid grid = grid_new("<Name and members|Size|>Made at|Times|Calls|Of run|Waiting|Sent");
     VEC_EACH (id, ranking) {
         const Comm *comm = &profile->comms.items[*id];
         const Cell *total = &summary->comms.items[*id];
         Id made = comm->created_by == NO_ID ? NO_ID : summary->path_spots[comm->created_by];
         GRID_ADD(&grid, comm_label(profile, *id),
                  brief("%u", profile->groups.items[comm->group].size).text,
-                 short_name(summary, made), human_count((double)comm->instances).text,
+                 place_name(report, made), human_count((double)comm->instances).text,
                  human_count((double)total->calls).text, run_share(report, total->time_ns).text,
                  waiting_share(report, total->wait_ns).text,
                  bytes_or_dash((double)total->bytes_sent).text);

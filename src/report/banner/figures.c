@@ -3,6 +3,7 @@
 #include "report/banner/sections.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Brief if_recorded(const Report *report, unsigned needs, Brief figure) {
     return report->profile->absent & needs ? brief("%s", ABSENT) : figure;
@@ -27,6 +28,21 @@ Brief factor(double larger, double smaller) {
     if (!smaller)
         return brief("-");
     return value < 100 ? brief("%.2f", value) : human_count(value);
+}
+
+/* Without a line, the library's name would crowd out the function's. */
+const char *site_name(const Report *report, Id spot) {
+    const Site *site = spot_site(report->summary, spot);
+    const char *offset = strrchr(site->place, '+');
+    if (site->line || !*site->function || !offset)
+        return site->label;
+    return profile_format(report->profile, "%s (%s)", site->function, offset + 1);
+}
+
+const char *place_name(const Report *report, Id spot) {
+    if (spot == NO_ID)
+        return "-";
+    return spot_place(report->summary, spot);
 }
 
 Ranking rank_rows(const Report *report, size_t count, size_t brief_count,

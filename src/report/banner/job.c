@@ -100,25 +100,24 @@ static void print_machine(const Report *report) {
 static void print_time(const Report *report) {
     const Summary *summary = report->summary;
     Spread inits = over_ranks(report, init);
-    Brief of_init = brief(", with %s in MPI_Init", human_time(spread_mean(&inits)).text);
-    page_paragraph(report->out, "Time      ",
-                   "%s wall%s; %s of CPU in all; peak memory %s on rank %d",
+    Brief parts = brief(" (MPI_Init %s, run %s)", human_time(spread_mean(&inits)).text,
+                        human_time(spread_mean(&summary->run)).text);
+    page_paragraph(report->out, "Time      ", "%s wall%s; %s CPU; peak memory %s (rank %d)",
                    human_time((double)over_ranks(report, wall).most).text,
-                   report->profile->absent & ABSENT_INIT ? "" : of_init.text,
+                   report->profile->absent & ABSENT_INIT ? "" : parts.text,
                    human_time(over_ranks(report, cpu).sum).text,
                    human_bytes((double)over_ranks(report, peak_memory).most).text,
                    over_ranks(report, peak_memory).most_rank);
     Brief in_mpi = human_percent(over_ranks(report, mpi).sum, summary->thread_ns);
     if (report->profile->absent & ABSENT_WAITING) {
-        page_paragraph(report->out, "In MPI    ", "%s of the run after MPI_Init", in_mpi.text);
+        page_paragraph(report->out, "In MPI    ", "%s of the run", in_mpi.text);
         return;
     }
     double transfer_ns = 0;
     for (size_t i = 0; i < summary->ranks.count; i++)
         transfer_ns += (double)summary->ranks.items[i].transfer_ns;
     page_paragraph(report->out, "In MPI    ",
-                   "%s of the run after MPI_Init: an estimated %s waiting for other ranks, %s "
-                   "transfer",
+                   "%s of the run: an estimated %s is waiting for other ranks, and %s is transfer",
                    in_mpi.text, run_share(report, summary->total.wait_ns).text,
                    human_percent(transfer_ns, summary->run.sum).text);
 }

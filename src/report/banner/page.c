@@ -111,7 +111,8 @@ void page_path(FILE *out, const char *label, const char *path) {
 Grid grid_new(const char *headings) {
     Grid grid = {0};
     for (const char *heading = headings;; heading++) {
-        grid.is_text[grid.column_count] = *heading == '<';
+        grid.is_text[grid.column_count] = *heading == '<' || *heading == '>';
+        grid.shortening[grid.column_count] = *heading == '>' ? KEEP_END : KEEP_START;
         heading += grid.is_text[grid.column_count++];
         size_t length = strcspn(heading, "|");
         char *copy = format_text("%.*s", (int)length, heading);
@@ -158,7 +159,7 @@ static void print_row(const Grid *grid, char *const *cells, const size_t *widths
         owed += grid->is_text[i] ? 0 : spare;
         if (width) {
             fprintf(out, "%*s", (int)owed, "");
-            owed = widths[i] - spare - put_shortened(out, cells[i], widths[i], KEEP_BOTH);
+            owed = widths[i] - spare - put_shortened(out, cells[i], widths[i], grid->shortening[i]);
         }
         owed += GAP + (grid->is_text[i] ? spare : 0);
     }

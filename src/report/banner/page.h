@@ -20,11 +20,12 @@ void page_path(FILE *out, const char *label, const char *path);
 typedef struct {
     size_t column_count;
     bool is_text[GRID_MOST_COLUMNS];
+    Shortening shortening[GRID_MOST_COLUMNS];
     VEC(char *) cells; /* row by row, from the headings on */
 } Grid;
 
-/* Headings are separated by '|'. A column whose heading starts with '<' holds text, which is set
- * left and shortened to fit; the others hold figures. */
+/* Headings are separated by '|'. A column whose heading starts with '<' or '>' holds text, which is
+ * set left and shortened to fit, keeping its start or its end. The others hold figures. */
 Grid grid_new(const char *headings);
 void grid_add(Grid *grid, const char *const *cells, size_t count);
 #define GRID_ADD(grid, ...)                                                                        \

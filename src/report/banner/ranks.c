@@ -11,7 +11,7 @@ void print_roles(const Report *report) {
     const Summary *summary = report->summary;
     if (summary->roles.count < 2)
         return;
-    Grid grid = grid_new("<Group of ranks|Size|<Program|<Mostly at|Compute|Waiting|Balance|UNBAL");
+    Grid grid = grid_new("<Group of ranks|Size|<Program|>Mostly at|Compute|Waiting|Balance|UNBAL");
     for (size_t i = 0; i < summary->roles.count && (report->full || i < BRIEF_ROLES); i++) {
         const Role *role = &summary->roles.items[i];
         char *list = rank_list(role->ranks.items, role->ranks.count, LIST_WIDTH);
@@ -19,7 +19,7 @@ void print_roles(const Report *report) {
         GRID_ADD(
             &grid, name, brief("%zu", role->ranks.count).text,
             report->profile->ranks.items[role->ranks.items[0]].program,
-            role->main_spot == NO_ID ? "-" : spot_site(summary, role->main_spot)->place,
+            place_name(report, role->main_spot),
             human_percent(role->compute.sum, role->run.sum).text,
             if_recorded(report, ABSENT_WAITING, human_percent(role->wait.sum, role->run.sum)).text,
             human_percent(role->efficiency.load_balance, 1).text,
@@ -66,7 +66,7 @@ void print_nodes(const Report *report) {
         add_load(report, &loads[rank->node], i);
         *VEC_ADD(loads[rank->node].ranks) = (int32_t)i;
     }
-    Grid grid = grid_new("<Node|<Ranks|" LOAD_HEADINGS);
+    Grid grid = grid_new(">Node|<Ranks|" LOAD_HEADINGS);
     for (size_t node = 0; node < profile->nodes.count; node++) {
         char *list = rank_list(loads[node].ranks.items, loads[node].ranks.count, LIST_WIDTH);
         GRID_ADD(&grid, profile->nodes.items[node], list);
@@ -80,7 +80,7 @@ void print_nodes(const Report *report) {
 
 void print_ranks(const Report *report) {
     const Profile *profile = report->profile;
-    Grid grid = grid_new("Rank|<Node|<Cores|Wall|CPU|" LOAD_HEADINGS);
+    Grid grid = grid_new("Rank|>Node|<Cores|Wall|CPU|" LOAD_HEADINGS);
     for (size_t i = 0; i < profile->ranks.count; i++) {
         const Rank *rank = &profile->ranks.items[i];
         if (rank->state == RANK_MISSING)
@@ -122,7 +122,7 @@ void print_timeline(const Report *report) {
 
 void print_long_calls(const Report *report) {
     const Summary *summary = report->summary;
-    Grid grid = grid_new("Time|Usually|Began (UTC)|Rank|<Function|<Call site|Partner");
+    Grid grid = grid_new("Time|Usually|Began (UTC)|Rank|<Function|>Call site|Partner");
     VEC_EACH (entry, summary->long_calls) {
         const LongCall *call = &entry->call;
         Id spot = summary->path_spots[call->path];
@@ -130,7 +130,7 @@ void print_long_calls(const Report *report) {
         GRID_ADD(&grid, human_time((double)call->time_ns).text,
                  human_time(ratio((double)total->time_ns, (double)total->calls)).text,
                  utc_time(call->started_at, false).text, brief("%d", entry->rank).text,
-                 spot_function(summary, spot)->name, spot_site(summary, spot)->label,
+                 spot_function(summary, spot)->name, site_name(report, spot),
                  call->partner == PARTNER_NONE ? "-" : partner_label(call->partner).text);
     }
     grid_print(&grid, report->out, "Longest calls");
