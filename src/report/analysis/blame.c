@@ -1,7 +1,5 @@
 #include "report/analysis/blame.h"
 
-#include "report/analysis/cores.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,20 +45,16 @@ static Blame suspect_of(const Inquiry *inquiry, Id stretch, Id from) {
     bool differ = spread_excess(&compute) > 0.1 * spread_mean(&compute);
     blame.mean_ns = differ ? spread_mean(&compute) : compute.sum / inquiry->ranks;
     double threshold = (blame.mean_ns + (double)compute.most) / 2;
-    double late_own = 0, others_own = 0;
     VEC_EACH (rank, inquiry->role->ranks) {
         double ns = compute_in(summary, *rank, &blame);
         bool late = ns > threshold;
         if (late)
             *VEC_ADD(blame.late) = *rank;
         *(late ? &blame.late_ns : &blame.others_ns) += ns;
-        *(late ? &late_own : &others_own) += ns * unqueued_share(summary, *rank);
     }
     double late = (double)blame.late.count, others = inquiry->ranks - late;
     blame.late_ns = ratio(blame.late_ns, late);
     blame.others_ns = ratio(blame.others_ns, others);
-    blame.by_queueing =
-        ratio(late_own, late) - ratio(others_own, others) < (blame.late_ns - blame.others_ns) / 3;
     return blame;
 }
 
@@ -92,7 +86,11 @@ static void find_suspects(Inquiry *inquiry) {
             continue;
         any_work = true;
         Stay longest = rank_stay(inquiry->summary, stay->compute.most_rank, stay->spot);
-        Blame suspect = suspect_of(inquiry, stay->spot, longest.compute_from);
+        Blame suspect = {.stretch = stay->spot, .from = longest.compute_from};
+        if (2 * longest.compute_ns <
+            compute_in(inquiry->summary, stay->compute.most_rank, &suspect))
+            continue; /* another spot ends most of what begins there */
+        suspect = suspect_of(inquiry, suspect.stretch, suspect.from);
         *VEC_ADD(inquiry->suspects) = suspect;
     }
     if (any_work) {
@@ -171,11 +169,16 @@ static bool is_same_cause(const Blame *a, const Blame *b) {
         return false;
     if (a->kind != BLAME_RANKS)
         return true;
-    return a->by_queueing == b->by_queueing &&
-           !memcmp(a->late.items, b->late.items, a->late.count * sizeof *a->late.items);
+    return !memcmp(a->late.items, b->late.items, a->late.count * sizeof *a->late.items);
 }
 
-/* Symptoms come largest first, so a blame describes its largest. */
+/* A receive tells more than the send just before it, which only waits for its own receiver. */
+static double earliness(const Summary *summary, Id symptom, const Blame *blame) {
+    bool sends = spot_function(summary, symptom)->kind == KIND_SEND;
+    return nearness(summary, symptom, blame->stretch) - sends * 1.5 / LONGEST_CHAIN;
+}
+
+/* Symptoms come largest first. */
 static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
                    const RoleStay *symptom) {
     double wait_ns = symptom->wait.sum / inquiry->ranks;
@@ -184,18 +187,18 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
             continue;
         blame->wait_ns += wait_ns;
         blame->explained_ns += cause->explained_ns;
-        /* Ranks that are free to run ahead wait at the very end, which says little. */
-        if (spot_function(inquiry->summary, blame->symptom)->kind == KIND_FINALIZE &&
-            wait_ns > blame->symptom_ns / inquiry->ranks) {
+        /* A delay spreads, so the ranks that meet it first can be few among those that wait. */
+        if (2 * (double)symptom->wait.most > blame->longest_wait_ns &&
+            earliness(inquiry->summary, symptom->spot, blame) >
+                earliness(inquiry->summary, blame->symptom, blame))
             blame->symptom = symptom->spot;
-            blame->symptom_ns = wait_ns;
-        }
         return;
     }
     Blame *blame = VEC_ADD(*blames);
     *blame = *cause;
-    blame->wait_ns = blame->symptom_ns = wait_ns;
-    blame->symptom = symptom->spot;
+    blame->wait_ns = blame->largest_ns = wait_ns;
+    blame->symptom = blame->largest = symptom->spot;
+    blame->longest_wait_ns = (double)symptom->wait.most;
     memset(&blame->late, 0, sizeof blame->late);
     VEC_EACH (rank, cause->late)
         *VEC_ADD(blame->late) = *rank;

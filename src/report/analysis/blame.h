@@ -12,15 +12,15 @@ typedef enum {
 
 typedef struct {
     BlameKind kind;
-    double wait_ns; /* of the role's average rank */
-    Id symptom;     /* the spot with most of that waiting */
-    double symptom_ns;
+    double wait_ns;                     /* of the role's average rank */
+    Id symptom;                         /* the spot at which it first shows */
+    Id largest;                         /* the spot with most of it */
+    double largest_ns, longest_wait_ns; /* there: of the average rank, and of any */
     Id stretch, from; /* the spots that end and begin the compute; NO_ID for the whole run */
     /* With BLAME_RANKS. Times are the stretch's compute. */
     RankSet late;
     double late_ns, others_ns, mean_ns;
     double explained_ns; /* the part of wait_ns that their extra compute accounts for */
-    bool by_queueing;    /* they are late only for want of a core */
     /* Otherwise: one pass through the stretch. */
     double pass_ns, deviation_ns;
 } Blame;

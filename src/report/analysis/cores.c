@@ -19,27 +19,65 @@ double queued_share(const Summary *summary, const Role *role) {
     return fmin(0.95, ratio(queued, role->run.sum));
 }
 
-double unqueued_share(const Summary *summary, int32_t rank) {
+/* Sums over some ranks. */
+typedef struct {
+    double run_ns, queued_ns, compute_ns;
+    double held_up_ns; /* the least part of compute_ns that can have been spent in the queue */
+} Crowd;
+
+static void add_to_crowd(const Summary *summary, Crowd *crowd, int32_t rank) {
     const RankTotals *totals = &summary->ranks.items[rank];
-    double in_mpi = (double)totals->wait_ns + (double)totals->transfer_ns;
-    return 1 - fmin(1, ratio(fmax(0, queued_ns(summary, rank) - in_mpi), totals->compute_ns));
+    double in_mpi = (double)less_by(totals->run_ns, totals->compute_ns);
+    crowd->run_ns += (double)totals->run_ns;
+    crowd->queued_ns += queued_ns(summary, rank);
+    crowd->compute_ns += (double)totals->compute_ns;
+    crowd->held_up_ns += fmax(0, queued_ns(summary, rank) - in_mpi);
 }
 
-bool queueing_explains(const Summary *summary, const Role *role, double wait_ns, double mean_ns,
-                       double deviation_ns) {
+/* When a rank queued is not known. Where waiting ranks yield their core, it was in MPI first;
+ * where they do not, it was all through the run. The program is cleared only on both counts. */
+static bool are_late_from_queueing(const Summary *summary, const Role *role, const Blame *blame) {
+    Crowd late = {0}, others = {0};
+    size_t next = 0;
+    VEC_EACH (rank, role->ranks) {
+        bool is_late = next < blame->late.count && blame->late.items[next] == *rank;
+        add_to_crowd(summary, is_late ? &late : &others, *rank);
+        next += is_late;
+    }
+    double lead_ns = blame->late_ns - blame->others_ns;
+    double own_lead_ns = blame->late_ns * (1 - ratio(late.held_up_ns, late.compute_ns)) -
+                         blame->others_ns * (1 - ratio(others.held_up_ns, others.compute_ns));
+    double lost = ratio(late.queued_ns, late.run_ns);
+    double at_their_pace_ns =
+        blame->late_ns * ratio(1 - lost, 1 - ratio(others.queued_ns, others.run_ns));
+    bool within_noise = lead_ns < blame->others_ns * lost / 2;
+    return own_lead_ns < lead_ns / 3 &&
+           (within_noise || at_their_pace_ns - blame->others_ns < lead_ns / 3);
+}
+
+bool queueing_explains(const Summary *summary, const Role *role, const Blame *blame) {
+    if (blame->kind == BLAME_RANKS)
+        return are_late_from_queueing(summary, role, blame);
     double lost = queued_share(summary, role), awake_compute = 0;
     VEC_EACH (rank, role->ranks) {
         awake_compute += (double)less_by(summary->ranks.items[*rank].compute_ns,
                                          rank_asleep_ns(&summary->profile->ranks.items[*rank]));
     }
-    if (lost * role->run.sum < wait_ns * fmax(1, (double)role->ranks.count / 3))
+    if (lost * role->run.sum < blame->wait_ns * fmax(1, (double)role->ranks.count / 3))
         return false;
+    double awake = ratio(awake_compute, role->compute.sum);
+    /* Ranks that need a core to compute take turns because they must. */
+    if (blame->kind == BLAME_NOBODY) {
+        const Cell *waits = &summary->spots.items[blame->largest].row.total;
+        return awake > 0.5 || ratio((double)waits->wait_ns, (double)waits->calls) <
+                                  TIME_SLICE_NS * lost / (1 - lost);
+    }
     /* A short stretch now and then loses a whole time slice; a long one takes anything from its
      * own length to that over the share of a core that the rank gets. Sleep loses nothing. */
-    double exposed_ns = mean_ns * ratio(awake_compute, role->compute.sum);
+    double exposed_ns = blame->pass_ns * awake;
     double from_slices = sqrt(lost * TIME_SLICE_NS * exposed_ns);
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
-    return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
+    return blame->deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
 }
 
 static void add_cores(Index *cores, const char *list) {

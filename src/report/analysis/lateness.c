@@ -30,9 +30,13 @@ static const char *symptom_phrase(const Summary *summary, const Role *role, cons
                         human_count((double)spot->failed_polls).text);
     else if (spot->posted_at != NO_ID)
         detail = phrase(summary, " for %s", spot_phrase(summary, spot->posted_at));
+    const char *how = blame->largest_ns < 0.85 * blame->wait_ns ? ", most of all" : "";
+    if (blame->largest != blame->symptom) {
+        how = ", first";
+        detail = phrase(summary, "%s and then at %s", detail, spot_phrase(summary, blame->largest));
+    }
     return phrase(summary, "%s%s of the run is waiting%s at %s%s", who,
-                  share_of_run(summary, blame->wait_ns).text,
-                  blame->symptom_ns < 0.85 * blame->wait_ns ? ", most of all" : "",
+                  share_of_run(summary, blame->wait_ns).text, how,
                   spot_phrase(summary, blame->symptom), detail);
 }
 
@@ -59,7 +63,7 @@ static bool works_alone(const Blame *blame) {
 
 static const char *work_phrase(const Summary *summary, const Blame *blame) {
     if (works_alone(blame))
-        return phrase(summary, "%s of compute that it alone does %s",
+        return phrase(summary, "%s of compute %s that no other rank does",
                       human_time(blame->late_ns).text, stretch_phrase(summary, blame));
     double factor = ratio(blame->late_ns, blame->mean_ns);
     return phrase(summary, "%.*f x the average compute %s", factor < 1.25 ? 2 : 1, factor,
@@ -93,7 +97,7 @@ static bool is_serial_root(const Summary *summary, const Role *role, const Blame
     bool is_first = blame->late.items[0] == role->ranks.items[0];
     size_t waiting = 0;
     VEC_EACH (rank, role->ranks)
-        waiting += rank_stay(summary, *rank, blame->symptom).wait_ns > blame->symptom_ns / 2;
+        waiting += rank_stay(summary, *rank, blame->symptom).wait_ns > blame->largest_ns / 2;
     if (2 * waiting < role->ranks.count)
         return false;
     /* Only a late root holds up most ranks in a broadcast or scatter. */
@@ -116,11 +120,12 @@ static void tell_late_ranks(Summary *summary, const Role *role, const Blame *bla
         cause = CAUSE_SERIAL_ROOT;
     else if (node != NO_ID && !one)
         cause = CAUSE_SLOW_NODE;
+    bool is_serial = cause == CAUSE_IMBALANCE && works_alone(blame) &&
+                     blame->late.items[0] == role->ranks.items[0];
     add_finding(summary, cause, blame->wait_ns, blame->symptom,
                 phrase(summary, "%s; %s %s%s %s, after %s%s", symptom_phrase(summary, role, blame),
                        who, sends ? "send" : "arrive", one ? "s" : "", sends ? "late" : "last",
-                       work_phrase(summary, blame),
-                       works_alone(blame) && cause == CAUSE_IMBALANCE ? " (serial work)" : ""));
+                       work_phrase(summary, blame), is_serial ? " (serial work)" : ""));
 }
 
 static void tell_jitter(Summary *summary, const Role *role, const Blame *blame) {
@@ -177,9 +182,11 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
 /* Returns the waiting that is due to a lack of cores. */
 static double tell(Summary *summary, const Role *role, const Blame *blame) {
     if (blame->kind == BLAME_RANKS) {
-        if (!blame->by_queueing && is_worth_telling(summary, blame->explained_ns, STEADY_LOSS))
+        if (queueing_explains(summary, role, blame))
+            return blame->wait_ns;
+        if (is_worth_telling(summary, blame->explained_ns, STEADY_LOSS))
             tell_late_ranks(summary, role, blame);
-        return blame->by_queueing ? blame->wait_ns : 0;
+        return 0;
     }
     const Role *busier = busier_role(summary, role, blame->wait_ns);
     bool worth = is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS);
@@ -190,7 +197,7 @@ static double tell(Summary *summary, const Role *role, const Blame *blame) {
     }
     if (is_file_io_to_blame(summary, role, blame))
         return 0;
-    if (queueing_explains(summary, role, blame->wait_ns, blame->pass_ns, blame->deviation_ns))
+    if (queueing_explains(summary, role, blame))
         return blame->wait_ns;
     if (worth && blame->kind == BLAME_JITTER)
         tell_jitter(summary, role, blame);

@@ -15,7 +15,7 @@ static const double CONGESTION = 4;
 /* Without firm evidence of lateness, this much above the floor is taken for noise. */
 static const double USUAL_NOISE = 0.25;
 /* A loop that does less than this between two polls does nothing but poll. */
-static const double IDLE_GAP_NS = 2e3;
+static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
 
 /* FloorKey.variant. Stored in profiles: add to the end, and never renumber. */
 typedef enum {
@@ -135,7 +135,7 @@ static Loops count_loops(const Profile *profile, const RankDetail *detail) {
 
 static double loops_at(const Loops *loops, Id path) {
     Id id = index_find(&loops->paths, &path, sizeof path);
-    return id == NO_ID ? 1 : fmax(1, (double)loops->counts.items[id]);
+    return id == NO_ID ? 0 : (double)loops->counts.items[id];
 }
 
 static void loops_free(Loops *loops) {
@@ -148,8 +148,10 @@ static void loops_free(Loops *loops) {
 static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loops) {
     if (cell->key.size != SIZE_EMPTY_POLL)
         return 0;
-    double firsts = loops_at(loops, cell->key.path), gaps = (double)cell->calls - firsts;
-    if (gaps < 1)
+    double firsts = loops_at(loops, cell->key.path) + (rank->state != RANK_FINALIZED);
+    double gaps = (double)cell->calls - firsts;
+    /* Polls that never succeed, or often do, are made in passing by a loop that has other work. */
+    if (!firsts || gaps < LEAST_POLLS_PER_LOOP * firsts)
         return 0;
     double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
     double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
@@ -238,7 +240,7 @@ static Claim polling_claim(Cell *cell, double idle_ns, const Loops *loops) {
     return (Claim){.cell = cell,
                    .span_ns = (double)cell->time_ns + idle_ns,
                    .slow_ns = INFINITY,
-                   .noise_ns = loops_at(loops, cell->key.path) * FAST_LATENCY_NS};
+                   .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
 }
 
 static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Part part) {
