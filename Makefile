@@ -31,4 +31,4 @@ include $(filter-out make/dependencies.mk,$(sort $(wildcard make/*.mk)))
 clean:
 	$(RM) -r $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

@@ -74,8 +74,8 @@ assert_pairs_match_monitoring() {
 @test "PETSc: same convergence, and the messages and bytes of -log_view on each rank" {
     # shellcheck disable=SC2046
     solve=("$(program "$BATS_TEST_DIRNAME/poisson.c" $(pkg-config --cflags --libs petsc))" -ksp_monitor)
-    launch_bare "$RANKS" "${solve[@]}" >bare.log
-    launch_checked "${solve[@]}" -log_view :log_view.py:ascii_info_detail
+    launch_bare "$RANKS" "${solve[@]}" -log_view :log_view.py:ascii_info_detail >bare.log
+    launch_checked "${solve[@]}"
     assert_same_lines 'KSP Residual norm.*'
 
     # PETSc reports the mean of what a rank sent and what it received.
