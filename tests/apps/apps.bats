@@ -78,12 +78,11 @@ assert_pairs_match_monitoring() {
     launch_checked "${solve[@]}"
     assert_same_lines 'KSP Residual norm.*'
 
-    # PETSc reports the mean of what a rank sent and what it received.
-    mpiprof table "$(profile)" --by rank --where kind=send --where kind=receive --where kind=post \
-        --sort rank --format csv \
+    # PETSc adds up what a rank sent and what it received. All of it is nonblocking here.
+    mpiprof table "$(profile)" --by rank --where kind=post --sort rank --format csv \
         --columns messages_sent,messages_received,bytes_sent,bytes_received |
-        awk -F, 'NR > 1 { print "LocalMessages[" $1 "] = " ($2 + $3) / 2 "."
-            print "LocalMessageLens[" $1 "] = " ($4 + $5) / 2 "." }' >ours
+        awk -F, 'NR > 1 { print "LocalMessages[" $1 "] = " ($2 + $3) "."
+            print "LocalMessageLens[" $1 "] = " ($4 + $5) "." }' >ours
     grep -E '^LocalMessage(Len)?s\[' log_view.py | diff - ours
 }
 
