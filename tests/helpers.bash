@@ -88,7 +88,7 @@ program() {
     key=$(cksum <<<"$compiler $source $*")
     binary=${source##*/}
     binary=$ROOT/build/tests/${key%% *}/${binary%.*}
-    if is_stale "$binary" "$source" "${source%/*}"/*.h "$ROOT"/include/*; then
+    if is_stale "$binary" "$source" "${source%/*}"/*.{h,inc} "$ROOT"/include/*; then
         mkdir -p "${binary%/*}"
         # Fortran compilers leave module files in the current directory.
         (cd "${binary%/*}" && "$compiler" -O2 -g -I"$ROOT/include" "$source" -o "$binary.$BASHPID" \
