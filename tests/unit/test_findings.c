@@ -145,6 +145,58 @@ static void balanced_work_is_not_waiting(uint64_t bytes, double transfer_ns) {
     discard(job, summary);
 }
 
+static void a_deadlock_is_a_stall(void) {
+    Simulation *job = simulate(2);
+    Id receive = call_site(job, "MPI_Recv", KIND_RECEIVE, "halo", 30);
+    compute_all(job, 2, 1000 * MILLISECONDS);
+    for (int32_t rank = 0; rank < 2; rank++) {
+        call(job, rank, receive, 0, 10000 * MILLISECONDS, 0);
+        job->profile->ranks.items[rank].state = RANK_SIGNALLED;
+    }
+    Summary *summary = finish(job);
+    CHECK_WAITING(job, summary);
+    CHECK_CONTAINS(first_finding(summary), "Stall: 90% of the run is waiting at MPI_Recv");
+    discard(job, summary);
+}
+
+/* Only rank 2's neighbours wait in the exchange; the rest meet its delay at the reduction. */
+static void a_delay_is_named_where_it_first_shows(void) {
+    Simulation *job = simulate(12);
+    Id halo = call_site(job, "MPI_Sendrecv", KIND_RECEIVE, "halo", 30);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int step = 0; step < STEPS; step++) {
+        compute_all(job, 12, 5 * MILLISECONDS);
+        compute(job, 2, 5 * MILLISECONDS);
+        exchange(job, halo, SMALL, MICROSECONDS);
+        collective(job, 12, sum, SMALL, MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    CHECK_CONTAINS(first_finding(summary), "first at MPI_Sendrecv (model.F90:30) and then at "
+                                           "MPI_Allreduce (model.F90:40); rank 2 sends late");
+    discard(job, summary);
+}
+
+/* Ranks 1 and 2 take twice as long as rank 0. The shares are of the run, spent queueing. */
+static void crowded(double first_queued, double queued, const char *expected) {
+    Simulation *job = simulate(3);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int step = 0; step < STEPS; step++) {
+        for (int32_t rank = 0; rank < 3; rank++) {
+            compute(job, rank, (rank ? 20 : 10) * MILLISECONDS);
+            job->profile->ranks.items[rank].runqueue_ns +=
+                (uint64_t)((rank ? queued : first_queued) * 20 * MILLISECONDS);
+        }
+        collective(job, 3, sum, SMALL, MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    bool found = false;
+    VEC_EACH (finding, summary->findings)
+        found |= finding->cause == CAUSE_IMBALANCE;
+    CHECK_EQUAL(found, first_queued == queued);
+    CHECK_CONTAINS(first_finding(summary), expected);
+    discard(job, summary);
+}
+
 static void a_slow_node(void) {
     Simulation *job = simulate(16);
     Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
@@ -243,6 +295,10 @@ int main(void) {
     balanced_work_is_not_waiting(SMALL, 5 * MICROSECONDS);
     balanced_work_is_not_waiting(SMALL, 5 * MILLISECONDS);
     balanced_work_is_not_waiting(LARGE, 5 * MILLISECONDS);
+    a_deadlock_is_a_stall();
+    a_delay_is_named_where_it_first_shows();
+    crowded(0, 0.5, "Ranks share cores");
+    crowded(0.1, 0.1, "Load imbalance");
     a_slow_node();
     idle_servers_are_no_imbalance(0, "The run looks healthy: ranks 0-5 compute for 100%");
     idle_servers_are_no_imbalance(5 * MILLISECONDS, "rank 3 arrives last");

@@ -19,6 +19,7 @@ static const char *const cause_names[CAUSE_COUNT] = {
     [CAUSE_SERIAL_ROOT] = "Serial root",
     [CAUSE_OTHER_ROLE] = "Waiting for another group",
     [CAUSE_DEPENDENCY] = "Ranks take turns",
+    [CAUSE_STALL] = "Stall",
     [CAUSE_TINY_MESSAGES] = "Many tiny messages",
     [CAUSE_POLLING] = "Polling",
     [CAUSE_TRANSFER] = "Data transfer",
@@ -227,10 +228,9 @@ static void find_uneven_compute(Summary *summary) {
 
 static const char *verdict(const Summary *summary) {
     const Profile *profile = summary->profile;
-    double run_ns = (double)summary->run.most;
-    if (run_ns < SHORTEST_RUN_NS)
+    if ((double)summary->run.most < SHORTEST_RUN_NS)
         return phrase(summary, "The run is too short to judge: %s after MPI_Init.",
-                      human_time(run_ns).text);
+                      human_time(spread_mean(&summary->run)).text);
     if (profile->absent & ABSENT_WAITING)
         return "No cause stands out, but this log cannot tell waiting from transfer.";
     if (profile_is_partial(profile))

@@ -7,6 +7,7 @@
 
 /* Shares of the run. Every machine makes some jitter, so that must be larger to be told. */
 static const double STEADY_LOSS = 0.05, UNSTEADY_LOSS = 0.1;
+static const double SHORTEST_STALL_NS = 1e9;
 enum { MOST_ROLES = 16 };
 
 /* What a wait or test waits for is decided by the call that posted the request. */
@@ -162,8 +163,9 @@ static void tell_other_role(Summary *summary, const Role *role, const Role *busi
 }
 
 static void tell_dependency(Summary *summary, const Role *role, const Blame *blame) {
-    /* A run that was cut short waits for a rank that hangs or has died: its ending tells that. */
-    if (profile_is_partial(summary->profile) || role != summary->roles.items)
+    /* A run that was cut short waits for a rank that has died, and threads wait for each other. */
+    if (profile_is_partial(summary->profile) || role != summary->roles.items ||
+        summary->thread_ns > 1.5 * summary->run.sum)
         return;
     add_finding(summary, CAUSE_DEPENDENCY, blame->wait_ns, blame->symptom,
                 phrase(summary,
@@ -179,8 +181,24 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
     return spread_excess(&io) > blame->wait_ns / 2;
 }
 
+/* One long call in a run that was cut short, which no finished stretch of compute explains. */
+static bool tell_stall(Summary *summary, const Role *role, const Blame *blame) {
+    double longest_ns = (double)summary->spots.items[blame->largest].row.total.longest_ns;
+    if (!profile_is_partial(summary->profile) || role != summary->roles.items ||
+        (blame->kind == BLAME_RANKS && blame->stretch != NO_ID) ||
+        longest_ns < fmax(SHORTEST_STALL_NS, blame->longest_wait_ns / 2) ||
+        !is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS))
+        return false;
+    add_finding(summary, CAUSE_STALL, blame->wait_ns, blame->largest,
+                phrase(summary, "%s; a single call lasted %s, as in a hang or a deadlock",
+                       symptom_phrase(summary, role, blame), human_time(longest_ns).text));
+    return true;
+}
+
 /* Returns the waiting that is due to a lack of cores. */
 static double tell(Summary *summary, const Role *role, const Blame *blame) {
+    if (tell_stall(summary, role, blame))
+        return 0;
     if (blame->kind == BLAME_RANKS) {
         if (queueing_explains(summary, role, blame))
             return blame->wait_ns;

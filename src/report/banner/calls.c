@@ -106,7 +106,7 @@ void print_sizes(const Report *report) {
     Cell all = {0}, row = {0};
     for (uint32_t bin = 0; bin < SIZE_NONE; bin++)
         cell_add(&all, &sizes[bin]);
-    Grid grid = grid_new("<Message size|Sent|Of all|<|Bytes|Of all|Time/rank");
+    Grid grid = grid_new("<Message size|Sent|Of all|<|Bytes|Of all");
     for (uint32_t bin = 0, band = 0; bin < SIZE_NONE; bin++) {
         cell_add(&row, &sizes[bin]);
         if (!report->full && bin + 1 < ends[band])
@@ -117,8 +117,7 @@ void print_sizes(const Report *report) {
                      human_count(sent).text, human_percent(sent, (double)all.messages_sent).text,
                      bar(sent, (double)all.messages_sent).text,
                      human_bytes((double)row.bytes_sent).text,
-                     human_percent((double)row.bytes_sent, (double)all.bytes_sent).text,
-                     mean_time(report, row.time_ns).text);
+                     human_percent((double)row.bytes_sent, (double)all.bytes_sent).text);
         row = (Cell){0};
         band++;
     }

@@ -135,6 +135,8 @@ static void print_balance(const Report *report) {
                        "load balance is %.0f%% between nodes x %.0f%% within them",
                        100 * efficiency->between_nodes, 100 * efficiency->within_nodes);
     const Spread *role = &summary->roles.items[0].compute;
+    if (role->ranks < 2)
+        return;
     page_paragraph(
         report->out, "          ",
         "%s computes %s more than the average (UNBAL); total imbalance %s",
