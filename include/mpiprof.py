@@ -8,21 +8,28 @@
 
 import contextlib
 import ctypes
-from typing import Iterator
+import functools
+from typing import Iterator, Tuple
 
 _BEGIN, _END, _SUSPEND, _RESUME, _FLOPS = range(5)
 
 # PyDLL keeps the interpreter's lock, so a mark never waits for another thread.
 _mark = getattr(ctypes.PyDLL(None), "mpiprof_mark", None)
 if _mark:
-    _mark.argtypes = [ctypes.c_int, ctypes.c_char_p, ctypes.c_uint64]
     _mark.restype = None
+
+
+# Converting the arguments would otherwise take most of a call's time.
+@functools.lru_cache(maxsize=4096)
+def _arguments(name: str) -> Tuple[bytes, ctypes.c_uint64]:
+    text = name.encode(errors="backslashreplace")
+    return text, ctypes.c_uint64(len(text))
 
 
 def _mark_region(action: int, name: str) -> None:
     if _mark:
-        text = name.encode(errors="backslashreplace")
-        _mark(action, text, len(text))
+        text, length = _arguments(name)
+        _mark(action, text, length)
 
 
 def begin(name: str) -> None:
@@ -43,7 +50,7 @@ def resume(name: str) -> None:
 
 def flops(count: float) -> None:
     if _mark and count > 0:
-        _mark(_FLOPS, None, int(count))
+        _mark(_FLOPS, None, ctypes.c_uint64(int(count)))
 
 
 @contextlib.contextmanager

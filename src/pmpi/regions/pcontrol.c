@@ -68,6 +68,11 @@ static void mark_ipm_region(int level, const char *text) {
         region_begin(&name);
 }
 
+static void pause_run(bool paused) {
+    regions_read_usage();
+    recorders_pause(paused);
+}
+
 static void control(int level) {
     KEEP_ERRNO;
     if (level == IPM_END)
@@ -76,7 +81,7 @@ static void control(int level) {
     else if (level == FLUSH)
         snapshot_now();
     else if (level == PAUSE || level == RESUME)
-        recorders_pause(level == PAUSE);
+        pause_run(level == PAUSE);
 }
 
 int wrap_MPI_Pcontrol(int level, const void *extra) {

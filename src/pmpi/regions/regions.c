@@ -20,7 +20,8 @@ typedef struct {
     ImageRegion *now_in;   /* counts the time; differs once it has outlived its parent */
     Ticks time;            /* before its present stretch */
     uint64_t flops_before; /* the thread's count when that stretch began */
-    bool early;            /* it began before MPI_Init */
+    Ticks paused_before;
+    bool early; /* it began before MPI_Init */
 } Stay;
 
 struct Regions {
@@ -83,8 +84,9 @@ INLINE ImageRegion *child_region(Recorder *own, const RegionName *name) {
 }
 
 /* Gives the CPU time and memory growth since the last reading to the regions that are open. */
-static COLD void read_usage(Regions *regions, Ticks now) {
+static COLD void read_usage(const Recorder *own, Ticks now) {
     KEEP_ERRNO;
+    Regions *regions = own->regions;
     /* getrusage() knows the CPU time only as of the scheduler's last tick. */
     struct timespec cpu;
     struct rusage usage;
@@ -93,7 +95,7 @@ static COLD void read_usage(Regions *regions, Ticks now) {
         return;
     uint64_t cpu_ns = (uint64_t)cpu.tv_sec * NS_PER_SECOND + (uint64_t)cpu.tv_nsec;
     uint64_t peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
-    for (size_t i = 0; i < regions->depth; i++) {
+    for (size_t i = 0; !own->paused && i < regions->depth; i++) {
         ImageRegion *region = regions->open[i].now_in;
         if (region && cpu_ns >= regions->cpu_ns) {
             region->cpu_ns += cpu_ns - regions->cpu_ns;
@@ -104,10 +106,10 @@ static COLD void read_usage(Regions *regions, Ticks now) {
     regions->peak_bytes = peak_bytes;
 }
 
-INLINE Ticks boundary(Regions *regions) {
+INLINE Ticks boundary(const Recorder *own) {
     Ticks now = clock_now();
-    if (UNLIKELY(now >= regions->usage_due))
-        read_usage(regions, now);
+    if (UNLIKELY(now >= own->regions->usage_due))
+        read_usage(own, now);
     return now;
 }
 
@@ -130,9 +132,19 @@ INLINE Recorder *ready_recorder(void) {
     return LIKELY(own->regions && !(own->alerts & ALERT_STOPPED)) ? own : prepare();
 }
 
+/* Counters agree between cores only to within a few ticks. */
+INLINE Ticks less(Ticks whole, Ticks part) { return whole > part ? whole - part : 0; }
+
+/* For how long MPI_Pcontrol has paused the run so far. */
+INLINE Ticks paused_by(Ticks now) {
+    Ticks since = image->paused_since;
+    return image->paused + (UNLIKELY(since) ? less(now, since) : 0);
+}
+
 INLINE void push(Recorder *own, Stay stay, ImageRegion *region, Ticks now) {
     stay.now_in = region;
     stay.flops_before = own->regions->flops;
+    stay.paused_before = paused_by(now);
     own->regions->open[own->regions->depth++] = stay;
     if (region) {
         region->open_since = now;
@@ -144,10 +156,10 @@ INLINE Stay pop(Recorder *own, Ticks now) {
     Stay stay = own->regions->open[--own->regions->depth];
     ImageRegion *region = stay.now_in;
     if (region) {
-        /* Counters agree between cores only to within a few ticks. */
-        Ticks stretch = now > region->open_since ? now - region->open_since : 0;
+        Ticks stretch = less(now, region->open_since);
         if (UNLIKELY(own->trace))
             trace_add(own, ref_of(region), region->open_since, stretch, 0, PARTNER_NONE);
+        stretch = less(stretch, paused_by(now) - stay.paused_before);
         region->open_since = 0;
         region->time += stretch;
         region->flops += own->regions->flops - stay.flops_before;
@@ -170,6 +182,11 @@ INLINE void conclude(Stay stay, bool misnested) {
     if (!region)
         return;
     region->misnested += misnested;
+    /* An entry that lies within a pause does not count. */
+    if (UNLIKELY(!stay.time && recorder->paused)) {
+        region->entries--;
+        return;
+    }
     region->time_squares += (TickSquares)stay.time * stay.time;
     if (stay.time < region->shortest)
         region->shortest = stay.time;
@@ -235,7 +252,7 @@ void region_begin(const RegionName *name) {
         early_begin(name);
         return;
     }
-    Ticks now = boundary(own->regions);
+    Ticks now = boundary(own);
     if (UNLIKELY(own->regions->depth == DEEPEST_REGION) && !make_room(own, name, now))
         return;
     ImageRegion *region = child_region(own, name);
@@ -251,7 +268,7 @@ void region_end(const RegionName *name, Nesting nesting) {
         return;
     }
     Regions *regions = own->regions;
-    Ticks now = boundary(regions);
+    Ticks now = boundary(own);
     size_t depth = find_stay(regions->open, regions->depth, name);
     Stay stay;
     if (LIKELY(depth && depth == regions->depth))
@@ -276,7 +293,7 @@ void region_suspend(const RegionName *name) {
         report_stray(own, name);
         return;
     }
-    Stay stay = extract(own, depth, OVERLAPPING, boundary(regions));
+    Stay stay = extract(own, depth, OVERLAPPING, boundary(own));
     regions->suspended[regions->suspended_count++] = stay;
 }
 
@@ -286,14 +303,14 @@ void region_resume(const RegionName *name) {
     if (!own)
         early_suspend(name, false);
     else if (own->regions->depth < DEEPEST_REGION && take_suspended(own->regions, name, &stay))
-        carry_on(own, stay, boundary(own->regions));
+        carry_on(own, stay, boundary(own));
     else
         report_stray(own, name);
 }
 
 void region_add_flops(uint64_t flops) {
     const Recorder *own = ready_recorder();
-    if (own)
+    if (own && !own->paused)
         own->regions->flops += flops;
 }
 
@@ -316,6 +333,11 @@ static void begin_from_early(const RegionName *name, bool suspended) {
         region_suspend(name);
 }
 
+void regions_read_usage(void) {
+    if (recorder->regions)
+        read_usage(recorder, clock_now());
+}
+
 void regions_start(void) {
     if (early_close())
         prepare();
@@ -330,7 +352,7 @@ void regions_end_all(void) {
     if (!regions)
         return;
     Ticks now = clock_now();
-    read_usage(regions, now);
+    read_usage(own, now);
     while (regions->depth)
         cut_short(pop(own, now));
     while (regions->suspended_count)

@@ -32,6 +32,7 @@ void region_add_flops(uint64_t flops); /* to all open regions */
 /* Gives new text to the regions, of all threads, that have the hash and text of `name`. */
 void region_rename(const RegionName *name, const char *text);
 
+void regions_read_usage(void); /* before a pause begins or ends */
 void regions_start(void);
 void regions_end_all(void); /* of this thread; readers end the others at the end of the run */
 
