@@ -24,12 +24,28 @@ static PetscErrorCode fill_laplacian(DM grid, Mat matrix) {
     PetscFunctionReturn(0);
 }
 
+static PetscErrorCode report_logging(void) {
+    PetscBool wanted, active;
+    PetscFunctionBeginUser;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-begin_logging", &wanted));
+    if (wanted)
+        PetscCall(PetscLogDefaultBegin());
+    PetscCall(PetscLogIsActive(&active));
+    PetscCall(PetscPrintf(PETSC_COMM_WORLD, "logging is %s\n", active ? "on" : "off"));
+    PetscFunctionReturn(0);
+}
+
 int main(int argc, char **argv) {
     DM grid;
     Mat matrix;
-    Vec field;
+    Vec field, with_halo;
     KSP solver;
+    PetscLogStage assembly, solution;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
+    PetscCall(report_logging());
+    PetscCall(PetscLogStageRegister("Assembly", &assembly));
+    PetscCall(PetscLogStageRegister("Solution", &solution));
+    PetscCall(PetscLogStagePush(assembly));
     PetscCall(DMDACreate2d(PETSC_COMM_WORLD, DM_BOUNDARY_NONE, DM_BOUNDARY_NONE, DMDA_STENCIL_STAR,
                            SIDE, SIDE, PETSC_DECIDE, PETSC_DECIDE, 1, 1, NULL, NULL, &grid));
     PetscCall(DMSetUp(grid));
@@ -37,10 +53,16 @@ int main(int argc, char **argv) {
     PetscCall(fill_laplacian(grid, matrix));
     PetscCall(DMCreateGlobalVector(grid, &field));
     PetscCall(VecSet(field, 1));
+    PetscCall(DMCreateLocalVector(grid, &with_halo));
+    PetscCall(DMGlobalToLocal(grid, field, INSERT_VALUES, with_halo));
+    PetscCall(VecDestroy(&with_halo));
+    PetscCall(PetscLogStagePop());
+    PetscCall(PetscLogStagePush(solution));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &solver));
     PetscCall(KSPSetOperators(solver, matrix, matrix));
     PetscCall(KSPSetFromOptions(solver));
     PetscCall(KSPSolve(solver, field, field));
+    PetscCall(PetscLogStagePop());
     PetscCall(KSPDestroy(&solver));
     PetscCall(VecDestroy(&field));
     PetscCall(MatDestroy(&matrix));

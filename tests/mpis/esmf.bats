@@ -2,6 +2,7 @@
 # ESMF's own regridding program, whose MPI calls nearly all pass through ESMF's VM layer.
 
 load ../helpers
+load ../regions
 
 # grid NAME DEGREES: a global grid of that spacing, in NAME.nc.
 grid() {
@@ -31,4 +32,16 @@ CDL
     for layer in ESMCI::VM c_esmc_vm esmf_vmmod; do
         assert_lacks "$output" "$layer"
     done
+}
+
+@test "phases and trace regions are regions, whether or not ESMF makes its own profile" {
+    coupled=$(program "$BATS_TEST_DIRNAME/coupled.f90" -I"$TEST_MPI/mod" -lesmf_fullylinked)
+    for own_profile in OFF ON; do
+        rm -f ./*.xml
+        ESMF_RUNTIME_PROFILE=$own_profile ESMF_RUNTIME_PROFILE_OUTPUT=SUMMARY launch 2 "$coupled"
+        region_rows region,entries,misnested | grep -o '\[ATM.*' | diff - <(
+            printf '[ATM] %s|0\n' 'Init 1/halo|2' 'Init 1|2' 'Run 1/halo|6' 'Run 1|6')
+        assert_value 6 "$(profile)" calls 'region=*Run 1/halo' function=MPI_Barrier
+    done
+    grep -E '\[ATM\] Run 1 +2 +2 +3 ' ESMF_Profile.summary
 }

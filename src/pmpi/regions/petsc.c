@@ -110,10 +110,14 @@ static void listen_to_events(void) {
 
 static void keep_name(RegionName *names, size_t count, int id, const char *text) {
     KEEP_ERRNO;
-    if ((size_t)id >= count || (names[id].text && !strcmp(names[id].text, text)))
+    size_t length = strlen(text);
+    while (length && text[length - 1] == ' ')
+        length--;
+    RegionName name = region_name(text, length);
+    if ((size_t)id >= count || names[id].hash == name.hash)
         return;
-    const char *copy = strdup(text);
-    names[id] = copy ? region_name(copy, strlen(copy)) : (RegionName){0};
+    name.text = strndup(text, length);
+    names[id] = name;
     listen_to_events();
 }
 

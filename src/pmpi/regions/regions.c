@@ -25,7 +25,8 @@ typedef struct {
 } Stay;
 
 struct Regions {
-    size_t depth, suspended_count, ignored_begins;
+    size_t depth, suspended_count;
+    size_t spare_ends; /* of regions that the limit on depth left out or ended early */
     Stay open[DEEPEST_REGION], suspended[DEEPEST_REGION];
     Table known;
     Ticks usage_due, usage_interval;
@@ -226,8 +227,8 @@ static bool take_suspended(Regions *regions, const RegionName *name, Stay *stay)
 }
 
 static COLD void report_stray(Recorder *own, const RegionName *name) {
-    if (own->regions->ignored_begins) {
-        own->regions->ignored_begins--;
+    if (own->regions->spare_ends) {
+        own->regions->spare_ends--;
         return;
     }
     ImageRegion *region = child_region(own, name);
@@ -235,14 +236,13 @@ static COLD void report_stray(Recorder *own, const RegionName *name) {
         region->misnested++;
 }
 
-/* At the limit of depth, a name that is open already has most likely lost its end. */
+/* At the limit of depth, a name that is open already may well have lost its end. */
 static COLD bool make_room(Recorder *own, const RegionName *name, Ticks now) {
     size_t depth = find_stay(own->regions->open, DEEPEST_REGION, name);
     NOTE_ONCE("Regions were nested more than 64 deep; the deepest were ended early or left out.");
     if (depth)
-        conclude(extract(own, depth, OVERLAPPING, now), true);
-    else
-        own->regions->ignored_begins++;
+        conclude(extract(own, depth, OVERLAPPING, now), false);
+    own->regions->spare_ends++;
     return depth;
 }
 
@@ -357,5 +357,5 @@ void regions_end_all(void) {
         cut_short(pop(own, now));
     while (regions->suspended_count)
         cut_short(regions->suspended[--regions->suspended_count]);
-    regions->ignored_begins = regions->usage_due = 0;
+    regions->spare_ends = regions->usage_due = 0;
 }

@@ -22,7 +22,7 @@ typedef enum {
     OVERLAPPING /* they carry on */
 } Nesting;
 
-/* These do nothing after the run. Regions that are open when MPI starts count from then. */
+/* These do nothing after the run. Regions that are open when MPI_Init returns count from then. */
 void region_begin(const RegionName *name);
 void region_end(const RegionName *name, Nesting nesting);
 void region_suspend(const RegionName *name);

@@ -81,7 +81,6 @@ bool run_prepare(void) {
         NOTE_ONCE("A thread could not be started, so some ranks have no timeline.");
     load_unwinder();
     recorders_start();
-    regions_start();
     stage = PREPARED;
     __atomic_add_fetch(&image->cost_other, clock_now() - image->started.ticks, __ATOMIC_RELAXED);
     return true;

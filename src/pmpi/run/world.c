@@ -1,3 +1,4 @@
+#include "pmpi/regions/regions.h"
 #include "pmpi/run/world.h"
 
 #include "pmpi/clauses/collectives.h"
@@ -123,6 +124,7 @@ static int end_init(Call *call, int result, void (*open)(void)) {
     call_end(call);
     if (open == open_world && result == MPI_SUCCESS && !setting_number(SETTING_CHECK_PATHS))
         measure_own_cost(call->own);
+    regions_start();
     return result;
 }
 

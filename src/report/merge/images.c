@@ -55,13 +55,21 @@ static void decode_facts(const Decoder *decoder, Rank *rank) {
     rank->command = profile_text(profile, command);
 }
 
+/* Those that only mark regions are left out. */
+static uint32_t count_threads(const Decoder *decoder) {
+    uint32_t count = 0;
+    DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD)
+        count += thread->path != 0;
+    return count;
+}
+
 static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
     const ImageHeader *header = decoder->header;
     Rank rank = {.state = decoder->state,
                  .end_code = header->end_code,
                  .pid = header->pid,
                  .cpus = describe_cpus(decoder->profile, header),
-                 .threads = (uint32_t)decoder->records[RECORD_THREAD].count,
+                 .threads = count_threads(decoder),
                  .started_at = header->started.unix_ns,
                  .wall_ns = decode_span(decoder, header->started.ticks, decoder->end),
                  .paused_ns = decode_ticks(decoder, header->paused) +
