@@ -18,6 +18,7 @@ typedef struct {
 static Handler *handlers;
 static PetscCallback **begin_callback, **end_callback; /* up to 3.19 */
 static PetscCallback *own_begin, *own_end;             /* what PETSc had put there */
+static const int *synchronises;
 static const void *petsc_base;
 static const double *flop_count;
 static double flops_booked;
@@ -47,6 +48,7 @@ void adopt_petsc(const void *library) {
     if (!library_symbol(library, "PetscLogMPEBegin")) {
         end_callback = library_symbol(library, "PetscLogPLE");
         begin_callback = library_symbol(library, "PetscLogPLB");
+        synchronises = library_symbol(library, "PetscLogSyncOn");
     }
     /* In a thread-safe build, which has this function, the count mixes all threads. */
     if (!library_symbol(library, "PetscAddLogDouble"))
@@ -95,12 +97,20 @@ static int call_back_end(int event, int unused, void *a, void *b, void *c, void 
 
 static bool has_our_callbacks(void) { return begin_callback && *begin_callback == call_back_begin; }
 
-/* A program's own callback is left alone: it may be one that goes on to call ours. */
+static bool may_take_callbacks(void) {
+    if (!begin_callback || !end_callback || has_our_callbacks())
+        return false;
+    /* A program's own callback may be one that goes on to call ours. */
+    if (*begin_callback)
+        return base_of((void *)*begin_callback) == petsc_base;
+    /* With any callback at all, -log_sync adds barriers. */
+    return !*end_callback && !(synchronises && *synchronises);
+}
+
 static void listen_to_events(void) {
     if (handlers && !handlers[HANDLER_COUNT - 1].object)
         handlers[HANDLER_COUNT - 1] = (Handler){.begin = handle_begin, .end = handle_end};
-    if (!begin_callback || !end_callback || has_our_callbacks() ||
-        (*begin_callback ? base_of((void *)*begin_callback) != petsc_base : *end_callback != NULL))
+    if (!may_take_callbacks())
         return;
     own_begin = *begin_callback;
     own_end = *end_callback;
@@ -108,8 +118,10 @@ static void listen_to_events(void) {
     *end_callback = call_back_end;
 }
 
+/* PETSc pads some names with blanks. */
 static void keep_name(RegionName *names, size_t count, int id, const char *text) {
     KEEP_ERRNO;
+    text += strspn(text, " ");
     size_t length = strlen(text);
     while (length && text[length - 1] == ' ')
         length--;

@@ -1,8 +1,8 @@
-#include "pmpi/regions/regions.h"
 #include "pmpi/run/world.h"
 
 #include "pmpi/clauses/collectives.h"
 #include "pmpi/log.h"
+#include "pmpi/regions/regions.h"
 #include "pmpi/run/ending.h"
 #include "pmpi/run/roll_call.h"
 #include "pmpi/run/run.h"
