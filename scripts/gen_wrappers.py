@@ -23,6 +23,8 @@ class Rule(NamedTuple):
     before  ahead of the clock          after   if the call succeeded
     during  on the clock, ahead of      always  after the call, whatever its result
             the call                    nested  alone, with no &call, if the call is not recorded
+
+    A function with an `always` clause completes requests, and runs its clauses in callbacks too.
     """
     arguments: int
     phases: str = ""
@@ -46,9 +48,11 @@ VOCABULARY = {
     "frees_window": Rule(1, "before nested"),
     "frees_file": Rule(1, "before nested"),
     "frees_type": Rule(1, "before nested"),
+    "handles_errors": Rule(0, "after"),
     # clauses/messages.h
-    "send": Rule(4, "before after"),
-    "also_send": Rule(3, "before after"),
+    "to": Rule(2, "before"),
+    "sends": Rule(2, "after"),
+    "also_sends": Rule(3, "after"),
     "in_parts": Rule(1, "after"),
     "receive_parts": Rule(5, "after"),
     "from": Rule(2, "before"),
@@ -61,8 +65,8 @@ VOCABULARY = {
     # clauses/posting.h
     "starts": Rule(1, "after", "TRAIT_NONBLOCKING"),
     "plans": Rule(1, "before after", "TRAIT_NONBLOCKING"),
-    "activates": Rule(2, "after", "TRAIT_NONBLOCKING"),
-    "cancels": Rule(1, "before"),
+    "activates": Rule(2, "before after", "TRAIT_NONBLOCKING"),
+    "cancels": Rule(1, "before nested"),
     "frees_request": Rule(1, "before nested"),
     # clauses/completion.h
     "only_looks": Rule(0, "before"),
@@ -86,10 +90,8 @@ VOCABULARY = {
     "neighbours": Rule(4, "after"),
     # clauses/access.h
     "target": Rule(1, "before"),
-    "puts": Rule(2, "after"),
     "combines": Rule(3, "after"),
     "gets": Rule(2, "after"),
-    "writes": Rule(2, "after"),
     "reads": Rule(1, "before after"),
     "will_read": Rule(0, "after"),
 }
@@ -129,7 +131,7 @@ def parse_clause(name: str, arguments: List[str], parameters: List[str]) -> Clau
     if name not in VOCABULARY:
         raise Mistake(f"unknown clause '{name}'")
     if len(arguments) != VOCABULARY[name].arguments:
-        raise Mistake(f"'{name}' takes {VOCABULARY[name].arguments} arguments")
+        raise Mistake(f"'{name}' takes {VOCABULARY[name].arguments} argument(s)")
     for argument in arguments:
         if name != "alias" and not argument.isdigit() and argument.lstrip("&") not in parameters:
             raise Mistake(f"'{argument}' in '{name}' is not a parameter")
@@ -200,23 +202,47 @@ def parameter_list(function: Function) -> str:
     return ", ".join(function.parameters) or "void"
 
 
+def argument_list(function: Function) -> str:
+    return ", ".join(parameter_names(function.parameters))
+
+
+def call_and_outcome(function: Function) -> List[str]:
+    return [f"    if (call_stop(&call, REAL({function.name})({argument_list(function)}))) {{",
+            *helper_calls(function, "after", 8),
+            "    }",
+            *helper_calls(function, "always", 4)]
+
+
+def callback_wrapper(function: Function) -> List[str]:
+    return [
+        f"static COLD int in_callback_{function.name}({parameter_list(function)}) {{",
+        "    Call call;",
+        "    if (!callback_begin(&call))",
+        f"        return REAL({function.name})({argument_list(function)});",
+        *helper_calls(function, "before", 4),
+        *call_and_outcome(function),
+        "    return call.result;",
+        "}",
+        "",
+    ]
+
+
 def wrapper(function: Function) -> List[str]:
-    real_call = f"REAL({function.name})({', '.join(parameter_names(function.parameters))})"
+    completes = bool(helper_calls(function, "always", 0))
+    unrecorded = f"in_callback_{function.name}" if completes else f"REAL({function.name})"
     speed = "FAST_WRAPPER" if function.kind in FAST_KINDS else "SMALL_WRAPPER"
     return [
+        *(callback_wrapper(function) if completes else []),
         f"{speed} int wrap_{function.name}({parameter_list(function)}) {{",
         "    Call call;",
         f"    if (!CALL_BEGIN(&call, FUNCTION_{function.name}, KIND_{function.kind.upper()})) {{",
         *helper_calls(function, "nested", 8),
-        f"        return {real_call};",
+        f"        return {unrecorded}({argument_list(function)});",
         "    }",
         *helper_calls(function, "before", 4),
         "    call_start(&call);",
         *helper_calls(function, "during", 4),
-        f"    if (call_stop(&call, {real_call})) {{",
-        *helper_calls(function, "after", 8),
-        "    }",
-        *helper_calls(function, "always", 4),
+        *call_and_outcome(function),
         "    return call_end(&call);",
         "}",
         "",

@@ -31,12 +31,11 @@ typedef struct {
     const Peers *peers; /* outlives `comm`, which another thread may free during the call */
     int32_t tag;
     int root;
-    Flow sent, received;     /* booked in the call's own cell */
-    uint64_t bytes;          /* all that it moves, or will */
-    int32_t destination;     /* of the send half of a send-receive */
-    RequestKind request;     /* what a request from this call would stand for */
-    bool size_is_unreported; /* the status of that request may lack the size */
-    bool deferred;           /* a request has taken over the booking of this call */
+    Flow sent, received; /* booked in the call's own cell */
+    uint64_t bytes;      /* all that it moves, or will */
+    RequestKind request; /* what a request from this call would stand for */
+    bool lacks_status;   /* that request's status will tell nothing */
+    bool deferred;       /* a request has taken over the booking of this call */
     bool found_nothing;
     bool only_looks;
     bool plans;

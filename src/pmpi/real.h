@@ -45,6 +45,8 @@ extern HIDDEN struct Predefined { PREDEFINED_OBJECTS(AS_POINTER) } predefined;
 INLINE uint64_t status_bytes(const MPI_Status *status) { return status->_ucount; }
 INLINE bool status_cancelled(const MPI_Status *status) { return status->_cancelled; }
 
+#define ISENDRECV_HAS_STATUS true
+
 #elif defined(MPI_ABI_VERSION) && !defined(MPICH)
 
 /* The standard ABI leaves the rest of a status to each library. */
@@ -71,6 +73,11 @@ INLINE bool status_cancelled(const MPI_Status *status) {
     return status->count_hi_and_cancelled & 1;
 }
 
+#endif
+
+/* MPICH, up to 5.0 at least, gives an MPI_Isendrecv the status of some earlier request. */
+#ifndef ISENDRECV_HAS_STATUS
+#define ISENDRECV_HAS_STATUS false
 #endif
 
 bool real_open(const Front *front);

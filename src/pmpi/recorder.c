@@ -1,6 +1,7 @@
 #include "pmpi/recorder.h"
 
 #include "pmpi/clock.h"
+#include "pmpi/nesting.h"
 #include "pmpi/paths/walk.h"
 #include "pmpi/regions/regions.h"
 #include "pmpi/trace.h"
@@ -82,12 +83,6 @@ Recorder *recorder_get(void) {
     return recorder = own;
 }
 
-/* An error handler can leave a call by longjmp or an exception, and its frame is then gone. */
-static bool call_is_open(const Recorder *own, Entry entry) {
-    return own->open_call > entry.record &&
-           plain_address(own->open_call[1]) == plain_address(own->routes.last->steps[0].expected);
-}
-
 static void check_path(Recorder *own, FunctionId function, Entry entry) {
     KEEP_ERRNO;
     Route *before = own->routes.last;
@@ -99,7 +94,7 @@ static void check_path(Recorder *own, FunctionId function, Entry entry) {
 
 Recorder *recorder_admit(FunctionId function, Entry entry) {
     Recorder *own = recorder_get();
-    if (!own || call_is_open(own, entry))
+    if (!own || nesting_is_inside(own, entry))
         return NULL;
     uint32_t alerts = __atomic_load_n(&own->alerts, __ATOMIC_ACQUIRE);
     if (alerts & ALERT_CODE_UNLOADED) {

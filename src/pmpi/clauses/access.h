@@ -2,30 +2,23 @@
 #ifndef MPIPROF_CLAUSES_ACCESS_H
 #define MPIPROF_CLAUSES_ACCESS_H
 
-#include "pmpi/call.h"
-#include "pmpi/handles/types.h"
+#include "pmpi/clauses/messages.h"
 
 INLINE void before_target(Call *call, int rank) {
     call->key.partner = world_rank(call->peers, rank);
 }
 
-INLINE void after_puts(Call *call, int64_t count, MPI_Datatype type) {
-    if (LIKELY(call->key.partner != PARTNER_NULL))
-        call_sends(call, type_bytes(call->own, count, type));
-}
-
 /* With MPI_NO_OP the origin's arguments are ignored. */
 INLINE void after_combines(Call *call, int64_t count, MPI_Datatype type, MPI_Op op) {
     if (op != MPI_NO_OP)
-        after_puts(call, count, type);
+        after_sends(call, count, type);
 }
 
+/* Takes the target's count and type, since the origin's buffer may be longer. */
 INLINE void after_gets(Call *call, int64_t count, MPI_Datatype type) {
     if (LIKELY(call->key.partner != PARTNER_NULL))
         call_receives(call, type_bytes(call->own, count, type));
 }
-
-#define after_writes after_puts
 
 /* A read can end early, at the end of the file. */
 #define before_reads NEED_STATUS

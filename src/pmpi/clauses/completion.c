@@ -1,19 +1,17 @@
 #include "pmpi/clauses/completion.h"
 
-uint64_t unreported_bytes(const Request *request) {
-    if (request->image.bytes)
-        NOTE_ONCE("This MPI gave no size for some MPI_Isendrecv; the size posted was counted.");
+#include "pmpi/nesting.h"
+
+uint64_t guessed_bytes(const Request *request) {
+    NOTE_ONCE("This MPI has no status for MPI_Isendrecv, so the sizes posted count as received.");
     return request->image.bytes;
 }
 
-const MPI_Request *save_many(Recorder *own, int count, const MPI_Request *handles) {
-    size_t bytes = (size_t)count * sizeof(MPI_Request);
-    void *copy = scratch_get(&own->handles, bytes);
-    memcpy(own->thread.awaited, handles, IMAGE_AWAITED * sizeof(MPI_Request));
-    if (copy)
-        return memcpy(copy, handles, bytes);
-    NOTE_ONCE("Memory ran out, and the bytes of some requests are missing.");
-    return NULL;
+bool callback_begin(Call *call) {
+    if (!nesting_in_callback(recorder))
+        return false;
+    *call = (Call){.own = recorder, .started = clock_now()};
+    return true;
 }
 
 static int class_of(int code) {
@@ -30,12 +28,17 @@ void complete_failed(Recorder *own, Ticks when, const Failure *failure) {
     int count = in_status && failure->done ? *failure->done : failure->count;
     for (int i = 0; i < count; i++) {
         int index = in_status && failure->indices ? failure->indices[i] : i;
+        MPI_Request handle = failure->before[index];
+        if (handle == MPI_REQUEST_NULL)
+            continue;
         int error = in_status ? failure->statuses[i].MPI_ERROR : MPI_ERR_OTHER;
-        bool ended = in_status ? error == MPI_SUCCESS || class_of(error) != MPI_ERR_PENDING
-                               : failure->after[index] == MPI_REQUEST_NULL;
-        if (ended)
-            complete(own, failure->before[index],
-                     error == MPI_SUCCESS ? &failure->statuses[i] : NULL, when,
-                     TAKE_UNLESS_PERSISTENT, &unused);
+        bool freed = failure->after[index] == MPI_REQUEST_NULL;
+        if (!freed && (!in_status || class_of(error) == MPI_ERR_PENDING))
+            continue;
+        bool persistent = complete(own, handle, error == MPI_SUCCESS ? &failure->statuses[i] : NULL,
+                                   when, TAKE_UNLESS_PERSISTENT, &unused);
+        /* Open MPI frees a persistent request that fails. */
+        if (persistent && freed)
+            request_free(own, handle, when);
     }
 }

@@ -1,10 +1,8 @@
-/* Clauses for waits and tests. MPI overwrites the handles of completed requests, so they are
- * copied first; the copy also tells a snapshot what the thread is waiting for. */
+/* Clauses for waits and tests. */
 #ifndef MPIPROF_CLAUSES_COMPLETION_H
 #define MPIPROF_CLAUSES_COMPLETION_H
 
-#include "pmpi/call.h"
-#include "pmpi/handles/requests.h"
+#include "pmpi/clauses/posting.h"
 
 /* The call is booked with its main request: the largest receive, or else the first request. */
 typedef struct {
@@ -31,16 +29,15 @@ INLINE void completed_add(Completed *all, const ImageCellKey *key, int32_t partn
     all->bytes += bytes;
 }
 
-/* Gives a receive whose status is empty the size that it was posted with. */
-uint64_t unreported_bytes(const Request *request);
+/* The size that it was posted with; the profile gets a note. */
+uint64_t guessed_bytes(const Request *request);
 
 INLINE void finish_receive(Recorder *own, Request *request, const MPI_Status *status,
                            Completed *all) {
     ImageCellKey key = request->image.key;
-    uint64_t bytes = status_bytes(status);
-    if (UNLIKELY(request->size_is_unreported) && !bytes)
-        bytes = unreported_bytes(request);
-    else if (LIKELY(request->image.kind == REQUEST_RECEIVE))
+    uint64_t bytes =
+        UNLIKELY(request->lacks_status) ? guessed_bytes(request) : status_bytes(status);
+    if (LIKELY(request->image.kind == REQUEST_RECEIVE && !request->lacks_status))
         key.partner = world_rank(request->peers, status->MPI_SOURCE);
     key.size = size_bin(bytes);
     ImageCell *cell = cell_for(own, key);
@@ -64,40 +61,30 @@ INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Co
     }
 }
 
-INLINE void complete(Recorder *own, MPI_Request handle, const MPI_Status *status, Ticks when,
+/* Returns whether the request is a persistent one. */
+INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status, Ticks when,
                      Removal removal, Completed *all) {
     if (handle == MPI_REQUEST_NULL)
-        return;
+        return false;
     Request *request = request_find(HANDLE(handle), when, removal);
     if (!request) {
         if (HANDLE(handle) == requests.instant)
             completed_add(all, &own->instant_request, own->instant_request.partner, 0, false);
-        return;
+        return false;
     }
     if (LIKELY(request->image.active))
         finish(own, request, status, all);
-    if (LIKELY(removal != KEEP && !request->persistent))
+    bool persistent = request->persistent;
+    if (LIKELY(removal != KEEP && !persistent))
         request_recycle(own, request);
+    return persistent;
 }
 
 INLINE void before_only_looks(Call *call) { call->only_looks = true; }
 
-/* Copies more handles than a thread's record holds. Returns NULL without memory. */
-const MPI_Request *save_many(Recorder *own, int count, const MPI_Request *handles);
-
-INLINE void save_requests(Call *call, int count, const MPI_Request *handles) {
-    ImageThread *thread = &call->own->thread;
-    MPI_Request *copy = (MPI_Request *)(void *)thread->awaited;
-    if (UNLIKELY(count <= 0 || !handles)) {
-        thread->awaited_count = 0;
-        return;
-    }
-    thread->awaited_count = (uint32_t)count;
-    if (count <= IMAGE_AWAITED)
-        call->saved = memcpy(copy, handles, (size_t)count * sizeof(MPI_Request));
-    else
-        call->saved = save_many(call->own, count, handles);
-}
+/* Sets up `call` for a wait or test in one of the program's callbacks, which is not counted but
+ * may complete requests that are. Returns false for any other nested call. */
+bool callback_begin(Call *call);
 
 INLINE MPI_Status *statuses_or_own(Call *call, int count, MPI_Status *statuses) {
     if (statuses != MPI_STATUSES_IGNORE || !call->saved)

@@ -6,31 +6,23 @@
 #include "pmpi/handles/requests.h"
 #include "pmpi/handles/types.h"
 
-/* The size is taken first, as another thread may free the type while the call blocks. */
-INLINE void before_send(Call *call, int64_t count, MPI_Datatype type, int destination, int tag) {
+INLINE void before_to(Call *call, int destination, int tag) {
     call->key.partner = world_rank(call->peers, destination);
     call->tag = tag;
-    call->bytes = type_bytes(call->own, count, type);
     call->request = REQUEST_SEND;
 }
 
-INLINE void book_send(Call *call) {
+INLINE void after_sends(Call *call, int64_t count, MPI_Datatype type) {
     if (LIKELY(call->key.partner != PARTNER_NULL))
-        call_sends(call, call->bytes);
+        call_sends(call, type_bytes(call->own, count, type));
 }
-#define after_send(call, ...) book_send(call)
 
 /* The send half of a send-receive. The call itself is booked with the source that it waits for. */
-INLINE void before_also_send(Call *call, int64_t count, MPI_Datatype type, int destination) {
-    call->destination = world_rank(call->peers, destination);
-    call->bytes = type_bytes(call->own, count, type);
+INLINE void after_also_sends(Call *call, int64_t count, MPI_Datatype type, int destination) {
+    if (LIKELY(destination != MPI_PROC_NULL))
+        book_transfer(call->own, call->key, world_rank(call->peers, destination),
+                      type_bytes(call->own, count, type), SENT);
 }
-
-INLINE void book_send_half(Call *call) {
-    if (LIKELY(call->destination != PARTNER_NULL))
-        book_transfer(call->own, call->key, call->destination, call->bytes, SENT);
-}
-#define after_also_send(call, ...) book_send_half(call)
 
 INLINE void after_in_parts(Call *call, int parts) {
     if (call->sent.any)
@@ -53,8 +45,10 @@ INLINE void before_from(Call *call, int source, int tag) {
 }
 
 INLINE void after_expects(Call *call, int64_t count, MPI_Datatype type) {
-    call->bytes = type_bytes(call->own, count, type);
-    call->size_is_unreported = true;
+    if (!ISENDRECV_HAS_STATUS && call->key.partner != PARTNER_NULL) {
+        call->bytes = type_bytes(call->own, count, type);
+        call->lacks_status = true;
+    }
 }
 
 /* Takes partner and size from the status, and tells whether there was a message. */

@@ -4,6 +4,7 @@
 
 #include "pmpi/call.h"
 #include "pmpi/handles/types.h"
+#include "pmpi/nesting.h"
 
 INLINE void call_uses(Call *call, Handle key, MPI_Comm comm) {
     call->comm = comm_for(call->own, key, comm);
@@ -54,5 +55,7 @@ INLINE void nested_frees_type(const MPI_Datatype *type) {
         type_forget(*type);
 }
 #define before_frees_type(call, type) nested_frees_type(type)
+
+#define after_handles_errors(call) nesting_expect_jumps()
 
 #endif

@@ -27,7 +27,7 @@ INLINE Request *request_from(const Call *call) {
     request->image.unbooked = false;
     request->persistent = call->plans;
     request->cancelling = false;
-    request->size_is_unreported = call->size_is_unreported;
+    request->lacks_status = call->lacks_status;
     request->peers = call->peers;
     return request;
 }
@@ -71,6 +71,25 @@ INLINE void after_plans(Call *call, const MPI_Request *handle) {
     request_add(request, HANDLE(*handle), call->ended);
 }
 
+/* Copies more handles than a thread's record holds. Returns NULL without memory. */
+const MPI_Request *save_many(Recorder *own, int count, const MPI_Request *handles);
+
+/* MPI overwrites handles, so they are copied first. The copy also tells a snapshot what the thread
+ * is waiting for. */
+INLINE void save_requests(Call *call, int count, const MPI_Request *handles) {
+    ImageThread *thread = &call->own->thread;
+    MPI_Request *copy = (MPI_Request *)(void *)thread->awaited;
+    if (UNLIKELY(count <= 0 || !handles)) {
+        thread->awaited_count = 0;
+        return;
+    }
+    thread->awaited_count = (uint32_t)count;
+    if (count <= IMAGE_AWAITED)
+        call->saved = memcpy(copy, handles, (size_t)count * sizeof(MPI_Request));
+    else
+        call->saved = save_many(call->own, count, handles);
+}
+
 INLINE void activate(Call *call, Request *request) {
     ImageRequest *started = &request->image;
     started->key.path = call->key.path;
@@ -84,27 +103,39 @@ INLINE void activate(Call *call, Request *request) {
                       plan->transfers[i].direction);
 }
 
-INLINE void after_activates(Call *call, int count, const MPI_Request *handles) {
-    for (int i = 0; i < count; i++) {
-        Request *request = request_find(HANDLE(handles[i]), UINT64_MAX, KEEP);
-        if (request && request->persistent) {
-            activate(call, request);
-            call->key.comm = request->image.key.comm;
-        }
-    }
-}
+#define before_activates save_requests
 
-INLINE void before_cancels(Call *call, const MPI_Request *handle) {
-    Request *request = handle ? request_find(HANDLE(*handle), UINT64_MAX, KEEP) : NULL;
-    if (request) {
-        request->cancelling = true;
+/* Open MPI gives a send a new handle if it has not yet let go of the previous message. */
+INLINE void after_activates(Call *call, int count, const MPI_Request *handles) {
+    for (int i = 0; call->saved && i < count; i++) {
+        bool replaced = UNLIKELY(handles[i] != call->saved[i]);
+        Request *request =
+            request_find(HANDLE(call->saved[i]), call->started, replaced ? TAKE : KEEP);
+        if (!request || !request->persistent)
+            continue;
+        if (replaced)
+            request_add(request, HANDLE(handles[i]), call->ended);
+        activate(call, request);
         call->key.comm = request->image.key.comm;
     }
 }
 
+INLINE const Request *nested_cancels(const MPI_Request *handle) {
+    Request *request = handle ? request_find(HANDLE(*handle), UINT64_MAX, KEEP) : NULL;
+    if (request)
+        request->cancelling = true;
+    return request;
+}
+
+INLINE void before_cancels(Call *call, const MPI_Request *handle) {
+    const Request *request = nested_cancels(handle);
+    call->key.comm = request ? request->image.key.comm : 0;
+}
+
 INLINE void nested_frees_request(const MPI_Request *handle) {
-    if (handle)
-        request_free(*handle);
+    Recorder *own = recorder_get();
+    if (own && handle)
+        request_free(own, *handle, clock_now());
 }
 #define before_frees_request(call, handle) nested_frees_request(handle)
 

@@ -4,18 +4,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Members make their communicators in the same order, so counting those with equal members names
- * each one alike on every rank, with no message. Past this many, a record whose communicator was
- * freed is used again for one made at the same place, so that a loop cannot fill the memory. */
+/* Past this many communicators with equal members, a record whose communicator was freed is used
+ * again for one made at the same place, so that a loop cannot fill the memory. */
 enum { DISTINCT_SIBLINGS = 32 };
 
 /* Communicators first met in use, not when made, are counted apart: not all members meet them. */
 enum { FIRST_LATE_ORDINAL = 1 << 30 };
 
+/* The communicators with equal members. Members make them in the same order, so counting them
+ * names each one alike on every rank, with no message. */
+typedef struct Family {
+    struct Family *next;
+    Ref remote_group;
+    bool late;
+    uint64_t made;
+    struct Sibling *freed;
+} Family;
+
 typedef struct Sibling {
-    struct Sibling *older;
+    struct Sibling *next_freed;
+    Family *family;
     ImageComm *record;
-    bool in_use;
 } Sibling;
 
 typedef struct Registered {
@@ -50,8 +59,11 @@ static void forget(Handle key) {
     if (!gone)
         return;
     *place = gone->next;
-    if (gone->sibling)
-        gone->sibling->in_use = false;
+    Sibling *sibling = gone->sibling;
+    if (sibling) {
+        sibling->next_freed = sibling->family->freed;
+        sibling->family->freed = sibling;
+    }
     free(gone->comm.neighbours);
     free(gone);
 }
@@ -65,36 +77,56 @@ void comms_forget(Handle key) {
     pthread_mutex_unlock(&lock);
 }
 
+static Family *family_of(Peers *members, Ref remote_group, bool late) {
+    Family *family = members->families;
+    while (family && (family->remote_group != remote_group || family->late != late))
+        family = family->next;
+    if (!family && (family = store_allocate(sizeof *family))) {
+        *family = (Family){.next = members->families, .remote_group = remote_group, .late = late};
+        members->families = family;
+    }
+    return family;
+}
+
+/* Takes the youngest, which is the same on all ranks in whatever order they freed them. */
+static Sibling *reuse_sibling(Family *family, Ref created_by) {
+    Sibling **best = NULL;
+    for (Sibling **each = &family->freed; *each; each = &(*each)->next_freed)
+        if ((*each)->record->created_by == created_by &&
+            (!best || (*each)->record->ordinal > (*best)->record->ordinal))
+            best = each;
+    if (!best)
+        return NULL;
+    Sibling *reused = *best;
+    *best = reused->next_freed;
+    reused->record->instances++;
+    return reused;
+}
+
 static Sibling *claim_sibling(const LiveComm *comm, Ref created_by, bool late) {
+    Ref remote_group = comm->inter ? ref_of(comm->peers->record) : 0;
+    bool known = comm->members->record && comm->peers->record;
+    Family *family = known ? family_of(comm->members, remote_group, late) : NULL;
+    if (!family)
+        return NULL;
+    uint64_t older = family->made++;
+    Sibling *sibling = older >= DISTINCT_SIBLINGS ? reuse_sibling(family, created_by) : NULL;
+    if (sibling)
+        return sibling;
     ImageComm head = {.group = ref_of(comm->members->record),
-                      .remote_group = comm->inter ? ref_of(comm->peers->record) : 0,
-                      .ordinal = late ? FIRST_LATE_ORDINAL : 0,
+                      .remote_group = remote_group,
+                      .ordinal = (late ? FIRST_LATE_ORDINAL : 0) + older % FIRST_LATE_ORDINAL,
                       .created_by = created_by,
                       .instances = 1};
-    if (!comm->members->record || !comm->peers->record)
-        return NULL;
-    Sibling *reusable = NULL;
-    for (Sibling *each = comm->members->siblings; each; each = each->older) {
-        const ImageComm *record = each->record;
-        if (record->remote_group != head.remote_group ||
-            (record->ordinal >= FIRST_LATE_ORDINAL) != late)
-            continue;
-        head.ordinal++;
-        if (!reusable && !each->in_use && record->created_by == created_by)
-            reusable = each;
-    }
-    if (reusable && head.ordinal % FIRST_LATE_ORDINAL >= DISTINCT_SIBLINGS) {
-        reusable->record->instances++;
-        return reusable;
-    }
-    Sibling *added = store_allocate(sizeof *added);
-    ImageComm *record = added ? store_add(RECORD_COMM, &head, sizeof head, sizeof head, DETAIL) : 0;
+    sibling = store_allocate(sizeof *sibling);
+    ImageComm *record =
+        sibling ? store_add(RECORD_COMM, &head, sizeof head, sizeof head, DETAIL) : NULL;
     if (!record) {
-        store_release(added, sizeof *added);
+        store_release(sibling, sizeof *sibling);
         return NULL;
     }
-    *added = (Sibling){comm->members->siblings, record, false};
-    return comm->members->siblings = added;
+    *sibling = (Sibling){.family = family, .record = record};
+    return sibling;
 }
 
 static Registered *add(Handle key, const LiveComm *comm) {
@@ -117,18 +149,18 @@ static LiveComm *add_communicator(LiveComm comm, Ref created_by, bool late) {
         return &unknown_comm;
     added->sibling = claim_sibling(&comm, created_by, late);
     if (added->sibling) {
-        added->sibling->in_use = true;
         added->comm.record = added->sibling->record;
         added->comm.ref = ref_of(added->comm.record);
     }
     return &added->comm;
 }
 
+static bool is_null(MPI_Comm handle) { return !HANDLE(handle) || handle == MPI_COMM_NULL; }
+
 static bool ask_mpi(MPI_Comm handle, LiveComm *comm) {
     int inter;
     MPI_Group group;
-    if (!HANDLE(handle) || handle == MPI_COMM_NULL ||
-        REAL(MPI_Comm_test_inter)(handle, &inter) != MPI_SUCCESS ||
+    if (is_null(handle) || REAL(MPI_Comm_test_inter)(handle, &inter) != MPI_SUCCESS ||
         REAL(MPI_Comm_group)(handle, &group) != MPI_SUCCESS)
         return false;
     *comm = (LiveComm){.inter = inter, .handle = handle, .members = peers_of(group)};
@@ -176,10 +208,32 @@ static LiveComm *look_up(Handle key, const LiveComm *fresh) {
     return comm;
 }
 
+/* A handle that was not seen being made may be faulty. The error is then for the program's own
+ * call to raise, so ours must not reach the handlers that take errors with no communicator. */
+static bool ask_quietly(MPI_Comm handle, LiveComm *comm) {
+    static pthread_mutex_t quiet = PTHREAD_MUTEX_INITIALIZER;
+    const MPI_Comm owners[] = {MPI_COMM_WORLD, MPI_COMM_SELF};
+    MPI_Errhandler handlers[LENGTH(owners)];
+    if (is_null(handle) || !look_up(COMM_KEY(MPI_COMM_WORLD), NULL))
+        return ask_mpi(handle, comm);
+    pthread_mutex_lock(&quiet);
+    for (size_t i = 0; i < LENGTH(owners); i++) {
+        REAL(MPI_Comm_get_errhandler)(owners[i], &handlers[i]);
+        REAL(MPI_Comm_set_errhandler)(owners[i], MPI_ERRORS_RETURN);
+    }
+    bool valid = ask_mpi(handle, comm);
+    for (size_t i = 0; i < LENGTH(owners); i++) {
+        REAL(MPI_Comm_set_errhandler)(owners[i], handlers[i]);
+        REAL(MPI_Errhandler_free)(&handlers[i]);
+    }
+    pthread_mutex_unlock(&quiet);
+    return valid;
+}
+
 LiveComm *comms_find(Recorder *own, Handle key, MPI_Comm handle) {
     KEEP_ERRNO;
     LiveComm fresh, *comm = look_up(key, NULL);
-    if (!comm && ask_mpi(handle, &fresh))
+    if (!comm && ask_quietly(handle, &fresh))
         comm = look_up(key, &fresh);
     if (!comm)
         return &unknown_comm;

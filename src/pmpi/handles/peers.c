@@ -9,6 +9,9 @@
 
 Peers unknown_peers;
 
+/* Past the memory cap. Ranks reach it at different times, yet must agree on `all_in_world`. */
+static Peers folded_peers = {.all_in_world = true};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Table known = EMPTY_TABLE;
 static MPI_Group world_group;
@@ -54,6 +57,13 @@ static bool has_runs(const void *item, const void *key) {
            !memcmp(own->runs, wanted->runs, own->run_count * sizeof(RankRun));
 }
 
+static bool is_in_world(const ImageGroup *group) {
+    for (uint32_t i = 0; i < group->run_count; i++)
+        if (group->runs[i].first < 0)
+            return false;
+    return true;
+}
+
 static Peers *add(const ImageGroup *group, const int *ranks, uint32_t size) {
     bool even = group->run_count == 1;
     size_t bytes = sizeof(Peers) + (even ? 0 : size * sizeof(int32_t));
@@ -70,10 +80,8 @@ static Peers *add(const ImageGroup *group, const int *ranks, uint32_t size) {
                      .stride = group->runs[0].stride,
                      .size = size,
                      .ranks = even ? NULL : memcpy(peers + 1, ranks, size * sizeof(int32_t)),
-                     .all_in_world = true,
+                     .all_in_world = is_in_world(group),
                      .record = record};
-    for (uint32_t i = 0; i < group->run_count; i++)
-        peers->all_in_world &= group->runs[i].first >= 0;
     return peers;
 }
 
@@ -84,7 +92,7 @@ static Peers *intern(const ImageGroup *group, const int *ranks, uint32_t size) {
     if (!peers && table_reserve(&known) && (peers = add(group, ranks, size)))
         table_add(&known, hash, peers);
     pthread_mutex_unlock(&lock);
-    return peers;
+    return !peers && is_in_world(group) ? &folded_peers : peers;
 }
 
 Peers *peers_of(MPI_Group group) {

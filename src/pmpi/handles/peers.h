@@ -12,10 +12,10 @@ typedef struct {
     const int32_t *ranks; /* if not evenly spaced */
     bool all_in_world;
     const ImageGroup *record;
-    struct Sibling *siblings; /* the communicators with these members: see comms.c */
+    struct Family *families; /* the communicators with these members: see comms.c */
 } Peers;
 
-/* For a communicator that is not valid, or past the memory cap. */
+/* For a communicator that is not valid. */
 extern Peers unknown_peers;
 
 void peers_open(MPI_Group world);

@@ -1,7 +1,5 @@
 #include "pmpi/handles/requests.h"
 
-#include "pmpi/clock.h"
-
 #include <sched.h>
 #include <stdlib.h>
 
@@ -76,9 +74,8 @@ void request_unsend(Recorder *own, const Request *request) {
     cell->bytes_sent -= request->image.bytes;
 }
 
-void request_free(MPI_Request handle) {
-    Recorder *own = recorder_get();
-    Request *request = own ? request_find(HANDLE(handle), clock_now(), TAKE) : NULL;
+void request_free(Recorder *own, MPI_Request handle, Ticks when) {
+    Request *request = request_find(HANDLE(handle), when, TAKE);
     if (!request)
         return;
     KEEP_ERRNO;

@@ -22,8 +22,8 @@ struct Request {
     ImageRequest image;
     bool persistent;
     bool cancelling;
-    bool size_is_unreported; /* if the status has none, `image.bytes` is the best guess */
-    Ref previous;            /* the path of the call before the one that posted it */
+    bool lacks_status; /* so the source and size that it was posted with are the best guess */
+    Ref previous;      /* the path of the call before the one that posted it */
     Ticks created;
     Request *next;
     const Peers *peers;
@@ -140,6 +140,8 @@ void request_abandon(Recorder *own, Request *request);
 /* Takes back a send that turned out to be cancelled. */
 void request_unsend(Recorder *own, const Request *request);
 
-void request_free(MPI_Request handle);
+/* Removes it from the table, also if it is persistent. Call before MPI frees it, or give the
+ * moment before MPI did. */
+void request_free(Recorder *own, MPI_Request handle, Ticks when);
 
 #endif
