@@ -1,0 +1,172 @@
+#!/usr/bin/env bats
+# Counting in the corners of the standard. Each program's comments give its answers.
+
+load helpers
+load counting
+
+# same_as_bare RANKS SOURCE [ARGUMENT...]: the lines that start with "seen: " do not change.
+same_as_bare() {
+    launch_bare "$1" "$(program "$COUNTING/$2")" "${@:3}" >bare.log 2>&1
+    count "$@"
+    grep -q '^seen: ' bare.log
+    diff <(grep '^seen: ' bare.log) <(grep '^seen: ' job.log)
+}
+
+@test "failed calls keep their codes and handlers, count as calls and move no bytes" {
+    same_as_bare 2 errors.c returning
+    expect function <<END
+MPI_Send   12 8 64 0  0
+MPI_Ssend   2 0  0 0  0
+MPI_Issend  1 0  0 0  0
+MPI_Bcast   1 0  0 0  0
+MPI_Recv    1 0  0 0  0
+MPI_Irecv   6 0  0 3 24
+MPI_Start   1 0  0 0  0
+END
+}
+
+@test "counting goes on after an error handler leaves by longjmp" {
+    count 1 errors.c jumping
+    expect function <<END
+MPI_Send     2 0  0 0  0
+MPI_Sendrecv 2 2 20 2 20
+END
+}
+
+@test "counting goes on after an error handler throws" {
+    count 1 throwing.cpp
+    expect function calls <<END
+MPI_Send    3
+MPI_Barrier 3
+END
+}
+
+@test "errno and the floating-point flags are as without the profiler" {
+    same_as_bare 1 host_state.c
+}
+
+@test "requests that are generalized, restarted early, cancelled or ended in a callback" {
+    count 2 requests.c unusual
+    expect function <<END
+MPI_Grequest_start 2 0       0 0   0
+MPI_Start          6 6 1200000 0   0
+MPI_Irecv          4 0       0 2 100
+MPI_Issend         2 2      14 0   0
+MPI_Startall       2 0       0 2  14
+MPI_Cancel         2 0       0 0   0
+END
+}
+
+@test "receives that the program abandons count as calls, and the banner says what is missing" {
+    count 2 requests.c abandoned
+    expect function <<<"MPI_Irecv 4 0 0 0 0"
+    assert_contains "$(cat job.log)" "freed receives"
+}
+
+@test "MPI_Isendrecv and partitioned requests" {
+    count 2 requests.c from_mpi_4
+    expect function,rank,partner <<END
+MPI_Isendrecv 0 1    1 1   10 1   10
+MPI_Isendrecv 1 0    1 1   10 1   10
+MPI_Start     0 none 3 0    0 0    0
+MPI_Start     0 1    0 3 1200 0    0
+MPI_Start     1 none 3 0    0 0    0
+MPI_Start     1 0    0 0    0 3 1200
+END
+}
+
+@test "a type has its own size after a callback or another thread has freed one" {
+    count 1 handles.c types
+    expect function <<END
+MPI_Sendrecv 3 3  111 3 111
+MPI_Ssend    1 1 1000 0   0
+END
+}
+
+@test "a communicator that a callback replaces has its new members" {
+    count 2 handles.c replaced_comm
+    expect function,rank,partner <<END
+MPI_Send 0 1 1 1  1 0 0
+MPI_Send 1 0 1 1 10 0 0
+END
+}
+
+@test "2,000 short-lived threads hand requests to each other within 1 MiB" {
+    MPIPROF_MEMORY=1 count 1 handles.c handed_over
+    expect function,partner <<<"MPI_Irecv 0 1000 0 0 1000 8000"
+}
+
+@test "threads that reuse each other's handles keep their sizes apart" {
+    count 1 handles.c churning
+    expect function <<END
+MPI_Isend 8000 8000 30000    0     0
+MPI_Irecv 8000    0     0 8000 30000
+END
+}
+
+@test "all members agree on which communicator is which" {
+    count 3 comms.c identity
+    assert_equal "$(rows comm calls --where function=MPI_Barrier | awk '{ print $1, $NF }' | xargs)" \
+        "create 3 create_group 3 dup 3 idup 3 inter 3 inter_dup 3 merged 3 split 3"
+}
+
+@test "100,000 communicators made in a loop take few rows and no more memory" {
+    MPIPROF_MEMORY=1 count 1 comms.c loop
+    expect function,partner <<<"MPI_Bcast none 100000 100000 300000 0 0"
+    assert_between "$(rows comm calls --where function=MPI_Bcast | wc -l)" 30 34
+}
+
+@test "past MPIPROF_MEMORY totals stay exact, and MPIPROF_SYNC still pairs its barriers" {
+    MPIPROF_MEMORY=1 MPIPROF_SYNC=1 count 2 comms.c past_the_cap
+    expect function,rank <<END
+MPI_Send     0 8192 8192 40960    0     0
+MPI_Irecv    0 8192    0     0 8192 40960
+MPI_Wait     0 8193    0     0    0     0
+MPI_Wait     1    1    0     0    0     0
+MPI_Alltoall 0    1    2     6    2     6
+MPI_Alltoall 1    1    2     6    2     6
+MPI_Start    0    1    0     0    1     7
+MPI_Start    1    1    0     0    1     7
+END
+    assert_value 6 "$(profile)" bytes_sent function=MPI_Alltoall 'site=(overflow)'
+}
+
+@test "types, counts and messages past 4 GiB" {
+    local bytes=$((4097 << 20))
+    count 1 large.c
+    expect function <<END
+MPI_Bcast    1 1 $bytes 0      0
+MPI_Sendrecv 1 1 $bytes 1 $bytes
+END
+    grep -q 'used large counts' job.log || return 0
+    expect function <<END
+MPI_Bcast_c   1 1 $bytes 0      0
+MPI_Gatherv_c 1 1 $bytes 1 $bytes
+END
+}
+
+@test "a get or a read counts what it obtained, not the room for it" {
+    count 1 short_access.c
+    expect function bytes_received <<END
+MPI_Get           8
+MPI_File_read_at 30
+END
+}
+
+expect_session_traffic() {
+    expect function,rank,partner <<END
+MPI_Send 1 0 1 1 40 0  0
+MPI_Recv 0 1 1 0  0 1 40
+END
+    assert_value 2 "$(profile)" calls function=MPI_Session_init
+}
+
+@test "a program with a session and no MPI_Init" {
+    count 2 sessions.c alone
+    expect_session_traffic
+}
+
+@test "a session beside MPI_COMM_WORLD" {
+    count 2 sessions.c beside_world
+    expect_session_traffic
+}

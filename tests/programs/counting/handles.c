@@ -1,0 +1,135 @@
+/* Handles that are freed, and reused, by callbacks and by other threads.
+ * test-flags: -pthread */
+#include "cases.h"
+
+#include <pthread.h>
+
+static void in_thread(void *(*function)(void *), void *argument) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, function, argument);
+    pthread_join(thread, NULL);
+}
+
+static void *free_type(void *type) {
+    MPI_Type_free(type);
+    return NULL;
+}
+
+static int free_type_in_callback(MPI_Comm comm, int key, void *type, void *state) {
+    free_type(type);
+    return MPI_SUCCESS;
+}
+
+/* 1 rank sends itself 1, 10 and 100 bytes, with types that are likely to have one handle. */
+static void reused_types(void) {
+    MPI_Datatype type = type_of_size(1);
+    MPI_Comm comm = comm_with_callback(free_type_in_callback, &type);
+    send_to_self(1, type);
+    MPI_Comm_free(&comm);
+    type = type_of_size(10);
+    send_to_self(1, type);
+    in_thread(free_type, &type);
+    type = type_of_size(100);
+    send_to_self(1, type);
+}
+
+static void *free_midway(void *type) {
+    MPI_Probe(0, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Type_free(type);
+    type_of_size(3);
+    MPI_Recv(in, sizeof in, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+/* 1 rank sends 1,000 bytes with a type that another thread frees while the send blocks. */
+static void freed_midway(void) {
+    MPI_Datatype type = type_of_size(1000), copy = type;
+    pthread_t thread;
+    pthread_create(&thread, NULL, free_midway, &copy);
+    MPI_Ssend(out, 1, type, 0, 0, WORLD);
+    pthread_join(thread, NULL);
+}
+
+static void types(void) {
+    reused_types();
+    freed_midway();
+}
+
+static void *post_receive(void *request) {
+    MPI_Irecv(in, 100, MPI_BYTE, MPI_ANY_SOURCE, 0, WORLD, request);
+    return NULL;
+}
+
+static void *send_and_wait(void *request) {
+    MPI_Send(out, 8, MPI_BYTE, rank, 0, WORLD);
+    MPI_Wait(request, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+/* 1 rank: 1,000 receives of 8 bytes, each posted by a thread that ends and completed by another. */
+static void handed_over(void) {
+    for (int i = 0; i < 1000; i++) {
+        MPI_Request request;
+        in_thread(post_receive, &request);
+        in_thread(send_and_wait, &request);
+    }
+}
+
+static void *churn(void *number) {
+    int tag = *(int *)number;
+    for (int i = 0; i < 2000; i++) {
+        MPI_Datatype type = type_of_size(tag);
+        MPI_Request pair[2];
+        MPI_Irecv(&in[(size_t)100 * tag], 100, MPI_BYTE, 0, tag, WORLD, &pair[0]);
+        MPI_Isend(out, 1, type, 0, tag, WORLD, &pair[1]);
+        MPI_Type_free(&type);
+        MPI_Waitall(2, pair, MPI_STATUSES_IGNORE);
+    }
+    return NULL;
+}
+
+/* 1 rank: 4 threads each send 2,000 messages of 1, 2, 4 or 8 bytes, with a new type each time. */
+static void churning(void) {
+    pthread_t threads[4];
+    int sizes[] = {1, 2, 4, 8};
+    for (int i = 0; i < 4; i++)
+        pthread_create(&threads[i], NULL, churn, &sizes[i]);
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static int free_comm_in_callback(MPI_Comm comm, int key, void *other, void *state) {
+    MPI_Comm_free(other);
+    MPI_Comm_split(WORLD, 0, -rank, other);
+    return MPI_SUCCESS;
+}
+
+static void first_to_last(MPI_Comm comm, int bytes) {
+    int own;
+    MPI_Comm_rank(comm, &own);
+    if (own == 0)
+        MPI_Send(out, bytes, MPI_BYTE, 1, 0, comm);
+    else
+        MPI_Recv(in, bytes, MPI_BYTE, 0, 0, comm, MPI_STATUS_IGNORE);
+}
+
+/* 2 ranks: 1 byte from 0 to 1; then a callback reverses the communicator, and 10 go from 1 to 0. */
+static void replaced_comm(void) {
+    MPI_Comm comm, holder = comm_with_callback(free_comm_in_callback, &comm);
+    MPI_Comm_dup(WORLD, &comm);
+    first_to_last(comm, 1);
+    MPI_Comm_free(&holder);
+    first_to_last(comm, 10);
+}
+
+int main(int argc, char **argv) {
+    int provided;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+    assert(provided == MPI_THREAD_MULTIPLE);
+    MPI_Comm_rank(WORLD, &rank);
+    CASE(types);
+    CASE(handed_over);
+    CASE(churning);
+    CASE(replaced_comm);
+    return MPI_Finalize();
+}
