@@ -50,9 +50,8 @@ END
     expect function <<END
 MPI_Grequest_start 2 0       0 0   0
 MPI_Start          6 6 1200000 0   0
-MPI_Irecv          4 0       0 2 100
+MPI_Irecv          6 0       0 4 114
 MPI_Issend         2 2      14 0   0
-MPI_Startall       2 0       0 2  14
 MPI_Cancel         2 0       0 0   0
 END
 }

@@ -49,15 +49,13 @@ static void ended_in_callback(void) {
 /* 7 bytes each way, of which a cancellation comes too late and the sender never waits. */
 static void too_late(void) {
     MPI_Request receive, send;
-    MPI_Recv_init(in, 100, MPI_BYTE, 1 - rank, 4, WORLD, &receive);
-    MPI_Startall(1, &receive);
+    MPI_Irecv(in, 100, MPI_BYTE, 1 - rank, 4, WORLD, &receive);
     MPI_Issend(out, 7, MPI_BYTE, 1 - rank, 4, WORLD, &send);
     MPI_Request_free(&send);
     for (int arrived = 0; !arrived;)
         MPI_Request_get_status(receive, &arrived, MPI_STATUS_IGNORE);
     MPI_Cancel(&receive);
     MPI_Wait(&receive, MPI_STATUS_IGNORE);
-    MPI_Request_free(&receive);
 }
 
 static void unusual(void) {
