@@ -225,6 +225,7 @@ exported() { nm -D --defined-only "$@" | awk '$3 ~ /^PMPI_[A-Z][a-z]/ { print su
 
 @test "every function of the MPI library is wrapped, but for those left alone on purpose" {
     local libraries left_alone
+    [[ -z ${AARCH64_BUILD:-} ]] || skip "ldd cannot read a cross-compiled program"
     mapfile -t libraries < <(ldd "$(program "$COUNTING/ring.c")" | awk '$1 ~ /^libmpi(ch|_abi)?\.so/ { print $3 }')
     exported "${libraries[@]}" >theirs
     grep -qx MPI_Send theirs
