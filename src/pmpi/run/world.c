@@ -9,11 +9,14 @@
 #include "report/settings.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 /* A file system takes longer to show the nodes of a larger job. */
 #define SYNC_ROLL_CALL_NS (2 * NS_PER_SECOND + (uint64_t)image->world_size * 5 * NS_PER_MS)
 
 bool synchronise_collectives;
+
+enum { LAUNCHER_KILLS_WITHIN_S = 5 };
 
 static bool world_is_open;
 static MPI_Group world_group;
@@ -167,6 +170,10 @@ int wrap_MPI_Abort(MPI_Comm comm, int code) {
         call_start(&call);
     ending_now(RANK_ABORTED, code);
     int result = REAL(MPI_Abort)(comm, code);
+    /* MPICH 5 returns once it has asked the launcher to kill the job. A program that ran on in the
+     * meantime could reach MPI_Finalize, and its profile would tell of a clean end. */
+    if (result == MPI_SUCCESS)
+        sleep(LAUNCHER_KILLS_WITHIN_S);
     if (recorded) {
         call_stop(&call, result);
         call_end(&call);
