@@ -21,6 +21,7 @@ check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
 
 @test "the figures for ectrans are the table's, also at a chosen site" {
     check figures "$BATS_FILE_TMPDIR/ectrans.xml"
+    check regions "$BATS_FILE_TMPDIR/ectrans.xml"
 }
 
 @test "the figures for LAMMPS are the table's, also at a chosen site" {

@@ -70,6 +70,19 @@ const checks = {
         assert.equal(backgrounds.size, 2);
     },
 
+    regions: profile => withPage(profile, {}, async page => {
+        await openView(page, "regions");
+        const [outermost] = await pageTable(page, "region-table");
+        const inside = toolTable(profile, "region").filter(row => row.region.startsWith(outermost.label));
+        assert.ok(outermost.bytes_sent > 0);
+        assert.equal(outermost.bytes_sent, sum(inside, "bytes_sent"));
+
+        const where = ["--where", `site=${await chooseBusiestSite(page, profile)}`];
+        await openView(page, "regions");
+        assertSameRows(await pageTable(page, "region-calls-table"), ["label", ...CALLS],
+            toolTable(profile, "region", ...where), ["region", ...CALLS]);
+    }),
+
     figures: profile => withPage(profile, {}, async page => {
         await openView(page, "sites");
         assertSameRows(await pageTable(page, "site-table"), ["label", "call", ...CALLS],

@@ -23,6 +23,8 @@ static Brief signed_time(double ns) {
 static Brief relative_change(double before, double after) {
     if (before == after)
         return brief("none");
+    if (before > 0 && after > 10 * before)
+        return brief("x %.0f", after / before);
     if (before > 0)
         return brief("%+.1f%%", 100 * (after - before) / before);
     return brief("new");

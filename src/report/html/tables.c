@@ -1,5 +1,4 @@
 #include "report/html/page_data.h"
-#include "report/labels.h"
 
 #define CALL_FIELDS "calls time_ns wait_ns messages_sent bytes_sent bytes_received"
 
@@ -56,11 +55,12 @@ static void put_sites(Json *json, const Summary *summary) {
 
 static void put_regions(Json *json, const Summary *summary) {
     json_open_table(json, "regions",
-                    "id label entries ranks inclusive_ns exclusive_ns most_ns " CALL_FIELDS);
+                    "id parent name entries ranks inclusive_ns exclusive_ns most_ns " CALL_FIELDS);
     VEC_EACH (row, summary->regions.tree) {
         json_open(json, NULL, '[');
         json_id(json, NULL, row->region);
-        json_text(json, NULL, region_label(summary->profile, row->region));
+        json_id(json, NULL, summary->profile->regions.items[row->region].parent);
+        json_text(json, NULL, summary->profile->regions.items[row->region].name);
         json_count(json, NULL, row->totals.entries);
         json_count(json, NULL, row->inclusive.ranks);
         json_count(json, NULL, whole_number(row->inclusive.sum));

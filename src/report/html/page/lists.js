@@ -1,5 +1,5 @@
 /* The tables of sites, MPI functions, communicators and regions. */
-/* global data, selection, records, breakdown, sumBy, siteLink, scopeTitle, card, hint, table,
+/* global data, selection, records, breakdown, sumBy, siteLink, scopeTitle, el, card, hint, table,
    BYTES, COUNT, PERCENT, RATIO, TIME */
 /* exported siteTable, sitesView, functionsView, commsView, regionsView */
 
@@ -63,7 +63,7 @@ function functionsView() {
 
 /* A breakdown's rows, joined to the `known` records with those ids. */
 function joinedRows(name, known, rest) {
-    const byId = new Map(records(known).map(record => [record.id, record]));
+    const byId = new Map(known.map(record => [record.id, record]));
     return [...sumBy(breakdown(name).entries, entry => entry.row)].map(([id, sum]) =>
         withShare({label: rest, ...byId.get(id), wait_ns: null, ...sum}));
 }
@@ -72,7 +72,7 @@ function commsView() {
     const title = scopeTitle("Communicators");
     if (data.absent.comms)
         return card(title, hint("This profile does not record communicators."));
-    const rows = joinedRows("comms", data.comms, "(smaller communicators)").map(row =>
+    const rows = joinedRows("comms", records(data.comms), "(smaller communicators)").map(row =>
         ({...row, origin: data.sites[row.created_at] || ""}));
     return card(title, table({
         id: "comm-table", noun: "communicator", rows, sort: "share",
@@ -86,6 +86,23 @@ function commsView() {
     }));
 }
 
+/* Parents come before their children. */
+function regionTree() {
+    const byId = new Map();
+    for (const region of records(data.regions)) {
+        const parent = byId.get(region.parent);
+        byId.set(region.id, {
+            ...region, place: byId.size, depth: parent ? parent.depth + 1 : 0,
+            label: parent ? `${parent.label}/${region.name}` : region.name,
+        });
+    }
+    return [...byId.values()];
+}
+
+function indentedRegion({name, label, depth}) {
+    return el("div", {title: label, style: `padding-left: ${Math.min(depth, 12)}em`}, name);
+}
+
 function regionsView() {
     if (!data.regions.rows.length)
         return card("Regions", hint("This run has no regions: the program has no timers that the ",
@@ -94,10 +111,10 @@ function regionsView() {
     if (selection.site !== null)
         return card(scopeTitle("Regions"), hint("Each call counts in its innermost region."), table({
             id: "region-calls-table", noun: "region", sort: "share", columns: [name, ...CALL_COLUMNS],
-            rows: joinedRows("regions", data.regions, "(smaller regions)"),
+            rows: joinedRows("regions", regionTree(), "(smaller regions)"),
         }));
-    const rows = records(data.regions).map((row, place) => ({
-        ...row, place,
+    const rows = regionTree().map(row => ({
+        ...row,
         share: row.inclusive_ns / data.run.thread_ns,
         imbalance: row.most_ns * row.ranks / row.inclusive_ns,
     }));
@@ -105,7 +122,7 @@ function regionsView() {
     return card("Regions", note, table({
         id: "region-table", noun: "region", rows, sort: "label",
         columns: [
-            {...name, order: "place"},
+            {...name, order: "place", draw: indentedRegion},
             {key: "entries", label: "Entries", unit: COUNT},
             {key: "inclusive_ns", label: "Time", unit: TIME},
             {key: "share", label: "Of run", unit: PERCENT},

@@ -2,6 +2,7 @@
 /* global el, show, plural, hint, controls, PERCENT */
 /* exported table */
 
+const FEW_ROWS = 6; // too few to need searching
 const tableStates = {};
 
 function tableCell(column, row) {
@@ -33,7 +34,7 @@ function table({id, noun, columns, rows, sort, pageRows = 50}) {
     let limit = pageRows;
 
     function matches(row) {
-        const wanted = state.search.toLowerCase();
+        const wanted = rows.length > FEW_ROWS ? state.search.toLowerCase() : "";
         return columns.some(({key, unit}) => !unit && row[key].toLowerCase().includes(wanted));
     }
     function showMore() {
@@ -70,7 +71,7 @@ function table({id, noun, columns, rows, sort, pageRows = 50}) {
     update();
     const prompt = `Search ${noun}s`;
     return el("div", {id},
-        controls(el("input",
+        rows.length > FEW_ROWS && controls(el("input",
             {type: "search", placeholder: prompt, "aria-label": prompt, value: state.search, input})),
         el("div", {class: "scroll"}, el("table", {}, el("thead", {}, head), body)), footer);
 }
