@@ -14,7 +14,8 @@ fuzz() {
     local kept=$PREFIX/fuzz
     mkdir -p "$kept/corpus-$2"
     nice "$kept/fuzz_$1" -max_total_time="$FUZZ_SECONDS" -timeout=20 -rss_limit_mb=2560 \
-        -verbosity=0 -artifact_prefix="$kept/" "$kept/corpus-$2" seeds
+        -artifact_prefix="$kept/" "$kept/corpus-$2" seeds 2>log || fail "$(tail -n 60 log)"
+    echo "# $(tail -n 1 log)" >&3
 }
 
 write_snapshots() { run launch 2 "$(program model)" steps=2 abort=1; }

@@ -5,6 +5,7 @@
 #include "report/html/breakdown.h"
 #include "report/html/html.h"
 #include "report/open.h"
+#include "simulator.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -135,6 +136,30 @@ static void test_light_entries_are_summed(void) {
     breakdown_free(&breakdown);
 }
 
+static void test_overlapping_timers_leave_the_thread(void) {
+    Simulation *job = simulate(1);
+    const char *names[] = {"outer", "inner", "astride"};
+    const uint64_t starts[] = {1000, 1000, 4000}, times[] = {4000, 2000, 4500};
+    for (int i = 0; i < 3; i++)
+        *VEC_ADD(job->ranks[0].detail.events) =
+            (Event){.at_ns = starts[i],
+                    .time_ns = times[i],
+                    .path = NO_ID,
+                    .region = profile_region(job->profile, NO_ID, names[i])};
+    Summary *summary = finish(job);
+    char *text;
+    size_t length;
+    uint64_t dropped;
+    FILE *out = open_memstream(&text, &length);
+    CHECK(export_perfetto(job->profile, out, &dropped));
+    fclose(out);
+    CHECK_CONTAINS(text, "\"X\",\"pid\":1,\"tid\":1,\"name\":\"inner\",\"ts\":1.000,\"dur\":2.000");
+    CHECK_CONTAINS(text, "\"b\",\"pid\":1,\"tid\":1,\"name\":\"astride\",\"ts\":4.000");
+    CHECK_CONTAINS(text, "\"e\",\"pid\":1,\"tid\":1,\"name\":\"astride\",\"ts\":8.500");
+    free(text);
+    discard(job, summary);
+}
+
 int main(void) {
     Random random = {check_seed()};
     for (int trial = 0; trial < TRIALS; trial++) {
@@ -145,5 +170,6 @@ int main(void) {
         test_grouping_keeps_each_block(&random);
     }
     test_light_entries_are_summed();
+    test_overlapping_timers_leave_the_thread();
     return 0;
 }
