@@ -10,6 +10,7 @@
 enum { PAIRS = 20000, ROUNDS = 100, NAMES = 256 };
 
 void gstats_(const int *number, const int *action);
+extern int gstats_is_on __asm__("__yomgstats_MOD_lstats");
 void fortran_pair(void);
 
 static PetscLogEvent event;
@@ -78,6 +79,7 @@ int main(int argc, char **argv) {
     measure("C-256-names", many_names_pair);
     measure("Fortran", fortran_pair);
     measure("MPI_Pcontrol", pcontrol_pair);
+    gstats_is_on = 0; /* the noise in fiat's own microsecond would hide our part */
     measure("GSTATS", gstats_pair);
     measure("PETSc-event", petsc_pair);
     return PetscFinalize();
