@@ -103,6 +103,11 @@ MPI_Irecv 8000    0     0 8000 30000
 END
 }
 
+@test "a cancelled send is taken back" {
+    count 1 handles.c cancelled_send
+    expect function <<<"MPI_Issend 1 0 0 0 0"
+}
+
 @test "all members agree on which communicator is which" {
     count 3 comms.c identity
     assert_equal "$(rows comm calls --where function=MPI_Barrier | awk '{ print $1, $NF }' | xargs)" \

@@ -51,13 +51,15 @@ static MPI_Request post(int tag) {
 
 static void truncation(void) {
     MPI_Request pair[2];
+    MPI_Status statuses[2];
     int done, indices[2];
     MPI_Probe(1, TAGS - 1, WORLD, MPI_STATUS_IGNORE);
     SHOW(MPI_Recv(in, 4, MPI_BYTE, 1, 0, WORLD, MPI_STATUS_IGNORE));
     pair[0] = post(1);
     SHOW(MPI_Wait(pair, MPI_STATUS_IGNORE));
     pair[0] = post(2), pair[1] = post(3);
-    SHOW(MPI_Waitall(2, pair, MPI_STATUSES_IGNORE));
+    /* Without statuses, Open MPI 5 would overlook the error. */
+    SHOW(MPI_Waitall(2, pair, statuses));
     SHOW(MPI_Waitall(2, pair, MPI_STATUSES_IGNORE));
     pair[0] = post(5), pair[1] = post(4);
     SHOW(MPI_Waitsome(2, pair, &done, indices, MPI_STATUSES_IGNORE));

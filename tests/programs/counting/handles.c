@@ -98,6 +98,25 @@ static void churning(void) {
         pthread_join(threads[i], NULL);
 }
 
+static void *cancel_send(void *request) {
+    int done;
+    MPI_Cancel(request);
+    MPI_Test(request, &done, MPI_STATUS_IGNORE);
+    if (!done) {
+        puts("skip: this MPI does not cancel sends");
+        MPI_Recv(in, 10, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        MPI_Wait(request, MPI_STATUS_IGNORE);
+    }
+    return NULL;
+}
+
+/* 1 rank: a send of 10 bytes, which another thread cancels. */
+static void cancelled_send(void) {
+    MPI_Request request;
+    MPI_Issend(out, 10, MPI_BYTE, 0, 0, WORLD, &request);
+    in_thread(cancel_send, &request);
+}
+
 static int free_comm_in_callback(MPI_Comm comm, int key, void *other, void *state) {
     MPI_Comm_free(other);
     MPI_Comm_split(WORLD, 0, -rank, other);
@@ -130,6 +149,7 @@ int main(int argc, char **argv) {
     CASE(types);
     CASE(handed_over);
     CASE(churning);
+    CASE(cancelled_send);
     CASE(replaced_comm);
     return MPI_Finalize();
 }

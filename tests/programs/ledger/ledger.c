@@ -21,6 +21,7 @@ static void replace_comm(void) {
     *old = made;
 }
 
+/* Open MPI 4 can fail to make windows on two halves at once, and to open a file on a grid. */
 static void take_step(void) {
     int what = shared(20);
     const Comm *comm = &comms[shared(COMMS)];
@@ -34,12 +35,12 @@ static void take_step(void) {
         exchange_step(comm);
     else if (what < 17 || comm->inter)
         collective_step(comm);
-    else if (what == 17)
-        shift_step(comm);
-    else if (what == 18)
+    else if (what == 17 && comm->size == comms[0].size)
         window_step(comm);
-    else
+    else if (what == 18 && !comm->has_topology)
         file_step(comm);
+    else
+        shift_step(comm);
 }
 
 int main(int argc, char **argv) {
