@@ -152,7 +152,8 @@ static void find_transfer(Summary *summary) {
     wall_ns = fmin(wall_ns, cost.wall_ns);
     /* A rank that queues for a core in the middle of a call moves nothing meanwhile. */
     double stake_ns = wall_ns * (1 - queued_share(summary, summary->roles.items));
-    if (!is_worth_telling(summary, stake_ns, 0.15))
+    /* A wait for many small messages has a large size too. */
+    if (bytes <= 0 || !is_worth_telling(summary, stake_ns, 0.15))
         return;
     bytes = ratio(bytes, summary->run.ranks);
     add_finding(summary, CAUSE_TRANSFER, stake_ns, cost.worst,
