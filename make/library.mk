@@ -25,13 +25,16 @@ all: $(FRONT)
 
 RECORDER_SOURCES := $(wildcard src/pmpi/*.c src/pmpi/*/*.c) $(BUILD)/gen/wrappers.c
 
+# Vectorising pairs of counters only adds instructions to the wrappers.
+RECORDER_CFLAGS := -fno-plt -fno-tree-vectorize -fno-tree-slp-vectorize
+
 # $(call backend,FAMILY,FLAGS)
 define backend
 FAMILIES += $(1)
 MPI_CFLAGS_$(1) := $(2)
 $$(BUILD)/obj/$(1)/%.o: %.c | $$(GENERATED)
 	@mkdir -p $$(@D)
-	$$(CC) $$(PROJECT_CFLAGS) $(2) $$(CPPFLAGS) $$(CFLAGS) -fno-plt -c $$< -o $$@
+	$$(CC) $$(PROJECT_CFLAGS) $(2) $$(CPPFLAGS) $$(CFLAGS) $$(RECORDER_CFLAGS) -c $$< -o $$@
 
 $$(BUILD)/lib/mpiprof/$(1).so: $$(RECORDER_SOURCES:%.c=$$(BUILD)/obj/$(1)/%.o) $$(REPORT)
 	@mkdir -p $$(@D)

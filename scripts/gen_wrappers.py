@@ -20,9 +20,9 @@ LARGE_TYPES = {"COUNT": ("int", "MPI_Count"), "DISP": ("int", "MPI_Aint"),
 class Rule(NamedTuple):
     """A clause NAME runs the C helper PHASE_NAME(&call, arguments...) in each of its phases.
 
-    before  ahead of the clock          after   if the call succeeded
-    during  on the clock, ahead of      always  after the call, whatever its result
-            the call                    nested  alone, with no &call, if the call is not recorded
+    before  ahead of the call           after   if the call succeeded
+    during  the same, but a snapshot    always  after the call, whatever its result
+            shows the thread in it      nested  alone, with no &call, if the call is not recorded
 
     A function with an `always` clause completes requests, and runs its clauses in callbacks too.
     """

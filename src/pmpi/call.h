@@ -1,4 +1,4 @@
-/* The frame of every wrapper: begin, start the clock, stop it, end. In between, the clauses of
+/* The frame of every wrapper: begin, start, stop, end. In between, the clauses of
  * wrappers.def fill in the Call. It all inlines, and what a function does not use vanishes. */
 #ifndef MPIPROF_CALL_H
 #define MPIPROF_CALL_H
@@ -53,13 +53,17 @@ static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind
         if (!own)
             return false;
     }
-    const Route *route = routes_find(&own->routes, function, entry);
+    /* Reading the clock first lets the processor check the path meanwhile. A search, which may
+     * have to learn a path, is kept off the clock. */
+    Ticks started = clock_now();
+    const Route *route = routes_find(&own->routes, function, entry, &started);
     if (kind == KIND_LOCAL && route->internal)
         return false;
     own->open_call = entry.record;
     *call = (Call){
         .own = own,
         .kind = kind,
+        .started = started,
         .key = {.path = route->path,
                 .region = own->thread.region | __atomic_load_n(&own->paused, __ATOMIC_RELAXED),
                 .partner = PARTNER_NONE,
@@ -70,14 +74,14 @@ static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind
     return true;
 }
 
-/* Says where the thread is, for snapshots, and starts the clock. */
+/* Says where the thread is, for snapshots. */
 static inline void call_start(Call *call) {
     ImageThread *thread = &call->own->thread;
     thread->path = call->key.path;
     thread->comm = call->key.comm;
     thread->partner = call->key.partner;
     thread->tag = call->tag;
-    thread->entered = call->started = clock_now();
+    thread->entered = call->started;
 }
 
 static inline bool call_stop(Call *call, int result) {

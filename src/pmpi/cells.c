@@ -29,21 +29,21 @@ static bool admit_partner(int32_t partner) {
     return true;
 }
 
-static ImageCell *new_cell(ImageCellKey key, Need need) {
-    ImageCell cell = {.key = key, .shortest = UINT64_MAX};
+static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
+    LiveCell cell = {{.key = key, .shortest = UINT64_MAX}, .next = &own->discarded};
     return store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
 }
 
 /* The table may be unable to grow by now, so these cells are found through their function. */
-static ImageCell *overflow_cell(Recorder *own, Ref path) {
+static LiveCell *overflow_cell(Recorder *own, Ref path) {
     FunctionId function = paths_function(path);
     if (!own->overflow) {
         KEEP_ERRNO;
-        own->overflow = calloc(FUNCTION_COUNT, sizeof(ImageCell *));
+        own->overflow = calloc(FUNCTION_COUNT, sizeof(LiveCell *));
     }
     if (own->overflow && !own->overflow[function]) {
         ImageCellKey key = {paths_overflow(function), .partner = PARTNER_FOLDED, .size = SIZE_NONE};
-        own->overflow[function] = key.path ? new_cell(key, ESSENTIAL) : NULL;
+        own->overflow[function] = key.path ? new_cell(own, key, ESSENTIAL) : NULL;
     }
     if (own->overflow && own->overflow[function])
         return own->overflow[function];
@@ -51,20 +51,42 @@ static ImageCell *overflow_cell(Recorder *own, Ref path) {
     return &own->discarded;
 }
 
-ImageCell *cells_add(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic) {
-    KeyWords words = {paths, scope, traffic};
+/* The fields' busy low bits fall in different places, so one multiplication mixes them all. */
+INLINE uint64_t cell_hash(KeyWords key) {
+    return scatter(key.paths + (key.scope << 11) + (key.traffic << 22 | key.traffic >> 42));
+}
+
+static COLD LiveCell *add_cell(Recorder *own, KeyWords words) {
     ImageCellKey key;
     memcpy(&key, &words, sizeof key);
     if (key.region & REGION_PAUSED || !key.path)
         return &own->discarded;
     if (key.partner >= 0 && !admit_partner(key.partner)) {
         key.partner = PARTNER_FOLDED;
-        return cell_for(own, key);
+        words = key_words(key);
+        LiveCell *folded = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+        if (folded)
+            return folded;
     }
-    ImageCell *cell = table_reserve(&own->cells) ? new_cell(key, DETAIL) : NULL;
+    LiveCell *cell = table_reserve(&own->cells) ? new_cell(own, key, DETAIL) : NULL;
     if (!cell)
         return overflow_cell(own, key.path);
     table_add(&own->cells, cell_hash(words), cell);
+    return cell;
+}
+
+LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic) {
+    enum { FAIR_TRIAL = 32 };
+    KeyWords words = {paths, scope, traffic};
+    LiveCell *cell = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+    if (UNLIKELY(!cell))
+        cell = add_cell(own, (KeyWords){paths, scope, traffic});
+    /* A guess that is often wrong costs more than one that always is, which the processor foresees.
+     */
+    LiveCell *last = own->last_cell;
+    uint64_t uses =
+        last->counts.calls | last->counts.messages_sent | last->counts.messages_received;
+    last->next = ++last->wrong_guesses < FAIR_TRIAL + uses / 4 ? cell : &own->discarded;
     return cell;
 }
 
@@ -93,7 +115,7 @@ static void keep_if_long(ImageLongCall *longest, const ImageCell *cell, Ticks st
 
 void cell_note_call(Recorder *own, ImageCell *cell, Ticks started, Ticks time, Ticks compute,
                     Ref previous) {
-    if (cell == &own->discarded)
+    if (cell == &own->discarded.counts)
         return;
     cell->compute_squares += (TickSquares)compute * compute;
     vote_for_start(cell, previous, compute);

@@ -20,24 +20,25 @@ INLINE KeyWords key_words(ImageCellKey key) {
                       (uint32_t)key.partner | (uint64_t)key.size << 32};
 }
 
-INLINE uint64_t cell_hash(KeyWords key) {
-    return (key.paths + (key.scope << 11)) * 0xc2b2ae3d27d4eb4fU + scatter(key.traffic);
-}
-
 INLINE bool cell_has_key(const void *item, const void *wanted) {
     const KeyWords *key = wanted, *own = (const KeyWords *)&((const ImageCell *)item)->key;
-    return own->paths == key->paths && own->scope == key->scope && own->traffic == key->traffic;
+    return LIKELY(own->paths == key->paths) && LIKELY(own->scope == key->scope) &&
+           LIKELY(own->traffic == key->traffic);
 }
 
 void cells_open(int world_size);
 
 /* Never fails: past a limit, it gives the cell that the key folds into. */
-ImageCell *cells_add(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic);
+LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic);
 
+/* Programs repeat themselves, so first try the cell that followed the previous one before. */
 INLINE ImageCell *cell_for(Recorder *own, ImageCellKey key) {
     KeyWords words = key_words(key);
-    ImageCell *cell = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
-    return LIKELY(cell) ? cell : cells_add(own, words.paths, words.scope, words.traffic);
+    LiveCell *cell = own->last_cell->next;
+    if (UNLIKELY(!cell_has_key(cell, &words)))
+        cell = cells_search(own, words.paths, words.scope, words.traffic);
+    own->last_cell = cell;
+    return &cell->counts;
 }
 
 void cell_note_call(Recorder *own, ImageCell *cell, Ticks started, Ticks time, Ticks compute,

@@ -10,7 +10,7 @@
 extern HIDDEN bool clock_counts_cycles;
 
 void clock_choose(void);
-uint64_t monotonic_ns(void);
+COLD uint64_t monotonic_ns(void);
 ClockReading clock_reading(void);
 void sleep_ns(uint64_t ns);
 

@@ -51,6 +51,7 @@ static Recorder *add_recorder(void) {
         NOTE_ONCE("Memory ran out, and the calls of some threads are missing.");
         return NULL;
     }
+    added->last_cell = added->discarded.next = &added->discarded;
     trace_open(added);
     __atomic_store_n(&recorders, added, __ATOMIC_RELEASE);
     return added;
@@ -87,7 +88,7 @@ static void check_path(Recorder *own, FunctionId function, Entry entry) {
     KEEP_ERRNO;
     Route *before = own->routes.last;
     own->paths_checked++;
-    if (!walk_confirms(routes_find(&own->routes, function, entry)->path, entry))
+    if (!walk_confirms(routes_find(&own->routes, function, entry, &(Ticks){0})->path, entry))
         own->paths_differing++;
     own->routes.last = before;
 }

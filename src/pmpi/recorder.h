@@ -37,6 +37,12 @@ enum {
 /* Set in a cell key's region while recording is paused. No Ref has this bit. */
 enum { REGION_PAUSED = 1 };
 
+typedef struct LiveCell {
+    ImageCell counts;
+    struct LiveCell *next; /* the cell likely to be wanted after this one */
+    uint64_t wrong_guesses;
+} LiveCell;
+
 typedef struct Recorder {
     ImageThread thread;
     const uintptr_t *open_call; /* the frame record of the wrapper that is running, if any */
@@ -45,15 +51,16 @@ typedef struct Recorder {
     Ticks notable; /* calls that take this long, with the compute before them, get a closer look */
     Routes routes;
     Table cells;
+    LiveCell *last_cell;
     Request *spare_requests;
     ImageCellKey instant_request; /* of the latest request that was complete from the start */
     MPI_Status status;
     Scratch handles, statuses;
     CachedType types[1 << TYPE_CACHE_BITS];
     CachedComm comms[1 << COMM_CACHE_BITS];
-    ImageCell discarded;        /* counts what happens during a pause */
+    LiveCell discarded;         /* counts what happens during a pause */
     Request *returned_requests; /* completed by other threads */
-    ImageCell **overflow;       /* by function, once the memory cap is reached */
+    LiveCell **overflow;        /* by function, once the memory cap is reached */
     Regions *regions;
     ImageTrace *trace;
     uint64_t trace_room;

@@ -24,7 +24,8 @@ bool table_reserve(Table *table) {
     if (2 * ((size_t)table->count + 1) <= slot_count(table))
         return true;
     size_t count = table->mask ? 2 * slot_count(table) : FEWEST_SLOTS;
-    Table larger = {store_allocate(count * sizeof(TableSlot)), (uint32_t)(count - 1), 0, (uint8_t)__builtin_clzll(count - 1)};
+    Table larger = {store_allocate(count * sizeof(TableSlot)), (uint32_t)(count - 1), 0,
+                    (uint8_t)__builtin_clzll(count - 1)};
     if (!larger.slots)
         return false;
     for (size_t i = 0; i < slot_count(table); i++)

@@ -50,7 +50,7 @@ enum {
 };
 
 static inline uint32_t size_bin(uint64_t bytes) {
-    return bytes ? 64 - (uint32_t)__builtin_clzll(bytes) : 0;
+    return __builtin_expect(bytes != 0, 1) ? 64 - (uint32_t)__builtin_clzll(bytes) : 0;
 }
 
 typedef enum {

@@ -54,7 +54,7 @@ INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Co
         request_abandon(own, request);
         if (status && posted->kind == REQUEST_SEND)
             request_unsend(own, request);
-    } else if (posted->kind == REQUEST_RECEIVE || posted->kind == REQUEST_FILE_READ) {
+    } else if (LIKELY(posted->kind == REQUEST_RECEIVE) || posted->kind == REQUEST_FILE_READ) {
         finish_receive(own, request, status, all);
     } else {
         completed_add(all, &posted->key, posted->key.partner, posted->bytes, false);
@@ -64,14 +64,15 @@ INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Co
 /* Returns whether the request is a persistent one. */
 INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status, Ticks when,
                      Removal removal, Completed *all) {
-    if (handle == MPI_REQUEST_NULL)
+    if (UNLIKELY(handle == MPI_REQUEST_NULL))
         return false;
-    Request *request = request_find(HANDLE(handle), when, removal);
-    if (!request) {
-        if (HANDLE(handle) == requests.instant)
-            completed_add(all, &own->instant_request, own->instant_request.partner, 0, false);
+    if (UNLIKELY(HANDLE(handle) == requests.instant)) {
+        completed_add(all, &own->instant_request, own->instant_request.partner, 0, false);
         return false;
     }
+    Request *request = request_find(HANDLE(handle), when, removal);
+    if (UNLIKELY(!request))
+        return false;
     if (LIKELY(request->image.active))
         finish(own, request, status, all);
     bool persistent = request->persistent;
@@ -115,7 +116,7 @@ INLINE void complete_listed(Call *call, int count, const int *indices, const MPI
     call->key.origin = all.origin;
     call->key.comm = all.comm;
     call->key.partner = all.partner;
-    if (all.weight)
+    if (LIKELY(all.weight))
         call_moves(call, all.bytes);
 }
 

@@ -19,9 +19,14 @@ INLINE void after_sends(Call *call, int64_t count, MPI_Datatype type) {
 
 /* The send half of a send-receive. The call itself is booked with the source that it waits for. */
 INLINE void after_also_sends(Call *call, int64_t count, MPI_Datatype type, int destination) {
-    if (LIKELY(destination != MPI_PROC_NULL))
-        book_transfer(call->own, call->key, world_rank(call->peers, destination),
-                      type_bytes(call->own, count, type), SENT);
+    if (UNLIKELY(destination == MPI_PROC_NULL))
+        return;
+    int32_t partner = world_rank(call->peers, destination);
+    uint64_t bytes = type_bytes(call->own, count, type);
+    if (call->received.any && partner == call->key.partner && size_bin(bytes) == call->key.size)
+        call->sent = (Flow){true, bytes};
+    else
+        book_transfer(call->own, call->key, partner, bytes, SENT);
 }
 
 INLINE void after_in_parts(Call *call, int parts) {

@@ -49,7 +49,7 @@ INLINE Request **bucket_of(Handle handle) {
 
 /* Takes the bucket's list, which bucket_close() puts back. */
 INLINE Request *bucket_open(Request **bucket) {
-    if (!requests.threaded)
+    if (LIKELY(!requests.threaded))
         return *bucket;
     Request *first = __atomic_exchange_n(bucket, BUCKET_BUSY, __ATOMIC_ACQUIRE);
     return UNLIKELY(first == BUCKET_BUSY) ? bucket_await(bucket) : first;
@@ -99,7 +99,7 @@ INLINE Request *request_find(Handle handle, Ticks when, Removal removal) {
         before = found;
         found = found->next;
     }
-    if (LIKELY(found) && (removal == TAKE || (removal != KEEP && !found->persistent))) {
+    if (LIKELY(found) && (removal == TAKE || (removal != KEEP && LIKELY(!found->persistent)))) {
         if (UNLIKELY(before))
             before->next = found->next;
         else
@@ -127,7 +127,7 @@ INLINE void book_transfer(Recorder *own, ImageCellKey key, int32_t partner, uint
 /* Books the call that posted the request, if that is still to do, in `cell`. */
 INLINE void request_book_post(Recorder *own, Request *request, ImageCell *cell) {
     ImageRequest *posted = &request->image;
-    if (!posted->unbooked)
+    if (UNLIKELY(!posted->unbooked))
         return;
     posted->unbooked = false;
     cell_count_call(own, cell, posted->posted, posted->post_time, posted->post_compute,

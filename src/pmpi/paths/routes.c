@@ -29,7 +29,7 @@ bool routes_open(Routes *routes) {
     if (!unlearnt)
         return false;
     unlearnt->function = FUNCTION_COUNT;
-    unlearnt->next = unlearnt;
+    unlearnt->next[0] = unlearnt->next[1] = unlearnt;
     *routes = (Routes){unlearnt, unlearnt, EMPTY_TABLE, EMPTY_TABLE};
     return true;
 }
@@ -37,7 +37,7 @@ bool routes_open(Routes *routes) {
 void routes_forget(Routes *routes) {
     table_clear(&routes->forks, release_route);
     walk_forget_layouts(&routes->layouts);
-    routes->last = routes->unlearnt->next = routes->unlearnt;
+    routes->last = routes->unlearnt->next[0] = routes->unlearnt->next[1] = routes->unlearnt;
 }
 
 INLINE uint64_t fork_hash(const Fork *fork) {
@@ -64,7 +64,7 @@ static Route *add_route(Routes *routes, const Fork *fork, const Walk *walk) {
                      .fork_step = (uint16_t)fork->step,
                      .function = fork->function,
                      .kinds = kinds,
-                     .next = route,
+                     .next = {route, route},
                      .end = route->steps + walk->step_count};
     memcpy(route->steps, walk->steps, walk->step_count * sizeof(Step));
     memcpy(kinds, walk->kinds, walk->step_count);
@@ -138,7 +138,7 @@ Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *gu
     Route *route = guess;
     size_t step = 1;
     intptr_t shift = 0;
-    if (guess) {
+    if (mismatch) {
         step = (size_t)(mismatch - guess->steps);
     } else {
         route = table_find(&routes->forks, fork_hash(&fork), is_at_fork, &fork);
@@ -150,6 +150,9 @@ Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *gu
     }
     if (UNLIKELY(!route))
         route = learn(routes, fork, entry);
-    routes->last->next = route;
+    Route **next = routes->last->next;
+    if (!route_starts_at(next[0], entry))
+        next[1] = next[0];
+    next[0] = route;
     return routes->last = route;
 }

@@ -7,6 +7,7 @@
 #ifndef MPIPROF_ROUTES_H
 #define MPIPROF_ROUTES_H
 
+#include "pmpi/clock.h"
 #include "pmpi/functions.h"
 #include "pmpi/table.h"
 #include "report/image.h"
@@ -31,7 +32,7 @@ typedef struct Route {
     bool internal; /* see paths_is_internal() */
     FunctionId function;
     Ref path;
-    struct Route *next; /* the one that followed it last time */
+    struct Route *next[2]; /* that followed it lately, from two different return addresses */
     const Step *end;
     Step steps[];
 } Route;
@@ -53,33 +54,43 @@ typedef struct {
 bool routes_open(Routes *routes);
 void routes_forget(Routes *routes); /* when code has been unloaded */
 
-/* Goes on from the first step of `guess` that did not match, or from the start if that is NULL. */
+/* Goes on from the first step of `guess` that did not match, or from the start if there is none. */
 Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *guess,
                      const Step *step);
 
 INLINE const Step *first_mismatch(const Step *step) {
     for (;; step += 4) {
-        if (*step[0].slot != step[0].expected)
+        if (__builtin_expect_with_probability(*step[0].slot != step[0].expected, 1, 0.1))
             return step;
-        if (*step[1].slot != step[1].expected)
+        if (__builtin_expect_with_probability(*step[1].slot != step[1].expected, 1, 0.1))
             return step + 1;
-        if (*step[2].slot != step[2].expected)
+        if (__builtin_expect_with_probability(*step[2].slot != step[2].expected, 1, 0.1))
             return step + 2;
-        if (*step[3].slot != step[3].expected)
+        if (__builtin_expect_with_probability(*step[3].slot != step[3].expected, 1, 0.1))
             return step + 3;
     }
 }
 
-/* Programs repeat themselves, so first try what followed the previous call last time. */
-INLINE Route *routes_find(Routes *routes, FunctionId function, Entry entry) {
-    Route *guess = routes->last->next;
-    if (UNLIKELY(guess->steps[0].expected != entry.record[1] ||
-                 guess->steps[0].slot != entry.record + 1 || guess->function != function))
-        return routes_search(routes, function, entry, NULL, NULL);
-    const Step *step = first_mismatch(guess->steps + 1);
-    if (UNLIKELY(step != guess->end))
-        return routes_search(routes, function, entry, guess, step);
-    return routes->last = guess;
+INLINE bool route_starts_at(const Route *route, Entry entry) {
+    return route->steps[0].expected == entry.record[1];
+}
+
+/* Programs repeat themselves, so first try what followed the previous call before. If that is
+ * wrong, `now` is read again after the search. */
+INLINE Route *routes_find(Routes *routes, FunctionId function, Entry entry, Ticks *now) {
+    Route *guess = routes->last->next[0];
+    const Step *step = NULL;
+    if (UNLIKELY(!route_starts_at(guess, entry)))
+        guess = routes->last->next[1];
+    if (LIKELY(route_starts_at(guess, entry)) && LIKELY(guess->steps[0].slot == entry.record + 1) &&
+        LIKELY(guess->function == function)) {
+        step = first_mismatch(guess->steps + 1);
+        if (LIKELY(step == guess->end))
+            return routes->last = guess;
+    }
+    Route *found = routes_search(routes, function, entry, guess, step);
+    *now = clock_now();
+    return found;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "pmpi/paths/modules.h"
 
+#include <gnu/libc-version.h>
 #include <string.h>
 
 typedef struct {
@@ -80,6 +81,19 @@ static void unwind_rest(Backtrace *backtrace, Unwinder *unwinder, uintptr_t addr
     backtrace->path.flags = cut ? PATH_CUT : 0;
 }
 
+/* Only the program's entry point calls libc's start-up code, and only clone() calls libc's thread
+ * function. So the frames beyond the innermost of those follow from it, and need no steps. */
+static void drop_start_up_steps(Walk *walk) {
+    Ref libc = modules_locate((uintptr_t)gnu_get_libc_version + 1).module;
+    const ImageFrame *frames = walk->backtrace.frames;
+    size_t count = walk->backtrace.path.frame_count, kept = count;
+    size_t most_dropped = frames[count - 1].module == libc ? 1 : 2;
+    while (libc && kept > 1 && count - kept < most_dropped && frames[kept - 2].module == libc)
+        kept--;
+    for (walk->step_count = 0; kept; walk->step_count++)
+        kept -= walk->kinds[walk->step_count] == STEP_RETURN;
+}
+
 static void walk_frames(Unwinder *unwinder, void *context) {
     Walker *walker = context;
     Backtrace *backtrace = &walker->walk->backtrace;
@@ -88,8 +102,10 @@ static void walk_frames(Unwinder *unwinder, void *context) {
     while (walker->address) {
         KnownFrame known = know_frame(walker);
         backtrace->frames[backtrace->path.frame_count++] = known.frame;
-        if (known.layout.shape == FRAME_OUTERMOST)
+        if (known.layout.shape == FRAME_OUTERMOST) {
+            drop_start_up_steps(walker->walk);
             return;
+        }
         if (known.layout.shape == FRAME_IRREGULAR) {
             walker->walk->repeatable = false;
             unwind_rest(backtrace, unwinder, walker->address, walker->stack_pointer);

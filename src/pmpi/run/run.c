@@ -155,6 +155,7 @@ static void finish(void) {
     if (call) {
         call->previous = call->own->thread.path;
         call->key.region &= ~(Ref)REGION_PAUSED;
+        call->started = clock_now();
         call_start(call);
     }
     ClockReading arrived = clock_reading();
