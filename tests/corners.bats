@@ -114,6 +114,18 @@ END
         "create 3 create_group 3 dup 3 idup 3 inter 3 inter_dup 3 merged 3 split 3"
 }
 
+@test "a grid's blocks go to the neighbours of each dimension in turn" {
+    count 2 comms.c grid
+    expect function,rank,partner <<END
+MPI_Neighbor_alltoallv 0 none 1 0 0 0 0
+MPI_Neighbor_alltoallv 0 0    0 2 6 2 6
+MPI_Neighbor_alltoallv 0 1    0 1 2 1 1
+MPI_Neighbor_alltoallv 1 none 1 0 0 0 0
+MPI_Neighbor_alltoallv 1 0    0 1 1 1 2
+MPI_Neighbor_alltoallv 1 1    0 2 6 2 6
+END
+}
+
 @test "100,000 communicators made in a loop take few rows and no more memory" {
     MPIPROF_MEMORY=1 count 1 comms.c loop
     expect function,partner <<<"MPI_Bcast none 100000 100000 300000 0 0"
@@ -173,4 +185,11 @@ END
 @test "a session beside MPI_COMM_WORLD" {
     count 2 sessions.c beside_world
     expect_session_traffic
+}
+
+@test "a later session may reuse the handle of a type that an earlier one left" {
+    launch_bare 2 "$(program "$COUNTING/sessions.c")" one_after_another ||
+        skip "this MPI cannot start again"
+    count 2 sessions.c one_after_another
+    expect function <<<"MPI_Send 2 2 40 0 0"
 }

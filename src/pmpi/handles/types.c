@@ -82,3 +82,9 @@ void type_forget(MPI_Datatype type) {
     }
     drop_from_caches(type);
 }
+
+void types_forget_all(void) {
+    for (Recorder *each = recorders_first(); each; each = each->next)
+        for (size_t i = 0; i < LENGTH(each->types); i++)
+            __atomic_store_n(&each->types[i].handle, NO_HANDLE, __ATOMIC_RELAXED);
+}

@@ -19,4 +19,7 @@ INLINE uint64_t type_bytes(Recorder *own, int64_t count, MPI_Datatype type) {
 /* Call before MPI frees it, since the handle may at once name another type. */
 void type_forget(MPI_Datatype type);
 
+/* For when MPI has ended, and has freed what the program left. */
+void types_forget_all(void);
+
 #endif

@@ -202,6 +202,7 @@ static void close_session(void) {
         sessions.has_own = false;
         REAL(MPI_Group_free)(&sessions.group);
         REAL(MPI_Session_finalize)(&sessions.own);
+        types_forget_all();
     }
     pthread_mutex_unlock(&sessions.lock);
 }

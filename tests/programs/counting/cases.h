@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define WORLD MPI_COMM_WORLD
+#define UNUSED __attribute__((unused))
 #define CASE(name)                                                                                 \
     if (!strcmp(argv[1], #name))                                                                   \
     name()

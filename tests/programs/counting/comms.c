@@ -51,6 +51,15 @@ static void identity(void) {
     name_and_use(comm, "merged");
 }
 
+/* On a grid of 2 by 1 that wraps round in its second dimension, 1 byte goes down, 2 go up and 3
+ * go each way round. */
+static void grid(void) {
+    MPI_Comm comm;
+    int sent[] = {1, 2, 3, 3}, received[] = {2, 1, 3, 3}, places[] = {0, 4, 8, 12};
+    MPI_Cart_create(WORLD, 2, (int[]){2, 1}, (int[]){0, 1}, 0, &comm);
+    MPI_Neighbor_alltoallv(out, sent, places, MPI_BYTE, in, received, places, MPI_BYTE, comm);
+}
+
 /* 1 rank makes, uses and frees 100,000, and fails if the heap grows with them. */
 static void loop(void) {
     size_t early = 0;
@@ -101,6 +110,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     CASE(identity);
+    CASE(grid);
     CASE(loop);
     CASE(past_the_cap);
     return MPI_Finalize();

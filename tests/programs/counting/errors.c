@@ -5,7 +5,7 @@
 
 static int handled;
 
-static void count_error(MPI_Comm *comm, int *code, ...) { handled++; }
+static void count_error(UNUSED MPI_Comm *comm, UNUSED int *code, ...) { handled++; }
 
 static void use_handler(MPI_Errhandler handler) {
     MPI_Comm_set_errhandler(WORLD, handler);
@@ -86,7 +86,7 @@ static void returning(void) {
 
 static jmp_buf way_out;
 
-static void jump_out(MPI_Comm *comm, int *code, ...) { longjmp(way_out, 1); }
+static void jump_out(UNUSED MPI_Comm *comm, UNUSED int *code, ...) { longjmp(way_out, 1); }
 
 /* The array is never written, so whatever an earlier call left in its place stays there. */
 static __attribute__((noinline)) void call_below(size_t bytes, int destination) {

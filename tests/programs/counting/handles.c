@@ -15,7 +15,8 @@ static void *free_type(void *type) {
     return NULL;
 }
 
-static int free_type_in_callback(MPI_Comm comm, int key, void *type, void *state) {
+static int free_type_in_callback(UNUSED MPI_Comm comm, UNUSED int key, void *type,
+                                 UNUSED void *state) {
     free_type(type);
     return MPI_SUCCESS;
 }
@@ -117,7 +118,8 @@ static void cancelled_send(void) {
     in_thread(cancel_send, &request);
 }
 
-static int free_comm_in_callback(MPI_Comm comm, int key, void *other, void *state) {
+static int free_comm_in_callback(UNUSED MPI_Comm comm, UNUSED int key, void *other,
+                                 UNUSED void *state) {
     MPI_Comm_free(other);
     MPI_Comm_split(WORLD, 0, -rank, other);
     return MPI_SUCCESS;

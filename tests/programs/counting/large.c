@@ -1,5 +1,5 @@
-/* Types and messages past 4 GiB. 1 rank. MPI_Sendrecv and MPI_Bcast: 4,097 MiB each. */
-#define _GNU_SOURCE
+/* Types and messages past 4 GiB. 1 rank. MPI_Sendrecv and MPI_Bcast: 4,097 MiB each.
+ * test-flags: -D_GNU_SOURCE */
 #include "cases.h"
 
 #include <sys/mman.h>

@@ -1,12 +1,12 @@
 /* Requests that end in unusual ways. 2 ranks. */
 #include "cases.h"
 
-static int query(void *state, MPI_Status *status) {
+static int query(UNUSED void *state, MPI_Status *status) {
     MPI_Status_set_elements(status, MPI_BYTE, 123);
     return MPI_Status_set_cancelled(status, 0);
 }
-static int release(void *state) { return MPI_SUCCESS; }
-static int cancel(void *state, int complete) { return MPI_SUCCESS; }
+static int release(UNUSED void *state) { return MPI_SUCCESS; }
+static int cancel(UNUSED void *state, UNUSED int complete) { return MPI_SUCCESS; }
 
 static void generalized(void) {
     MPI_Request request;
@@ -30,7 +30,7 @@ static void restarted_early(void) {
         MPI_Recv(in, sizeof in, MPI_BYTE, 1 - rank, 1, WORLD, MPI_STATUS_IGNORE);
 }
 
-static int finish_both(MPI_Comm comm, int key, void *pair, void *state) {
+static int finish_both(UNUSED MPI_Comm comm, UNUSED int key, void *pair, UNUSED void *state) {
     MPI_Cancel(pair);
     MPI_Waitall(2, pair, MPI_STATUSES_IGNORE);
     return MPI_SUCCESS;
