@@ -29,6 +29,7 @@ class Rule(NamedTuple):
     arguments: int
     phases: str = ""
     trait: str = ""
+    needs: str = ""  # a clause that must come earlier
 
 
 VOCABULARY = {
@@ -40,27 +41,27 @@ VOCABULARY = {
     "on_window": Rule(1, "before"),
     "on_file": Rule(1, "before"),
     "creates": Rule(1, "after"),
-    "duplicates": Rule(1, "after"),
-    "names": Rule(1, "after"),
-    "opens_window": Rule(1, "after"),
-    "opens_file": Rule(1, "after"),
+    "duplicates": Rule(1, "after", needs="on"),
+    "names": Rule(1, "after", needs="on"),
+    "opens_window": Rule(1, "after", needs="on"),
+    "opens_file": Rule(1, "after", needs="on"),
     "frees_comm": Rule(1, "before nested"),
     "frees_window": Rule(1, "before nested"),
     "frees_file": Rule(1, "before nested"),
     "frees_type": Rule(1, "before nested"),
     "handles_errors": Rule(0, "after"),
     # clauses/messages.h
-    "to": Rule(2, "before"),
+    "to": Rule(2, "before", needs="on"),
     "sends": Rule(2, "after"),
-    "also_sends": Rule(3, "after"),
-    "in_parts": Rule(1, "after"),
-    "receive_parts": Rule(5, "after"),
-    "from": Rule(2, "before"),
-    "expects": Rule(2, "after"),
+    "also_sends": Rule(3, "after", needs="on"),
+    "in_parts": Rule(1, "after", needs="sends"),
+    "receive_parts": Rule(5, "after", needs="on"),
+    "from": Rule(2, "before", needs="on"),
+    "expects": Rule(2, "after", needs="from"),
     "receives": Rule(1, "before after"),
-    "probes": Rule(1, "before after"),
+    "probes": Rule(1, "before after", needs="from"),
     "if": Rule(1, "after"),
-    "matches": Rule(1, "after"),
+    "matches": Rule(1, "after", needs="probes"),
     "takes": Rule(1, "before"),
     # clauses/posting.h
     "starts": Rule(1, "after", "TRAIT_NONBLOCKING"),
@@ -75,21 +76,21 @@ VOCABULARY = {
     "completes_any": Rule(4, "before always"),
     "completes_some": Rule(5, "before always"),
     # clauses/collectives.h
-    "root": Rule(1, "before", "TRAIT_ROOTED"),
-    "joins": Rule(0, "before"),
-    "synchronises": Rule(0, "during"),
-    "broadcast": Rule(2, "after"),
-    "reduce": Rule(2, "after"),
-    "allreduce": Rule(2, "after"),
-    "exscan": Rule(2, "after"),
-    "reduce_scatter": Rule(2, "after"),
-    "gather": Rule(5, "after"),
-    "scatter": Rule(5, "after"),
-    "allgather": Rule(5, "after"),
-    "alltoall": Rule(5, "after"),
-    "neighbours": Rule(4, "after"),
+    "root": Rule(1, "before", "TRAIT_ROOTED", needs="on"),
+    "joins": Rule(0, "before", needs="on"),
+    "synchronises": Rule(0, "during", needs="joins"),
+    "broadcast": Rule(2, "after", needs="root"),
+    "reduce": Rule(2, "after", needs="root"),
+    "allreduce": Rule(2, "after", needs="joins"),
+    "exscan": Rule(2, "after", needs="joins"),
+    "reduce_scatter": Rule(2, "after", needs="joins"),
+    "gather": Rule(5, "after", needs="root"),
+    "scatter": Rule(5, "after", needs="root"),
+    "allgather": Rule(5, "after", needs="joins"),
+    "alltoall": Rule(5, "after", needs="joins"),
+    "neighbours": Rule(4, "after", needs="joins"),
     # clauses/access.h
-    "target": Rule(1, "before"),
+    "target": Rule(1, "before", needs="on_window"),
     "combines": Rule(3, "after"),
     "gets": Rule(2, "after"),
     "reads": Rule(1, "before after"),
@@ -138,6 +139,13 @@ def parse_clause(name: str, arguments: List[str], parameters: List[str]) -> Clau
     return Clause(name, arguments)
 
 
+def check_order(names: List[str]) -> None:
+    for place, name in enumerate(names):
+        needed = VOCABULARY[name].needs
+        if needed and needed not in names[:place]:
+            raise Mistake(f"'{name}' needs '{needed}' before it")
+
+
 def parse_entry(text: str) -> Function:
     match = re.fullmatch(r"(\w+)\(([^()]*)\)\s+(\w+)((?:\s+\w+(?:\([^()]*\))?)*)\s*", text)
     if not match:
@@ -151,13 +159,15 @@ def parse_entry(text: str) -> Function:
     names = parameter_names(parameters)
     clauses = [parse_clause(clause, split_list(arguments), names)
                for clause, arguments in re.findall(r"(\w+)(?:\(([^()]*)\))?", meaning)]
+    check_order([clause.name for clause in clauses])
     return Function(name, parameters, kind, clauses)
 
 
 def forms(function: Function) -> Iterator[Function]:
     """The function itself, its aliases and its large-count form."""
     def typed(form: int) -> List[str]:
-        return [re.sub("|".join(LARGE_TYPES), lambda word: LARGE_TYPES[word[0]][form], parameter)
+        words = re.compile("|".join(LARGE_TYPES))
+        return [words.sub(lambda word: LARGE_TYPES[word[0]][form], parameter)
                 for parameter in function.parameters]
 
     aliases = [clause.arguments[0] for clause in function.clauses if clause.name == "alias"]

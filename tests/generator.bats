@@ -21,6 +21,10 @@ refuses() {
     refuses "'on' takes 1 argument" 'MPI_X(MPI_Comm comm)' '    send  on(comm, comm)'
 }
 
+@test "a clause must follow the one that it builds on" {
+    refuses "'to' needs 'on' before it" 'MPI_X(int dest, MPI_Comm comm)' '    send  to(dest, 0) on(comm)'
+}
+
 @test "an entry needs named parameters and a meaning" {
     refuses "'MPI_Comm' is not a type and a name" 'MPI_X(MPI_Comm)' '    local'
     refuses "expected NAME(PARAMETERS)" 'MPI_X(MPI_Comm comm)' 'MPI_Y(void)' '    local'
