@@ -1,6 +1,6 @@
 /* Steps of one collective: blocking, nonblocking or persistent. Arguments that the standard calls
  * ignored are null where they may be. */
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
 #define PERSISTENT(Name) MPI_##Name##_init
 #elif defined(OPEN_MPI)
 #include <mpi-ext.h>
@@ -156,12 +156,13 @@ static void allgather(Collective *c) {
 
 typedef enum { EVEN, BY_COUNT, BY_TYPE, BY_SENDER } Variety;
 
+/* MPICH 4.0 confuses the types of an MPI_Ialltoallw in place, so that has only one. */
 static void add_pair(Collective *c, Side *side, int partner, Variety variety) {
     bool outward = side == &c->out;
     int from = outward ? me : partner, to = outward ? partner : me;
     int pair = c->in_place ? from + to : variety == BY_SENDER ? from : from * PARTNERS + to;
     add_block(side, partner, variety == EVEN ? c->count : agreed(BLOCK, pair, 0, 0),
-              variety == BY_TYPE ? &types[agreed(TYPES, pair, 0, 1)] : c->type);
+              variety == BY_TYPE && !c->in_place ? &types[agreed(TYPES, pair, 0, 1)] : c->type);
 }
 
 static void alltoall(Collective *c) {

@@ -21,7 +21,7 @@ static void replace_comm(void) {
     *old = made;
 }
 
-/* Open MPI 4 can fail to make windows on two halves at once, and to open a file on a grid. */
+/* Open MPI 4 can fail to make windows on two halves at once. */
 static void take_step(void) {
     int what = shared(20);
     const Comm *comm = &comms[shared(COMMS)];
@@ -37,7 +37,7 @@ static void take_step(void) {
         collective_step(comm);
     else if (what == 17 && comm->size == comms[0].size)
         window_step(comm);
-    else if (what == 18 && !comm->has_topology)
+    else if (what == 18)
         file_step(comm);
     else
         shift_step(comm);

@@ -92,16 +92,14 @@ static Comm subset(const Comm *parent) {
 
 static void add_edge(Edges *edges, int world) { edges->world[edges->count++] = world; }
 
-/* A line or a ring, by a second dimension of one. */
+/* A line or a ring. With two dimensions, Open MPI 4 can crash in MPI_File_open. */
 static Comm grid(const Comm *parent) {
     Comm comm = {.has_topology = true};
     int n = parent->size, periodic = shared(2);
-    CALL(MPI_Cart_create, parent->handle, 2, (int[]){n, 1}, (int[]){periodic, 0}, 0, &comm.handle);
+    CALL(MPI_Cart_create, parent->handle, 1, &n, &periodic, 0, &comm.handle);
     for (int rank = parent->rank - 1; rank <= parent->rank + 1; rank += 2)
         add_edge(&comm.in,
                  periodic || (rank >= 0 && rank < n) ? parent->peers[(rank + n) % n] : NOBODY);
-    add_edge(&comm.in, NOBODY);
-    add_edge(&comm.in, NOBODY);
     comm.out = comm.in;
     return comm;
 }
