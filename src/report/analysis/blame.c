@@ -167,7 +167,7 @@ static Blame blame_jitter(const Inquiry *inquiry, const RoleStay *symptom) {
 static bool is_same_cause(const Blame *a, const Blame *b) {
     if (a->kind != b->kind || a->late.count != b->late.count)
         return false;
-    if (a->kind != BLAME_RANKS)
+    if (!a->late.items || !b->late.items)
         return true;
     return !memcmp(a->late.items, b->late.items, a->late.count * sizeof *a->late.items);
 }

@@ -77,7 +77,11 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     double exposed_ns = blame->pass_ns * awake;
     double from_slices = sqrt(lost * TIME_SLICE_NS * exposed_ns);
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
-    return blame->deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
+    /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
+    double passes =
+        ratio(spread_mean(&summary->spots.items[blame->stretch].compute), blame->pass_ns);
+    double deviation_ns = fmin(blame->deviation_ns, 2 * ratio(blame->wait_ns, passes));
+    return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
 }
 
 static void add_cores(Index *cores, const char *list) {
