@@ -26,6 +26,8 @@ static Id main_stretch(const Summary *summary, int32_t rank) {
 }
 
 static void find_memory_growth(Summary *summary) {
+    if ((double)summary->timeline.span_ns < SHORTEST_TREND_NS)
+        return;
     RankSet ranks = {0};
     Spread growth = {0};
     for (int32_t rank = 0; rank < (int32_t)summary->ranks.count; rank++) {

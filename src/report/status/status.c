@@ -104,8 +104,8 @@ Status *status_of(Profile *profile) {
     Status *status = allocate(1, sizeof *status);
     status->profile = profile;
     VEC_GROW(status->ranks, profile->ranks.count);
-    if (profile_is_partial(profile) &&
-        !(profile_scan(profile, keep_rank, status) && diagnose(status))) {
+    if (!profile_scan(profile, keep_rank, status) ||
+        (profile_is_partial(profile) && !diagnose(status))) {
         status_free(status);
         return NULL;
     }
