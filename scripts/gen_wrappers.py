@@ -259,9 +259,15 @@ def wrapper(function: Function) -> List[str]:
     ]
 
 
+def is_rare(function: Function) -> bool:
+    """Such wrappers go last, so that their pages stay out of most ranks' memory."""
+    return function.name.endswith("_c") or any(clause.name == "plans"
+                                               for clause in function.clauses)
+
+
 def wrappers_source(functions: List[Function]) -> List[str]:
     lines = ['#include "pmpi/clauses/all.h"', ""]
-    for function in functions:
+    for function in sorted(functions, key=is_rare):
         if Clause("by_hand", []) not in function.clauses:
             lines += wrapper(function)
     return lines

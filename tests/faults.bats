@@ -67,6 +67,22 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     assert_one_line "no space left"
 }
 
+@test "if the XML cannot be written, the snapshots stay and hold the whole run" {
+    MPIPROF_OUTPUT=out.xml launch_background 2 "$(program ends)" until-go
+    eventually test -e ready
+    mkdir out.xml
+    touch go
+    wait $!
+    grep -q "mpiprof merge $PWD/out.xml.partial" job.log
+    mpiprof merge out.xml.partial -o saved.xml
+    assert_value 2 saved.xml calls function=MPI_Finalize
+}
+
+@test "the manual lists each setting that the help does" {
+    assert_equal "$(grep -o '^| .MPIPROF_[A-Z_]*' "$ROOT/docs/settings.md" | cut -c4- | sort | xargs)" \
+        "$(mpiprof --help | grep -o 'MPIPROF_[A-Z_]\+' | sort -u | xargs)"
+}
+
 @test "a limit on file size that leaves no room for shared tables" {
     # shellcheck disable=SC2016
     run -0 launch 2 bash -c 'ulimit -f 50000; exec "$0" normally' "$(program ends)"

@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-struct Requests requests = {.instant = NO_HANDLE};
+struct Requests requests;
 
 Request *bucket_await(Request **bucket) {
     enum { SPINS = 200 };

@@ -35,7 +35,7 @@ enum { REQUEST_BUCKET_BITS = 13 };
 
 extern HIDDEN struct Requests {
     bool threaded;
-    /* MPI gives this one handle to all requests that are complete from the start. */
+    /* MPI gives this one handle to all requests that are complete from the start; or 0. */
     Handle instant;
     Request *buckets[1 << REQUEST_BUCKET_BITS];
 } requests;

@@ -47,6 +47,18 @@ static void print_banner(const char *text, size_t length) {
     write_all(STDOUT_FILENO, text, length);
 }
 
+/* Without the XML, the snapshots are all that there is. */
+static void keep_snapshots(const char *trouble) {
+    char event[PATH_MAX];
+    bool unsaid = node_first_to(&node->said_failure), saved = snapshot_now();
+    JOIN(event, trouble, "; to make it from the snapshots: ");
+    if (unsaid && saved)
+        snapshot_announce(event, "merge");
+    else if (unsaid)
+        SAY(trouble);
+    rmdir(node->directory); /* only if it is empty */
+}
+
 void deliver_profile(Profile *profile) {
     char *text = NULL;
     size_t length = 0;
@@ -57,9 +69,11 @@ void deliver_profile(Profile *profile) {
     if (survived)
         print_banner(text, length);
     free(text);
-    if (!delivery.written && node_first_to(&node->said_failure))
-        SAY(survived && profile->error ? profile->error : "out of memory for the profile");
-    output_clean_up();
+    if (delivery.written)
+        output_clean_up();
+    else
+        keep_snapshots(survived && profile->error ? profile->error
+                                                  : "out of memory for the profile");
 }
 
 static bool all_present_have_finished(const Profile *profile) {
