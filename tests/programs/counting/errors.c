@@ -3,6 +3,12 @@
 
 #include <setjmp.h>
 
+#if MPI_VERSION >= 5
+#define FROM_INTEGER(Kind) MPI_##Kind##_fromint
+#else
+#define FROM_INTEGER(Kind) MPI_##Kind##_f2c
+#endif
+
 static int handled;
 
 static void count_error(UNUSED MPI_Comm *comm, UNUSED int *code, ...) { handled++; }
@@ -32,8 +38,8 @@ static void bad_arguments(void) {
     SHOW(MPI_Send(out, 1, MPI_DATATYPE_NULL, 0, 0, WORLD));
     SHOW(MPI_Send(out, 1, MPI_INT, 0, 0, MPI_COMM_NULL));
     /* What Fortran passes when its arguments are in the wrong order. */
-    SHOW(MPI_Ssend(out, 1, MPI_Type_f2c(123456), 0, 0, WORLD));
-    SHOW(MPI_Ssend(out, 1, MPI_INT, 0, 0, MPI_Comm_f2c(123456)));
+    SHOW(MPI_Ssend(out, 1, FROM_INTEGER(Type)(123456), 0, 0, WORLD));
+    SHOW(MPI_Ssend(out, 1, MPI_INT, 0, 0, FROM_INTEGER(Comm)(123456)));
     SHOW(MPI_Issend(out, 1, MPI_INT, 0, -5, WORLD, &request));
     SHOW(MPI_Bcast(out, 1, MPI_INT, 77, WORLD));
     SHOW(MPI_Testall(-1, &request, &(int){0}, MPI_STATUSES_IGNORE));
