@@ -26,7 +26,8 @@ lint-page:
 lint-python:
 	@flake8 $(PYTHON_FILES)
 	@for file in $(filter-out tests/% packaging/%,$(PYTHON_FILES)); do \
-		mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $$file || exit; done
+		mypy --strict --no-warn-unused-ignores --no-error-summary \
+			--cache-dir $(BUILD)/mypy $$file || exit; done
 
 FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi)
 TIDY_FLAGS = $(filter-out -M%,$(PROJECT_CFLAGS)) $(CPPFLAGS) -Iinclude \

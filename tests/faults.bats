@@ -22,7 +22,7 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
 @test "a default name has the job's id, and never overwrites another run's" {
     cp "$(program ends)" '../my model'
     for _ in 1 2; do PBS_JOBID=77.server launch 1 '../my model' normally; done
-    assert_equal "$(LC_ALL=C ls -A | xargs)" "my_model.1.77-2.mpiprof.xml my_model.1.77.mpiprof.xml"
+    assert_equal "$(LC_ALL=C; shopt -s dotglob; echo *)" "my_model.1.77-2.mpiprof.xml my_model.1.77.mpiprof.xml"
 }
 
 @test "MPIPROF_OUTPUT names a directory or a file" {
