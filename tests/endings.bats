@@ -58,6 +58,7 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
 @test "Fortran STOP" { dies "status 5" 2 "$(program die_fortran)"; }
 
 @test "a floating-point trap, with the Fortran runtime's handler" {
+    [[ $(readelf -h "$(program die_fortran)") != *AArch64* ]] || skip "few Arm processors can trap"
     dies SIGFPE 2 "$(program die_fortran)" trap
     assert_contains "$output" "Program received signal SIGFPE"
 }
