@@ -4,12 +4,15 @@
 load ../helpers
 load ../findings
 
+# nproc would answer with OMP_NUM_THREADS.
+CORES=$(env -u OMP_NUM_THREADS nproc)
+
 # expect RANKS "ARGUMENTS" PART...: for compute by sleeping, and by spinning if the cores suffice.
 expect() {
     local by arguments
     read -ra arguments <<<"$2"
     for by in 0 1 2; do
-        ((by == 0 || $1 <= $(nproc))) || continue
+        ((by == 0 || $1 <= CORES)) || continue
         rm -f ./*.xml
         inject "$1" "${arguments[@]}" by=$by
         if (($# > 2)); then
@@ -61,7 +64,7 @@ expect() {
 }
 
 @test "more spinning ranks than cores" {
-    local ranks=$((2 * $(nproc)))
+    local ranks=$((2 * CORES))
     ((ranks <= 16)) || skip "too many cores"
     inject "$ranks" allreduce base=10 by=2
     assert_first "Ranks share cores"

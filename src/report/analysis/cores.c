@@ -80,7 +80,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
     double passes =
         ratio(spread_mean(&summary->spots.items[blame->stretch].compute), blame->pass_ns);
-    double deviation_ns = fmin(blame->deviation_ns, 2 * ratio(blame->wait_ns, passes));
+    double deviation_ns = fmin(blame->deviation_ns, 2 * ratio(blame->largest_ns, passes));
     return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
 }
 

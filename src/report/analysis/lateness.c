@@ -64,7 +64,7 @@ static bool works_alone(const Blame *blame) {
 
 static const char *work_phrase(const Summary *summary, const Blame *blame) {
     if (works_alone(blame))
-        return phrase(summary, "%s of compute %s that no other rank does",
+        return phrase(summary, "%s of compute %s, where the others have next to none",
                       human_time(blame->late_ns).text, stretch_phrase(summary, blame));
     double factor = ratio(blame->late_ns, blame->mean_ns);
     return phrase(summary, "%.*f x the average compute %s", factor < 1.25 ? 2 : 1, factor,

@@ -155,8 +155,12 @@ static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loop
         return 0;
     double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
     double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
-    bool idle = gap < IDLE_GAP_NS || 2 * (double)rank_asleep_ns(rank) > gap * gaps;
-    return idle ? gap * gaps : 0;
+    if (gap < IDLE_GAP_NS)
+        return gap * gaps;
+    if (2 * (double)rank_asleep_ns(rank) <= gap * gaps)
+        return 0;
+    /* A rank that wakes may have to queue for a core, which also makes a few gaps long. */
+    return gap * gaps + fmin(shortfall, (double)rank->runqueue_ns);
 }
 
 static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) {
