@@ -81,13 +81,17 @@ static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 bool usage_sample(Ticks now) {
     ImageSample sample = {.at = now, .resident_bytes = image->resident_bytes};
-    for (const Record *record = NULL; (record = store_next(record));)
+    uint64_t threads = 0;
+    for (const Record *record = NULL; (record = store_next(record));) {
         add_record(&sample, record);
+        threads += record->type == RECORD_THREAD;
+    }
     uint32_t count = image->sample_count;
     if (count) {
         /* The threads run on meanwhile, so a call can be seen twice or not at all. */
         const ImageSample *last = &image->samples[count - 1];
-        sample.mpi = larger(sample.mpi, last->mpi);
+        Ticks most = last->mpi + threads * (now - last->at);
+        sample.mpi = larger(sample.mpi < most ? sample.mpi : most, last->mpi);
         sample.bytes_sent = larger(sample.bytes_sent, last->bytes_sent);
     }
     image->samples[count++] = sample;
