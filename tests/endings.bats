@@ -6,7 +6,7 @@ load helpers
 
 setup() {
     enter_workdir
-    ulimit -c 0
+    ulimit -Sc 0
     # Open MPI otherwise sleeps for a second before each signal that it sends.
     export OMPI_MCA_odls_base_sigkill_timeout=${TEST_KILL_DELAY:-0}
 }
@@ -68,6 +68,14 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
     dies SIGXCPU 1 "$(program ends)" raise 24
     dies SIGABRT 1 "$(program ends)" abort
     dies "status 9" 1 "$(program ends)" _exit 9
+}
+
+@test "a core dump is still written" {
+    [[ $(</proc/sys/kernel/core_pattern) == core ]] || skip "core dumps go elsewhere"
+    [[ $(ulimit -Hc) == unlimited ]] || skip "core dumps are limited"
+    run ! launch 1 bash -c 'ulimit -Sc unlimited; exec "$@"' - "$(program ends)" raise 24
+    compgen -G 'core*'
+    assert_value 10 "$(snapshots)" calls function=MPI_Allreduce
 }
 
 @test "a stack overflow" {

@@ -79,7 +79,7 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
 }
 
 @test "the manual lists each setting that the help does" {
-    assert_equal "$(grep -o '^| .MPIPROF_[A-Z_]*' "$ROOT/docs/settings.md" | cut -c4- | sort | xargs)" \
+    assert_equal "$(grep -o '^| .MPIPROF_[A-Z_]*' "$ROOT/docs/settings.md" | cut -c4- | sort -u | xargs)" \
         "$(mpiprof --help | grep -o 'MPIPROF_[A-Z_]\+' | sort -u | xargs)"
 }
 

@@ -47,6 +47,11 @@ same_with_preload() {
     assert_contains "$output" "cleaned up"
 }
 
+@test "a program built with AddressSanitizer is profiled" {
+    ASAN_OPTIONS=detect_leaks=0 launch 2 "$(program call_paths -fsanitize=address)"
+    assert_value 2400 "$(profile)" bytes_sent function=MPI_Send
+}
+
 @test "a second PMPI tool keeps working, before us or after" {
     tool=$(program other_tool)
     for order in "$PRELOAD:$tool" "$tool:$PRELOAD"; do

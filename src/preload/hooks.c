@@ -64,7 +64,8 @@ void hooks_forget(void) {
 
 HookId hook_named(const char *name) {
     HookId hook = 0;
-    while (hook < HOOK_COUNT && strcmp(symbols[hook].name, name) != 0)
+    while (hook < HOOK_COUNT &&
+           !(starts_with(symbols[hook].name, name) && starts_with(name, symbols[hook].name)))
         hook++;
     return hook;
 }

@@ -20,6 +20,13 @@ void *lookup_anywhere(const char *name);
 /* The definition in the library that holds `address`, or in one that it needs. */
 void *lookup_from(const void *address, const char *name);
 
+/* Calls nothing: a sanitizer uses dlsym() to set up the very string functions that it replaces. */
+static inline bool starts_with(const char *text, const char *start) {
+    while (*start && *text == *start)
+        text++, start++;
+    return !*start;
+}
+
 bool same_object(const void *address, const void *other);
 
 typedef struct {

@@ -119,7 +119,7 @@ static bool finds_hook_wrongly(void *handle, const char *name, void *caller) {
 void *choose_dlsym(void *handle, const char *name, void *caller) {
     if (finds_hook_wrongly(handle, name, caller))
         return (void *)dlsym_past_us;
-    if (strncmp(name + (name[0] == 'P'), "MPI", strlen("MPI")) != 0)
+    if (!starts_with(name + (name[0] == 'P'), "MPI"))
         return (void *)real_dlsym();
     KEEP_ERRNO;
     if (handle == RTLD_NEXT && is_tool_that_we_call(name, caller))

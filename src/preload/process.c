@@ -103,6 +103,9 @@ EXPORT void _exit(int status) {
 
 EXPORT void _Exit(int status) { _exit(status); }
 
+/* A program built with AddressSanitizer would otherwise refuse to start under any preload. */
+EXPORT const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
+
 __attribute__((constructor)) static void on_load(void) {
     KEEP_ERRNO;
     note_paths();
