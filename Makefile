@@ -4,7 +4,8 @@ BUILD ?= build
 override BUILD := $(patsubst $(CURDIR)/%,%,$(abspath $(BUILD)))
 CFLAGS ?= -O2 -g
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DMPIPROF_VERSION='"$(VERSION)"' -Isrc -I$(BUILD)/gen \
-	-Wall -Wextra -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -MMD -MP $(if $(WERROR),-Werror)
+	-Wall -Wextra -Wno-gnu-variable-sized-type-not-at-end -fPIC -fvisibility=hidden \
+	-ffunction-sections -fdata-sections -MMD -MP $(if $(WERROR),-Werror)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 

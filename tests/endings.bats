@@ -146,7 +146,8 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
 @test "a stall is noted once, and the job goes on to a normal end" {
     MPIPROF_STALL=1 launch_background 2 "$(program ends)" until-go
     eventually grep -q "mpiprof status" job.log
-    assert_contains "$(mpiprof status "$(snapshots)")" MPI_Barrier
+    # On a busy machine the stall that is noted may be MPI_Init itself.
+    eventually sh -c 'mpiprof status ./*.partial | grep -q MPI_Barrier'
     touch go
     wait $!
     assert_equal "$(grep -c 'completed no MPI call' job.log)" 1

@@ -34,7 +34,7 @@ bool join(char *buffer, size_t size, const char *const *parts) {
 
 void say(const char *const *parts) {
     KEEP_ERRNO;
-    char line[1024]; /* small, as a signal handler may have little stack */
+    char line[1024] = ""; /* small, as a signal handler may have little stack */
     join(line, sizeof line, parts);
     size_t length = strlen(line);
     for (size_t i = 0; i < length; i++)
