@@ -56,7 +56,14 @@ const char *unwinder_load(void) {
 
 bool unwinder_is_loaded(void) { return lib.loaded; }
 
+/* Addresses known to have unwind data. libunwind does not cache that answer, and on aarch64 it
+ * reads /proc/self/maps for each. Threads share the table: any one word of it is true alone. */
+enum { DESCRIBED_BITS = 8 };
+static uintptr_t described[1 << DESCRIBED_BITS];
+
 void unwinder_forget_code(void) {
+    for (size_t i = 0; i < LENGTH(described); i++)
+        __atomic_store_n(&described[i], 0, __ATOMIC_RELAXED);
     if (lib.loaded)
         lib.flush_cache(*lib.local_addr_space, 0, 0);
 }
@@ -83,9 +90,16 @@ static uintptr_t slot_of(unw_cursor_t *cursor, int reg) {
 static uintptr_t word_at(uintptr_t address) { return *(const uintptr_t *)address; }
 
 static bool has_unwind_data(unw_cursor_t cursor) {
+    uintptr_t address = value_of(&cursor, UNW_REG_IP);
+    uintptr_t *known = &described[scatter(address) >> (64 - DESCRIBED_BITS)];
+    if (address && __atomic_load_n(known, __ATOMIC_RELAXED) == address)
+        return true;
     /* With no data, libunwind on x86-64 makes up a function of one byte. */
     unw_proc_info_t info;
-    return lib.get_proc_info(&cursor, &info) == 0 && info.end_ip > info.start_ip + 1;
+    if (lib.get_proc_info(&cursor, &info) != 0 || info.end_ip <= info.start_ip + 1)
+        return false;
+    __atomic_store_n(known, address, __ATOMIC_RELAXED);
+    return true;
 }
 
 bool unwinder_seek(Unwinder *unwinder, uintptr_t address, uintptr_t stack_pointer) {
