@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 static const double LEAST_GROWTH_BYTES = 4 << 20, LEAST_GROWTH_SHARE = 0.1;
+static const double SHORTEST_GROWTH_NS = 0.4e9; /* a briefer run is all start-up */
 static const double SHORTEST_TREND_NS = 0.8e9, LEAST_SLOWDOWN = 1.25, LEAST_PERIOD_CALLS = 4;
 
 /* The first quarter is left out, for that is when programs allocate. */
@@ -26,7 +27,7 @@ static Id main_stretch(const Summary *summary, int32_t rank) {
 }
 
 static void find_memory_growth(Summary *summary) {
-    if ((double)summary->timeline.span_ns < SHORTEST_TREND_NS)
+    if ((double)summary->timeline.span_ns < SHORTEST_GROWTH_NS)
         return;
     RankSet ranks = {0};
     Spread growth = {0};

@@ -311,7 +311,11 @@ static void add_path_budget(WaitEstimator *estimator, int32_t rank, Id id, Budge
     estimator->last_rank_at.items[id] = rank + 1;
     const Path *path = &estimator->profile->paths.items[id];
     budgets->by_path_ns += (double)path->most_work_ns;
-    budgets->jitter_ns += (double)path->most_jitter_ns * estimator->jitter_factor;
+    /* One interruption among many short stretches inflates their deviation far beyond what it can
+     * cost, and no rank waits for more than the others work. */
+    double others = (double)estimator->profile->ranks.count - 1;
+    budgets->jitter_ns += fmin((double)path->most_jitter_ns * estimator->jitter_factor,
+                               (double)path->most_work_ns * others);
 }
 
 static Budgets collect_claims(WaitEstimator *estimator, RankDetail *detail) {
