@@ -261,8 +261,9 @@ def wrapper(function: Function) -> List[str]:
 
 def is_rare(function: Function) -> bool:
     """Such wrappers go last, so that their pages stay out of most ranks' memory."""
-    return function.name.endswith("_c") or any(clause.name == "plans"
-                                               for clause in function.clauses)
+    clauses = {clause.name for clause in function.clauses}
+    return (function.name.endswith("_c") or function.kind in ("io", "rma", "rma_sync")
+            or bool(clauses & {"plans", "neighbours"}) or {"joins", "starts"} <= clauses)
 
 
 def wrappers_source(functions: List[Function]) -> List[str]:

@@ -59,6 +59,9 @@ INLINE uint64_t cell_hash(KeyWords key) {
 static COLD LiveCell *add_cell(Recorder *own, KeyWords words) {
     ImageCellKey key;
     memcpy(&key, &words, sizeof key);
+    /* With the key, a call that is repeated in a pause costs what it would outside one. */
+    if (key.region & REGION_PAUSED)
+        own->discarded.counts.key = key;
     if (key.region & REGION_PAUSED || !key.path)
         return &own->discarded;
     if (key.partner >= 0 && !admit_partner(key.partner)) {
