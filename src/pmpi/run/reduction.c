@@ -194,6 +194,17 @@ static void prepare_detail(Reduction *tree) {
     agree(tree, 0);
 }
 
+/* Rank 0 may first spend seconds on symbols. The others sleep through that in long naps, which
+ * would slow the relay of detail if they took them there. */
+static void await_root(Reduction *tree) {
+    enum { NAP_MS = 2 };
+    MPI_Request request;
+    int go = 0, done = 0;
+    REAL(MPI_Ibcast)(&go, 1, MPI_INT, 0, tree->comm, &request);
+    while (REAL(MPI_Test)(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
+        sleep_ns(NAP_MS * NS_PER_MS);
+}
+
 /* The subtrees of a rank's children cover the ranks after it in order, and double in size. */
 static bool receive_next_detail(Reduction *tree) {
     int distance = tree->next_rank - tree->rank;
@@ -201,6 +212,8 @@ static bool receive_next_detail(Reduction *tree) {
         return false;
     if (distance)
         receive(tree, tree->rank + (1 << (31 - __builtin_clz((unsigned)distance))), TAG_DETAIL);
+    else
+        await_root(tree);
     tree->next_rank++;
     return true;
 }
