@@ -39,6 +39,15 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     assert_lacks "$(cat "$(profile)")" hunter2
 }
 
+@test "a decimal comma stays the program's own, and reaches neither the banner nor the XML" {
+    printf '%s\n' LC_NUMERIC 'decimal_point ","' 'thousands_sep "."' 'grouping 3' 'END LC_NUMERIC' >../source
+    localedef -c -i ../source ../comma 2>/dev/null || [[ -s ../comma/LC_NUMERIC ]] ||
+        skip "cannot make a locale"
+    run -0 launch 1 env LC_ALL= LOCPATH="$PWD/.." LC_NUMERIC=comma "$(program ends)" print
+    assert_contains "$output" "a half is 0,5"
+    assert_equal "$(grep -v 'a half' <<<"$output")" "$(mpiprof report "$PWD/$(profile)")"
+}
+
 @test "an unwritable output directory: the profile goes to the start directory" {
     MPIPROF_OUTPUT=/proc/none/out.xml run launch 2 "$(program ends)" normally
     assert_one_line "cannot write in /proc/none"

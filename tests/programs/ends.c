@@ -1,6 +1,7 @@
 /* Makes 10 reductions on each rank, and then its last rank ends as argv[1] says, while the others
  * wait in a barrier. A rank that lives on creates the file "ready" first. */
 #include <fcntl.h>
+#include <locale.h>
 #include <mpi.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -86,6 +87,7 @@ int main(int argc, char **argv) {
     int rank, size, sum;
     if (!strcmp(argv[1], "early-handler"))
         signal(SIGSEGV, leave);
+    setlocale(LC_NUMERIC, "");
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
@@ -97,5 +99,7 @@ int main(int argc, char **argv) {
     }
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
+    if (!strcmp(argv[1], "print"))
+        printf("a half is %.1f\n", 0.5);
     return 0;
 }
