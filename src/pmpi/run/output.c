@@ -74,10 +74,11 @@ static bool adopt_name(const char *directory, const char *file) {
            JOIN(node->directory, node->xml, PARTIAL_SUFFIX);
 }
 
-/* Calls `visit` for each entry of the snapshot directory that this library could have made. */
-static void each_entry(void (*visit)(int directory, const char *name, void *context),
+/* Calls `visit` for each entry of a snapshot directory that this library could have made. */
+static void each_entry(const char *path,
+                       void (*visit)(int directory, const char *name, void *context),
                        void *context) {
-    DIR *directory = opendir(node->directory);
+    DIR *directory = opendir(path);
     if (!directory)
         return;
     for (const struct dirent *entry; (entry = readdir(directory));)
@@ -98,7 +99,7 @@ static bool reserve_name(const Place *place) {
         if (!adopt_name(place->directory, place->file) ||
             (mkdir(node->directory, 0777) != 0 && errno != EEXIST))
             return false;
-        each_entry(remove_if_foreign, NULL);
+        each_entry(node->directory, remove_if_foreign, NULL);
         return access(node->directory, W_OK) == 0;
     }
     char stem[160], file[NAME_MAX + 1];
@@ -204,10 +205,17 @@ static void remove_entry(int directory, const char *name, void *context) {
     unlinkat(directory, name, 0);
 }
 
+/* The directory is moved away first. A node that met it half emptied would take the rest for the
+ * whole job, and replace the profile with that. */
 void output_clean_up(void) {
+    char moved[PATH_MAX];
     unlink(node->signpost);
-    each_entry(remove_entry, NULL);
-    rmdir(node->directory);
+    if (!JOIN(moved, node->directory, ".", decimal((int64_t)node->job).text) ||
+        rename(node->directory, moved) != 0)
+        return;
+    each_entry(moved, remove_entry, NULL);
+    if (rmdir(moved) != 0)
+        rename(moved, node->directory); /* the user keeps files of their own there */
 }
 
 /* A mark is a symbolic link, since making one is atomic on network file systems too. */
@@ -237,6 +245,6 @@ static void count_ranks(int directory, const char *name, void *total) {
 
 int64_t output_count_ranks(void) {
     int64_t total = 0;
-    each_entry(count_ranks, &total);
+    each_entry(node->directory, count_ranks, &total);
     return total;
 }
