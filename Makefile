@@ -8,6 +8,7 @@ PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DMPIPROF_VERSION='"$(VERSION)"' -Isr
 	-ffunction-sections -fdata-sections -MMD -MP $(if $(WERROR),-Werror)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+sources_in = $(sort $(shell find $(1) -name '*.c'))
 
 .DELETE_ON_ERROR:
 .PHONY: all clean
@@ -15,18 +16,32 @@ all:
 
 include make/dependencies.mk
 
-# The report code is an archive, so each program takes only the parts that it uses.
+# Each layer is an archive, so that a program takes only the parts that it uses.
+BASE_SOURCES := $(call sources_in,src/base)
+RECORD_SOURCES := $(call sources_in,src/record)
+SYMBOLIZER_SOURCES := $(call sources_in,src/report/formats/symbolizer)
+REPORT_SOURCES := $(filter-out $(SYMBOLIZER_SOURCES),$(call sources_in,src/report))
+BASE := $(BUILD)/obj/libbase.a
+RECORD := $(BUILD)/obj/librecord.a
 REPORT := $(BUILD)/obj/libreport.a
-REPORT_SOURCES := $(filter-out src/report/symbolizer/%,$(wildcard src/report/*.c src/report/*/*.c))
+$(BASE): $(call objects,$(BASE_SOURCES))
+$(RECORD): $(call objects,$(RECORD_SOURCES))
 $(REPORT): $(call objects,$(REPORT_SOURCES))
+
+%.a:
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/obj/%.o: %.c | $(CHECKED)
+GENERATED := $(BUILD)/gen/function_list.h $(BUILD)/gen/wrappers.c
+$(BUILD)/gen/function_list.h: wrappers.def scripts/gen_wrappers.py | $(CHECKED)
+	@mkdir -p $(@D)
+	python3 scripts/gen_wrappers.py $< $(@D)
+$(BUILD)/gen/wrappers.c: $(BUILD)/gen/function_list.h ;
+
+$(BUILD)/obj/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
-all: $(REPORT)
 include $(filter-out make/dependencies.mk,$(sort $(wildcard make/*.mk)))
 
 clean:

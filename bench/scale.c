@@ -7,7 +7,7 @@
  * tables; in a job each unpacks its own, all at once, and the time of that is given apart. */
 #include "../tests/unit/check.h"
 #include "../tests/unit/image_builder.h"
-#include "report/publish.h"
+#include "report/views/publish.h"
 
 #include <fcntl.h>
 #include <spawn.h>

@@ -4,11 +4,11 @@ FUZZ := $(BUILD)/fuzz
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,$(FUZZ)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
-$(FUZZ)/obj/%.o: %.c
+$(FUZZ)/obj/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	clang $(PROJECT_CFLAGS) $(CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
 
-$(FUZZ_TARGETS): $(FUZZ)/%: $(patsubst %.c,$(FUZZ)/obj/%.o,tests/fuzz/%.c tests/fuzz/exercise.c $(REPORT_SOURCES))
+$(FUZZ_TARGETS): $(FUZZ)/%: $(patsubst %.c,$(FUZZ)/obj/%.o,tests/fuzz/%.c tests/fuzz/exercise.c $(BASE_SOURCES) $(REPORT_SOURCES))
 	clang $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lexpat -lz -ldl -lm -o $@
 
 .PHONY: fuzz

@@ -1,5 +1,5 @@
-# The HTML report's page, which src/report/html/html.c embeds. Scripts run in the order listed.
-PAGE_DIR := src/report/html/page
+# The HTML report's page, which src/report/views/html/html.c embeds. Scripts run in the order listed.
+PAGE_DIR := src/report/views/html/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE_DIR)/%.js,dom units data plot columns heatmap table \
 	ranks lists overview matrix sizes flame timeline details main)
 PAGE := $(BUILD)/gen/page.html
@@ -9,7 +9,7 @@ $(PAGE): $(PAGE_DIR)/page.html $(PAGE_DIR)/page.css $(PAGE_SCRIPTS)
 	@mkdir -p $(@D)
 	@sed -e '/<style>/r $(PAGE_DIR)/page.css' $(PAGE_SCRIPTS:%=-e '/<script type="module">/r %') $< >$@
 
-$(patsubst %,$(BUILD)/%/src/report/html/html.o,obj sanitized fuzz/obj): $(PAGE)
+$(patsubst %,$(BUILD)/%/src/report/views/html/html.o,obj sanitized fuzz/obj): $(PAGE)
 
 BROWSER_MODULES := $(BUILD)/browser/node_modules
 

@@ -1,7 +1,7 @@
 # `make bench-scale [RANKS=N]`: the end of a simulated job. The XML of 65,536 ranks takes 3 GB.
 RANKS ?= 65536
 
-$(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $(REPORT)
+$(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $(REPORT) $(BASE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldl -lm -o $@
 

@@ -1,7 +1,7 @@
 # The plug-in that looks up names. It has its own copy of the allocators.
 SYMBOLIZER := $(BUILD)/lib/mpiprof/symbolizer.so
 
-$(SYMBOLIZER): $(call objects,$(wildcard src/report/symbolizer/*.c) src/report/containers.c)
+$(SYMBOLIZER): $(call objects,$(SYMBOLIZER_SOURCES)) $(BASE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--exclude-libs,ALL,-z,defs $^ \
 		-ldw -lelf -lz -l:libstdc++.so.6 -o $@

@@ -2,7 +2,7 @@
 TOOL := $(BUILD)/bin/mpiprof
 TOOL_LIBS := -lelf -lexpat -lz -ldl -lm
 
-$(TOOL): $(call objects,$(wildcard src/cli/*.c)) $(REPORT)
+$(TOOL): $(call objects,$(wildcard src/cli/*.c)) $(REPORT) $(BASE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ $(TOOL_LIBS) -o $@
 

@@ -8,13 +8,11 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(UNIT_SOURCES))
 UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
 
-$(SANITIZED)/%.o: %.c
+$(SANITIZED)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(SANITIZE) -c $< -o $@
 
-$(SANITIZED)/libreport.a: $(call sanitized,$(REPORT_SOURCES) $(UNIT_SUPPORT))
-	$(RM) $@
-	$(AR) rcs $@ $^
+$(SANITIZED)/libreport.a: $(call sanitized,$(BASE_SOURCES) $(REPORT_SOURCES) $(UNIT_SUPPORT))
 
 $(UNIT_TESTS): $(BUILD)/unit/%: $(SANITIZED)/tests/unit/%.o $(SANITIZED)/libreport.a
 	@mkdir -p $(@D)

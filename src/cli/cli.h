@@ -6,7 +6,7 @@
 #ifndef MPIPROF_CLI_H
 #define MPIPROF_CLI_H
 
-#include "report/profile.h"
+#include "report/model/profile.h"
 
 #include <stdio.h>
 

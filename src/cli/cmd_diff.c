@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/compare/reports.h"
+#include "report/views/compare/reports.h"
 
 enum { EXIT_SLOWER = 3, DEFAULT_TOP = 10 };
 enum { TEXT, CSV };

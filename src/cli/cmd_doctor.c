@@ -1,11 +1,11 @@
 /* mpiprof doctor: whether a job would be profiled, found out before it is queued. */
+#include "base/clock.h"
+#include "base/settings.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/linkage.h"
 #include "cli/programs.h"
-#include "report/cycle_counter.h"
-#include "report/settings.h"
-#include "report/symbols.h"
-#include "report/text.h"
+#include "report/formats/symbols.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>

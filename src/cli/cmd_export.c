@@ -1,6 +1,6 @@
+#include "base/text.h"
 #include "cli/cli.h"
-#include "report/exports/exports.h"
-#include "report/text.h"
+#include "report/views/exports/exports.h"
 
 enum { FOLDED, IPM, PERFETTO };
 static const char *const formats[] = {

@@ -1,6 +1,6 @@
+#include "base/text.h"
 #include "cli/cli.h"
-#include "report/html/html.h"
-#include "report/text.h"
+#include "report/views/html/html.h"
 
 #include <stdlib.h>
 #include <string.h>

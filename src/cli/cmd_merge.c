@@ -1,6 +1,7 @@
 /* mpiprof merge: the XML of a job that did not live to write it. */
 #include "cli/cli.h"
-#include "report/open.h"
+#include "record/image.h"
+#include "report/formats/open.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* mpiprof regions: the model's own timers, with the MPI calls inside them. */
 #include "cli/records.h"
-#include "report/banner/banner.h"
-#include "report/labels.h"
+#include "report/model/labels.h"
+#include "report/views/banner/banner.h"
 
 #include <math.h>
 #include <stdlib.h>

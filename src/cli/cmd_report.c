@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/banner/banner.h"
+#include "report/views/banner/banner.h"
 
 #include <stdlib.h>
 

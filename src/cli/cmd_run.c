@@ -1,8 +1,8 @@
 /* mpiprof run: a job with the preload, and an explanation if no profile comes of it. */
+#include "base/settings.h"
 #include "cli/cli.h"
 #include "cli/programs.h"
 #include "cli/supervise.h"
-#include "report/settings.h"
 
 #include <ctype.h>
 #include <dirent.h>

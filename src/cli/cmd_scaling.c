@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/compare/reports.h"
+#include "report/views/compare/reports.h"
 
 #include <stdlib.h>
 

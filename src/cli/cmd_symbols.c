@@ -1,6 +1,6 @@
 /* mpiprof symbols: names for a profile of a stripped program, from a debug build. */
 #include "cli/cli.h"
-#include "report/symbols.h"
+#include "report/formats/symbols.h"
 
 #include <errno.h>
 #include <fnmatch.h>

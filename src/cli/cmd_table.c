@@ -1,7 +1,7 @@
 /* mpiprof table: any view of a profile's cells. */
+#include "base/text.h"
 #include "cli/table_output.h"
-#include "report/table/keys.h"
-#include "report/text.h"
+#include "report/analysis/query/keys.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* mpiprof tree: MPI time by call path. */
+#include "base/text.h"
 #include "cli/records.h"
 #include "report/analysis/tree.h"
-#include "report/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,10 @@
 /* A command's input and output files. */
+#include "base/output.h"
 #include "cli/cli.h"
+#include "record/image.h"
 #include "report/analysis/summary.h"
-#include "report/formats/xml.h"
-#include "report/open.h"
-#include "report/output.h"
+#include "report/formats/open.h"
+#include "report/formats/xml/xml.h"
 
 #include <errno.h>
 #include <signal.h>

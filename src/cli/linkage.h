@@ -2,7 +2,7 @@
 #ifndef MPIPROF_LINKAGE_H
 #define MPIPROF_LINKAGE_H
 
-#include "report/containers.h"
+#include "base/containers.h"
 
 /* Each text is NULL if there is no such thing. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* The mpiprof tool: finds the command and runs it. */
+#include "base/settings.h"
 #include "cli/cli.h"
-#include "report/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>

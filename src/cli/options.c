@@ -1,6 +1,6 @@
 /* A command's options, its help, and messages to the user. */
+#include "base/text.h"
 #include "cli/cli.h"
-#include "report/text.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "cli/records.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "cli/table_output.h"
 
-#include "report/table/keys.h"
-#include "report/text.h"
+#include "base/text.h"
+#include "report/analysis/query/keys.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define MPIPROF_TABLE_OUTPUT_H
 
 #include "cli/records.h"
-#include "report/table/columns.h"
+#include "report/analysis/query/columns.h"
 
 typedef struct {
     Query *query;

@@ -1,12 +1,12 @@
 /* The back end's one exported function. */
-#include "pmpi/paths/modules.h"
-#include "pmpi/paths/unwinder.h"
-#include "pmpi/recorder.h"
-#include "pmpi/regions/adopt.h"
-#include "pmpi/regions/api.h"
-#include "pmpi/run/ending.h"
-#include "pmpi/run/signals.h"
+#include "pmpi/real.h"
 #include "pmpi/run/world.h"
+#include "record/regions/adopt.h"
+#include "record/regions/api.h"
+#include "record/run/ending.h"
+#include "record/run/signals.h"
+#include "record/stacks/modules.h"
+#include "record/stacks/unwinder.h"
 
 /* Other code may next be loaded at the same addresses. */
 static void library_closed(void) {

@@ -3,11 +3,12 @@
 #ifndef MPIPROF_CALL_H
 #define MPIPROF_CALL_H
 
-#include "pmpi/cells.h"
-#include "pmpi/clock.h"
+#include "base/clock.h"
 #include "pmpi/handles/comms.h"
-#include "pmpi/run/ending.h"
-#include "pmpi/trace.h"
+#include "pmpi/real.h"
+#include "record/cells.h"
+#include "record/run/ending.h"
+#include "record/trace.h"
 
 #define FAST_WRAPPER __attribute__((flatten))
 #define SMALL_WRAPPER
@@ -151,6 +152,6 @@ INLINE void call_receives(Call *call, uint64_t bytes) {
 
 /* Sizes and sources come from the status, so supply one where the program has none. */
 #define NEED_STATUS(call, status)                                                                  \
-    ((status) = (status) == MPI_STATUS_IGNORE ? &(call)->own->status : (status))
+    ((status) = (status) == MPI_STATUS_IGNORE ? (MPI_Status *)&(call)->own->status : (status))
 
 #endif

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <string.h>
 
-const Front *front;
 void *real_functions[FUNCTION_COUNT];
 
 #if defined(OPEN_MPI)

@@ -4,8 +4,7 @@
 #ifndef MPIPROF_REAL_H
 #define MPIPROF_REAL_H
 
-#include "pmpi/base.h"
-#include "preload/backend.h"
+#include "record/recorder.h"
 
 #include <mpi.h>
 
@@ -20,14 +19,12 @@ typedef void (*CALLBACK)(void);
     __attribute__((visibility("hidden"))) type_of_##name wrap_##name;
 MPI_FUNCTIONS(AS_TYPE)
 
-extern const Front *front;
 extern HIDDEN void *real_functions[FUNCTION_COUNT];
 #define REAL(name) ((type_of_##name *)real_functions[FUNCTION_##name])
 
-/* Any MPI handle as a word. */
-typedef uintptr_t Handle;
 #define HANDLE(handle) (sizeof(handle) == 4 ? (Handle)(uint32_t)(Handle)(handle) : (Handle)(handle))
-#define NO_HANDLE UINTPTR_MAX
+
+_Static_assert(sizeof(MPI_Status) <= sizeof(StatusRoom), "a status must fit the recorder's room");
 
 #if defined(OPEN_MPI)
 

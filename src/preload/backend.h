@@ -2,7 +2,7 @@
 #ifndef MPIPROF_BACKEND_H
 #define MPIPROF_BACKEND_H
 
-#include "pmpi/functions.h"
+#include "base/functions.h"
 #include "preload/hook_list.h"
 
 #include <signal.h>

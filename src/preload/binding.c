@@ -1,6 +1,6 @@
 /* On the first MPI call, finds the MPI, loads its back end and points all the entries at it. */
-#include "pmpi/log.h"
-#include "pmpi/run/job.h"
+#include "base/log.h"
+#include "base/process.h"
 #include "preload/entries.h"
 #include "preload/family.h"
 #include "preload/hooks.h"
@@ -34,7 +34,7 @@ static bool library_defines(const char *symbol, void *unused) {
 }
 
 static void explain(const char *const *parts) {
-    if (job_launched_rank() == 0)
+    if (launched_rank() == 0)
         say(parts);
 }
 #define STEP_ASIDE(...)                                                                            \

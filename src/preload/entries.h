@@ -2,7 +2,7 @@
 #ifndef MPIPROF_ENTRIES_H
 #define MPIPROF_ENTRIES_H
 
-#include "pmpi/base.h"
+#include "base/base.h"
 #include "preload/backend.h"
 
 /* Function f has entry 2f under its own name, and 2f + 1 under its PMPI name. */

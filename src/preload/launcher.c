@@ -1,6 +1,6 @@
 #include "preload/launcher.h"
 
-#include "pmpi/log.h"
+#include "base/log.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_LAUNCHER_H
 #define MPIPROF_LAUNCHER_H
 
-#include "report/settings.h"
+#include "base/settings.h"
 
 #define START_VARIABLE FORWARDED_PREFIX "MPIPROF_START_DIRECTORY"
 

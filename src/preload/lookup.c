@@ -1,6 +1,6 @@
 #include "preload/lookup.h"
 
-#include "pmpi/log.h"
+#include "base/log.h"
 
 #include <dlfcn.h>
 #include <limits.h>

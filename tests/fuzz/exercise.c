@@ -1,12 +1,12 @@
 #include "exercise.h"
 
+#include "report/analysis/query/query.h"
 #include "report/analysis/tree.h"
-#include "report/banner/banner.h"
-#include "report/compare/reports.h"
-#include "report/exports/exports.h"
-#include "report/formats/xml.h"
-#include "report/html/html.h"
-#include "report/query.h"
+#include "report/formats/xml/xml.h"
+#include "report/views/banner/banner.h"
+#include "report/views/compare/reports.h"
+#include "report/views/exports/exports.h"
+#include "report/views/html/html.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_EXERCISE_H
 #define MPIPROF_EXERCISE_H
 
-#include "report/profile.h"
+#include "report/model/profile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

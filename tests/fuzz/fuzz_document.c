@@ -1,7 +1,7 @@
 /* Takes the input as a file of XML: a profile, or one of IPM's logs. */
+#include "base/text.h"
 #include "exercise.h"
-#include "report/open.h"
-#include "report/text.h"
+#include "report/formats/open.h"
 
 #include <sys/mman.h>
 

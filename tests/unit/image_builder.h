@@ -2,7 +2,7 @@
 #ifndef MPIPROF_IMAGE_BUILDER_H
 #define MPIPROF_IMAGE_BUILDER_H
 
-#include "report/merge.h"
+#include "report/formats/image/merge.h"
 
 /* The images' clock: two ticks to a nanosecond. */
 #define TICKS(ns) (2 * (Ticks)(ns))

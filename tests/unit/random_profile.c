@@ -1,7 +1,7 @@
 #include "random_profile.h"
 
-#include "report/sites.h"
-#include "report/text.h"
+#include "base/text.h"
+#include "report/model/sites.h"
 
 #include <math.h>
 

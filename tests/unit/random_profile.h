@@ -3,7 +3,7 @@
 #define MPIPROF_RANDOM_PROFILE_H
 
 #include "check.h"
-#include "report/profile.h"
+#include "report/model/profile.h"
 
 /* Markup, quotes, formulas, controls, and bytes that are not UTF-8. */
 const char *random_text(Profile *profile, Random *random);

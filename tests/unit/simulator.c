@@ -1,7 +1,7 @@
 #include "simulator.h"
 
-#include "report/analysis/waiting.h"
-#include "report/sites.h"
+#include "report/model/sites.h"
+#include "report/model/waiting.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The layout of the banner, and the sums behind the tables of regions and the call tree. */
 #include "check.h"
 #include "report/analysis/tree.h"
-#include "report/banner/banner.h"
-#include "report/banner/page.h"
+#include "report/views/banner/banner.h"
+#include "report/views/banner/page.h"
 #include "simulator.h"
 
 #include <fenv.h>

@@ -1,6 +1,6 @@
 /* diff and scaling on simulated runs, whose differences are known exactly. */
 #include "check.h"
-#include "report/compare/reports.h"
+#include "report/views/compare/reports.h"
 #include "simulator.h"
 
 enum { STEPS = 50, MOST_RUNS = 3 };

@@ -1,8 +1,8 @@
 /* A file is whole or absent, and trouble with it costs neither the job nor the banner. */
+#include "base/output.h"
 #include "check.h"
 #include "image_builder.h"
-#include "report/output.h"
-#include "report/publish.h"
+#include "report/views/publish.h"
 
 #include <errno.h>
 #include <fcntl.h>

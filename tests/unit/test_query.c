@@ -1,8 +1,8 @@
 /* Queries over random profiles agree with a plain sum over the cells. */
 #include "random_profile.h"
-#include "report/labels.h"
-#include "report/table/columns.h"
-#include "report/table/keys.h"
+#include "report/analysis/query/columns.h"
+#include "report/analysis/query/keys.h"
+#include "report/model/labels.h"
 
 enum { QUERIES = 6 };
 

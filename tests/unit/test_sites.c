@@ -1,5 +1,5 @@
 #include "check.h"
-#include "report/sites.h"
+#include "report/model/sites.h"
 
 /* `frames` lists "module function" outermost first, with commas between. A function is absent in
  * stripped code, and "inner<outer" was inlined. Each function is at line 7 of NAME.c. */

@@ -1,6 +1,6 @@
 /* Escaping, units and labels. */
 #include "random_profile.h"
-#include "report/labels.h"
+#include "report/model/labels.h"
 
 #include <locale.h>
 #include <wchar.h>

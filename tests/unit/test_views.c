@@ -1,10 +1,10 @@
 /* The exports, the IPM reader and the page's sums, on random profiles. */
 #include "random_profile.h"
-#include "report/compare/reports.h"
-#include "report/exports/exports.h"
-#include "report/html/breakdown.h"
-#include "report/html/html.h"
-#include "report/open.h"
+#include "report/formats/open.h"
+#include "report/views/compare/reports.h"
+#include "report/views/exports/exports.h"
+#include "report/views/html/breakdown.h"
+#include "report/views/html/html.h"
 #include "simulator.h"
 
 #include <sys/mman.h>

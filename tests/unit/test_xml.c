@@ -1,9 +1,9 @@
 /* Whatever is written is read back the same, and nothing less than a whole file passes. */
+#include "base/text.h"
 #include "random_profile.h"
-#include "report/formats/xml.h"
-#include "report/formats/xml_numbers.h"
-#include "report/open.h"
-#include "report/text.h"
+#include "report/formats/open.h"
+#include "report/formats/xml/numbers.h"
+#include "report/formats/xml/xml.h"
 
 #include <inttypes.h>
 #include <stddef.h>

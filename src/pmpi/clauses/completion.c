@@ -1,6 +1,6 @@
 #include "pmpi/clauses/completion.h"
 
-#include "pmpi/nesting.h"
+#include "record/nesting.h"
 
 uint64_t guessed_bytes(const Request *request) {
     NOTE_ONCE("This MPI has no status for MPI_Isendrecv, so the sizes posted count as received.");

@@ -4,7 +4,7 @@
 
 #include "pmpi/call.h"
 #include "pmpi/handles/types.h"
-#include "pmpi/nesting.h"
+#include "record/nesting.h"
 
 INLINE void call_uses(Call *call, Handle key, MPI_Comm comm) {
     call->comm = comm_for(call->own, key, comm);

@@ -3,7 +3,7 @@
 #define MPIPROF_COMMS_H
 
 #include "pmpi/handles/peers.h"
-#include "pmpi/recorder.h"
+#include "record/recorder.h"
 
 typedef struct {
     int sources, destinations;

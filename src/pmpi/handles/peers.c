@@ -1,7 +1,7 @@
 #include "pmpi/handles/peers.h"
 
-#include "pmpi/table.h"
-#include "report/containers.h"
+#include "base/containers.h"
+#include "record/table.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define MPIPROF_PEERS_H
 
 #include "pmpi/real.h"
-#include "pmpi/store.h"
+#include "record/store.h"
 
 typedef struct {
     uint32_t evenly_spaced; /* the size, if rank r is first + r * stride; or else 0 */

@@ -3,8 +3,8 @@
 #ifndef MPIPROF_REQUESTS_H
 #define MPIPROF_REQUESTS_H
 
-#include "pmpi/cells.h"
 #include "pmpi/handles/peers.h"
+#include "record/cells.h"
 
 typedef enum { SENT, RECEIVED } Direction;
 

@@ -1,6 +1,6 @@
 #include "pmpi/handles/types.h"
 
-#include "pmpi/clock.h"
+#include "base/clock.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_TYPES_H
 #define MPIPROF_TYPES_H
 
-#include "pmpi/recorder.h"
+#include "pmpi/real.h"
 
 INLINE CachedType *type_slot(Recorder *own, MPI_Datatype type) {
     return &own->types[scatter(HANDLE(type)) >> (64 - TYPE_CACHE_BITS)];

@@ -1,10 +1,10 @@
 #include "pmpi/run/delivery.h"
 
-#include "pmpi/log.h"
-#include "pmpi/run/output.h"
-#include "pmpi/run/snapshot.h"
-#include "report/publish.h"
-#include "report/snapshots.h"
+#include "base/log.h"
+#include "record/job/directory.h"
+#include "record/job/snapshot.h"
+#include "report/formats/image/snapshots.h"
+#include "report/views/publish.h"
 
 #include <fenv.h>
 #include <locale.h>

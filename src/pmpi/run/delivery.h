@@ -2,7 +2,7 @@
 #ifndef MPIPROF_DELIVERY_H
 #define MPIPROF_DELIVERY_H
 
-#include "report/profile.h"
+#include "report/model/profile.h"
 
 /* Runs `work` in the C locale, with no floating-point traps and no signals from failed writes,
  * and leaves the program's state as it was. */

@@ -1,11 +1,11 @@
 #include "pmpi/run/reduction.h"
 
-#include "pmpi/clock.h"
+#include "base/clock.h"
 #include "pmpi/real.h"
 #include "pmpi/run/delivery.h"
-#include "pmpi/run/roll_call.h"
-#include "pmpi/store.h"
-#include "report/merge.h"
+#include "record/job/roll_call.h"
+#include "record/store.h"
+#include "report/formats/image/merge.h"
 
 #include <limits.h>
 #include <sched.h>

@@ -1,19 +1,19 @@
 #include "pmpi/run/run.h"
 
-#include "pmpi/log.h"
-#include "pmpi/paths/unwinder.h"
-#include "pmpi/regions/regions.h"
+#include "base/log.h"
+#include "base/process.h"
+#include "base/settings.h"
 #include "pmpi/run/delivery.h"
-#include "pmpi/run/ending.h"
-#include "pmpi/run/facts.h"
-#include "pmpi/run/job.h"
-#include "pmpi/run/output.h"
 #include "pmpi/run/reduction.h"
-#include "pmpi/run/roll_call.h"
-#include "pmpi/run/snapshot.h"
-#include "pmpi/run/usage.h"
-#include "pmpi/run/watcher.h"
-#include "report/settings.h"
+#include "record/job/directory.h"
+#include "record/job/roll_call.h"
+#include "record/job/snapshot.h"
+#include "record/regions/regions.h"
+#include "record/run/ending.h"
+#include "record/run/facts.h"
+#include "record/run/usage.h"
+#include "record/run/watcher.h"
+#include "record/stacks/unwinder.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -35,7 +35,7 @@ static void leave_to_parent(void) {
 }
 
 static void complain(const char *sentence) {
-    if (job_launched_rank() == 0)
+    if (launched_rank() == 0)
         SAY(sentence);
 }
 
@@ -80,7 +80,7 @@ bool run_prepare(void) {
     if (!watcher_start())
         NOTE_ONCE("A thread could not be started, so some ranks have no timeline.");
     load_unwinder();
-    recorders_start();
+    recorders_start(sizeof(MPI_Request));
     stage = PREPARED;
     __atomic_add_fetch(&image->cost_other, clock_now() - image->started.ticks, __ATOMIC_RELAXED);
     return true;
@@ -96,6 +96,14 @@ static void open_output(bool spawned) {
         snapshot_now();
 }
 
+static void record_facts(void) {
+    enum { LONGEST_OF_ANY_MPI = 8192 };
+    char version[LONGEST_OF_ANY_MPI] = "";
+    int length;
+    REAL(MPI_Get_library_version)(version, &length);
+    facts_record(version);
+}
+
 void run_start(MPI_Group world, bool spawned) {
     peers_open(world);
     if (stage != PREPARED)
@@ -104,7 +112,7 @@ void run_start(MPI_Group world, bool spawned) {
     REAL(MPI_Group_rank)(world, &rank);
     REAL(MPI_Group_size)(world, &size);
     cells_open(size);
-    facts_record();
+    record_facts();
     image->flags |= spawned ? IMAGE_SPAWNED : 0;
     image->world_size = size;
     image->rank = rank;

@@ -1,12 +1,12 @@
 #include "pmpi/run/world.h"
 
+#include "base/log.h"
+#include "base/settings.h"
 #include "pmpi/clauses/collectives.h"
-#include "pmpi/log.h"
-#include "pmpi/regions/regions.h"
-#include "pmpi/run/ending.h"
-#include "pmpi/run/roll_call.h"
 #include "pmpi/run/run.h"
-#include "report/settings.h"
+#include "record/job/roll_call.h"
+#include "record/regions/regions.h"
+#include "record/run/ending.h"
 
 #include <pthread.h>
 #include <unistd.h>

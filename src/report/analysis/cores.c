@@ -1,7 +1,8 @@
 #include "report/analysis/cores.h"
+#include "record/image.h"
 
 #include "report/analysis/findings.h"
-#include "report/analysis/waiting.h"
+#include "report/model/waiting.h"
 
 #include <math.h>
 #include <stdlib.h>

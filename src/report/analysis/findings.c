@@ -1,7 +1,7 @@
 #include "report/analysis/findings.h"
 
 #include "report/analysis/cores.h"
-#include "report/analysis/waiting.h"
+#include "report/model/waiting.h"
 
 #include <math.h>
 

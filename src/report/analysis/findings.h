@@ -2,8 +2,8 @@
 #ifndef MPIPROF_FINDINGS_H
 #define MPIPROF_FINDINGS_H
 
+#include "base/text.h"
 #include "report/analysis/summary.h"
-#include "report/text.h"
 
 /* Fills findings and verdict. It needs the roles. */
 void summary_find_causes(Summary *summary);

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_FOREST_H
 #define MPIPROF_FOREST_H
 
-#include "report/containers.h"
+#include "base/containers.h"
 
 typedef struct {
     Id parent; /* lower than its own index, or NO_ID */

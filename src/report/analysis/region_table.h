@@ -2,8 +2,8 @@
 #ifndef MPIPROF_REGION_TABLE_H
 #define MPIPROF_REGION_TABLE_H
 
-#include "report/analysis/spread.h"
-#include "report/profile.h"
+#include "report/model/profile.h"
+#include "report/model/spread.h"
 
 /* All but `exclusive` includes the region's children. Spreads cover the ranks that entered it. */
 typedef struct {

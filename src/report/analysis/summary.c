@@ -2,7 +2,7 @@
 
 #include "report/analysis/findings.h"
 #include "report/analysis/roles.h"
-#include "report/analysis/waiting.h"
+#include "report/model/waiting.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #ifndef MPIPROF_SUMMARY_H
 #define MPIPROF_SUMMARY_H
 
+#include "report/analysis/ending.h"
 #include "report/analysis/region_table.h"
 #include "report/analysis/timeline.h"
-#include "report/ending.h"
 
 /* Sums for one MPI function, from one site or from all. Spreads cover the ranks that called it. */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef MPIPROF_TIMELINE_H
 #define MPIPROF_TIMELINE_H
 
-#include "report/analysis/spread.h"
-#include "report/profile.h"
+#include "report/model/profile.h"
+#include "report/model/spread.h"
 
 enum { TIMELINE_SLICES = 20, TIMELINE_QUARTER = TIMELINE_SLICES / 4 };
 

@@ -1,7 +1,7 @@
 #include "report/analysis/tree.h"
 
 #include "report/analysis/forest.h"
-#include "report/sites.h"
+#include "report/model/sites.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef MPIPROF_TREE_H
 #define MPIPROF_TREE_H
 
-#include "report/analysis/spread.h"
-#include "report/profile.h"
+#include "report/model/profile.h"
+#include "report/model/spread.h"
 
 typedef enum {
     TREE_TOP_DOWN, /* from main to the MPI functions */

@@ -1,6 +1,6 @@
 #include "report/formats/input.h"
 
-#include "report/containers.h"
+#include "base/containers.h"
 
 #include <errno.h>
 #include <fcntl.h>

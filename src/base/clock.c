@@ -1,0 +1,57 @@
+#include "base/clock.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+bool clock_counts_cycles;
+static ClockReading first;
+
+static uint64_t read_ns(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t monotonic_ns(void) { return read_ns(CLOCK_MONOTONIC); }
+
+/* The kernel keeps time by the processor's counter only if it is steady and equal on all cores. */
+bool cycle_counter_is_trusted(void) {
+    char source[32] = "";
+    FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/current_clocksource", "re");
+    if (!file)
+        return false;
+    bool known = fgets(source, sizeof source, file);
+    fclose(file);
+    return known && (!strcmp(source, "tsc\n") || !strcmp(source, "arch_sys_counter\n"));
+}
+
+void clock_choose(void) {
+    clock_counts_cycles = cycle_counter_is_trusted();
+    first = clock_reading();
+}
+
+ClockReading clock_reading(void) {
+    /* The tightest of a few tries, since losing the core between two clocks would skew the rate. */
+    ClockReading best = {0};
+    Ticks tightest = UINT64_MAX;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        ClockReading reading = {clock_now(), monotonic_ns(), read_ns(CLOCK_REALTIME)};
+        Ticks spread = clock_now() - reading.ticks;
+        if (spread < tightest) {
+            tightest = spread;
+            best = reading;
+        }
+    }
+    return best;
+}
+
+Ticks ticks_in(uint64_t ns) {
+    ClockReading now = clock_reading();
+    return (Ticks)((unsigned __int128)ns * (now.ticks - first.ticks) /
+                   (now.monotonic_ns - first.monotonic_ns + 1));
+}
+
+void sleep_ns(uint64_t ns) {
+    nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
+}

@@ -1,0 +1,26 @@
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int launched_rank(void) {
+    static const char *const names[] = {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"};
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        const char *rank = getenv(names[i]);
+        if (rank)
+            return (int)strtol(rank, NULL, 10);
+    }
+    return 0;
+}
+
+size_t read_small_file(const char *path, char *text, size_t size) {
+    size_t used = 0;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    for (ssize_t got; file >= 0 && (got = read(file, text + used, size - 1 - used)) > 0;)
+        used += (size_t)got;
+    if (file >= 0)
+        close(file);
+    text[used] = '\0';
+    return used;
+}

@@ -1,0 +1,126 @@
+#include "record/cells.h"
+
+#include "base/settings.h"
+#include "record/stacks/paths.h"
+
+#include <stdlib.h>
+
+/* Telling only so many partners apart keeps an all-to-all from growing with the square. */
+static struct {
+    uint64_t *admitted; /* a bit for each world rank */
+    int64_t room;
+} partners;
+
+void cells_open(int world_size) {
+    partners.room = (int64_t)setting_number(SETTING_PARTNERS);
+    partners.admitted = calloc((size_t)world_size / 64 + 1, sizeof(uint64_t));
+}
+
+static bool admit_partner(int32_t partner) {
+    if (!partners.admitted)
+        return false;
+    uint64_t *word = &partners.admitted[partner / 64], bit = UINT64_C(1) << partner % 64;
+    if (__atomic_load_n(word, __ATOMIC_RELAXED) & bit)
+        return true;
+    if (__atomic_load_n(&partners.room, __ATOMIC_RELAXED) <= 0)
+        return false;
+    if (!(__atomic_fetch_or(word, bit, __ATOMIC_RELAXED) & bit))
+        __atomic_sub_fetch(&partners.room, 1, __ATOMIC_RELAXED);
+    return true;
+}
+
+static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
+    LiveCell cell = {{.key = key, .shortest = UINT64_MAX}, .next = &own->discarded};
+    return store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
+}
+
+/* The table may be unable to grow by now, so these cells are found through their function. */
+static LiveCell *overflow_cell(Recorder *own, Ref path) {
+    FunctionId function = paths_function(path);
+    if (!own->overflow) {
+        KEEP_ERRNO;
+        own->overflow = calloc(FUNCTION_COUNT, sizeof(LiveCell *));
+    }
+    if (own->overflow && !own->overflow[function]) {
+        ImageCellKey key = {paths_overflow(function), .partner = PARTNER_FOLDED, .size = SIZE_NONE};
+        own->overflow[function] = key.path ? new_cell(own, key, ESSENTIAL) : NULL;
+    }
+    if (own->overflow && own->overflow[function])
+        return own->overflow[function];
+    NOTE_ONCE("Memory ran out, and some calls are missing.");
+    return &own->discarded;
+}
+
+/* The fields' busy low bits fall in different places, so one multiplication mixes them all. */
+INLINE uint64_t cell_hash(KeyWords key) {
+    return scatter(key.paths + (key.scope << 11) + (key.traffic << 22 | key.traffic >> 42));
+}
+
+static COLD LiveCell *add_cell(Recorder *own, KeyWords words) {
+    ImageCellKey key;
+    memcpy(&key, &words, sizeof key);
+    /* With the key, a call that is repeated in a pause costs what it would outside one. */
+    if (key.region & REGION_PAUSED)
+        own->discarded.counts.key = key;
+    if (key.region & REGION_PAUSED || !key.path)
+        return &own->discarded;
+    if (key.partner >= 0 && !admit_partner(key.partner)) {
+        key.partner = PARTNER_FOLDED;
+        words = key_words(key);
+        LiveCell *folded = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+        if (folded)
+            return folded;
+    }
+    LiveCell *cell = table_reserve(&own->cells) ? new_cell(own, key, DETAIL) : NULL;
+    if (!cell)
+        return overflow_cell(own, key.path);
+    table_add(&own->cells, cell_hash(words), cell);
+    return cell;
+}
+
+LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic) {
+    enum { FAIR_TRIAL = 32 };
+    KeyWords words = {paths, scope, traffic};
+    LiveCell *cell = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+    if (UNLIKELY(!cell))
+        cell = add_cell(own, (KeyWords){paths, scope, traffic});
+    /* A guess that is often wrong costs more than one that always is, which the processor foresees.
+     */
+    LiveCell *last = own->last_cell;
+    uint64_t uses =
+        last->counts.calls | last->counts.messages_sent | last->counts.messages_received;
+    last->next = ++last->wrong_guesses < FAIR_TRIAL + uses / 4 ? cell : &own->discarded;
+    return cell;
+}
+
+/* A weighted majority vote: exact whenever one path begins more than half of the time. */
+static void vote_for_start(ImageCell *cell, Ref previous, Ticks compute) {
+    if (cell->compute_from == previous) {
+        cell->compute_from_lead += compute;
+    } else if (cell->compute_from_lead >= compute) {
+        cell->compute_from_lead -= compute;
+    } else {
+        cell->compute_from = previous;
+        cell->compute_from_lead = compute - cell->compute_from_lead;
+    }
+}
+
+/* The list is in descending order. */
+static void keep_if_long(ImageLongCall *longest, const ImageCell *cell, Ticks started, Ticks time) {
+    size_t place = IMAGE_LONG_CALLS - 1;
+    if (time <= longest[place].time)
+        return;
+    for (; place > 0 && time > longest[place - 1].time; place--)
+        longest[place] = longest[place - 1];
+    longest[place] =
+        (ImageLongCall){started, time, cell->key.path, cell->key.comm, cell->key.partner};
+}
+
+void cell_note_call(Recorder *own, ImageCell *cell, Ticks started, Ticks time, Ticks compute,
+                    Ref previous) {
+    if (cell == &own->discarded.counts)
+        return;
+    cell->compute_squares += (TickSquares)compute * compute;
+    vote_for_start(cell, previous, compute);
+    keep_if_long(own->thread.long_calls, cell, started, time);
+}

@@ -1,0 +1,3 @@
+#include "record/front.h"
+
+const Front *front;

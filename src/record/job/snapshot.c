@@ -1,0 +1,146 @@
+#include "record/job/snapshot.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "record/job/node.h"
+#include "record/run/usage.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PATIENCE_NS (5 * NS_PER_SECOND)
+
+/* Guarded by the node's lock. */
+static union {
+    ImageHeader header;
+    char bytes[1 << 15];
+} buffer;
+
+/* A rank that has taken its seat, but not opened its image yet, has only the zeroed header. */
+static bool copy_image(int file, const Seat *seat) {
+    if (!node_read(seat, 0, &buffer, sizeof buffer.header))
+        return false;
+    if (buffer.header.used < sizeof buffer.header)
+        buffer.header = (ImageHeader){.used = sizeof buffer.header, .rank = -1};
+    if (seat->lost && buffer.header.state == RANK_RUNNING)
+        buffer.header.state = RANK_STALE;
+    size_t used = buffer.header.used, done = sizeof buffer.header;
+    if (!write_all(file, &buffer, done))
+        return false;
+    for (size_t part; done < used; done += part) {
+        part = used - done < sizeof buffer ? used - done : sizeof buffer;
+        if (!node_read(seat, done, &buffer, part) || !write_all(file, &buffer, part))
+            return false;
+    }
+    return true;
+}
+
+/* Once a rank has ended, the launcher kills the others, and their loss is no longer news. */
+static void find_lost_ranks(void) {
+    for (Seat *seat = node->seats; !node->ending && seat < node->seats + node_ranks(); seat++)
+        seat->lost = node_has_lost(seat);
+    node->ending |= image->state != RANK_RUNNING && image->state != RANK_FINALIZED;
+}
+
+/* The clock is read first, so that a slow write does not lengthen the calls under way. */
+static bool write_images(int file) {
+    SnapshotHeader header = {.version = IMAGE_VERSION,
+                             .ranks = node_ranks(),
+                             .job = node->job,
+                             .taken = clock_reading(),
+                             .interval_ns = node->snapshot_interval_ns};
+    memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
+    bool whole = write_all(file, &header, sizeof header);
+    for (uint32_t i = 0; whole && i < header.ranks; i++)
+        whole = copy_image(file, &node->seats[i]);
+    return whole;
+}
+
+static bool replace_snapshot(void) {
+    if (access(node->directory, F_OK) != 0)
+        mkdir(node->directory, 0777);
+    int file = open(node->unfinished_snapshot, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file < 0)
+        return false;
+    bool whole = write_images(file);
+    if (close(file) == 0 && whole && rename(node->unfinished_snapshot, node->snapshot) == 0)
+        return true;
+    KEEP_ERRNO;
+    unlink(node->unfinished_snapshot);
+    return false;
+}
+
+/* strerror() is not safe in a signal handler. */
+static const char *describe(int error) {
+    switch (error) {
+    case ENOSPC:
+    case EDQUOT:
+        return "no space left";
+    case EFBIG:
+        return "past the limit on file size";
+    case ENOENT:
+    case ESTALE:
+        return "the directory is gone";
+    case EACCES:
+    case EPERM:
+    case EROFS:
+        return "permission denied";
+    default:
+        return "input/output error";
+    }
+}
+
+static bool serve_requests(void) {
+    uint64_t wanted = __atomic_load_n(&node->snapshots_wanted, __ATOMIC_ACQUIRE);
+    Ticks started = clock_now();
+    find_lost_ranks();
+    bool written = replace_snapshot();
+    const char *trouble = describe(errno);
+    __atomic_add_fetch(&image->cost_other, clock_now() - started, __ATOMIC_RELAXED);
+    if (written)
+        __atomic_store_n(&node->snapshots_served, wanted, __ATOMIC_RELEASE);
+    else if (node->lowest_rank == 0 && node_first_to(&node->said_failure))
+        SAY("cannot write in ", node->directory, ": ", trouble);
+    return written;
+}
+
+/* When a signal reaches all ranks at once, one snapshot serves many of them. */
+static bool await_snapshot(void) {
+    uint64_t ticket = __atomic_add_fetch(&node->snapshots_wanted, 1, __ATOMIC_ACQ_REL);
+    for (uint64_t deadline = monotonic_ns() + PATIENCE_NS; monotonic_ns() < deadline;) {
+        bool own_turn = node_lock(NS_PER_MS);
+        bool served = __atomic_load_n(&node->snapshots_served, __ATOMIC_ACQUIRE) >= ticket;
+        if (own_turn) {
+            served = served || serve_requests();
+            node_unlock();
+        }
+        if (own_turn || served)
+            return served;
+    }
+    return false;
+}
+
+bool snapshot_now(void) {
+    if (!__atomic_load_n(&node->named, __ATOMIC_ACQUIRE))
+        return false;
+    KEEP_ERRNO;
+    /* A handler must not interrupt a thread that holds the lock. */
+    sigset_t previous, all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    usage_update();
+    bool written = await_snapshot();
+    unshield_writes(&previous);
+    return written;
+}
+
+void snapshot_announce(const char *event, const char *command) {
+    const char *quote = strpbrk(node->directory, " \t\"#$&()*;<>?[\\]`{|}~!") ? "'" : "";
+    if (strchr(node->directory, '\''))
+        SAY(event, "run `mpiprof ", command, "` on the directory ", node->directory);
+    else
+        SAY(event, "mpiprof ", command, " ", quote, node->directory, quote);
+}

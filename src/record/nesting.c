@@ -1,0 +1,54 @@
+#include "record/nesting.h"
+
+#include "record/cells.h"
+#include "record/stacks/walk.h"
+
+static bool jumps_expected;
+
+void nesting_expect_jumps(void) { __atomic_store_n(&jumps_expected, true, __ATOMIC_RELAXED); }
+
+/* A frame that is gone can leave its return address behind, in memory that nothing has written. */
+static COLD bool walk_skips_open_call(Recorder *own, Entry entry) {
+    KEEP_ERRNO;
+    Walk walk;
+    walk_stack(&walk, &own->routes.layouts, entry);
+    for (size_t i = 0; i < walk.step_count; i++)
+        if (walk.kinds[i] == STEP_RETURN && walk.steps[i].slot >= own->open_call + 1)
+            return walk.steps[i].slot != own->open_call + 1;
+    return false;
+}
+
+static bool was_left(Recorder *own, Entry entry) {
+    if (own->open_call <= entry.record ||
+        plain_address(own->open_call[1]) != plain_address(own->routes.last->steps[0].expected))
+        return true;
+    return __atomic_load_n(&jumps_expected, __ATOMIC_RELAXED) && walk_skips_open_call(own, entry);
+}
+
+/* When it was left is not known, so it gets no time. */
+static void close_left_call(Recorder *own) {
+    ImageThread *thread = &own->thread;
+    own->open_call = NULL;
+    if (!thread->entered)
+        return;
+    ImageCellKey key = {.path = thread->path,
+                        .comm = thread->comm,
+                        .region = thread->region | own->paused,
+                        .partner = PARTNER_NONE,
+                        .size = SIZE_NONE};
+    cell_count_call(own, cell_for(own, key), thread->entered, 0, 0, 0);
+    thread->entered = 0;
+}
+
+bool nesting_is_inside(Recorder *own, Entry entry) {
+    if (own->open_call && was_left(own, entry))
+        close_left_call(own);
+    return own->open_call;
+}
+
+bool nesting_in_callback(const Recorder *own) {
+    if (!own->open_call || !own->thread.entered || !own->thread.path)
+        return false;
+    FunctionKind kind = function_info[paths_function(own->thread.path)].kind;
+    return kind == KIND_MANAGE || kind == KIND_LOCAL;
+}

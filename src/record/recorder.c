@@ -1,0 +1,152 @@
+#include "record/recorder.h"
+
+#include "base/clock.h"
+#include "base/settings.h"
+#include "record/nesting.h"
+#include "record/regions/regions.h"
+#include "record/stacks/walk.h"
+#include "record/trace.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#define NOTABLE_NS 2000
+
+static Recorder stand_in = {.alerts = ALERT_STOPPED};
+_Thread_local Recorder *recorder = &stand_in;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t thread_end;
+static Recorder *recorders;
+static bool recording;
+static Ref paused;
+static uint32_t handle_bytes;
+
+Recorder *recorders_first(void) { return __atomic_load_n(&recorders, __ATOMIC_ACQUIRE); }
+
+/* Its counts stay, and the next new thread carries on in them. */
+static void release(void *ended) {
+    Recorder *own = ended;
+    if (!__atomic_load_n(&recording, __ATOMIC_ACQUIRE))
+        return;
+    regions_end_all();
+    recorder = &stand_in;
+    own->open_call = NULL;
+    own->thread.entered = own->thread.polling_since = 0;
+    __atomic_store_n(&own->thread.ended, true, __ATOMIC_RELEASE);
+}
+
+static Recorder *add_recorder(void) {
+    Recorder head = {.thread.handle_bytes = handle_bytes,
+                     .alerts = setting_number(SETTING_CHECK_PATHS) ? ALERT_CHECK_PATHS : 0,
+                     .paused = paused,
+                     .notable = ticks_in(NOTABLE_NS),
+                     .cells = EMPTY_TABLE,
+                     .next = recorders};
+    for (size_t i = 0; i < LENGTH(head.comms); i++)
+        head.comms[i].handle = NO_HANDLE;
+    Recorder *added = routes_open(&head.routes)
+                          ? store_add(RECORD_THREAD, &head, sizeof head, sizeof head, ESSENTIAL)
+                          : NULL;
+    if (!added) {
+        NOTE_ONCE("Memory ran out, and the calls of some threads are missing.");
+        return NULL;
+    }
+    added->last_cell = added->discarded.next = &added->discarded;
+    trace_open(added);
+    __atomic_store_n(&recorders, added, __ATOMIC_RELEASE);
+    return added;
+}
+
+static Recorder *claim_recorder(void) {
+    pthread_mutex_lock(&lock);
+    Recorder *own = recorders;
+    while (own && !__atomic_load_n(&own->thread.ended, __ATOMIC_ACQUIRE))
+        own = own->next;
+    if (!own)
+        own = add_recorder();
+    if (own)
+        own->thread.ended = false;
+    pthread_mutex_unlock(&lock);
+    return own;
+}
+
+Recorder *recorder_get(void) {
+    if (!__atomic_load_n(&recording, __ATOMIC_ACQUIRE))
+        return NULL;
+    if (recorder != &stand_in)
+        return recorder;
+    KEEP_ERRNO;
+    Recorder *own = claim_recorder();
+    if (!own)
+        return NULL;
+    own->thread.left = clock_now();
+    pthread_setspecific(thread_end, own);
+    return recorder = own;
+}
+
+static void check_path(Recorder *own, FunctionId function, Entry entry) {
+    KEEP_ERRNO;
+    Route *before = own->routes.last;
+    own->paths_checked++;
+    if (!walk_confirms(routes_find(&own->routes, function, entry, &(Ticks){0})->path, entry))
+        own->paths_differing++;
+    own->routes.last = before;
+}
+
+Recorder *recorder_admit(FunctionId function, Entry entry) {
+    Recorder *own = recorder_get();
+    if (!own || nesting_is_inside(own, entry))
+        return NULL;
+    uint32_t alerts = __atomic_load_n(&own->alerts, __ATOMIC_ACQUIRE);
+    if (alerts & ALERT_CODE_UNLOADED) {
+        __atomic_and_fetch(&own->alerts, ~ALERT_CODE_UNLOADED, __ATOMIC_ACQ_REL);
+        routes_forget(&own->routes);
+    }
+    if (alerts & ALERT_CHECK_PATHS && unwinder_is_loaded())
+        check_path(own, function, entry);
+    return own;
+}
+
+void recorders_alert(uint32_t alert) {
+    for (Recorder *each = recorders_first(); each; each = each->next)
+        __atomic_or_fetch(&each->alerts, alert, __ATOMIC_RELEASE);
+}
+
+void recorders_pause(bool wanted) {
+    pthread_mutex_lock(&lock);
+    if (wanted && !paused) {
+        image->paused_since = clock_now();
+    } else if (!wanted && paused) {
+        image->paused += clock_now() - image->paused_since;
+        image->paused_since = 0;
+    }
+    paused = wanted ? REGION_PAUSED : 0;
+    for (Recorder *each = recorders; each; each = each->next)
+        __atomic_store_n(&each->paused, paused, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&lock);
+}
+
+void recorders_start(size_t request_bytes) {
+    handle_bytes = (uint32_t)request_bytes;
+    __atomic_store_n(&recording, pthread_key_create(&thread_end, release) == 0, __ATOMIC_RELEASE);
+}
+
+void recorders_stop(void) {
+    __atomic_store_n(&recording, false, __ATOMIC_RELEASE);
+    recorders_alert(ALERT_STOPPED);
+}
+
+void recorders_disown(void) {
+    recording = false;
+    recorders = NULL;
+    recorder = &stand_in;
+}
+
+void *scratch_grow(Scratch *scratch, size_t bytes) {
+    KEEP_ERRNO;
+    free(scratch->memory);
+    scratch->memory = malloc(2 * bytes);
+    scratch->bytes = scratch->memory ? 2 * bytes : 0;
+    return scratch->memory;
+}

@@ -1,0 +1,105 @@
+/* One thread's state. It lives in the image, behind the part that snapshots read. */
+#ifndef MPIPROF_RECORDER_H
+#define MPIPROF_RECORDER_H
+
+#include "record/front.h"
+#include "record/stacks/routes.h"
+#include "record/store.h"
+
+typedef struct LiveComm LiveComm;
+typedef struct Request Request;
+typedef struct Regions Regions;
+
+/* Any MPI handle as a word. */
+typedef uintptr_t Handle;
+#define NO_HANDLE UINTPTR_MAX
+
+/* Holds the MPI_Status of any family. */
+typedef struct {
+    uint64_t words[4];
+} StatusRoom;
+
+enum { TYPE_CACHE_BITS = 6, COMM_CACHE_BITS = 5 };
+
+typedef struct {
+    Handle handle;
+    uint64_t size;
+} CachedType;
+
+typedef struct {
+    Handle handle;
+    LiveComm *comm;
+} CachedComm;
+
+typedef struct {
+    void *memory;
+    size_t bytes;
+} Scratch;
+
+/* Reasons to leave the fast path at the start of a call. */
+enum {
+    ALERT_CODE_UNLOADED = 1,
+    ALERT_CHECK_PATHS = 2,
+    ALERT_STOPPED = 4,
+};
+
+/* Set in a cell key's region while recording is paused. No Ref has this bit. */
+enum { REGION_PAUSED = 1 };
+
+typedef struct LiveCell {
+    ImageCell counts;
+    struct LiveCell *next; /* the cell likely to be wanted after this one */
+    uint64_t wrong_guesses;
+} LiveCell;
+
+typedef struct Recorder {
+    ImageThread thread;
+    const uintptr_t *open_call; /* the frame record of the wrapper that is running, if any */
+    uint32_t alerts;
+    Ref paused;    /* 0 or REGION_PAUSED */
+    Ticks notable; /* calls that take this long, with the compute before them, get a closer look */
+    Routes routes;
+    Table cells;
+    LiveCell *last_cell;
+    Request *spare_requests;
+    ImageCellKey instant_request; /* of the latest request that was complete from the start */
+    StatusRoom status;
+    Scratch handles, statuses;
+    CachedType types[1 << TYPE_CACHE_BITS];
+    CachedComm comms[1 << COMM_CACHE_BITS];
+    LiveCell discarded;         /* counts what happens during a pause */
+    Request *returned_requests; /* completed by other threads */
+    LiveCell **overflow;        /* by function, once the memory cap is reached */
+    Regions *regions;
+    ImageTrace *trace;
+    uint64_t trace_room;
+    uint64_t paths_checked, paths_differing;
+    struct Recorder *next;
+} Recorder;
+
+/* Until a thread has its own, this is a stand-in that sends every call to recorder_admit(). */
+extern HIDDEN _Thread_local Recorder *recorder __attribute__((tls_model("initial-exec")));
+
+void recorders_start(size_t request_bytes); /* the size of an MPI_Request */
+void recorders_stop(void);
+void recorders_disown(void); /* in a forked child, which shares the image and must not touch it */
+void recorders_alert(uint32_t alert);
+void recorders_pause(bool paused);
+
+/* The list of all recorders only grows, so it can be walked without a lock. */
+Recorder *recorders_first(void);
+
+/* The thread's recorder, made if need be; NULL when nothing is being recorded. */
+Recorder *recorder_get(void);
+
+/* The slow start of a call. Returns the thread's recorder, or NULL to let the call pass. */
+Recorder *recorder_admit(FunctionId function, Entry entry);
+
+/* Returns NULL without memory. The contents are not kept. */
+void *scratch_grow(Scratch *scratch, size_t bytes);
+
+INLINE void *scratch_get(Scratch *scratch, size_t bytes) {
+    return LIKELY(bytes <= scratch->bytes) ? scratch->memory : scratch_grow(scratch, bytes);
+}
+
+#endif

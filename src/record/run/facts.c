@@ -1,0 +1,99 @@
+#include "record/run/facts.h"
+
+#include "base/process.h"
+#include "record/store.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The rest of the environment may hold secrets, and profiles are sent to colleagues. */
+static const char *const kept_variables[] = {"MPIPROF_*",
+                                             "OMP_NUM_THREADS",
+                                             "OMP_PROC_BIND",
+                                             "OMP_PLACES",
+                                             "OMP_SCHEDULE",
+                                             "OMP_STACKSIZE",
+                                             "OMP_WAIT_POLICY",
+                                             "KMP_AFFINITY",
+                                             "OMPI_MCA_pml",
+                                             "OMPI_MCA_btl",
+                                             "OMPI_MCA_mtl",
+                                             "OMPI_MCA_osc",
+                                             "OMPI_MCA_io",
+                                             "OMPI_MCA_coll",
+                                             "OMPI_MCA_coll_tuned_*",
+                                             "OMPI_MCA_*_eager_limit",
+                                             "OMPI_MCA_mpi_yield_when_idle",
+                                             "MPICH_ASYNC_PROGRESS",
+                                             "MPICH_RANK_REORDER_METHOD",
+                                             "MPIR_CVAR_*_ALGORITHM",
+                                             "I_MPI_FABRICS",
+                                             "I_MPI_OFI_PROVIDER",
+                                             "I_MPI_PIN",
+                                             "I_MPI_PIN_DOMAIN",
+                                             "I_MPI_ADJUST_*",
+                                             "UCX_TLS",
+                                             "UCX_NET_DEVICES",
+                                             "FI_PROVIDER",
+                                             "SLURM_JOB_ID",
+                                             "SLURM_JOB_NAME",
+                                             "SLURM_JOB_PARTITION",
+                                             "SLURM_JOB_NUM_NODES",
+                                             "SLURM_NTASKS",
+                                             "SLURM_NTASKS_PER_NODE",
+                                             "SLURM_CPUS_PER_TASK",
+                                             "PBS_JOBID",
+                                             "PBS_QUEUE",
+                                             "LSB_JOBID",
+                                             "LSB_QUEUE"};
+
+static void record_settings(void) {
+    for (char **entry = environ; entry && *entry; entry++) {
+        char name[128] = "";
+        size_t length = strcspn(*entry, "=");
+        memcpy(name, *entry, length < sizeof name ? length : 0);
+        for (size_t i = 0; i < LENGTH(kept_variables); i++)
+            if (fnmatch(kept_variables[i], name, 0) == 0) {
+                store_fact(FACT_SETTING, *entry);
+                break;
+            }
+    }
+}
+
+static void record_command(void) {
+    char words[4096];
+    size_t length = read_small_file("/proc/self/cmdline", words, sizeof words);
+    for (size_t i = 0; i + 1 < length; i++)
+        if (!words[i])
+            words[i] = ' ';
+    if (length == sizeof words - 1)
+        memcpy(words + length - 3, "...", sizeof "...");
+    store_fact(FACT_COMMAND, words);
+    store_fact(FACT_PROGRAM, program_invocation_short_name);
+}
+
+/* Keeps the name and version from the start of what may be a page of text. */
+static void record_library(char *text) {
+    char *out = text;
+    for (const char *in = text; *in && *in != '\n' && *in != ','; in++)
+        if (!isblank((unsigned char)*in))
+            *out++ = *in;
+        else if (out > text && out[-1] != ' ')
+            *out++ = ' ';
+    *out = '\0';
+    store_fact(FACT_MPI_LIBRARY, text);
+}
+
+void facts_record(char *mpi_version) {
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    store_fact(FACT_HOST, host);
+    record_command();
+    record_library(mpi_version);
+    record_settings();
+    sched_getaffinity(0, sizeof image->cpus, (cpu_set_t *)(void *)image->cpus);
+}

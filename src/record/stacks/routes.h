@@ -1,0 +1,96 @@
+/* Recognises a call path without unwinding.
+ *
+ * A Route remembers the stack slots that a walk of one path reads, in order, and what they held.
+ * If the first n slots hold the same again, a walk would read the next one too, so comparing them
+ * in order is as exact as unwinding and never reads where unwinding would not. Routes form a
+ * trie: each parts from its parent at one step. Each thread has its own. */
+#ifndef MPIPROF_ROUTES_H
+#define MPIPROF_ROUTES_H
+
+#include "base/clock.h"
+#include "base/functions.h"
+#include "record/image.h"
+#include "record/table.h"
+
+typedef struct {
+    const uintptr_t *slot;
+    uintptr_t expected;
+} Step;
+
+typedef enum {
+    STEP_RETURN,  /* a return address: another value is another path */
+    STEP_POINTER, /* a frame pointer: another value only moves the slots that follow */
+    STEP_TOP,     /* a realigned frame's top: another distance is another route to the same path */
+    STEP_END      /* never matches, so that the fast loop needs no count */
+} StepKind;
+
+typedef struct Route {
+    struct Route *parent;
+    uintptr_t fork_key;
+    const uint8_t *kinds; /* StepKind */
+    uint16_t fork_step;
+    bool internal; /* see paths_is_internal() */
+    FunctionId function;
+    Ref path;
+    struct Route *next[2]; /* that followed it lately, from two different return addresses */
+    const Step *end;
+    Step steps[];
+} Route;
+
+typedef struct {
+    Route *last;
+    Route *unlearnt; /* stands in for a path that cannot have a route */
+    Table forks, layouts;
+} Routes;
+
+/* The wrapper's frame record (saved frame pointer, return address) and its caller's stack. */
+typedef struct {
+    const uintptr_t *record;
+    uintptr_t stack_pointer;
+} Entry;
+
+#define THIS_ENTRY ((Entry){__builtin_frame_address(0), (uintptr_t)__builtin_dwarf_cfa()})
+
+bool routes_open(Routes *routes);
+void routes_forget(Routes *routes); /* when code has been unloaded */
+
+/* Goes on from the first step of `guess` that did not match, or from the start if there is none. */
+Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *guess,
+                     const Step *step);
+
+INLINE const Step *first_mismatch(const Step *step) {
+    for (;; step += 4) {
+        if (__builtin_expect_with_probability(*step[0].slot != step[0].expected, 1, 0.1))
+            return step;
+        if (__builtin_expect_with_probability(*step[1].slot != step[1].expected, 1, 0.1))
+            return step + 1;
+        if (__builtin_expect_with_probability(*step[2].slot != step[2].expected, 1, 0.1))
+            return step + 2;
+        if (__builtin_expect_with_probability(*step[3].slot != step[3].expected, 1, 0.1))
+            return step + 3;
+    }
+}
+
+INLINE bool route_starts_at(const Route *route, Entry entry) {
+    return route->steps[0].expected == entry.record[1];
+}
+
+/* Programs repeat themselves, so first try what followed the previous call before. If that is
+ * wrong, `now` is read again after the search. */
+INLINE Route *routes_find(Routes *routes, FunctionId function, Entry entry, Ticks *now) {
+    Route *guess = routes->last->next[0];
+    const Step *step = NULL;
+    if (UNLIKELY(!route_starts_at(guess, entry)))
+        guess = routes->last->next[1];
+    if (LIKELY(route_starts_at(guess, entry)) && LIKELY(guess->steps[0].slot == entry.record + 1) &&
+        LIKELY(guess->function == function)) {
+        step = first_mismatch(guess->steps + 1);
+        if (LIKELY(step == guess->end))
+            return routes->last = guess;
+    }
+    Route *found = routes_search(routes, function, entry, guess, step);
+    *now = clock_now();
+    return found;
+}
+
+#endif

@@ -1,0 +1,184 @@
+/* Matches call sites between builds, in which lines and addresses move.
+ *
+ * The calls that one function makes to one MPI function form a family. Within it, sites match
+ *   1. by place, if one run has all the places of the others: the same source;
+ *   2. else by order, if the runs have equally many: code above them was edited;
+ *   3. else not at all, and the family is shown as one: calls were added or removed. */
+#include "report/analysis/compare/comparison.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Id family;
+    size_t run;
+    const Spot *spot;
+    const Site *site;
+    const Function *function;
+    Id item; /* once matched */
+} Member;
+
+typedef struct {
+    const Member *first;
+    size_t count;
+} Members;
+
+/* Without what compilers add to the names of specialised copies, as in "solve.constprop.0". */
+static int plain_length(const char *name) {
+    static const char *const marks[] = {" [clone ", ".constprop.", ".isra.",     ".part.",
+                                        ".cold",    ".llvm.",      ".lto_priv.", "._omp_fn."};
+    size_t length = strlen(name);
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        const char *mark = memmem(name, length, marks[i], strlen(marks[i]));
+        if (mark)
+            length = (size_t)(mark - name);
+    }
+    return (int)length;
+}
+
+/* Lines and addresses both come out in the order of the code. */
+static int compare_places(const Member *a, const Member *b) {
+    const char *left = a->site->place, *right = b->site->place;
+    if (a->site->line && b->site->line)
+        return strverscmp(left, right);
+    if (a->site->line || b->site->line)
+        return a->site->line ? -1 : 1;
+    if (strlen(left) != strlen(right))
+        return strlen(left) < strlen(right) ? -1 : 1;
+    return strcmp(left, right);
+}
+
+static int by_family_run_place(const void *left, const void *right) {
+    const Member *a = left, *b = right;
+    if (a->family != b->family)
+        return a->family < b->family ? -1 : 1;
+    if (a->run != b->run)
+        return a->run < b->run ? -1 : 1;
+    return compare_places(a, b);
+}
+
+static void add_member(const Comparison *comparison, Member *member, Item *item) {
+    member->item = (Id)(item - comparison->items[BY_SITE].items);
+    const Summary *summary = comparison->runs[member->run];
+    const Spot *spot = member->spot;
+    Amounts *amounts = &item->runs[member->run];
+    item->is_start_up = member->function->kind == KIND_INIT;
+    /* Between failed polls a rank waits too. */
+    Cell calls = spot->row.total;
+    calls.time_ns += less_by(calls.compute_ns, whole_number(spot->compute.sum));
+    comparison_add_calls(comparison, member->run, &calls, amounts);
+    amounts->ns[PART_COMPUTE] += mean_ns(summary, spot->compute.sum);
+    double most_ns = mean_ns(summary, (double)spot->compute.most * summary->run.ranks);
+    if (most_ns > amounts->most_compute_ns) {
+        amounts->most_compute_ns = most_ns;
+        amounts->most_compute_rank = spot->compute.most_rank;
+    }
+}
+
+/* Adds an item for each of `named`, and gives the first. */
+static Item *add_items(Comparison *comparison, Members named) {
+    size_t first = comparison->items[BY_SITE].count;
+    for (const Member *member = named.first; member < named.first + named.count; member++)
+        comparison_add_item(comparison, BY_SITE,
+                            format_text("%s in %s", member->function->name, member->site->label));
+    return comparison->items[BY_SITE].items + first;
+}
+
+static Members members_of_run(const Member *first, const Member *end) {
+    Members run = {first, 1};
+    while (first + run.count < end && first[run.count].run == first->run)
+        run.count++;
+    return run;
+}
+
+static int by_place(const void *left, const void *right) { return compare_places(left, right); }
+
+static const Member *at_same_place(const Member *member, Members others) {
+    return bsearch(member, others.first, others.count, sizeof *member, by_place);
+}
+
+static void add_as_one(Comparison *comparison, Member *first, const Member *end) {
+    const char *caller = *first->site->function ? first->site->function : "unnamed code";
+    Item *item = comparison_add_item(
+        comparison, BY_SITE,
+        format_text("%s in %.*s (all sites)", first->function->name, plain_length(caller), caller));
+    for (Member *member = first; member < end; member++)
+        add_member(comparison, member, item);
+}
+
+static void match_family(Comparison *comparison, Member *first, const Member *end) {
+    Members fullest = members_of_run(first, end);
+    bool equally_many = true, same_places = true;
+    for (Members run = fullest; run.first + run.count < end;) {
+        run = members_of_run(run.first + run.count, end);
+        equally_many &= run.count == fullest.count;
+        if (run.count >= fullest.count)
+            fullest = run;
+    }
+    for (const Member *member = first; member < end; member++)
+        same_places &= at_same_place(member, fullest) != NULL;
+    if (!same_places && !equally_many) {
+        add_as_one(comparison, first, end);
+        return;
+    }
+    Item *items = add_items(comparison, fullest);
+    for (Member *member = first; member < end; member++) {
+        size_t position = equally_many ? (size_t)(member - first) % fullest.count
+                                       : (size_t)(at_same_place(member, fullest) - fullest.first);
+        add_member(comparison, member, &items[position]);
+    }
+}
+
+static void link_to_previous_sites(Comparison *comparison, Members all, size_t run) {
+    Id *items = allocate(comparison->runs[run]->spots.count, sizeof *items); /* by spot */
+    for (size_t i = 0; i < all.count; i++)
+        if (all.first[i].run == run)
+            items[all.first[i].spot - comparison->runs[run]->spots.items] = all.first[i].item;
+    for (size_t i = 0; i < all.count; i++) {
+        const Member *member = &all.first[i];
+        Id from = member->spot->compute_from;
+        if (member->run == run)
+            comparison->items[BY_SITE].items[member->item].runs[run].follows =
+                from == NO_ID ? NO_ID : items[from];
+    }
+    free(items);
+}
+
+void comparison_match_sites(Comparison *comparison) {
+    VEC(Member) members = {0};
+    Index families = {0};
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        const Summary *summary = comparison->runs[run];
+        for (Id id = 0; id < summary->spots.count; id++) {
+            Member member = {NO_ID,
+                             run,
+                             &summary->spots.items[id],
+                             spot_site(summary, id),
+                             spot_function(summary, id),
+                             NO_ID};
+            if (!member.spot->row.time.ranks)
+                continue;
+            const char *caller = member.site->function;
+            char *name =
+                format_text("%s %.*s", member.function->name, plain_length(caller), caller);
+            member.family = index_add(&families, name, strlen(name));
+            *VEC_ADD(members) = member;
+            free(name);
+        }
+    }
+    index_free(&families);
+    if (members.count)
+        qsort(members.items, members.count, sizeof(Member), by_family_run_place);
+    for (size_t first = 0, end = 0; first < members.count; first = end) {
+        while (end < members.count && members.items[end].family == members.items[first].family)
+            end++;
+        match_family(comparison, members.items + first, members.items + end);
+    }
+    Summary *const *runs = comparison->runs;
+    bool same_size = comparison->run_count == 2 && runs[0]->ranks.count == runs[1]->ranks.count;
+    for (size_t run = 0; same_size && run < 2; run++) {
+        link_to_previous_sites(comparison, (Members){members.items, members.count}, run);
+        return_moved_compute(&comparison->items[BY_SITE], run);
+    }
+    free(members.items);
+}

@@ -1,0 +1,188 @@
+#include "report/analysis/ending.h"
+
+#include "report/model/labels.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+typedef struct {
+    int number;
+    bool is_fault; /* of the rank itself, rather than sent to it */
+    const char *name, *meaning;
+} Signal;
+
+static const Signal signals[] = {
+    {SIGSEGV, true, "SIGSEGV", " (invalid memory access)"},
+    {SIGBUS, true, "SIGBUS", " (bus error)"},
+    {SIGFPE, true, "SIGFPE", " (arithmetic trap)"},
+    {SIGILL, true, "SIGILL", " (illegal instruction)"},
+    {SIGABRT, true, "SIGABRT", " (abort)"},
+    {SIGTERM, false, "SIGTERM", " (a time limit, a cancelled job, or the launcher)"},
+    {SIGINT, false, "SIGINT", " (interrupt)"},
+    {SIGXCPU, false, "SIGXCPU", " (CPU time limit)"},
+    {SIGHUP, false, "SIGHUP", " (hang-up)"},
+    {SIGQUIT, false, "SIGQUIT", ""},
+    {SIGUSR1, false, "SIGUSR1", ""},
+    {SIGUSR2, false, "SIGUSR2", ""},
+};
+
+static Signal find_signal(int number) {
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        if (signals[i].number == number)
+            return signals[i];
+    return (Signal){number, true, NULL, ""};
+}
+
+bool rank_has_failed(const Rank *rank) {
+    return rank->state == RANK_ABORTED || rank->state == RANK_EXITED || rank->state == RANK_STALE ||
+           (rank->state == RANK_SIGNALLED && find_signal(rank->end_code).is_fault);
+}
+
+const char *signal_label(Profile *profile, int number) {
+    const char *name = find_signal(number).name;
+    return name ? profile_text(profile, name) : profile_format(profile, "signal %d", number);
+}
+
+const char *ranks_label(Profile *profile, const RankSet *ranks) {
+    enum { LIST_WIDTH = 40 };
+    char *list = rank_list(ranks->items, ranks->count, LIST_WIDTH);
+    const char *label =
+        profile_format(profile, "%s %s", ranks->count == 1 ? "rank" : "ranks", list);
+    free(list);
+    return label;
+}
+
+typedef struct {
+    Profile *profile;
+    RankSet in_state[RANK_STATE_COUNT];
+    const Rank *first_ended; /* other than by finalizing */
+    uint64_t started_at, last_seen;
+} Survey;
+
+static Survey survey_ranks(Profile *profile) {
+    Survey survey = {.profile = profile, .started_at = UINT64_MAX};
+    VEC_EACH (rank, profile->ranks) {
+        *VEC_ADD(survey.in_state[rank->state]) = (int32_t)(rank - profile->ranks.items);
+        if (rank->state == RANK_MISSING)
+            continue;
+        if (rank->started_at < survey.started_at)
+            survey.started_at = rank->started_at;
+        if (rank_last_seen(rank) > survey.last_seen)
+            survey.last_seen = rank_last_seen(rank);
+        bool has_ended = rank->state == RANK_ABORTED || rank->state == RANK_EXITED ||
+                         rank->state == RANK_SIGNALLED;
+        if (has_ended &&
+            (!survey.first_ended || rank_last_seen(rank) < rank_last_seen(survey.first_ended)))
+            survey.first_ended = rank;
+    }
+    return survey;
+}
+
+static const char *when(const Survey *survey, uint64_t moment) {
+    return profile_format(survey->profile, "after %s, at %s",
+                          human_time((double)(moment - survey->started_at)).text,
+                          utc_time(moment, true).text);
+}
+
+static const char *who(Profile *profile, const Rank *rank) {
+    const char *host = rank->node == NO_ID ? "" : profile->nodes.items[rank->node];
+    return profile_format(profile, "%td%s%s", rank - profile->ranks.items, *host ? " on " : "",
+                          host);
+}
+
+static const char *describe_first_end(const Survey *survey) {
+    Profile *profile = survey->profile;
+    const Rank *rank = survey->first_ended;
+    const char *time = when(survey, rank_last_seen(rank)), *cause;
+    Signal signal = find_signal(rank->end_code);
+    if (rank->state == RANK_ABORTED)
+        cause = profile_format(profile, "aborted with code %d (MPI_Abort, or a fatal MPI error)",
+                               rank->end_code);
+    else if (rank->state == RANK_EXITED)
+        cause =
+            profile_format(profile, "exited with status %d without MPI_Finalize", rank->end_code);
+    else if (signal.is_fault)
+        cause = profile_format(profile, "got %s%s", signal_label(profile, signal.number),
+                               signal.meaning);
+    else
+        return profile_format(profile, "The run was stopped by %s%s %s.", signal.name,
+                              signal.meaning, time);
+    return profile_format(profile, "Rank %s ended first: it %s %s.", who(profile, rank), cause,
+                          time);
+}
+
+static const Rank *first_to_fall_silent(const Profile *profile, const RankSet *ranks) {
+    const Rank *first = NULL;
+    VEC_EACH (number, *ranks)
+        if (!first || rank_last_seen(&profile->ranks.items[*number]) < rank_last_seen(first))
+            first = &profile->ranks.items[*number];
+    return first;
+}
+
+/* Memory is the usual reason for a kill, so it is given. */
+static const char *describe_stale(const Survey *survey, const Rank *first) {
+    Profile *profile = survey->profile;
+    const RankSet *stale = &survey->in_state[RANK_STALE];
+    return profile_format(profile,
+                          "Rank %s stopped without a word, as after SIGKILL for memory or the loss "
+                          "of its node; it was last seen %s, using %s. Stale: %s.",
+                          who(profile, first), when(survey, rank_last_seen(first)),
+                          human_bytes((double)first->resident_bytes).text,
+                          ranks_label(profile, stale));
+}
+
+/* Ranks that the launcher killed before their node could write another snapshot. */
+static void describe_outdated(const Survey *survey, Sentences *sentences) {
+    enum { SAME_MOMENT_NS = 1000000000 };
+    Profile *profile = survey->profile;
+    RankSet outdated = {0};
+    VEC_EACH (number, survey->in_state[RANK_RUNNING])
+        if (rank_last_seen(&profile->ranks.items[*number]) + SAME_MOMENT_NS <
+            rank_last_seen(survey->first_ended))
+            *VEC_ADD(outdated) = *number;
+    const Rank *first = first_to_fall_silent(profile, &outdated);
+    if (first)
+        *VEC_ADD(*sentences) = profile_format(
+            profile, "The figures of %s stop at an earlier snapshot, the oldest taken %s.",
+            ranks_label(profile, &outdated), when(survey, rank_last_seen(first)));
+    free(outdated.items);
+}
+
+static const char *describe_missing(const Survey *survey) {
+    Profile *profile = survey->profile;
+    const RankSet *missing = &survey->in_state[RANK_MISSING];
+    size_t finalized = survey->in_state[RANK_FINALIZED].count;
+    const char *cause = finalized && finalized + missing->count == profile->ranks.count
+                            ? "did not have the preload, or cannot write to the same directory"
+                            : "left no snapshot";
+    return profile_format(profile, "Missing from all figures: %s (%zu of %zu), which %s.",
+                          ranks_label(profile, missing), missing->count, profile->ranks.count,
+                          cause);
+}
+
+void describe_ending(Profile *profile, Sentences *sentences) {
+    Survey survey = survey_ranks(profile);
+    const Rank *ended = survey.first_ended;
+    const Rank *stale = first_to_fall_silent(profile, &survey.in_state[RANK_STALE]);
+    /* A launcher answers the loss of one rank by sending the others SIGTERM. */
+    bool stale_is_cause =
+        stale &&
+        (!ended || (!rank_has_failed(ended) && rank_last_seen(stale) <= rank_last_seen(ended)));
+    if (stale_is_cause)
+        *VEC_ADD(*sentences) = describe_stale(&survey, stale);
+    if (ended) {
+        *VEC_ADD(*sentences) = describe_first_end(&survey);
+        describe_outdated(&survey, sentences);
+    } else if (survey.in_state[RANK_RUNNING].count) {
+        *VEC_ADD(*sentences) = profile_format(
+            profile,
+            "The job is still running, or was killed outright; its last snapshot was taken %s.",
+            when(&survey, survey.last_seen));
+    }
+    if (stale && !stale_is_cause)
+        *VEC_ADD(*sentences) = describe_stale(&survey, stale);
+    if (survey.in_state[RANK_MISSING].count)
+        *VEC_ADD(*sentences) = describe_missing(&survey);
+    for (int state = 0; state < RANK_STATE_COUNT; state++)
+        free(survey.in_state[state].items);
+}

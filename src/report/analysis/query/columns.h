@@ -1,0 +1,35 @@
+/* The figures that a table can show for each row of a query. */
+#ifndef MPIPROF_COLUMNS_H
+#define MPIPROF_COLUMNS_H
+
+#include "report/analysis/query/query.h"
+
+typedef enum { UNIT_COUNT, UNIT_RANK, UNIT_NS, UNIT_BYTES, UNIT_BYTES_PER_S, UNIT_PERCENT } Unit;
+
+typedef struct {
+    enum { FIGURE_ABSENT, FIGURE_WHOLE, FIGURE_REAL } type;
+    uint64_t whole;
+    double real; /* also set for a whole number */
+} Figure;
+
+typedef struct {
+    const char *name;
+    Unit unit;
+    unsigned absent; /* Absent: what it cannot do without */
+    Figure (*figure)(const Query *query, const Row *row);
+    const char *help;
+} Column;
+
+extern const Column columns[];
+extern const size_t column_count;
+
+/* NULL if there is none. The "_s" that ends a time's name may be left out. */
+const Column *column_named(const char *name);
+
+Figure column_figure(const Column *column, const Query *query, const Row *row);
+
+/* Sorts the rows by `column`, largest first, or if that is NULL by the key number `first_key`.
+ * The keys break ties. */
+void sort_rows(Query *query, const Column *column, size_t first_key);
+
+#endif

@@ -1,0 +1,296 @@
+#include "report/analysis/query/keys.h"
+
+#include "report/model/labels.h"
+#include "report/model/sites.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+const KeyName key_names[KEY_COUNT] = {
+    [KEY_FUNCTION] = {"function", "the MPI function"},
+    [KEY_KIND] = {"kind", "its kind: send, receive, post, wait, poll, reduction, io, ..."},
+    [KEY_SITE] = {"site", "the place in your code that made the call"},
+    [KEY_PATH] = {"path", "the calling functions, outermost first, joined by ;"},
+    [KEY_POSTED_AT] = {"posted_at", "for a wait or test, the site that posted the request"},
+    [KEY_COMPUTE_FROM] = {"compute_from", "the site at which most compute before the call began"},
+    [KEY_RANK] = {"rank", "the calling rank, in MPI_COMM_WORLD"},
+    [KEY_NODE] = {"node", "its host"},
+    [KEY_PARTNER] = {"partner", "the other rank, in MPI_COMM_WORLD"},
+    [KEY_PARTNER_NODE] = {"partner_node", "its host"},
+    [KEY_COMM] = {"comm", "the communicator"},
+    [KEY_SIZE] = {"size", "the message size, in powers of two"},
+    [KEY_REGION] = {"region", "the innermost region, after those around it, joined by /"},
+};
+
+#define OF_RANK SIZE_MAX
+#define IN_CELL(field) offsetof(Cell, field)
+#define ALWAYS_KNOWN VALUE_ABSENT
+
+static const struct {
+    size_t offset;
+    Id unknown;
+    unsigned absent; /* Absent */
+} sources[KEY_COUNT] = {
+    [KEY_FUNCTION] = {IN_CELL(key.path), ALWAYS_KNOWN, 0},
+    [KEY_KIND] = {IN_CELL(key.path), ALWAYS_KNOWN, 0},
+    [KEY_SITE] = {IN_CELL(key.path), ALWAYS_KNOWN, ABSENT_PATHS},
+    [KEY_PATH] = {IN_CELL(key.path), ALWAYS_KNOWN, ABSENT_PATHS},
+    [KEY_POSTED_AT] = {IN_CELL(key.origin), NO_ID, ABSENT_PATHS},
+    [KEY_COMPUTE_FROM] = {IN_CELL(compute_from), NO_ID, ABSENT_PATHS | ABSENT_COMPUTE},
+    [KEY_RANK] = {OF_RANK, ALWAYS_KNOWN, 0},
+    [KEY_NODE] = {OF_RANK, ALWAYS_KNOWN, 0},
+    [KEY_PARTNER] = {IN_CELL(key.partner), (Id)PARTNER_NONE, ABSENT_PARTNERS},
+    [KEY_PARTNER_NODE] = {IN_CELL(key.partner), (Id)PARTNER_NONE, ABSENT_PARTNERS},
+    [KEY_COMM] = {IN_CELL(key.comm), NO_ID, ABSENT_COMMS},
+    [KEY_SIZE] = {IN_CELL(key.size), SIZE_NONE, ABSENT_SIZES},
+    [KEY_REGION] = {IN_CELL(key.region), NO_ID, 0},
+};
+
+Key key_named(const char *name) {
+    Key key = 0;
+    while (key < KEY_COUNT && strcmp(key_names[key].name, name) != 0)
+        key++;
+    return key;
+}
+
+bool key_is_numeric(Key key) { return key == KEY_RANK || key == KEY_PARTNER || key == KEY_SIZE; }
+
+static bool is_special(Id number) { return (int32_t)number < 0; }
+
+static size_t count_sources(const Profile *profile, Key key) {
+    switch (sources[key].offset) {
+    case OF_RANK:
+    case IN_CELL(key.partner):
+        return profile->ranks.count;
+    case IN_CELL(key.comm):
+        return profile->comms.count;
+    case IN_CELL(key.size):
+        return SIZE_COUNT;
+    case IN_CELL(key.region):
+        return profile->regions.count;
+    default:
+        return profile->paths.count;
+    }
+}
+
+static Id value_of_source(const Profile *profile, Key key, Id source) {
+    if (profile->absent & sources[key].absent)
+        return VALUE_ABSENT;
+    if (is_special(source))
+        return source;
+    switch (key) {
+    case KEY_FUNCTION:
+        return profile->paths.items[source].function;
+    case KEY_KIND:
+        return path_function(profile, source)->kind;
+    case KEY_SITE:
+        return profile->paths.items[source].site;
+    case KEY_POSTED_AT:
+    case KEY_COMPUTE_FROM: {
+        const Path *path = &profile->paths.items[source];
+        return path->flags & PATH_OVERFLOW ? VALUE_OVERFLOW : path->site;
+    }
+    case KEY_NODE:
+    case KEY_PARTNER_NODE: {
+        const Rank *rank = &profile->ranks.items[source];
+        return rank->state == RANK_MISSING ? VALUE_ABSENT : rank->node;
+    }
+    default:
+        return source;
+    }
+}
+
+static const char *path_label(Profile *profile, Id id) {
+    const Path *path = &profile->paths.items[id];
+    Names names = {0};
+    path_names(profile, id, &names);
+    if (!names.count)
+        *VEC_ADD(names) = profile->sites.items[path->site].label;
+    const char *start = path->flags & PATH_CUT && path->stack != NO_ID ? "...;" : "";
+    size_t bytes = strlen(start);
+    VEC_EACH (name, names)
+        bytes += strlen(*name) + 1;
+    char *joined = allocate(bytes + 1, 1), *end = stpcpy(joined, start);
+    VEC_EACH (name, names)
+        end = stpcpy(stpcpy(end, *name), ";");
+    end[-1] = 0;
+    const char *label = profile_text(profile, joined);
+    free(joined);
+    free(names.items);
+    return label;
+}
+
+static const char *make_label(Profile *profile, Key key, Id value) {
+    if (value == VALUE_ABSENT || value == VALUE_OVERFLOW)
+        return profile_text(profile, value == VALUE_ABSENT ? "(absent)" : "(overflow)");
+    /* NO_ID reads "none", as PARTNER_NONE does. */
+    if (is_special(value) || key == KEY_RANK || key == KEY_PARTNER)
+        return profile_text(profile, partner_label((int32_t)value).text);
+    switch (key) {
+    case KEY_FUNCTION:
+        return profile->functions.items[value].name;
+    case KEY_KIND:
+        return profile_text(profile, kind_names[value]);
+    case KEY_PATH:
+        return path_label(profile, value);
+    case KEY_NODE:
+    case KEY_PARTNER_NODE:
+        return profile->nodes.items[value];
+    case KEY_COMM:
+        return comm_label(profile, value);
+    case KEY_SIZE:
+        return profile_text(profile, size_label(value).text);
+    case KEY_REGION:
+        return region_label(profile, value);
+    default:
+        return profile->sites.items[value].label;
+    }
+}
+
+/* Labels the values, and replaces each by the lowest that has its label. A user's name that reads
+ * like a special value, such as a region called "none", stays apart from it. */
+static void merge_by_label(KeyMap *map) {
+    Id *merged = allocate(map->value_count, sizeof *merged);
+    Index labels = {0};
+    Id *first_with_label = allocate(map->value_count, sizeof *first_with_label);
+    for (size_t slot = 0; slot < map->source_count; slot++)
+        merged[key_slot(map->values[slot])] = true;
+    for (Id value = VALUE_ABSENT; key_slot(value) < map->value_count; value++) {
+        if (!merged[key_slot(value)])
+            continue;
+        const char *label = make_label(map->profile, map->key, value);
+        uintptr_t identity[] = {(uintptr_t)label, is_special(value)};
+        size_t known = index_count(&labels), id = index_add(&labels, identity, sizeof identity);
+        if (id == known) {
+            first_with_label[id] = value;
+            map->labels[key_slot(value)] = label;
+        }
+        merged[key_slot(value)] = first_with_label[id];
+    }
+    for (size_t slot = 0; slot < map->source_count; slot++)
+        map->values[slot] = merged[key_slot(map->values[slot])];
+    free(first_with_label);
+    index_free(&labels);
+    free(merged);
+}
+
+KeyMap *key_map_new(Profile *profile, Key key) {
+    KeyMap *map = allocate(1, sizeof *map);
+    *map = (KeyMap){.profile = profile,
+                    .key = key,
+                    .source_offset = sources[key].offset,
+                    .unknown_source = sources[key].unknown,
+                    .source_count = key_slot((Id)count_sources(profile, key))};
+    map->values = allocate(map->source_count, sizeof *map->values);
+    for (Id source = VALUE_ABSENT; key_slot(source) < map->source_count; source++) {
+        Id value = map->values[key_slot(source)] = value_of_source(profile, key, source);
+        if (key_slot(value) >= map->value_count)
+            map->value_count = key_slot(value) + 1;
+    }
+    map->labels = allocate(map->value_count, sizeof *map->labels);
+    merge_by_label(map);
+    return map;
+}
+
+void key_map_free(KeyMap *map) {
+    if (!map)
+        return;
+    free(map->values);
+    free(map->labels);
+    free(map);
+}
+
+int key_compare(const KeyMap *map, Id a, Id b) {
+    if (a == b)
+        return 0;
+    if (key_is_numeric(map->key))
+        return a < b ? -1 : 1;
+    return strverscmp(map->labels[key_slot(a)], map->labels[key_slot(b)]);
+}
+
+/* Names hold brackets and stars of their own, so a plain match is tried first. */
+static bool fits(const char *pattern, const char *text) {
+    return !strcmp(pattern, text) || !fnmatch(pattern, text, 0);
+}
+
+/* Whether the pattern fits what follows one of the separators. */
+static bool fits_ending(const char *pattern, const char *text, const char *separator) {
+    while ((text = strstr(text, separator)))
+        if (fits(pattern, text += strlen(separator)))
+            return true;
+    return false;
+}
+
+static bool fits_site(const char *pattern, const Site *site) {
+    char *place = format_text("/%s:%u", site->file, site->line);
+    char *file = format_text("/%s", site->file);
+    char *function = format_text("::%.*s", (int)strcspn(site->function, "("), site->function);
+    bool fit =
+        fits(pattern, site->place) ||
+        (*site->function &&
+         (fits(pattern, site->function) || fits_ending(pattern, function, "::"))) ||
+        (*site->file && (fits_ending(pattern, file, "/") || fits_ending(pattern, place, "/")));
+    free(place);
+    free(file);
+    free(function);
+    return fit;
+}
+
+static bool take_number(const char **text, uint64_t *number) {
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end;
+    *number = strtoull(*text, &end, 10);
+    *text = end;
+    return true;
+}
+
+/* Whether the pattern is a list such as "0-3,8" that holds the rank. */
+static bool lists_rank(const char *pattern, uint64_t rank) {
+    bool listed = false;
+    for (uint64_t first, last; take_number(&pattern, &first); pattern++) {
+        last = first;
+        if (*pattern == '-' && (pattern++, !take_number(&pattern, &last)))
+            return false;
+        listed |= rank >= first && rank <= last;
+        if (*pattern != ',')
+            return listed && !*pattern;
+    }
+    return false;
+}
+
+bool key_matches(const KeyMap *map, Id value, const char *pattern) {
+    const char *label = map->labels[key_slot(value)];
+    if (fits(pattern, label))
+        return true;
+    if (is_special(value))
+        return false;
+    uint64_t bytes;
+    switch (map->key) {
+    case KEY_FUNCTION:
+        return !fnmatch(pattern, label, FNM_CASEFOLD) ||
+               (!strncmp(label, "MPI_", 4) && !fnmatch(pattern, label + 4, FNM_CASEFOLD));
+    case KEY_SITE:
+    case KEY_POSTED_AT:
+    case KEY_COMPUTE_FROM:
+        return fits_site(pattern, &map->profile->sites.items[value]);
+    case KEY_PATH:
+        return fits_ending(pattern, label, ";");
+    case KEY_REGION:
+        return fits_ending(pattern, label, "/");
+    case KEY_RANK:
+    case KEY_PARTNER:
+        return lists_rank(pattern, value);
+    case KEY_COMM: {
+        const char *name = map->profile->comms.items[value].name;
+        return *name && fits(pattern, name);
+    }
+    case KEY_SIZE:
+        return take_number(&pattern, &bytes) && !*pattern && size_bin(bytes) == value;
+    default:
+        return false;
+    }
+}

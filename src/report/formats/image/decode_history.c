@@ -1,0 +1,121 @@
+/* What an image says about the course of the run: samples, long calls, regions and the trace. */
+#include "report/formats/image/decoder.h"
+
+#include <stdlib.h>
+
+static uint64_t since_start(const Decoder *decoder, Ticks at) {
+    return decode_span(decoder, decoder->header->started.ticks, at);
+}
+
+static void decode_samples(const Decoder *decoder, RankDetail *detail) {
+    const ImageHeader *header = decoder->header;
+    Ticks previous = 0;
+    for (uint32_t i = 0; i < header->sample_count && i < IMAGE_SAMPLES; i++) {
+        ImageSample sample = header->samples[i];
+        if (sample.at <= previous) /* copied while the samples were being thinned */
+            continue;
+        previous = sample.at;
+        *VEC_ADD(detail->samples) = (Sample){since_start(decoder, sample.at),
+                                             decode_ticks(decoder, sample.mpi),
+                                             sample.calls,
+                                             sample.bytes_sent,
+                                             sample.bytes_received,
+                                             sample.resident_bytes};
+    }
+}
+
+static void add_long_call(Decoder *decoder, ImageLongCall call, RankDetail *detail) {
+    Id path = call.time ? decode_path(decoder, call.path) : NO_ID;
+    if (path == NO_ID)
+        return;
+    *VEC_ADD(detail->long_calls) =
+        (LongCall){decoder->header->started.unix_ns + since_start(decoder, call.started),
+                   decode_ticks(decoder, call.time), path, decode_comm(decoder, call.comm),
+                   decode_partner(decoder, call.partner)};
+}
+
+static int longest_first(const void *left, const void *right) {
+    const LongCall *a = left, *b = right;
+    return (a->time_ns < b->time_ns) - (a->time_ns > b->time_ns);
+}
+
+static void decode_long_calls(Decoder *decoder, RankDetail *detail) {
+    DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD) {
+        for (int i = 0; i < IMAGE_LONG_CALLS; i++)
+            add_long_call(decoder, thread->long_calls[i], detail);
+        if (is_in_recorded_call(decoder, thread) && thread->entered < decoder->end)
+            add_long_call(decoder,
+                          (ImageLongCall){thread->entered, decoder->end - thread->entered,
+                                          thread->path, thread->comm, thread->partner},
+                          detail);
+    }
+    if (detail->long_calls.count)
+        qsort(detail->long_calls.items, detail->long_calls.count, sizeof(LongCall), longest_first);
+    if (detail->long_calls.count > IMAGE_LONG_CALLS)
+        detail->long_calls.count = IMAGE_LONG_CALLS;
+}
+
+static void widen_extremes(RegionTotals *totals, uint64_t shortest_ns, uint64_t longest_ns) {
+    if (shortest_ns < totals->shortest_ns)
+        totals->shortest_ns = shortest_ns;
+    if (longest_ns > totals->longest_ns)
+        totals->longest_ns = longest_ns;
+}
+
+static void add_region(const Decoder *decoder, const ImageRegion *region, RegionTotals *totals) {
+    uint64_t open_ns = decode_age(decoder, region->open_since);
+    totals->entries += region->entries;
+    totals->time_ns += decode_ticks(decoder, region->time) + open_ns;
+    totals->time_squares +=
+        decode_squares(decoder, region->time_squares) + (double)open_ns * (double)open_ns;
+    totals->flops += region->flops;
+    totals->cpu_ns += region->cpu_ns;
+    totals->peak_growth_bytes += region->peak_growth_bytes;
+    totals->misnested += region->misnested;
+    if (region->shortest <= region->longest)
+        widen_extremes(totals, decode_ticks(decoder, region->shortest),
+                       decode_ticks(decoder, region->longest));
+    widen_extremes(totals, UINT64_MAX, open_ns);
+}
+
+static void decode_regions(Decoder *decoder, RankDetail *detail) {
+    Index seen = {0};
+    DECODER_EACH (ImageRegion, region, decoder, RECORD_REGION) {
+        Id id = decode_region(decoder, decoder_ref(decoder, region));
+        Id place = index_add(&seen, &id, sizeof id);
+        if (place == detail->regions.count)
+            *VEC_ADD(detail->regions) = (RegionTotals){.region = id, .shortest_ns = UINT64_MAX};
+        add_region(decoder, region, &detail->regions.items[place]);
+    }
+    index_free(&seen);
+    VEC_EACH (totals, detail->regions)
+        if (totals->shortest_ns > totals->longest_ns) /* its only entry is still open */
+            totals->shortest_ns = totals->longest_ns;
+}
+
+static void decode_trace(Decoder *decoder, const ImageTrace *trace, uint32_t thread,
+                         RankDetail *detail) {
+    size_t room = (trace->record.bytes - sizeof *trace) / sizeof *trace->events;
+    for (size_t i = 0; i < trace->count && i < room; i++) {
+        const ImageEvent *traced = &trace->events[i];
+        Event event = {since_start(decoder, traced->started),
+                       decode_ticks(decoder, traced->time),
+                       traced->bytes,
+                       decode_path(decoder, traced->subject),
+                       decode_region(decoder, traced->subject),
+                       decode_partner(decoder, traced->partner),
+                       thread};
+        if (event.path != NO_ID || event.region != NO_ID)
+            *VEC_ADD(detail->events) = event;
+    }
+    detail->dropped_events += trace->dropped;
+}
+
+void decode_history(Decoder *decoder, RankDetail *detail) {
+    decode_samples(decoder, detail);
+    decode_long_calls(decoder, detail);
+    decode_regions(decoder, detail);
+    uint32_t thread = 0;
+    DECODER_EACH (ImageTrace, trace, decoder, RECORD_TRACE)
+        decode_trace(decoder, trace, thread++, detail);
+}

@@ -1,0 +1,82 @@
+/* Where a rank was when its image was copied, and what it was waiting for. */
+#include "report/formats/image/decoder.h"
+
+#include <string.h>
+
+static int32_t decode_tag(int32_t tag) { return tag >= TAG_ANY ? tag : TAG_NONE; }
+
+/* A thread that tested in vain and then went on to compute is not polling. It is, as long as its
+ * run of empty polls is longer than the silence since the last of them. */
+static bool is_polling(const Decoder *decoder, const ImageThread *thread, FunctionKind kind) {
+    if (!thread->polling_since || (kind != KIND_POLL && kind != KIND_LOCAL))
+        return false;
+    return thread->entered || decode_age(decoder, thread->left) <=
+                                  decode_span(decoder, thread->polling_since, thread->left);
+}
+
+static void add_awaited(const ImageThread *thread, Index *awaited) {
+    if (thread->handle_bytes != sizeof(uint32_t) && thread->handle_bytes != sizeof(uint64_t))
+        return;
+    for (size_t i = 0; i < thread->awaited_count && i < IMAGE_AWAITED; i++) {
+        uint32_t narrow;
+        memcpy(&narrow, (const char *)thread->awaited + i * sizeof narrow, sizeof narrow);
+        uint64_t handle = thread->handle_bytes == sizeof narrow ? narrow : thread->awaited[i];
+        index_add(awaited, &handle, sizeof handle);
+    }
+}
+
+static void decode_thread(Decoder *decoder, const ImageThread *thread, Index *awaited,
+                          RankDetail *detail) {
+    Id path = thread->ended ? NO_ID : decode_path(decoder, thread->path);
+    if (path == NO_ID)
+        return;
+    FunctionKind kind = path_function(decoder->profile, path)->kind;
+    Activity activity = is_polling(decoder, thread, kind) ? THREAD_POLLING
+                        : thread->entered                 ? THREAD_IN_CALL
+                                                          : THREAD_OUTSIDE;
+    Ticks since[] = {[THREAD_OUTSIDE] = thread->left,
+                     [THREAD_IN_CALL] = thread->entered,
+                     [THREAD_POLLING] = thread->polling_since};
+    *VEC_ADD(detail->positions) = (Position){activity,
+                                             decode_age(decoder, since[activity]),
+                                             path,
+                                             decode_comm(decoder, thread->comm),
+                                             decode_partner(decoder, thread->partner),
+                                             decode_tag(thread->tag)};
+    /* A probe takes no requests: the handles are then those of some earlier call. */
+    bool probes = strstr(path_function(decoder->profile, path)->name, "probe");
+    if (activity == THREAD_POLLING ? !probes : activity == THREAD_IN_CALL && kind == KIND_WAIT)
+        add_awaited(thread, awaited);
+}
+
+static void decode_request(Decoder *decoder, const ImageRequest *request, const Index *awaited,
+                           RankDetail *detail) {
+    bool is_pending =
+        request->active && request->kind != REQUEST_UNUSED && request->kind <= REQUEST_OTHER;
+    Id path = is_pending ? decode_path(decoder, request->key.path) : NO_ID;
+    if (path == NO_ID)
+        return;
+    *VEC_ADD(detail->pending) =
+        (PendingRequest){request->kind,
+                         index_find(awaited, &request->handle, sizeof request->handle) != NO_ID,
+                         path,
+                         decode_comm(decoder, request->key.comm),
+                         decode_partner(decoder, request->key.partner),
+                         decode_tag(request->tag),
+                         decode_age(decoder, request->posted)};
+}
+
+void decode_positions(Decoder *decoder, RankDetail *detail) {
+    Index awaited = {0};
+    DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD)
+        decode_thread(decoder, thread, &awaited, detail);
+    DECODER_EACH (ImageRequest, request, decoder, RECORD_REQUEST)
+        decode_request(decoder, request, &awaited, detail);
+    index_free(&awaited);
+    DECODER_EACH (ImageComm, comm, decoder, RECORD_COMM) {
+        Id id = comm->collectives ? decode_comm(decoder, decoder_ref(decoder, comm)) : NO_ID;
+        if (id != NO_ID)
+            *VEC_ADD(detail->collectives) = (CollectiveCount){
+                id, decode_path(decoder, comm->last_collective), comm->collectives};
+    }
+}

@@ -1,0 +1,80 @@
+/* Checked access to a rank image: finds its records, turns their Refs into a profile's Ids and
+ * their ticks into nanoseconds. Whatever is torn or out of range gives NO_ID. */
+#ifndef MPIPROF_DECODER_H
+#define MPIPROF_DECODER_H
+
+#include "report/formats/image/merge.h"
+
+typedef struct {
+    Profile *profile;
+    const ImageHeader *header;
+    size_t bytes;
+    RankState state;
+    Ticks end;                                   /* of the rank's record */
+    uint64_t ns_per_tick, ns_per_tick_low;       /* 64.64 fixed point */
+    VEC(const void *) records[RECORD_TRACE + 1]; /* by RecordType; each holds its whole struct */
+    uint32_t *slots; /* one for each aligned offset: what is known of the record there */
+    /* By depth, from the outermost. Paths that follow each other mostly share their callers. */
+    struct Step {
+        const ImageFrame *frame;
+        Id caller, stack;
+    } last_steps[IMAGE_MAX_FRAMES];
+} Decoder;
+
+/* On failure it sets profile->error, and there is nothing to close. */
+bool decoder_open(Decoder *decoder, Profile *profile, const Image *image);
+void decoder_close(Decoder *decoder);
+
+/* Loops over the records of one type. */
+#define DECODER_EACH(Type, item, decoder, type)                                                    \
+    VEC_EACH (record_, (decoder)->records[type])                                                   \
+        for (const Type *item = *record_; item; item = NULL)
+
+Id decode_path(Decoder *decoder, Ref ref);
+Id decode_comm(Decoder *decoder, Ref ref);
+Id decode_region(Decoder *decoder, Ref ref);
+Ref decoder_ref(const Decoder *decoder, const void *record);
+
+/* Whether `text`, the tail of `record`, ends within it. */
+bool record_holds_text(const Record *record, const char *text);
+
+static inline int32_t decode_partner(const Decoder *decoder, int32_t partner) {
+    return partner >= PARTNER_NULL && partner < decoder->header->world_size ? partner
+                                                                            : PARTNER_NONE;
+}
+
+static inline uint64_t decode_ticks(const Decoder *decoder, Ticks ticks) {
+    return ticks * decoder->ns_per_tick +
+           (uint64_t)((unsigned __int128)ticks * decoder->ns_per_tick_low >> 64);
+}
+
+/* Clocks of different cores, and a copy and its clock reading, can be slightly out of order. */
+static inline uint64_t decode_span(const Decoder *decoder, Ticks from, Ticks to) {
+    return to > from ? decode_ticks(decoder, to - from) : 0;
+}
+
+/* From `since` to the end of the record; 0 if `since` is 0. */
+static inline uint64_t decode_age(const Decoder *decoder, Ticks since) {
+    return since ? decode_span(decoder, since, decoder->end) : 0;
+}
+
+static inline bool is_in_recorded_call(const Decoder *decoder, const ImageThread *thread) {
+    Ticks paused_since = decoder->header->paused_since;
+    return thread->entered && (!paused_since || thread->entered < paused_since);
+}
+
+static inline double decode_squares(const Decoder *decoder, TickSquares squares) {
+    double scale = (double)decoder->ns_per_tick + (double)decoder->ns_per_tick_low * 0x1p-64;
+    double ticks = (double)(uint64_t)(squares >> 64) * 0x1p64 + (double)(uint64_t)squares;
+    return whole_squares(ticks * scale * scale);
+}
+
+/* Each of these appends to `detail`. Only calls under way may repeat the key of another cell. */
+void decode_finished_calls(Decoder *decoder, RankDetail *detail);
+void decode_calls_under_way(Decoder *decoder, RankDetail *detail);
+void decode_history(Decoder *decoder, RankDetail *detail); /* samples, long calls, regions, trace */
+void decode_positions(Decoder *decoder, RankDetail *detail); /* and requests and collectives */
+
+void sum_equal_cells(RankDetail *detail);
+
+#endif

@@ -1,0 +1,172 @@
+/* Adds a rank's image to a profile. */
+#include "base/settings.h"
+#include "report/formats/image/decoder.h"
+#include "report/formats/image/tables.h"
+#include "report/model/waiting.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool has_cpu(const ImageHeader *header, int cpu) {
+    return cpu < 64 * IMAGE_CPU_WORDS && header->cpus[cpu / 64] >> cpu % 64 & 1;
+}
+
+static const char *describe_cpus(Profile *profile, const ImageHeader *header) {
+    char text[64 * IMAGE_CPU_WORDS * sizeof "1023"] = "", *end = text;
+    for (int first = 0; first < 64 * IMAGE_CPU_WORDS; first++) {
+        if (!header->cpus[first / 64])
+            first += 63;
+        if (!has_cpu(header, first))
+            continue;
+        end += sprintf(end, end == text ? "%d" : ",%d", first);
+        if (has_cpu(header, first + 1)) {
+            while (has_cpu(header, first + 1))
+                first++;
+            end += sprintf(end, "-%d", first);
+        }
+    }
+    return profile_text(profile, text);
+}
+
+static void decode_facts(const Decoder *decoder, Rank *rank) {
+    Profile *profile = decoder->profile;
+    bool is_lowest = is_lowest_rank(profile, decoder->header->rank);
+    const char *host = "", *program = "", *command = "";
+    if (is_lowest)
+        profile->settings.count = 0;
+    DECODER_EACH (ImageFact, fact, decoder, RECORD_FACT) {
+        if (!record_holds_text(&fact->record, fact->text))
+            continue;
+        if (fact->kind == FACT_HOST)
+            host = fact->text;
+        else if (fact->kind == FACT_PROGRAM)
+            program = fact->text;
+        else if (fact->kind == FACT_COMMAND)
+            command = fact->text;
+        else if (fact->kind == FACT_NOTE)
+            profile_note(profile, fact->text);
+        else if (fact->kind == FACT_MPI_LIBRARY && is_lowest)
+            profile->mpi_library = profile_text(profile, fact->text);
+        else if (fact->kind == FACT_SETTING && is_lowest)
+            *VEC_ADD(profile->settings) = profile_text(profile, fact->text);
+    }
+    rank->node = profile_node(profile, host);
+    rank->program = profile_text(profile, program);
+    rank->command = profile_text(profile, command);
+}
+
+/* Those that only mark regions are left out. */
+static uint32_t count_threads(const Decoder *decoder) {
+    uint32_t count = 0;
+    DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD)
+        count += thread->path != 0;
+    return count;
+}
+
+static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
+    const ImageHeader *header = decoder->header;
+    Rank rank = {.state = decoder->state,
+                 .end_code = header->end_code,
+                 .pid = header->pid,
+                 .cpus = describe_cpus(decoder->profile, header),
+                 .threads = count_threads(decoder),
+                 .started_at = header->started.unix_ns,
+                 .wall_ns = decode_span(decoder, header->started.ticks, decoder->end),
+                 .paused_ns = decode_ticks(decoder, header->paused) +
+                              decode_age(decoder, header->paused_since),
+                 .user_ns = header->user_ns,
+                 .system_ns = header->system_ns,
+                 .runqueue_ns = header->runqueue_ns,
+                 .involuntary_switches = header->involuntary_switches,
+                 .resident_bytes = header->resident_bytes,
+                 .peak_resident_bytes = header->peak_resident_bytes};
+    VEC_EACH (cell, detail->cells) {
+        bool is_init = path_function(decoder->profile, cell->key.path)->kind == KIND_INIT;
+        *(is_init ? &rank.init_ns : &rank.mpi_ns) += cell->time_ns;
+        rank.calls += cell->calls;
+    }
+    Ticks cost = (Ticks)((unsigned __int128)rank.calls * header->cost_per_1000_calls / 1000);
+    rank.cost_ns = decode_ticks(decoder, cost + header->cost_other);
+    decode_facts(decoder, &rank);
+    return rank;
+}
+
+static void note_limit(Profile *profile, const char *effect, SettingId setting) {
+    const char *name = settings[setting].name;
+    profile_note(profile, profile_format(profile, "%s; %s sets the limit.", effect, name));
+}
+
+static void note_limits(Profile *profile, const RankDetail *detail) {
+    bool folded = false;
+    VEC_EACH (cell, detail->cells)
+        folded |= cell->key.partner == PARTNER_FOLDED &&
+                  !(profile->paths.items[cell->key.path].flags & PATH_OVERFLOW);
+    if (folded)
+        note_limit(profile, "Some ranks had many partners, and the further ones count as one",
+                   SETTING_PARTNERS);
+    if (detail->dropped_events)
+        note_limit(profile, "The trace is cut short", SETTING_TRACE);
+}
+
+static void add_summary(const Decoder *decoder, const RankDetail *detail, size_t finished_cells) {
+    Profile *profile = decoder->profile;
+    Rank rank = summarise(decoder, detail);
+    *merge_ranks(profile, detail->rank, 1) = rank;
+    profile->producer = profile_text(profile, "mpiprof " MPIPROF_VERSION);
+    profile->flags |=
+        decoder->header->flags & (IMAGE_SYNCHRONISED | IMAGE_CYCLE_COUNTER | IMAGE_SPAWNED);
+    note_limits(profile, detail);
+    /* A call that was cut short says nothing about how quick such a call can be. */
+    RankDetail finished = *detail;
+    finished.cells.count = finished_cells;
+    waiting_add_evidence(profile, &finished);
+}
+
+typedef enum { WITH_SUMMARY = 1, WITH_POSITIONS = 2 } Extra;
+
+static bool decode_image(Profile *profile, const Image *image, unsigned extras,
+                         RankDetail *detail) {
+    Decoder decoder;
+    if (!decoder_open(&decoder, profile, image))
+        return false;
+    rank_detail_clear(detail);
+    detail->rank = image->header->rank;
+    decode_finished_calls(&decoder, detail);
+    size_t finished_cells = detail->cells.count;
+    decode_calls_under_way(&decoder, detail);
+    decode_history(&decoder, detail);
+    if (extras & WITH_POSITIONS || decoder.state != RANK_FINALIZED)
+        decode_positions(&decoder, detail);
+    if (extras & WITH_SUMMARY)
+        add_summary(&decoder, detail, finished_cells);
+    if (detail->cells.count > finished_cells)
+        sum_equal_cells(detail);
+    decoder_close(&decoder);
+    return true;
+}
+
+bool profile_add_image(Profile *profile, const Image *image) {
+    RankDetail detail = {0};
+    bool added = decode_image(profile, image, WITH_SUMMARY, &detail);
+    rank_detail_free(&detail);
+    return added;
+}
+
+bool profile_add_image_detail(Profile *profile, const Image *image, RankDetail *detail) {
+    return decode_image(profile, image, WITH_SUMMARY | WITH_POSITIONS, detail);
+}
+
+static size_t shared_entries(const Profile *profile) {
+    return profile->paths.count + profile->comms.count + profile->regions.count;
+}
+
+bool image_detail(Profile *profile, const Image *image, RankDetail *detail) {
+    size_t known = shared_entries(profile);
+    if (!decode_image(profile, image, 0, detail))
+        return false;
+    if (shared_entries(profile) == known)
+        return true;
+    rank_detail_clear(detail);
+    return profile_fail(profile, "rank %d was still calling MPI while its tables were merged",
+                        detail->rank);
+}

@@ -1,0 +1,16 @@
+/* Keeps ranks' detail for later scans: in memory while it is small, and then in a nameless
+ * temporary file. */
+#ifndef MPIPROF_SPOOL_H
+#define MPIPROF_SPOOL_H
+
+#include "report/model/profile.h"
+
+typedef struct Spool Spool;
+
+/* Makes an empty spool the profile's source. It is freed with the profile. */
+Spool *spool_attach(Profile *profile);
+
+/* Ranks may come in any order. A rank that comes again replaces its earlier detail. */
+bool spool_add(Profile *profile, Spool *spool, const RankDetail *detail);
+
+#endif

@@ -1,0 +1,112 @@
+#include "report/formats/open.h"
+#include "record/image.h"
+
+#include "report/formats/image/snapshots.h"
+#include "report/formats/ipm/ipm.h"
+#include "report/formats/symbols.h"
+#include "report/formats/xml/stream.h"
+#include "report/formats/xml/xml.h"
+#include "report/model/sites.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The kinds of XML, by their root element. A reader takes over the stream, even if it fails. */
+static const struct {
+    const char *root;
+    bool (*read)(Profile *profile, XmlStream *stream);
+} readers[] = {
+    {XML_ROOT, xml_read},
+    {IPM_ROOT, ipm_read},
+};
+
+static bool read_document(Profile *profile, const char *location, int descriptor) {
+    profile->location = profile_text(profile, location);
+    if (descriptor < 0)
+        return profile_fail(profile, "%s: %s", location, strerror(errno));
+    XmlStream *stream = xml_stream_new(profile, descriptor);
+    const char *root = xml_stream_root(stream);
+    for (size_t i = 0; root && i < sizeof readers / sizeof *readers; i++)
+        if (!strcmp(root, readers[i].root))
+            return readers[i].read(profile, stream);
+    xml_stream_free(stream);
+    return root &&
+           profile_fail(profile, "%s: not a profile: its root element is <%.40s>", location, root);
+}
+
+static bool read_file(Profile *profile, const char *path) {
+    return read_document(profile, path, open(path, O_RDONLY | O_CLOEXEC));
+}
+
+static bool read_snapshots(Profile *profile, const char *directory) {
+    if (!snapshots_read(profile, directory))
+        return false;
+    profile_resolve_symbols(profile, NULL);
+    return true;
+}
+
+static bool exists(const char *path) { return access(path, F_OK) == 0; }
+
+static bool is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool holds_snapshots(const char *path) {
+    DIR *directory = opendir(path);
+    if (!directory)
+        return false;
+    const struct dirent *entry;
+    while ((entry = readdir(directory)) && fnmatch("*" SNAPSHOT_SUFFIX, entry->d_name, FNM_PERIOD))
+        continue;
+    closedir(directory);
+    return entry != NULL;
+}
+
+char *xml_name_of_snapshots(const char *directory) {
+    size_t length = strlen(directory), suffix = strlen(PARTIAL_SUFFIX);
+    while (length && directory[length - 1] == '/')
+        length--;
+    if (length <= suffix || strncmp(directory + length - suffix, PARTIAL_SUFFIX, suffix) != 0)
+        return NULL;
+    return format_text("%.*s", (int)(length - suffix), directory);
+}
+
+static bool read_path(Profile *profile, const char *path) {
+    char *xml = xml_name_of_snapshots(path), *partial = format_text("%s" PARTIAL_SUFFIX, path);
+    bool read;
+    if (xml && exists(xml) && !holds_snapshots(path))
+        read = read_file(profile, xml);
+    else if (is_directory(path))
+        read = read_snapshots(profile, path);
+    else if (!exists(path) && is_directory(partial))
+        read = read_snapshots(profile, partial);
+    else
+        read = read_file(profile, path);
+    free(xml);
+    free(partial);
+    return read;
+}
+
+bool has_newer_snapshots(const char *xml_path) {
+    char *partial = format_text("%s" PARTIAL_SUFFIX, xml_path);
+    struct stat xml, snapshots;
+    bool newer = stat(xml_path, &xml) == 0 && stat(partial, &snapshots) == 0 &&
+                 snapshots.st_mtime > xml.st_mtime && holds_snapshots(partial);
+    free(partial);
+    return newer;
+}
+
+bool profile_open(Profile *profile, const char *name) {
+    bool read = strcmp(name, "-") ? read_path(profile, name)
+                                  : read_document(profile, "standard input", dup(STDIN_FILENO));
+    if (read)
+        profile_find_sites(profile);
+    return read;
+}

@@ -1,0 +1,109 @@
+#include "report/formats/symbolizer/symbolizer.h"
+
+#include "report/formats/symbolizer/debug_info.h"
+#include "report/formats/symbolizer/demangle.h"
+#include "report/formats/symbolizer/files.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Of a function's aliases, the public one has the fewest underscores in front. */
+static void offer_name(const char **best, const char *name) {
+    if (name && *name && (!*best || strspn(name, "_") < strspn(*best, "_")))
+        *best = name;
+}
+
+/* A symbol names an address only if its size covers it, so stripped code gets no wrong name. */
+static void search_table(const SymbolRequest *request, Elf *elf, Elf_Data *table, size_t strings,
+                         const char **names) {
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
+        if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF)
+            continue;
+        for (size_t place = first_address_from(request, symbol.st_value);
+             place < request->count && request->addresses[place] - symbol.st_value < symbol.st_size;
+             place++)
+            offer_name(&names[place], elf_strptr(elf, strings, symbol.st_name));
+    }
+}
+
+static void search_tables(const SymbolRequest *request, Elf *elf, const char **names) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, &header) &&
+            (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
+            search_table(request, elf, elf_getdata(section, NULL), header.sh_link, names);
+}
+
+/* Frees the function's name and the file. */
+static void report(const SymbolRequest *request, size_t place, uint32_t depth, char *function,
+                   SourceLine source) {
+    request->found(
+        request->context, place, depth,
+        (FoundSymbol){function ? function : "", source.file ? source.file : "", source.line});
+    free(function);
+    free(source.file);
+}
+
+static void report_address(const SymbolRequest *request, size_t place, Scopes *scopes,
+                           const char *symbol) {
+    if (!symbol && !scopes->has_unit)
+        return;
+    SourceLine source = {0};
+    if (scopes->has_unit)
+        source = line_of_address(&scopes->unit, request->addresses[place]);
+    uint32_t depth = 0;
+    for (size_t i = scopes->functions.count; i-- > 1;) {
+        Dwarf_Die *inlined = &scopes->functions.items[i];
+        report(request, place, depth++, function_name(inlined), source);
+        source = line_of_call(inlined);
+    }
+    char *name = scopes->functions.count ? function_name(scopes->functions.items) : NULL;
+    report(request, place, depth, name || !symbol ? name : demangle(symbol), source);
+}
+
+static void report_addresses(const SymbolRequest *request, Elf *module, Elf *debug_file) {
+    const char **names = allocate(request->count, sizeof *names);
+    Scopes *scopes = allocate(request->count, sizeof *scopes);
+    search_tables(request, debug_file, names);
+    search_tables(request, module, names);
+    Dwarf *dwarf = NULL;
+    if (!request->names_only)
+        dwarf = dwarf_begin_elf(debug_file ? debug_file : module, DWARF_C_READ, NULL);
+    if (dwarf) {
+        dwarf_new_oom_handler(dwarf, (Dwarf_OOM)out_of_memory); /* libdw's own would exit */
+        find_scopes(dwarf, request, scopes);
+    }
+    for (size_t place = 0; place < request->count; place++) {
+        report_address(request, place, &scopes[place], names[place]);
+        free(scopes[place].functions.items);
+    }
+    dwarf_end(dwarf);
+    free(scopes);
+    free(names);
+}
+
+typedef struct {
+    const SymbolRequest *request;
+    const char *trouble;
+} Job;
+
+static void symbolize(void *context) {
+    Job *job = context;
+    ElfFile module = open_module(job->request, &job->trouble), debug_file = {NULL, -1};
+    if (!job->request->names_only && !has_debug_information(module.elf))
+        debug_file = open_debug_file(job->request, module.elf);
+    if (module.elf || debug_file.elf) {
+        job->trouble = NULL;
+        report_addresses(job->request, module.elf, debug_file.elf);
+    }
+    close_elf(debug_file);
+    close_elf(module);
+}
+
+const char *mpiprof_symbolize(const SymbolRequest *request) {
+    Job job = {request, NULL};
+    elf_version(EV_CURRENT);
+    return survive_out_of_memory(symbolize, &job) ? job.trouble : "out of memory";
+}

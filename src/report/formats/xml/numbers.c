@@ -1,0 +1,206 @@
+#include "report/formats/xml/numbers.h"
+
+#include <endian.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef unsigned __int128 Wide;
+
+/* Eight digits are handled at once, as the bytes of one word with the first digit lowest. */
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+#define EIGHT_DIGITS UINT64_C(100000000)
+
+INLINE uint64_t split_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007fU;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000fU;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+INLINE uint64_t join_digits(uint64_t digits) {
+    uint64_t twos = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+    uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffffU;
+    return (fours * 10000 + (fours >> 32)) & 0xffffffffU;
+}
+
+INLINE char *put_digits(char *to, uint64_t digits, unsigned count) {
+    uint64_t text = htole64((digits + EACH_BYTE('0')) >> 8 * (8 - count));
+    memcpy(to, &text, sizeof text);
+    return to + count;
+}
+
+INLINE char *put_short(char *to, uint64_t number) {
+    uint64_t digits = split_digits(number);
+    return put_digits(to, digits, 8 - (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8);
+}
+
+INLINE char *put_last_eight(char *to, uint64_t number) {
+    return put_digits(to, split_digits(number % EIGHT_DIGITS), 8);
+}
+
+INLINE char *put_count(char *to, uint64_t number) {
+    if (number < EIGHT_DIGITS)
+        return put_short(to, number);
+    uint64_t upper = number / EIGHT_DIGITS;
+    to = upper < EIGHT_DIGITS ? put_short(to, upper)
+                              : put_last_eight(put_short(to, upper / EIGHT_DIGITS), upper);
+    return put_last_eight(to, number);
+}
+
+static char *put_wide(char *to, Wide number) {
+    if (number <= UINT64_MAX)
+        return put_count(to, (uint64_t)number);
+    return put_last_eight(put_wide(to, number / EIGHT_DIGITS), (uint64_t)(number % EIGHT_DIGITS));
+}
+
+enum { MOST_WIDE_DIGITS = 38 }; /* enough for any whole_squares() */
+
+INLINE char *put_field(char *to, const Field *field, const void *record) {
+    const void *at = (const char *)record + field->offset;
+    switch (field->type) {
+    case FIELD_COUNT:
+        return put_count(to, *(const uint64_t *)at);
+    case FIELD_SQUARES: {
+        double squares = whole_squares(*(const double *)at);
+        return squares < 0x1p63 ? put_count(to, (uint64_t)(int64_t)squares)
+                                : put_wide(to, (Wide)squares);
+    }
+    case FIELD_BOOL:
+        return put_count(to, *(const bool *)at);
+    case FIELD_BELOW:
+        return put_count(to, *(const uint32_t *)at);
+    default: {
+        int64_t number = *(const int32_t *)at;
+        *to = '-';
+        return put_count(to + (number < 0), (uint64_t)(number < 0 ? -number : number));
+    }
+    }
+}
+
+char *format_field(char *to, const Field *field, const void *record) {
+    return put_field(to, field, record);
+}
+
+char *format_row(char *to, const Element *element, const void *record) {
+    char *end = to;
+    for (const Field *field = element->fields; field < element->fields + element->field_count;
+         field++) {
+        char *start = to;
+        to = put_field(to, field, record);
+        char usual = field->type == FIELD_OPTIONAL_ID ? '-' : '0';
+        if (*start != usual || field->type == FIELD_ID || field == element->fields)
+            end = to;
+        *to++ = ' ';
+    }
+    *end++ = ';';
+    *end++ = '\n';
+    return end;
+}
+
+/* Takes up to eight digits. */
+INLINE uint64_t take_digits(const char *text, unsigned *count) {
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    uint64_t digits = le64toh(word) ^ EACH_BYTE('0');
+    uint64_t others = ((digits + EACH_BYTE(0x76)) | digits) & EACH_BYTE(0x80);
+    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    return *count ? join_digits(digits << 8 * (8 - *count)) : 0;
+}
+
+static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
+                                         100000, 1000000, 10000000, 100000000};
+
+/* Takes up to sixteen digits. */
+INLINE uint64_t take_usual_number(const char *text, unsigned *length) {
+    uint64_t number = take_digits(text, length);
+    if (*length < 8)
+        return number;
+    unsigned count;
+    uint64_t more = take_digits(text + 8, &count);
+    *length += count;
+    return number * powers_of_ten[count] + more;
+}
+
+/* Goes on with a number that has sixteen digits or more. */
+static const char *take_long_number(const char *text, Wide number, FieldType type, void *at) {
+    for (unsigned length = 16, count = 8; count == 8; text += count) {
+        uint64_t more = take_digits(text, &count);
+        if ((length += count) > MOST_WIDE_DIGITS)
+            return NULL;
+        number = number * powers_of_ten[count] + more;
+    }
+    if (type == FIELD_SQUARES)
+        *(double *)at = (double)number;
+    else if (type == FIELD_COUNT && number <= UINT64_MAX)
+        *(uint64_t *)at = (uint64_t)number;
+    else
+        return NULL;
+    return text;
+}
+
+INLINE const char *take_field(const char *text, const Field *field, Bounds bounds, void *record) {
+    void *at = (char *)record + field->offset;
+    FieldType type = field->type;
+    bool negative = type != FIELD_COUNT && type != FIELD_SQUARES && *text == '-';
+    unsigned length;
+    int64_t number = (int64_t)take_usual_number(text + negative, &length);
+    text += negative + length;
+    if (length == 0)
+        return NULL;
+    if (length == 16)
+        return take_long_number(text, (Wide)number, type, at);
+    if (type == FIELD_COUNT) {
+        *(uint64_t *)at = (uint64_t)number;
+    } else if (type == FIELD_SQUARES) {
+        *(double *)at = (double)number;
+    } else {
+        number = negative ? -number : number;
+        if (number < bounds.least || number > bounds.most)
+            return NULL;
+        if (type == FIELD_BOOL)
+            *(bool *)at = number;
+        else
+            *(uint32_t *)at = (uint32_t)number;
+    }
+    return text;
+}
+
+const char *parse_field(const char *text, const Field *field, Bounds bounds, void *record) {
+    return take_field(text, field, bounds, record);
+}
+
+bool default_field(const Field *field, void *record) {
+    if (field->type == FIELD_OPTIONAL_ID)
+        *(Id *)((char *)record + field->offset) = NO_ID;
+    return field->type != FIELD_ID;
+}
+
+/* XML allows no other character below the space than white space. */
+INLINE bool is_space(char character) { return (unsigned char)character <= ' '; }
+
+const char *parse_row(const char *text, const Element *element, const Bounds *bounds, void *record,
+                      size_t *fault) {
+    size_t index = 0;
+    for (;; index++) {
+        while (is_space(*text))
+            text++;
+        if (*text == ';' && index)
+            break;
+        *fault = index;
+        if (index == element->field_count)
+            return NULL;
+        text = take_field(text, &element->fields[index], bounds[index], record);
+        if (text && is_space(*text))
+            text++;
+        else if (!text || *text != ';')
+            return NULL;
+    }
+    for (; index < element->field_count; index++)
+        if (!default_field(&element->fields[index], record)) {
+            *fault = index;
+            return NULL;
+        }
+    return text + 1;
+}

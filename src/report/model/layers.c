@@ -1,0 +1,159 @@
+#include "report/model/layers.h"
+
+#include "base/settings.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Layer layer;
+    const char *patterns; /* globs, separated by commas */
+} Rule;
+
+/* A pattern with a slash is matched against the whole path, any other against the base name. */
+static const Rule library_rules[] = {
+    {LAYER_STARTUP, "libc.so*,libc-2.*,libpthread[.-]*,ld-linux*,ld-musl*"},
+    {LAYER_MPI, "libmpi.so*,libmpi_mpifh*,libmpi_usempi*,libmpi_cxx*,libmpi_abi*,libmpi_cray*,"
+                "libmpi_gnu*,libmpi_intel*,libmpi_nvidia*,libmpi_aocc*,libmpi_ibm*,libmpi_ilp64*,"
+                "libmpich*,libfmpich*,libmpifort*,libmpicxx*,libopen-pal*,libopen-rte*,mca_*.so"},
+    {LAYER_MPI, "libmpiprof.so*,*/lib/mpiprof/*.so,libdarshan*,libmpiP.*,libipm.*,libipmf.*,"
+                "libmpitrace*,libscorep_*,libTAU*,libdlb_mpi*"},
+    {LAYER_RUNTIME, "python,python[0-9]*,libpython*,*/lib-dynload/*,libffi.*,libgomp[.-]*,libomp.*,"
+                    "libiomp5*,libstdc++*,libgfortran*"},
+    {LAYER_WRAPPER, "*/mpi4py/*,libfiat*,libboost_mpi*,libeckit_mpi*"},
+};
+
+static const Rule function_rules[] = {
+    {LAYER_STARTUP, "_start,__libc_start_*,start_thread"},
+    {LAYER_MPI, "MPI::*,PMPI::*,MPIR_*,mpi_f08::*"},
+    {LAYER_WRAPPER, "mpl_*,gstats_barrier*,eckit::mpi::*,fckit_mpi_module::*"}, /* ECMWF */
+    {LAYER_WRAPPER, "ESMCI::VMK::*,ESMCI::VM::*,c_esmc_vm*,ESMC_VM*,esmf_vmmod::*"},
+    {LAYER_WRAPPER, "mapl_commsmod::*,mapl_comms::*"},
+    {LAYER_WRAPPER, "MPIU_*,MPIULong_*,PetscMPI*"},
+    {LAYER_WRAPPER, "boost::mpi::*,__pyx_*6mpi4py*"},
+    {LAYER_WRAPPER, "mpp_mod::*,lib_mpp::*,mo_mpi::*,shr_mpi_mod::*"}, /* FMS, NEMO, ICON, CESM */
+};
+
+struct Layers {
+    char *skipped;       /* the user's patterns */
+    Index mpi_functions; /* the profile's, in lower case */
+    Layer *of_module;
+    Index texts; /* the addresses of the function and file names judged so far */
+    VEC(Layer) of_text;
+};
+
+static bool matches(const char *patterns, const char *text, int flags) {
+    char glob[256];
+    for (const char *next = patterns; *(next += strspn(next, ", "));) {
+        size_t length = strcspn(next, ", ");
+        if (length < sizeof glob) {
+            *(char *)mempcpy(glob, next, length) = '\0';
+            if (!fnmatch(glob, strchr(glob, '/') ? text : basename(text), flags))
+                return true;
+        }
+        next += length;
+    }
+    return false;
+}
+
+/* Users may leave out a routine's module or class, and Fortran has no case. */
+static bool is_skipped(const Layers *layers, const char *text) {
+    const char *scope_end = strrchr(text, ':');
+    return matches(layers->skipped, text, FNM_CASEFOLD) ||
+           (scope_end && matches(layers->skipped, scope_end + 1, FNM_CASEFOLD));
+}
+
+static Layer apply_rules(const Layers *layers, const Rule *rules, size_t count, const char *text) {
+    for (size_t i = 0; i < count; i++)
+        if (matches(rules[i].patterns, text, 0))
+            return rules[i].layer;
+    return is_skipped(layers, text) ? LAYER_WRAPPER : LAYER_USER;
+}
+#define APPLY_RULES(layers, rules, text)                                                           \
+    apply_rules(layers, rules, sizeof(rules) / sizeof *(rules), text)
+
+static char *lower_case(const char *text) {
+    char *copy = format_text("%s", text);
+    for (char *letter = copy; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return copy;
+}
+
+/* Whether `name` is a binding, or another tool's wrapper, of an MPI function that was called.
+ * A prefix would not do: programs have routines with names such as mpi_halo_exchange. */
+static bool is_binding(const Layers *layers, const char *name) {
+    static const char *const suffixes[] = {"", "_f", "_f08", "_f08ts", "_fts", "_cdesc", "_c"};
+    char *lower = lower_case(name);
+    const char *stem = lower + (strncmp(lower, "__wrap_", 7) ? 0 : 7);
+    stem += *stem == 'p' || *stem == 'o';
+    for (char *end = lower + strlen(lower); end > stem && end[-1] == '_';)
+        *--end = '\0';
+    bool found = false;
+    for (size_t i = 0; !found && i < sizeof suffixes / sizeof *suffixes; i++) {
+        size_t length = strlen(stem), suffix = strlen(suffixes[i]);
+        found = length > suffix && !strcmp(stem + length - suffix, suffixes[i]) &&
+                index_find(&layers->mpi_functions, stem, length - suffix) != NO_ID;
+    }
+    free(lower);
+    return found;
+}
+
+static Layer judge_function(const Layers *layers, const char *name) {
+    return is_binding(layers, name) ? LAYER_MPI : APPLY_RULES(layers, function_rules, name);
+}
+
+static Layer judge_file(const Layers *layers, const char *file) {
+    return *file && is_skipped(layers, file) ? LAYER_WRAPPER : LAYER_USER;
+}
+
+static Layer judge_once(Layers *layers, const char *text,
+                        Layer (*judge)(const Layers *, const char *)) {
+    uintptr_t key[] = {(uintptr_t)text, (uintptr_t)judge};
+    Id id = index_add(&layers->texts, key, sizeof key);
+    if (id == layers->of_text.count)
+        *VEC_ADD(layers->of_text) = judge(layers, text);
+    return layers->of_text.items[id];
+}
+
+static const char *recorded_skip(const Profile *profile) {
+    const char *name = settings[SETTING_SKIP].name;
+    size_t length = strlen(name);
+    VEC_EACH (setting, profile->settings)
+        if (!strncmp(*setting, name, length) && (*setting)[length] == '=')
+            return *setting + length + 1;
+    return "";
+}
+
+Layers *layers_new(const Profile *profile) {
+    Layers *layers = allocate(1, sizeof *layers);
+    layers->skipped = format_text("%s,%s", recorded_skip(profile), setting_text(SETTING_SKIP));
+    VEC_EACH (function, profile->functions) {
+        char *name = lower_case(function->name);
+        index_add(&layers->mpi_functions, name, strlen(name));
+        free(name);
+    }
+    layers->of_module = allocate(profile->modules.count, sizeof *layers->of_module);
+    for (Id id = 0; id < profile->modules.count; id++)
+        layers->of_module[id] = APPLY_RULES(layers, library_rules, profile->modules.items[id].path);
+    return layers;
+}
+
+void layers_free(Layers *layers) {
+    free(layers->skipped);
+    free(layers->of_module);
+    free(layers->of_text.items);
+    index_free(&layers->mpi_functions);
+    index_free(&layers->texts);
+    free(layers);
+}
+
+Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol) {
+    Layer layer = frame->module == NO_ID ? LAYER_USER : layers->of_module[frame->module];
+    if (symbol && layer == LAYER_USER && *symbol->function)
+        layer = judge_once(layers, symbol->function, judge_function);
+    if (symbol && layer == LAYER_USER)
+        layer = judge_once(layers, symbol->file, judge_file);
+    return layer;
+}

@@ -1,0 +1,19 @@
+/* Tells the user's own code from MPI, from the layers that wrap MPI, and from language runtimes. */
+#ifndef MPIPROF_LAYERS_H
+#define MPIPROF_LAYERS_H
+
+#include "report/model/profile.h"
+
+/* In ascending order of worth as a site. */
+typedef enum { LAYER_STARTUP, LAYER_MPI, LAYER_RUNTIME, LAYER_WRAPPER, LAYER_USER } Layer;
+
+typedef struct Layers Layers;
+
+/* Takes MPIPROF_SKIP both from the profile's settings and from the environment. */
+Layers *layers_new(const Profile *profile);
+void layers_free(Layers *layers);
+
+/* `symbol` is one of the frame's, or NULL if it has none. */
+Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol);
+
+#endif

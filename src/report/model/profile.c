@@ -1,0 +1,204 @@
+#include "report/model/profile.h"
+
+#include "report/model/waiting.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Profile *profile_new(void) {
+    Profile *profile = allocate(1, sizeof *profile);
+    profile->producer = profile->mpi_library = profile->location = profile_text(profile, "");
+    return profile;
+}
+
+void profile_free(Profile *profile) {
+    if (!profile)
+        return;
+    if (profile->source.close)
+        profile->source.close(profile->source.state);
+    void *arrays[] = {profile->settings.items, profile->notes.items,     profile->nodes.items,
+                      profile->ranks.items,    profile->functions.items, profile->modules.items,
+                      profile->symbols.items,  profile->frames.items,    profile->stacks.items,
+                      profile->paths.items,    profile->sites.items,     profile->groups.items,
+                      profile->comms.items,    profile->regions.items,   profile->floors.items};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    Index *indexes = (Index *)&profile->index;
+    for (size_t i = 0; i < sizeof profile->index / sizeof *indexes; i++)
+        index_free(&indexes[i]);
+    free(profile->error);
+    free(profile);
+}
+
+bool profile_fail(Profile *profile, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *error = format_list(format, arguments);
+    va_end(arguments);
+    free(profile->error);
+    profile->error = error;
+    return false;
+}
+
+const char *profile_text(Profile *profile, const char *text) {
+    return index_key(&profile->index.texts, index_add(&profile->index.texts, text, strlen(text)));
+}
+
+const char *profile_format(Profile *profile, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(format, arguments);
+    va_end(arguments);
+    const char *kept = profile_text(profile, text);
+    free(text);
+    return kept;
+}
+
+/* Finds `key` in a table's index, and appends `entry` to the table if the key is new. */
+#define INTERN(table, key, entry)                                                                  \
+    __extension__({                                                                                \
+        Id found = index_add(&profile->index.table, &(key), sizeof(key));                          \
+        if (found == profile->table.count)                                                         \
+            *VEC_ADD(profile->table) = (entry);                                                    \
+        found;                                                                                     \
+    })
+
+void profile_note(Profile *profile, const char *sentence) {
+    sentence = profile_text(profile, sentence);
+    INTERN(notes, sentence, sentence);
+}
+
+Id profile_node(Profile *profile, const char *host) {
+    host = profile_text(profile, host);
+    return INTERN(nodes, host, host);
+}
+
+Id profile_function(Profile *profile, const char *name, FunctionKind kind, unsigned traits) {
+    Function function = {profile_text(profile, name), kind, traits};
+    return INTERN(functions, function.name, function);
+}
+
+Id profile_module(Profile *profile, const char *path, const char *build_id) {
+    Module module = {profile_text(profile, path), profile_text(profile, build_id)};
+    /* Nodes may mount one file under different names, so a build ID alone identifies it. */
+    const char *identity = *build_id ? module.build_id : module.path;
+    return INTERN(modules, identity, module);
+}
+
+Id profile_frame(Profile *profile, Id module, uint64_t offset) {
+    uint64_t key[] = {module, offset};
+    Frame frame = {.module = module, .offset = offset};
+    return INTERN(frames, key, frame);
+}
+
+Id profile_stack(Profile *profile, Id caller, Id frame) {
+    Stack stack = {caller, frame};
+    return INTERN(stacks, stack, stack);
+}
+
+Id profile_path(Profile *profile, Id function, Id stack, unsigned flags) {
+    uint32_t key[] = {function, stack, flags};
+    Path path = {.function = function, .stack = stack, .flags = flags, .site = NO_ID};
+    return INTERN(paths, key, path);
+}
+
+Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count) {
+    Id id = index_add(&profile->index.groups, run_count ? runs : &(RankRun){0},
+                      run_count * sizeof *runs);
+    if (id == profile->groups.count) {
+        Group group = {index_key(&profile->index.groups, id), run_count, !run_count};
+        for (uint32_t i = 0; i < run_count; i++)
+            group.size += (uint32_t)runs[i].count;
+        *VEC_ADD(profile->groups) = group;
+    }
+    return id;
+}
+
+Id profile_comm(Profile *profile, Id group, Id remote_group, uint32_t ordinal) {
+    /* The two sides of an intercommunicator name its groups in opposite orders. */
+    bool swap = remote_group < group;
+    Id key[] = {swap ? remote_group : group, swap ? group : remote_group, ordinal};
+    Comm comm = {group, remote_group, ordinal, profile_text(profile, ""), NO_ID, 1};
+    return INTERN(comms, key, comm);
+}
+
+Id profile_region(Profile *profile, Id parent, const char *name) {
+    Region region = {parent, profile_text(profile, name)};
+    uint64_t key[] = {parent, (uintptr_t)region.name};
+    return INTERN(regions, key, region);
+}
+
+void profile_lower_floor(Profile *profile, FloorKey key, uint64_t shortest_ns) {
+    Floor floor = {key, shortest_ns};
+    Id id = INTERN(floors, key, floor);
+    if (shortest_ns < profile->floors.items[id].shortest_ns)
+        profile->floors.items[id] = floor;
+}
+
+void profile_raise_path(Profile *profile, Id path, uint64_t work_ns, uint64_t jitter_ns) {
+    Path *raised = &profile->paths.items[path];
+    if (work_ns > raised->most_work_ns)
+        raised->most_work_ns = work_ns;
+    if (jitter_ns > raised->most_jitter_ns)
+        raised->most_jitter_ns = jitter_ns;
+}
+
+bool profile_is_partial(const Profile *profile) {
+    VEC_EACH (rank, profile->ranks)
+        if (rank->state != RANK_FINALIZED)
+            return true;
+    return false;
+}
+
+typedef struct {
+    WaitEstimator *estimator;
+    RankVisitor *visit;
+    void *context;
+} Scan;
+
+static void estimate_and_visit(void *context, RankDetail *detail) {
+    Scan *scan = context;
+    waiting_estimate(scan->estimator, detail);
+    scan->visit(scan->context, detail);
+}
+
+bool profile_scan(Profile *profile, RankVisitor *visit, void *context) {
+    Scan scan = {waiting_estimator_new(profile), visit, context};
+    bool scanned = profile->source.scan(profile, profile->source.state, estimate_and_visit, &scan);
+    waiting_estimator_free(scan.estimator);
+    return scanned;
+}
+
+void cell_add(Cell *sum, const Cell *cell) {
+    if (cell->calls && (!sum->calls || cell->shortest_ns < sum->shortest_ns))
+        sum->shortest_ns = cell->shortest_ns;
+    if (cell->longest_ns > sum->longest_ns)
+        sum->longest_ns = cell->longest_ns;
+    if (cell->compute_ns >= sum->compute_ns)
+        sum->compute_from = cell->compute_from;
+    sum->calls += cell->calls;
+    sum->time_ns += cell->time_ns;
+    sum->time_squares += cell->time_squares;
+    sum->messages_sent += cell->messages_sent;
+    sum->bytes_sent += cell->bytes_sent;
+    sum->messages_received += cell->messages_received;
+    sum->bytes_received += cell->bytes_received;
+    sum->compute_ns += cell->compute_ns;
+    sum->compute_squares += cell->compute_squares;
+    sum->synchronised_ns += cell->synchronised_ns;
+    sum->wait_ns += cell->wait_ns;
+}
+
+void rank_detail_clear(RankDetail *detail) {
+#define CLEAR(array) detail->array.count = 0;
+    RANK_DETAIL_ARRAYS(CLEAR)
+    detail->dropped_events = 0;
+}
+
+void rank_detail_free(RankDetail *detail) {
+#define FREE(array) free(detail->array.items);
+    RANK_DETAIL_ARRAYS(FREE)
+    *detail = (RankDetail){0};
+}

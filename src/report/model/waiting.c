@@ -1,0 +1,379 @@
+#include "report/model/waiting.h"
+
+#include "report/model/spread.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What even a poor network achieves. A call that takes longer was held up by something else. */
+static const double SLOW_LATENCY_NS = 1e6, SLOW_NS_PER_BYTE = 20;
+/* What a good one achieves: the scale of a call's noise where its floor is no guide. */
+static const double FAST_LATENCY_NS = 1e3, FAST_NS_PER_BYTE = 0.1;
+/* Transfer may take this many times its floor on a busy network. */
+static const double CONGESTION = 4;
+/* Without firm evidence of lateness, this much above the floor is taken for noise. */
+static const double USUAL_NOISE = 0.25;
+/* A loop that does less than this between two polls does nothing but poll. */
+static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
+
+/* FloorKey.variant. Stored in profiles: add to the end, and never renumber. */
+typedef enum {
+    PART_SENDER,   /* of a point-to-point message */
+    PART_RECEIVER, /* of a point-to-point message, or an end of a rooted collective that obtains */
+    PART_GIVER,    /* an end of a rooted collective that only gives, and so may leave early */
+    PART_PEER,     /* of a call that all ranks leave together */
+    PART_SETUP,    /* as PART_PEER, but slow by nature */
+    PART_NONE      /* does not wait for other ranks */
+} Part;
+
+/* A cell's claim to waiting, and what it has been granted so far. */
+typedef struct {
+    Cell *cell;
+    double granted_ns;
+    double span_ns;   /* all that could be waiting */
+    double floor_ns;  /* transfer, were each call as quick as the quickest of its sort */
+    double least_ns;  /* transfer, if even that quickest call had to wait */
+    double slow_ns;   /* more than any network would need */
+    double noise_ns;  /* how much of the span one step of doubt takes away */
+    double asking_ns; /* in the current round */
+} Claim;
+
+struct WaitEstimator {
+    const Profile *profile;
+    double send_floor_ns[SIZE_COUNT];
+    double latency_ns; /* of the quickest call that all ranks take part in */
+    double most_work_ns, all_busy_ns;
+    double jitter_factor;
+    bool partial;
+    VEC(int32_t) last_rank_at; /* by path, plus one */
+    VEC(Claim) claims;
+};
+
+uint64_t rank_run_ns(const Rank *rank) {
+    return less_by(rank->wall_ns, rank->init_ns + rank->paused_ns);
+}
+
+uint64_t rank_outside_ns(const Rank *rank) {
+    return less_by(rank_run_ns(rank), rank->mpi_ns / (rank->threads ? rank->threads : 1));
+}
+
+uint64_t rank_asleep_ns(const Rank *rank) {
+    return less_by(rank_run_ns(rank), rank->user_ns + rank->system_ns + rank->runqueue_ns);
+}
+
+double cell_jitter_ns(const Cell *cell) {
+    double sum = (double)cell->compute_ns;
+    double excess = (double)cell->calls * cell->compute_squares - sum * sum;
+    return excess > 0 ? sqrt(excess) : 0;
+}
+
+static Part collective_part(const Function *function, const Cell *cell) {
+    if (!(function->traits & TRAIT_ROOTED))
+        return PART_PEER;
+    return cell->bytes_sent && !cell->bytes_received ? PART_GIVER : PART_RECEIVER;
+}
+
+static Part awaited_part(const Profile *profile, const Cell *cell) {
+    if (cell->key.origin == NO_ID)
+        return PART_RECEIVER;
+    const Function *origin = path_function(profile, cell->key.origin);
+    if (origin->kind == KIND_IO)
+        return PART_NONE;
+    /* MPI_Isend, MPI_Ssend_init and so on: the kind of a posting call does not give its side. */
+    return strcasestr(origin->name, "send") ? PART_SENDER : PART_RECEIVER;
+}
+
+static Part part_of(const Profile *profile, const Cell *cell) {
+    const Function *function = path_function(profile, cell->key.path);
+    if (!cell->calls || function->traits & TRAIT_NONBLOCKING || cell->key.partner == PARTNER_NULL)
+        return PART_NONE;
+    switch (function->kind) {
+    case KIND_SEND:
+        return PART_SENDER;
+    case KIND_RECEIVE:
+    case KIND_RMA_SYNC:
+        return PART_RECEIVER;
+    case KIND_WAIT:
+    case KIND_POLL:
+        return awaited_part(profile, cell);
+    case KIND_BARRIER:
+    case KIND_COLLECTIVE:
+    case KIND_REDUCTION:
+        return collective_part(function, cell);
+    case KIND_MANAGE:
+    case KIND_FINALIZE:
+        return PART_SETUP;
+    default:
+        return PART_NONE;
+    }
+}
+
+static FloorKey floor_key(const Profile *profile, const Cell *cell, Part part) {
+    Id function = profile->paths.items[cell->key.path].function;
+    return (FloorKey){function, cell->key.comm, cell->key.size, part};
+}
+
+/* The successful polls at each path of one rank: as many as the polling loops that it ran there. */
+typedef struct {
+    Index paths;
+    VEC(uint64_t) counts;
+} Loops;
+
+static Loops count_loops(const Profile *profile, const RankDetail *detail) {
+    Loops loops = {0};
+    VEC_EACH (cell, detail->cells) {
+        if (path_function(profile, cell->key.path)->kind != KIND_POLL ||
+            cell->key.size == SIZE_EMPTY_POLL)
+            continue;
+        Id id = index_add(&loops.paths, &cell->key.path, sizeof(Id));
+        VEC_GROW(loops.counts, id + 1);
+        loops.counts.items[id] += cell->calls;
+    }
+    return loops;
+}
+
+static double loops_at(const Loops *loops, Id path) {
+    Id id = index_find(&loops->paths, &path, sizeof path);
+    return id == NO_ID ? 0 : (double)loops->counts.items[id];
+}
+
+static void loops_free(Loops *loops) {
+    index_free(&loops->paths);
+    free(loops->counts.items);
+}
+
+/* The time between failed polls, if the loop only spins or sleeps. The stretch before a loop's
+ * first poll is real work in the same cell: mean and variance tell the two lengths apart. */
+static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loops) {
+    if (cell->key.size != SIZE_EMPTY_POLL)
+        return 0;
+    double firsts = loops_at(loops, cell->key.path) + (rank->state != RANK_FINALIZED);
+    double gaps = (double)cell->calls - firsts;
+    /* Polls that never succeed, or often do, are made in passing by a loop that has other work. */
+    if (!firsts || gaps < LEAST_POLLS_PER_LOOP * firsts)
+        return 0;
+    double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
+    double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
+    if (gap < IDLE_GAP_NS)
+        return gap * gaps;
+    if (2 * (double)rank_asleep_ns(rank) <= gap * gaps)
+        return 0;
+    /* A rank that wakes may have to queue for a core, which also makes a few gaps long. */
+    return gap * gaps + fmin(shortfall, (double)rank->runqueue_ns);
+}
+
+static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) {
+    bool is_io = path_function(profile, cell->key.path)->kind == KIND_IO;
+    return (double)cell->compute_ns - idle_ns + (is_io ? (double)cell->time_ns : 0);
+}
+
+typedef struct {
+    double work_ns, jitter_ns;
+} PathWork;
+
+void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
+    Rank *rank = &profile->ranks.items[detail->rank - profile->first_rank];
+    Loops loops = count_loops(profile, detail);
+    Index paths = {0};
+    VEC(PathWork) sums = {0};
+    double work = 0, in_cells = 0;
+    VEC_EACH (cell, detail->cells) {
+        if (!cell->calls)
+            continue;
+        Part part = part_of(profile, cell);
+        if (part != PART_NONE && cell->key.size != SIZE_EMPTY_POLL)
+            profile_lower_floor(profile, floor_key(profile, cell, part), cell->shortest_ns);
+        Id id = index_add(&paths, &cell->key.path, sizeof(Id));
+        VEC_GROW(sums, id + 1);
+        double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
+        sums.items[id].work_ns += cell_work;
+        if (cell->key.size != SIZE_EMPTY_POLL)
+            sums.items[id].jitter_ns += cell_jitter_ns(cell);
+        work += cell_work;
+        in_cells += (double)cell->compute_ns;
+    }
+    for (Id id = 0; id < sums.count; id++)
+        profile_raise_path(profile, *(const Id *)index_key(&paths, id),
+                           whole_number(sums.items[id].work_ns),
+                           whole_number(sums.items[id].jitter_ns));
+    /* A rank that hangs or dies outside MPI has a last stretch that no cell holds. */
+    rank->work_ns = whole_number(work + fmax(0, (double)rank_outside_ns(rank) - in_cells));
+    free(sums.items);
+    index_free(&paths);
+    loops_free(&loops);
+}
+
+static bool spans_all_ranks(const Profile *profile, Id comm) {
+    if (comm == NO_ID || profile->comms.items[comm].group == NO_ID)
+        return false;
+    return profile->groups.items[profile->comms.items[comm].group].size == profile->ranks.count;
+}
+
+static void lower(double *least, double value) {
+    if (!*least || value < *least)
+        *least = value;
+}
+
+WaitEstimator *waiting_estimator_new(const Profile *profile) {
+    WaitEstimator *estimator = allocate(1, sizeof *estimator);
+    estimator->profile = profile;
+    estimator->partial = profile_is_partial(profile);
+    /* The mean of the highest of n values is at most sqrt(n - 1) deviations above their mean. */
+    estimator->jitter_factor = sqrt(fmax(0, (double)profile->ranks.count - 1));
+    VEC_EACH (rank, profile->ranks) {
+        estimator->most_work_ns = fmax(estimator->most_work_ns, (double)rank->work_ns);
+        estimator->all_busy_ns += fmax((double)rank->work_ns, (double)rank_outside_ns(rank));
+    }
+    VEC_EACH (floor, profile->floors) {
+        if (floor->key.variant == PART_SENDER && floor->key.size < SIZE_COUNT)
+            lower(&estimator->send_floor_ns[floor->key.size], (double)floor->shortest_ns);
+        if (floor->key.variant == PART_PEER && spans_all_ranks(profile, floor->key.comm))
+            lower(&estimator->latency_ns, (double)floor->shortest_ns);
+    }
+    return estimator;
+}
+
+void waiting_estimator_free(WaitEstimator *estimator) {
+    free(estimator->last_rank_at.items);
+    free(estimator->claims.items);
+    free(estimator);
+}
+
+static Claim polling_claim(Cell *cell, double idle_ns, const Loops *loops) {
+    return (Claim){.cell = cell,
+                   .span_ns = (double)cell->time_ns + idle_ns,
+                   .slow_ns = INFINITY,
+                   .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
+}
+
+static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Part part) {
+    const Profile *profile = estimator->profile;
+    FloorKey key = floor_key(profile, cell, part);
+    Id id = index_find(&profile->index.floors, &key, sizeof key);
+    double floor =
+        (double)(id == NO_ID ? cell->shortest_ns : profile->floors.items[id].shortest_ns);
+    /* The last rank to reach a collective never waits, but a receiver may wait every time. */
+    bool together = part == PART_PEER || part == PART_SETUP;
+    double least = floor;
+    if (!together && key.size < SIZE_COUNT)
+        least = fmin(floor, estimator->send_floor_ns[key.size]);
+    double bytes = key.size < 64 ? (double)(UINT64_C(1) << key.size) : 0;
+    double slow =
+        SLOW_LATENCY_NS + bytes * SLOW_NS_PER_BYTE + CONGESTION * (least + estimator->latency_ns);
+    double calls = (double)cell->calls;
+    return (Claim){.cell = cell,
+                   .span_ns = (double)cell->time_ns,
+                   .floor_ns = calls * floor,
+                   .least_ns = calls * least,
+                   .slow_ns = part == PART_SETUP ? INFINITY : calls * slow,
+                   .noise_ns = calls * (least + FAST_LATENCY_NS + bytes * FAST_NS_PER_BYTE)};
+}
+
+/* Grants what the claims ask for, as far as their total stays within `budget_ns`. Past that, all
+ * are doubted alike, each in units of its own noise, so the long waits outlast the slow transfers.
+ * The total is convex and piecewise linear in the doubt, so Newton's method ends exactly. */
+static void grant(WaitEstimator *estimator, double budget_ns) {
+    enum { MOST_STEPS = 16 };
+    double doubt = 0;
+    for (int step = 0; step < MOST_STEPS; step++) {
+        double total = 0, slope = 0;
+        VEC_EACH (claim, estimator->claims) {
+            double asking = claim->asking_ns - doubt * claim->noise_ns;
+            bool open = asking > claim->granted_ns;
+            total += open ? asking : claim->granted_ns;
+            slope += open ? claim->noise_ns : 0;
+        }
+        if (!slope)
+            return;
+        if (total <= budget_ns * 1.001 + 1)
+            break;
+        doubt += (total - budget_ns) / slope;
+    }
+    VEC_EACH (claim, estimator->claims) {
+        double asking = claim->asking_ns - doubt * claim->noise_ns;
+        if (asking > claim->granted_ns)
+            claim->granted_ns = asking;
+    }
+}
+
+/* How long other ranks' work can have kept one rank waiting. */
+typedef struct {
+    double known_ns;   /* waiting that was measured, and so needs no claim */
+    double steady_ns;  /* by which the busiest rank outworked it */
+    double by_path_ns; /* the same, path by path, for the busiest rank may differ between them */
+    double jitter_ns;  /* more, if the busiest rank differs from step to step */
+} Budgets;
+
+static void add_path_budget(WaitEstimator *estimator, int32_t rank, Id id, Budgets *budgets) {
+    if (estimator->last_rank_at.items[id] == rank + 1)
+        return;
+    estimator->last_rank_at.items[id] = rank + 1;
+    const Path *path = &estimator->profile->paths.items[id];
+    budgets->by_path_ns += (double)path->most_work_ns;
+    /* One interruption among many short stretches inflates their deviation far beyond what it can
+     * cost, and no rank waits for more than the others work. */
+    double others = (double)estimator->profile->ranks.count - 1;
+    budgets->jitter_ns += fmin((double)path->most_jitter_ns * estimator->jitter_factor,
+                               (double)path->most_work_ns * others);
+}
+
+static Budgets collect_claims(WaitEstimator *estimator, RankDetail *detail) {
+    const Profile *profile = estimator->profile;
+    const Rank *rank = &profile->ranks.items[detail->rank];
+    Budgets budgets = {.steady_ns = estimator->most_work_ns - (double)rank->work_ns,
+                       .by_path_ns = -(double)rank->work_ns};
+    Loops loops = count_loops(profile, detail);
+    VEC_GROW(estimator->last_rank_at, profile->paths.count);
+    VEC_GROW(estimator->claims, detail->cells.count);
+    Claim *next = estimator->claims.items;
+    VEC_EACH (cell, detail->cells) {
+        cell->wait_ns = 0;
+        if (!cell->calls)
+            continue;
+        add_path_budget(estimator, detail->rank, cell->key.path, &budgets);
+        Part part = part_of(profile, cell);
+        if (cell->synchronised_ns) {
+            cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
+            budgets.known_ns += (double)cell->wait_ns;
+        } else if (part != PART_NONE && cell->key.size == SIZE_EMPTY_POLL) {
+            *next++ = polling_claim(cell, idle_gaps_ns(rank, cell, &loops), &loops);
+        } else if (part != PART_NONE) {
+            *next++ = blocking_claim(estimator, cell, part);
+        }
+    }
+    estimator->claims.count = (size_t)(next - estimator->claims.items);
+    loops_free(&loops);
+    return budgets;
+}
+
+void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
+    const Profile *profile = estimator->profile;
+    if (profile->absent & ABSENT_WAITING || !detail->cells.count)
+        return;
+    Budgets budgets = collect_claims(estimator, detail);
+    const Rank *rank = &profile->ranks.items[detail->rank];
+
+    /* Calls too slow for any network waited, provided that some rank was busy meanwhile.
+     * In a deadlock none is. */
+    VEC_EACH (claim, estimator->claims)
+        claim->asking_ns =
+            claim->span_ns > claim->slow_ns ? claim->span_ns - claim->noise_ns * CONGESTION : 0;
+    double others_busy =
+        estimator->all_busy_ns - fmax((double)rank->work_ns, (double)rank_outside_ns(rank));
+    grant(estimator, estimator->partial ? INFINITY : others_busy - budgets.known_ns);
+
+    /* Ranks start and end together, so one that worked less waited for the difference. */
+    VEC_EACH (claim, estimator->claims)
+        claim->asking_ns = claim->span_ns - claim->least_ns;
+    grant(estimator, budgets.steady_ns - budgets.known_ns);
+
+    /* Work that is uneven in other ways gives only an upper bound, so here the floors decide. */
+    VEC_EACH (claim, estimator->claims)
+        claim->asking_ns = claim->span_ns - claim->floor_ns * (1 + USUAL_NOISE);
+    grant(estimator,
+          fmax(budgets.steady_ns, budgets.by_path_ns) + budgets.jitter_ns - budgets.known_ns);
+
+    VEC_EACH (claim, estimator->claims)
+        claim->cell->wait_ns = whole_number(claim->granted_ns);
+}

@@ -1,0 +1,43 @@
+/* Splits time in MPI into waiting for a late rank and transfer. docs/waiting.md has the method.
+ *
+ * While ranks are merged, each leaves evidence in the profile's tables, and the XML keeps it:
+ *   floors               the shortest call of each sort, which bounds transfer from below
+ *   Rank.work_ns         time outside MPI or in file I/O, less the gaps of idle polling loops
+ *   Path.most_work_ns    the most work that any rank did on its way to that path
+ *   Path.most_jitter_ns  the same for calls x standard deviation of that work
+ * profile_scan() then estimates Cell.wait_ns from this and one rank's own cells. */
+#ifndef MPIPROF_WAITING_H
+#define MPIPROF_WAITING_H
+
+#include "report/model/profile.h"
+
+/* Adds one rank's evidence. Its summary must already be in profile->ranks. */
+void waiting_add_evidence(Profile *profile, const RankDetail *detail);
+
+typedef struct WaitEstimator WaitEstimator;
+
+WaitEstimator *waiting_estimator_new(const Profile *profile);
+void waiting_estimate(WaitEstimator *estimator, RankDetail *detail);
+void waiting_estimator_free(WaitEstimator *estimator);
+
+/* A polling loop also waits between its calls, so for failed polls wait_ns can exceed time_ns.
+ * These two and wait_ns split a cell's time_ns + compute_ns into three parts. */
+static inline uint64_t cell_transfer_ns(const Cell *cell) {
+    return cell->time_ns > cell->wait_ns ? cell->time_ns - cell->wait_ns : 0;
+}
+
+static inline uint64_t cell_useful_ns(const Cell *cell) {
+    return cell->compute_ns - (cell->wait_ns > cell->time_ns ? cell->wait_ns - cell->time_ns : 0);
+}
+
+/* Calls x the standard deviation of the compute before each. */
+double cell_jitter_ns(const Cell *cell);
+
+/* The recorded time from the end of MPI_Init, and the part of it outside MPI (per thread). */
+uint64_t rank_run_ns(const Rank *rank);
+uint64_t rank_outside_ns(const Rank *rank);
+
+/* Time in which the rank neither ran nor wanted to. */
+uint64_t rank_asleep_ns(const Rank *rank);
+
+#endif

@@ -1,0 +1,194 @@
+/* The tables of MPI calls. */
+#include "report/model/labels.h"
+#include "report/views/banner/sections.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BRIEF_FUNCTIONS = 6, BRIEF_SITES = 5, BAR_WIDTH = 24 };
+
+static const char *title(const Report *report, const char *text) {
+    return report->full ? text : NULL;
+}
+
+/* MPI_Init comes before the run: it has no share of it, and only the full report lists it. */
+static bool is_init(const Summary *summary, const CallRow *row) {
+    return summary->profile->functions.items[row->function].kind == KIND_INIT;
+}
+
+static double row_weight(const Summary *summary, const CallRow *row) {
+    if (!row->time.ranks)
+        return 0;
+    return is_init(summary, row) ? 0.5 : 1 + (double)row->total.time_ns;
+}
+
+static double function_weight(const Summary *summary, Id id) {
+    return row_weight(summary, &summary->functions.items[id]);
+}
+
+static double spot_weight(const Summary *summary, Id id) {
+    return row_weight(summary, &summary->spots.items[id].row);
+}
+
+static void add_times(const Report *report, Grid *grid, const CallRow *row) {
+    bool before = is_init(report->summary, row);
+    GRID_ADD(grid,
+             report->full ? grouped_digits(row->total.calls).text
+                          : human_count((double)row->total.calls).text,
+             mean_time(report, row->total.time_ns).text,
+             before ? "-" : run_share(report, row->total.time_ns).text,
+             before ? "-" : waiting_share(report, row->total.wait_ns).text);
+}
+
+static Brief bandwidth(const Function *function, const Cell *total) {
+    if (only_starts_transfers(function))
+        return brief("-");
+    return human_rate((double)traffic_of(total).bytes, (double)total->time_ns);
+}
+
+void print_functions(const Report *report) {
+    const Summary *summary = report->summary;
+    Ranking ranking = rank_rows(report, summary->functions.count, BRIEF_FUNCTIONS, function_weight);
+    Grid grid = grid_new("<Function|Calls|Time/rank|Of run|Waiting|Bytes|Avg length|Bandwidth");
+    VEC_EACH (id, ranking) {
+        const CallRow *row = &summary->functions.items[*id];
+        const Function *function = &report->profile->functions.items[*id];
+        if (!report->full && is_init(summary, row))
+            continue;
+        Traffic traffic = traffic_of(&row->total);
+        GRID_ADD(&grid, function->name);
+        add_times(report, &grid, row);
+        GRID_ADD(&grid, bytes_or_dash((double)traffic.bytes).text,
+                 bytes_or_dash(ratio((double)traffic.bytes, (double)traffic.messages)).text,
+                 bandwidth(function, &row->total).text);
+    }
+    grid_print(&grid, report->out, title(report, "Functions"));
+    free(ranking.items);
+}
+
+static void add_spot(const Report *report, Grid *grid, Id spot) {
+    GRID_ADD(grid, site_name(report, spot), spot_function(report->summary, spot)->name);
+}
+
+void print_sites(const Report *report) {
+    const Summary *summary = report->summary;
+    if (report->profile->absent & ABSENT_PATHS)
+        return;
+    Ranking ranking = rank_rows(report, summary->spots.count, BRIEF_SITES, spot_weight);
+    Grid grid = grid_new(report->full ? ">Call site|<Function|Calls|Time/rank|Of run|Waiting|Bytes"
+                                      : ">Call site|<Function|Calls|Time/rank|Of run|Waiting");
+    VEC_EACH (id, ranking) {
+        const CallRow *row = &summary->spots.items[*id].row;
+        if (!report->full && is_init(summary, row))
+            continue;
+        add_spot(report, &grid, *id);
+        add_times(report, &grid, row);
+        if (report->full)
+            GRID_ADD(&grid, bytes_or_dash((double)traffic_of(&row->total).bytes).text);
+    }
+    grid_print(&grid, report->out, title(report, "Call sites"));
+    free(ranking.items);
+}
+
+static Brief bar(double part, double whole) {
+    Brief marks = {0};
+    memset(marks.text, '#', (size_t)ceil(BAR_WIDTH * fmin(1, ratio(part, whole))));
+    return marks;
+}
+
+void print_sizes(const Report *report) {
+    /* The brief report joins the bins five at a time: 0-31 B, 32 B to 1 KiB, and so on. */
+    static const uint32_t ends[] = {6, 11, 16, 21, 26, SIZE_NONE};
+    static const char *const names[] = {"under 32 B",      "32 B to 1 KiB", "1 to 32 KiB",
+                                        "32 KiB to 1 MiB", "1 to 32 MiB",   "32 MiB and over"};
+    const Cell *sizes = report->summary->sizes;
+    Cell all = {0}, row = {0};
+    for (uint32_t bin = 0; bin < SIZE_NONE; bin++)
+        cell_add(&all, &sizes[bin]);
+    Grid grid = grid_new("<Message size|Sent|Of all|<|Bytes|Of all");
+    for (uint32_t bin = 0, band = 0; bin < SIZE_NONE; bin++) {
+        cell_add(&row, &sizes[bin]);
+        if (!report->full && bin + 1 < ends[band])
+            continue;
+        double sent = (double)row.messages_sent;
+        if (sent)
+            GRID_ADD(&grid, report->full ? size_label(bin).text : names[band],
+                     human_count(sent).text, human_percent(sent, (double)all.messages_sent).text,
+                     bar(sent, (double)all.messages_sent).text,
+                     human_bytes((double)row.bytes_sent).text,
+                     human_percent((double)row.bytes_sent, (double)all.bytes_sent).text);
+        row = (Cell){0};
+        band++;
+    }
+    grid_print(&grid, report->out, title(report, "Message sizes"));
+}
+
+static double awaited_weight(const Summary *summary, Id id) {
+    return (double)summary->spots.items[id].awaited_ns;
+}
+
+void print_posting_sites(const Report *report) {
+    const Summary *summary = report->summary;
+    Ranking ranking = rank_rows(report, summary->spots.count, 0, awaited_weight);
+    Grid grid = grid_new(">Posted at|<Function|Waits|Time/rank|Of run|Waiting");
+    VEC_EACH (id, ranking) {
+        const Spot *spot = &summary->spots.items[*id];
+        add_spot(report, &grid, *id);
+        GRID_ADD(&grid, grouped_digits(spot->awaited_calls).text,
+                 mean_time(report, spot->awaited_ns).text, run_share(report, spot->awaited_ns).text,
+                 waiting_share(report, spot->awaited_wait_ns).text);
+    }
+    grid_print(&grid, report->out, "Time in waits and tests, by the site that posted the request");
+    free(ranking.items);
+}
+
+static double stretch_weight(const Summary *summary, Id id) {
+    return summary->spots.items[id].compute.sum;
+}
+
+void print_stretches(const Report *report) {
+    const Summary *summary = report->summary;
+    Ranking ranking = rank_rows(report, summary->spots.count, 0, stretch_weight);
+    Grid grid = grid_new(">Mostly from|>To|Of run|Mean|Min|on|Max|on|UNBAL");
+    VEC_EACH (id, ranking) {
+        const Spot *spot = &summary->spots.items[*id];
+        const Spread *compute = &spot->compute;
+        GRID_ADD(&grid, place_name(report, spot->compute_from), place_name(report, *id),
+                 run_share(report, whole_number(compute->sum)).text,
+                 human_time(spread_mean(compute)).text, human_time((double)compute->least).text,
+                 brief("%d", compute->least_rank).text, human_time((double)compute->most).text,
+                 brief("%d", compute->most_rank).text,
+                 human_percent(spread_excess(compute), spread_mean(compute)).text);
+    }
+    grid_print(&grid, report->out, "Compute between MPI calls, over the ranks that get there");
+    free(ranking.items);
+}
+
+static double comm_weight(const Summary *summary, Id id) {
+    const Cell *total = &summary->comms.items[id];
+    bool made = summary->profile->comms.items[id].created_by != NO_ID;
+    return total->calls || made ? 1 + (double)total->time_ns : 0;
+}
+
+void print_comms(const Report *report) {
+    const Summary *summary = report->summary;
+    Profile *profile = report->profile;
+    if (profile->absent & ABSENT_COMMS)
+        return;
+    Ranking ranking = rank_rows(report, summary->comms.count, 0, comm_weight);
+    Grid grid = grid_new("<Name and members|Size|>Made at|Times|Calls|Of run|Waiting|Sent");
+    VEC_EACH (id, ranking) {
+        const Comm *comm = &profile->comms.items[*id];
+        const Cell *total = &summary->comms.items[*id];
+        Id made = comm->created_by == NO_ID ? NO_ID : summary->path_spots[comm->created_by];
+        GRID_ADD(&grid, comm_label(profile, *id),
+                 brief("%u", profile->groups.items[comm->group].size).text,
+                 place_name(report, made), human_count((double)comm->instances).text,
+                 human_count((double)total->calls).text, run_share(report, total->time_ns).text,
+                 waiting_share(report, total->wait_ns).text,
+                 bytes_or_dash((double)total->bytes_sent).text);
+    }
+    grid_print(&grid, report->out, "Communicators");
+    free(ranking.items);
+}

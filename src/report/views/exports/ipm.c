@@ -1,0 +1,289 @@
+/* ipm_parse matches lines, not XML: it needs one unindented element a line, a space before some
+ * closing brackets, and the same flat regions in the same order for every rank. */
+#include "report/formats/ipm/ipm.h"
+#include "base/text.h"
+#include "report/model/spread.h"
+#include "report/views/exports/exports.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NS_PER_S UINT64_C(1000000000)
+
+/* The calls of one function in one of IPM's regions, or those of one size and partner. */
+typedef struct {
+    uint64_t bytes; /* of each call */
+    Id region, function;
+    int32_t partner;
+    uint32_t unused;
+} EntryKey;
+
+typedef struct {
+    EntryKey key;
+    Cell sum;
+} Entry;
+
+typedef struct {
+    VEC(Entry) entries;
+    Index index;
+} Entries;
+
+typedef struct {
+    Profile *profile;
+    FILE *out;
+    Id *outermost; /* for each of the profile's regions, the IPM region that it lies in */
+    Index labels;  /* of IPM's regions */
+    Entries functions, hash;
+    uint64_t started_at, ended_at;
+} Log;
+
+/* ipm_parse puts these names into shell commands and file names without quoting them. */
+static Brief plain_name(const char *name) {
+    Brief plain = brief("%.36s", *name ? name : "unknown");
+    for (char *at = plain.text; *at; at++)
+        if (!(isascii(*at) && isalnum(*at)) && (at == plain.text || !strchr(".-", *at)))
+            *at = '_';
+    return plain;
+}
+
+static Id add_label(Log *log, const char *name) {
+    Brief label = plain_name(name);
+    for (size_t n = index_count(&log->labels);
+         index_find(&log->labels, label.text, strlen(label.text)) != NO_ID; n++)
+        label = brief("%s_%zu", plain_name(name).text, n);
+    return index_add(&log->labels, label.text, strlen(label.text));
+}
+
+static void flatten_regions(Log *log) {
+    log->outermost = allocate(log->profile->regions.count, sizeof(Id));
+    add_label(log, IPM_NO_REGION);
+    for (Id id = 0; id < log->profile->regions.count; id++) {
+        const Region *region = &log->profile->regions.items[id];
+        log->outermost[id] =
+            region->parent == NO_ID ? add_label(log, region->name) : log->outermost[region->parent];
+    }
+}
+
+static Cell *entry_for(Entries *table, EntryKey key) {
+    Id id = index_add(&table->index, &key, sizeof key);
+    if (id == table->entries.count)
+        VEC_ADD(table->entries)->key = key;
+    return &table->entries.items[id].sum;
+}
+
+static int by_region(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    if (a->key.region != b->key.region)
+        return a->key.region < b->key.region ? -1 : 1;
+    return (a->key.function > b->key.function) - (a->key.function < b->key.function);
+}
+
+static void entries_free(Entries *table) {
+    free(table->entries.items);
+    index_free(&table->index);
+    *table = (Entries){0};
+}
+
+static EntryKey function_key(const Log *log, const Cell *cell) {
+    return (EntryKey){.region = cell->key.region == NO_ID ? 0 : log->outermost[cell->key.region],
+                      .function = log->profile->paths.items[cell->key.path].function};
+}
+
+/* IPM has one size for each entry, where a cell has a range of them: this is their mean. */
+static uint64_t call_bytes(const Cell *cell, const Cell *function) {
+    if (cell->messages_sent)
+        return cell->bytes_sent / cell->messages_sent;
+    if (cell->messages_received)
+        return cell->bytes_received / cell->messages_received;
+    if (cell->key.size >= SIZE_NONE || !cell->key.size)
+        return 0;
+    if (function->bytes_sent && function->calls)
+        return function->bytes_sent / function->calls;
+    return UINT64_C(1) << (cell->key.size - 1);
+}
+
+static bool is_send_receive(const Log *log, EntryKey key, const Cell *function) {
+    return log->profile->functions.items[key.function].kind == KIND_RECEIVE &&
+           function->messages_sent && function->messages_sent <= function->calls;
+}
+
+/* IPM books a send-receive under its send half, which has no time of its own in a profile. */
+static void add_send_halves(Log *log, EntryKey key, uint64_t count, const Cell *function) {
+    Cell share = *function;
+    share.calls = count;
+    share.time_ns = (uint64_t)((unsigned __int128)function->time_ns * count / function->calls);
+    if (count)
+        cell_add(entry_for(&log->hash, key), &share);
+}
+
+static void fill_tables(Log *log, const RankDetail *detail) {
+    VEC_EACH (cell, detail->cells)
+        cell_add(entry_for(&log->functions, function_key(log, cell)), cell);
+    VEC_EACH (cell, detail->cells) {
+        EntryKey key = function_key(log, cell);
+        const Cell *function = entry_for(&log->functions, key);
+        key.partner = cell->key.partner;
+        key.bytes = call_bytes(cell, function);
+        if (is_send_receive(log, key, function))
+            add_send_halves(log, key, cell->messages_sent, function);
+        else if (cell->calls)
+            cell_add(entry_for(&log->hash, key), cell);
+    }
+    VEC_EACH (entry, log->functions.entries) {
+        EntryKey key = entry->key;
+        key.partner = PARTNER_NULL;
+        if (is_send_receive(log, key, &entry->sum))
+            add_send_halves(log, key, entry->sum.calls - entry->sum.messages_sent, &entry->sum);
+    }
+    if (log->functions.entries.count)
+        qsort(log->functions.entries.items, log->functions.entries.count, sizeof(Entry), by_region);
+}
+
+/* IPM counts MPI_Init, but does not time it. */
+static Brief call_time(const Log *log, Id function, uint64_t ns) {
+    return exact_seconds(log->profile->functions.items[function].kind == KIND_INIT ? 0 : ns);
+}
+
+static Brief function_name(const Log *log, Id function) {
+    return plain_name(log->profile->functions.items[function].name);
+}
+
+static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t first,
+                       size_t end) {
+    const Entry *entries = log->functions.entries.items;
+    uint64_t mpi_ns = 0;
+    for (size_t i = first; i < end; i++)
+        if (log->profile->functions.items[entries[i].key.function].kind != KIND_INIT)
+            mpi_ns += entries[i].sum.time_ns;
+    fprintf(log->out,
+            "<region label=\"%s\" nexits=\"%" PRIu64 "\" wtime=\"%s\" utime=\"%s\" stime=\"0\" "
+            "mtime=\"%s\" id=\"%u\">\n",
+            (const char *)index_key(&log->labels, id), totals->entries,
+            exact_seconds(totals->time_ns).text, exact_seconds(totals->cpu_ns).text,
+            exact_seconds(mpi_ns).text, id);
+    for (size_t i = first; i < end; i++) {
+        const Cell *sum = &entries[i].sum;
+        fprintf(log->out,
+                "<func name=\"%s\" count=\"%" PRIu64 "\" bytes=\"%" PRIu64 "\" > %s </func>\n",
+                function_name(log, entries[i].key.function).text, sum->calls,
+                sum->bytes_sent ? sum->bytes_sent : sum->bytes_received,
+                call_time(log, entries[i].key.function, sum->time_ns).text);
+    }
+    fputs("</region>\n", log->out);
+}
+
+static void put_regions(const Log *log, const Rank *rank, const RankDetail *detail) {
+    size_t count = index_count(&log->labels);
+    RegionTotals *totals = allocate(count, sizeof *totals);
+    totals[0] = (RegionTotals){
+        .entries = 1, .time_ns = rank->wall_ns, .cpu_ns = rank->user_ns + rank->system_ns};
+    VEC_EACH (region, detail->regions) {
+        if (log->profile->regions.items[region->region].parent != NO_ID)
+            continue;
+        totals[log->outermost[region->region]] = *region;
+        totals[0].time_ns = less_by(totals[0].time_ns, region->time_ns);
+        totals[0].cpu_ns = less_by(totals[0].cpu_ns, region->cpu_ns);
+    }
+    fprintf(log->out, "<regions n=\"%zu\" >\n", count);
+    const Entry *entries = log->functions.entries.items;
+    for (size_t id = 0, first = 0, end = 0; id < count; id++, first = end) {
+        while (end < log->functions.entries.count && entries[end].key.region == id)
+            end++;
+        put_region(log, (Id)id, &totals[id], first, end);
+    }
+    fputs("</regions>\n", log->out);
+    free(totals);
+}
+
+static int32_t key_rank(int32_t partner) {
+    if (partner >= 0)
+        return partner;
+    return partner == PARTNER_NULL ? IPM_RANK_NULL : IPM_RANK_ANY;
+}
+
+static void put_hash(const Log *log, const Rank *rank) {
+    fprintf(log->out, "<hash nlog=\"%" PRIu64 "\" nkey=\"%zu\" >\n", rank->calls,
+            log->hash.entries.count);
+    VEC_EACH (entry, log->hash.entries) {
+        const EntryKey *key = &entry->key;
+        fprintf(log->out,
+                "<hent key=\"%024zX%08X\" call=\"%s\" bytes=\"%" PRIu64 "\" orank=\"%d\" "
+                "region=\"%u\" callsite=\"0\" count=\"%" PRIu64 "\" tid=\"0\" >%s %s %s</hent>\n",
+                (size_t)(entry - log->hash.entries.items), key_rank(key->partner),
+                function_name(log, key->function).text, key->bytes,
+                key->partner < 0 ? 0 : key->partner, key->region, entry->sum.calls,
+                call_time(log, key->function, entry->sum.time_ns).text,
+                call_time(log, key->function, entry->sum.shortest_ns).text,
+                call_time(log, key->function, entry->sum.longest_ns).text);
+    }
+    fputs("</hash>\n", log->out);
+}
+
+static void put_task_facts(const Log *log, int32_t number, const Rank *rank) {
+    const Profile *profile = log->profile;
+    fprintf(log->out,
+            "<task ipm_version=\"2.0.6\" cookie=\"nocookie\" mpi_rank=\"%d\" mpi_size=\"%zu\" "
+            "stamp_init=\"%s\" stamp_final=\"%s\" username=\"unknown\" allocationname=\"unknown\" "
+            "flags=\"0\" pid=\"%d\" >\n",
+            number, profile->ranks.count, exact_seconds(rank->started_at).text,
+            exact_seconds(rank->started_at + rank->wall_ns).text, rank->pid);
+    fprintf(log->out,
+            "<job nhosts=\"%zu\" ntasks=\"%zu\" start=\"%" PRIu64 "\" final=\"%" PRIu64 "\" "
+            "cookie=\"nocookie\" code=\"unknown\" >unknown</job>\n",
+            profile->nodes.count, profile->ranks.count, log->started_at / NS_PER_S,
+            log->ended_at / NS_PER_S);
+    fprintf(log->out, "<host mach_name=\"unknown\" mach_info=\"unknown\" >%s</host>\n",
+            plain_name(profile->nodes.items[rank->node]).text);
+    fprintf(log->out,
+            "<perf wtime=\"%s\" utime=\"%s\" stime=\"%s\" mtime=\"%s\" gflop=\"0\" gbyte=\"%.9f\" "
+            "omp_num_threads=\"1\"></perf>\n",
+            exact_seconds(rank->wall_ns).text, exact_seconds(rank->user_ns).text,
+            exact_seconds(rank->system_ns).text, exact_seconds(rank->mpi_ns).text,
+            (double)rank->peak_resident_bytes / 0x1p30);
+    fprintf(log->out,
+            "<modules nmod=\"1\">\n<module name=\"MPI\" time=\"%s\" ></module>\n</modules>\n"
+            "<switch bytes_tx=\"0\" bytes_rx=\"0\" ></switch>\n"
+            "<cmdline realpath=\"%s\" md5sum=\"unknown\" >",
+            exact_seconds(rank->mpi_ns).text, plain_name(rank->program).text);
+    put_xml(log->out, rank->command);
+    fputs("</cmdline>\n", log->out);
+}
+
+static void put_task(void *context, RankDetail *detail) {
+    Log *log = context;
+    const Rank *rank = &log->profile->ranks.items[detail->rank];
+    fill_tables(log, detail);
+    put_task_facts(log, detail->rank, rank);
+    put_regions(log, rank, detail);
+    if (!(log->profile->absent & ABSENT_SIZES))
+        put_hash(log, rank);
+    fprintf(log->out,
+            "<internal rank=\"%1$d\" log_i=\"%2$s\" log_t=\"%2$s\" report_delta=\"0\" "
+            "fname=\"unknown\" "
+            "logrank=\"0\" ></internal>\n</task>\n",
+            detail->rank, exact_seconds(rank->started_at + rank->wall_ns).text);
+    entries_free(&log->functions);
+    entries_free(&log->hash);
+}
+
+bool export_ipm(Profile *profile, FILE *out) {
+    Log log = {.profile = profile, .out = out, .started_at = UINT64_MAX};
+    VEC_EACH (rank, profile->ranks) {
+        if (rank->state == RANK_MISSING)
+            continue;
+        if (rank->started_at < log.started_at)
+            log.started_at = rank->started_at;
+        if (rank->started_at + rank->wall_ns > log.ended_at)
+            log.ended_at = rank->started_at + rank->wall_ns;
+    }
+    flatten_regions(&log);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ipm_job_profile>\n", out);
+    bool scanned = profile_scan(profile, put_task, &log);
+    if (scanned)
+        fputs("</ipm_job_profile>\n", out);
+    free(log.outermost);
+    index_free(&log.labels);
+    return scanned;
+}

@@ -1,0 +1,31 @@
+/* The parts of the JSON that page/data.js reads. */
+#ifndef MPIPROF_PAGE_DATA_H
+#define MPIPROF_PAGE_DATA_H
+
+#include "report/analysis/summary.h"
+#include "report/views/html/json.h"
+
+/* The run, its findings, and the tables of sites, functions and regions. */
+void put_summary(Json *json, const Summary *summary);
+
+/* Totals by rank and by node. */
+void put_rank_groups(Json *json, const Summary *summary);
+
+/* How many neighbours to put together, as a power of two, for at most `limit` groups. */
+unsigned grouping_shift(size_t count, size_t limit);
+
+/* The timeline, of the whole job and of groups of ranks. */
+typedef struct Timelines Timelines;
+Timelines *timelines_new(const Profile *profile);
+void timelines_add_rank(Timelines *timelines, const RankDetail *detail);
+void put_timelines(Json *json, const Timelines *timelines, const Summary *summary);
+void timelines_free(Timelines *timelines);
+
+/* The breakdowns that let the page filter its views by site. */
+typedef struct Facets Facets;
+Facets *facets_new(Profile *profile);
+void facets_add_rank(Facets *facets, const RankDetail *detail);
+void put_facets(Json *json, Facets *facets);
+void facets_free(Facets *facets);
+
+#endif
