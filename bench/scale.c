@@ -101,14 +101,14 @@ static ImageHeader *make_image(int32_t rank) {
     add_fact(image, FACT_HOST, host);
     image->cpus[rank % PER_NODE / 64] = UINT64_C(1) << rank % 64;
     image->user_ns = SECONDS(100);
-    for (uint64_t i = 1; i <= IMAGE_SAMPLES; i++)
-        image->samples[image->sample_count++] =
-            (ImageSample){moment(SECONDS(i) * 100 / IMAGE_SAMPLES).ticks,
-                          TICKS(i * 117000000),
-                          i * 7812,
-                          i << 24,
-                          i << 24,
-                          1 << 30};
+    for (uint64_t i = 1; i <= IMAGE_READINGS; i++)
+        image->readings[image->reading_count++] =
+            (ImageReading){moment(SECONDS(i) * 100 / IMAGE_READINGS).ticks,
+                           TICKS(i * 117000000),
+                           i * 7812,
+                           i << 24,
+                           i << 24,
+                           1 << 30};
     add_cells(image, &(Random){(uint64_t)rank});
     making_seconds += cpu_seconds() - start;
     return image;

@@ -21,7 +21,7 @@
 enum {
     IMAGE_VERSION = 1,
     IMAGE_ALIGNMENT = 16,
-    IMAGE_SAMPLES = 64,
+    IMAGE_READINGS = 64,
     IMAGE_LONG_CALLS = 5,
     IMAGE_AWAITED = 64,
     IMAGE_CPU_WORDS = 16,
@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     Ticks at, mpi; /* `mpi` sums all threads, leaves out MPI_Init and includes calls under way */
     uint64_t calls, bytes_sent, bytes_received, resident_bytes;
-} ImageSample;
+} ImageReading;
 
 typedef struct {
     _Alignas(IMAGE_ALIGNMENT) uint64_t used; /* bytes, with this header */
@@ -63,8 +63,8 @@ typedef struct {
     Ticks paused, paused_since;     /* by MPI_Pcontrol; paused_since is 0 while recording */
     Ticks cost_per_1000_calls;      /* the profiler's own cost, as measured at start-up */
     Ticks cost_other;               /* start-up, learning call paths, snapshots */
-    uint32_t sample_count;
-    ImageSample samples[IMAGE_SAMPLES];
+    uint32_t reading_count;
+    ImageReading readings[IMAGE_READINGS];
 } ImageHeader;
 
 typedef enum {

@@ -158,7 +158,7 @@ static void fill_detail(Maker *maker, RankDetail *detail) {
     SOME (40)
         *VEC_ADD(detail->cells) = random_cell(maker);
     SOME (2)
-        *VEC_ADD(detail->samples) = (Sample){NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER};
+        *VEC_ADD(detail->readings) = (Reading){NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER};
     SOME (2)
         *VEC_ADD(detail->long_calls) =
             (LongCall){NUMBER, NUMBER, ANY(paths), ANY_OR_NONE(comms), partner(maker)};

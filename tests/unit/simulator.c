@@ -114,10 +114,10 @@ void exchange(Simulation *job, Id path, uint64_t bytes, double transfer_ns) {
     }
 }
 
-void take_samples(Simulation *job) {
+void take_readings(Simulation *job) {
     for (SimulatedRank *rank = job->ranks; rank < job->ranks + job->size; rank++) {
         rank->totals.at_ns = (uint64_t)rank->now_ns;
-        *VEC_ADD(rank->detail.samples) = rank->totals;
+        *VEC_ADD(rank->detail.readings) = rank->totals;
     }
 }
 

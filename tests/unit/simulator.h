@@ -12,7 +12,7 @@ typedef struct {
     RankDetail detail;
     double now_ns, left_ns; /* left_ns is when its last call returned */
     Id last_path, region;
-    Sample totals;
+    Reading totals;
 } SimulatedRank;
 
 typedef struct {
@@ -42,7 +42,7 @@ void collective(Simulation *job, int32_t count, Id path, uint64_t bytes, double 
 /* Each rank waits for its two neighbours in a ring. */
 void exchange(Simulation *job, Id path, uint64_t bytes, double transfer_ns);
 
-void take_samples(Simulation *job);
+void take_readings(Simulation *job);
 
 /* Calls MPI_Finalize. The result is the summary of job->profile. */
 Summary *finish(Simulation *job);

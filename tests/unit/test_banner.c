@@ -60,7 +60,7 @@ static void any_names_fit_the_page(void) {
         enter(job, 0, region, random_next(&dice) >> 32, MILLISECONDS);
         collective(job, 8, path, random_next(&dice) >> (line + 10), MILLISECONDS);
         *VEC_ADD(job->ranks[1].detail.long_calls) = (LongCall){0, line, path, NO_ID, 1};
-        take_samples(job);
+        take_readings(job);
     }
     VEC_EACH (symbol, profile->symbols)
         symbol->file = awkward_name(profile);

@@ -246,7 +246,7 @@ static void trend(double slowing, uint64_t growth, int growing_steps, const char
         compute_all(job, 8, 50 * MILLISECONDS * (1 + slowing * step));
         collective(job, 8, sum, SMALL, MICROSECONDS);
         job->ranks[5].totals.resident_bytes += step < growing_steps ? growth : 0;
-        take_samples(job);
+        take_readings(job);
     }
     Summary *summary = finish(job);
     CHECK_CONTAINS(first_finding(summary), expected);

@@ -118,7 +118,7 @@ static void check_detail(void *context, RankDetail *read) {
         SAME_BYTES(a, b, key, compute_from);
         SAME_REST(a, b, synchronised_ns);
     }
-    EACH_PAIR (samples)
+    EACH_PAIR (readings)
         SAME_REST(a, b, at_ns);
     EACH_PAIR (long_calls)
         SAME_BYTES(a, b, started_at, partner);

@@ -62,49 +62,49 @@ static bool is_timed(Ref path) {
     return path && function_info[paths_function(path)].kind != KIND_INIT;
 }
 
-static void add_record(ImageSample *sample, const Record *record) {
+static void add_record(ImageReading *reading, const Record *record) {
     if (record->type == RECORD_CELL) {
         const ImageCell *cell = (const ImageCell *)record;
-        sample->mpi += is_timed(cell->key.path) ? cell->time : 0;
-        sample->calls += cell->calls;
-        sample->bytes_sent += cell->bytes_sent;
-        sample->bytes_received += cell->bytes_received;
+        reading->mpi += is_timed(cell->key.path) ? cell->time : 0;
+        reading->calls += cell->calls;
+        reading->bytes_sent += cell->bytes_sent;
+        reading->bytes_received += cell->bytes_received;
     } else if (record->type == RECORD_THREAD && !image->paused_since) {
         const ImageThread *thread = (const ImageThread *)record;
         Ticks entered = __atomic_load_n(&thread->entered, __ATOMIC_RELAXED);
-        if (entered && entered < sample->at && is_timed(thread->path))
-            sample->mpi += sample->at - entered;
+        if (entered && entered < reading->at && is_timed(thread->path))
+            reading->mpi += reading->at - entered;
     }
 }
 
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
-bool usage_sample(Ticks now) {
-    ImageSample sample = {.at = now, .resident_bytes = image->resident_bytes};
+bool usage_take_reading(Ticks now) {
+    ImageReading reading = {.at = now, .resident_bytes = image->resident_bytes};
     uint64_t threads = 0;
     for (const Record *record = NULL; (record = store_next(record));) {
-        add_record(&sample, record);
+        add_record(&reading, record);
         threads += record->type == RECORD_THREAD;
     }
-    uint32_t count = image->sample_count;
+    uint32_t count = image->reading_count;
     if (count) {
         /* The threads run on meanwhile, so a call can be seen twice or not at all. */
-        const ImageSample *last = &image->samples[count - 1];
+        const ImageReading *last = &image->readings[count - 1];
         Ticks most = last->mpi + threads * (now - last->at);
-        sample.mpi = larger(sample.mpi < most ? sample.mpi : most, last->mpi);
-        sample.bytes_sent = larger(sample.bytes_sent, last->bytes_sent);
+        reading.mpi = larger(reading.mpi < most ? reading.mpi : most, last->mpi);
+        reading.bytes_sent = larger(reading.bytes_sent, last->bytes_sent);
     }
-    image->samples[count++] = sample;
-    bool full = count == IMAGE_SAMPLES;
+    image->readings[count++] = reading;
+    bool full = count == IMAGE_READINGS;
     if (full)
-        for (count = 0; count < IMAGE_SAMPLES / 2; count++)
-            image->samples[count] = image->samples[2 * count + 1];
-    image->sample_count = count;
+        for (count = 0; count < IMAGE_READINGS / 2; count++)
+            image->readings[count] = image->readings[2 * count + 1];
+    image->reading_count = count;
     return full;
 }
 
 void usage_end_timeline(Ticks end) {
-    while (image->sample_count && image->samples[image->sample_count - 1].at >= end)
-        image->sample_count--;
-    usage_sample(end);
+    while (image->reading_count && image->readings[image->reading_count - 1].at >= end)
+        image->reading_count--;
+    usage_take_reading(end);
 }

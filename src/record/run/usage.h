@@ -12,11 +12,11 @@ void usage_restart_queue(void);
 /* Brings the image's header up to date, unless the rank has ended. Safe in a signal handler. */
 void usage_update(void);
 
-/* Adds a sample. When the timeline fills up it keeps every second one, and returns true: samples
+/* Adds a reading. When the timeline fills up it keeps every second one, and returns true: readings
  * must then come half as often. */
-bool usage_sample(Ticks now);
+bool usage_take_reading(Ticks now);
 
-/* Makes `end` the moment of the last sample. */
+/* Makes `end` the moment of the last reading. */
 void usage_end_timeline(Ticks end);
 
 #endif

@@ -15,7 +15,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define FIRST_SAMPLE_NS (NS_PER_SECOND / 32)
+#define FIRST_READING_NS (NS_PER_SECOND / 32)
 #define FIRST_SNAPSHOT_NS (4 * NS_PER_SECOND)
 
 static pthread_t thread;
@@ -101,16 +101,16 @@ static bool sleep_until(uint64_t wake_ns) {
 }
 
 static void *watch(void *unused) {
-    uint64_t interval = FIRST_SAMPLE_NS, now = image->started.monotonic_ns;
-    uint64_t sample_due = now + interval;
-    while (sleep_until(smaller(sample_due, now + NS_PER_SECOND))) {
+    uint64_t interval = FIRST_READING_NS, now = image->started.monotonic_ns;
+    uint64_t reading_due = now + interval;
+    while (sleep_until(smaller(reading_due, now + NS_PER_SECOND))) {
         now = monotonic_ns();
         do_rounds(now);
-        if (now < sample_due)
+        if (now < reading_due)
             continue;
-        if (usage_sample(clock_now()))
+        if (usage_take_reading(clock_now()))
             interval *= 2;
-        sample_due += ((now - sample_due) / interval + 1) * interval;
+        reading_due += ((now - reading_due) / interval + 1) * interval;
     }
     return unused;
 }

@@ -12,49 +12,49 @@ static uint64_t between(uint64_t before, uint64_t after, double share) {
     return whole_number((double)before + share * ((double)after - (double)before));
 }
 
-/* Walks a rank's samples forwards. */
+/* Walks a rank's readings forwards. */
 typedef struct {
-    Sample before;
-    const Sample *next, *end;
+    Reading before;
+    const Reading *next, *end;
 } Cursor;
 
-static Sample sample_at(Cursor *cursor, uint64_t at_ns) {
+static Reading reading_at(Cursor *cursor, uint64_t at_ns) {
     while (cursor->next < cursor->end && cursor->next->at_ns <= at_ns)
         cursor->before = *cursor->next++;
     if (cursor->next == cursor->end)
         return cursor->before;
-    const Sample *from = &cursor->before, *to = cursor->next;
+    const Reading *from = &cursor->before, *to = cursor->next;
     double share = ratio((double)(at_ns - from->at_ns), (double)(to->at_ns - from->at_ns));
-    return (Sample){.mpi_ns = between(from->mpi_ns, to->mpi_ns, share),
-                    .calls = between(from->calls, to->calls, share),
-                    .bytes_sent = between(from->bytes_sent, to->bytes_sent, share),
-                    .resident_bytes = between(from->resident_bytes, to->resident_bytes, share)};
+    return (Reading){.mpi_ns = between(from->mpi_ns, to->mpi_ns, share),
+                     .calls = between(from->calls, to->calls, share),
+                     .bytes_sent = between(from->bytes_sent, to->bytes_sent, share),
+                     .resident_bytes = between(from->resident_bytes, to->resident_bytes, share)};
 }
 
 static void note_coarseness(Timeline *timeline, const Rank *rank, const RankDetail *detail) {
     uint64_t previous = rank->init_ns;
-    VEC_EACH (sample, detail->samples) {
-        if (sample->at_ns <= previous)
+    VEC_EACH (reading, detail->readings) {
+        if (reading->at_ns <= previous)
             continue;
-        if (sample->at_ns - previous > timeline->coarsest_ns)
-            timeline->coarsest_ns = sample->at_ns - previous;
-        previous = sample->at_ns;
+        if (reading->at_ns - previous > timeline->coarsest_ns)
+            timeline->coarsest_ns = reading->at_ns - previous;
+        previous = reading->at_ns;
     }
 }
 
 MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankDetail *detail) {
     MemoryCourse memory = {0};
-    if (!detail->samples.count)
+    if (!detail->readings.count)
         return memory;
     note_coarseness(timeline, rank, detail);
-    const Sample *first = detail->samples.items;
+    const Reading *first = detail->readings.items;
     Cursor cursor = {{.at_ns = rank->init_ns, .resident_bytes = first->resident_bytes},
                      first,
-                     first + detail->samples.count};
-    Sample start = sample_at(&cursor, rank->init_ns);
+                     first + detail->readings.count};
+    Reading start = reading_at(&cursor, rank->init_ns);
     for (unsigned i = 0; i < TIMELINE_SLICES; i++) {
         uint64_t at_ns = rank->init_ns + timeline->span_ns / TIMELINE_SLICES * (i + 1);
-        Sample end = sample_at(&cursor, at_ns);
+        Reading end = reading_at(&cursor, at_ns);
         Slice *slice = &timeline->slices[i];
         spread_add(&slice->mpi_ns, detail->rank,
                    less_by(end.mpi_ns, start.mpi_ns) / (rank->threads ? rank->threads : 1));

@@ -1,4 +1,4 @@
-/* The course of a run from the end of MPI_Init, in equal slices, from the ranks' samples. */
+/* The course of a run from the end of MPI_Init, in equal slices, from the ranks' readings. */
 #ifndef MPIPROF_TIMELINE_H
 #define MPIPROF_TIMELINE_H
 
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint64_t span_ns;
-    uint64_t coarsest_ns; /* the longest time between two samples of a rank */
+    uint64_t coarsest_ns; /* the longest time between two readings of a rank */
     Slice slices[TIMELINE_SLICES];
 } Timeline;
 

@@ -112,7 +112,7 @@ static void find_slowdown(Summary *summary) {
 }
 
 void find_trends(Summary *summary) {
-    /* Between samples far apart, one step looks like a slope. */
+    /* Between readings far apart, one step looks like a slope. */
     if (summary->timeline.coarsest_ns > summary->timeline.span_ns / 3)
         return;
     find_memory_growth(summary);

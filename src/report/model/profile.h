@@ -155,7 +155,7 @@ typedef struct {
 /* Running totals at `at_ns` after the rank's start. */
 typedef struct {
     uint64_t at_ns, mpi_ns, calls, bytes_sent, bytes_received, resident_bytes;
-} Sample;
+} Reading;
 
 typedef struct {
     uint64_t started_at, time_ns;
@@ -207,7 +207,7 @@ typedef struct {
 typedef struct {
     int32_t rank;
     VEC(Cell) cells; /* one for each key */
-    VEC(Sample) samples;
+    VEC(Reading) readings;
     VEC(LongCall) long_calls;
     VEC(RegionTotals) regions;
     VEC(Position) positions; /* these three are empty when every rank has finalized */
@@ -219,7 +219,7 @@ typedef struct {
 
 /* Applies `each` to the name of every array in a RankDetail. */
 #define RANK_DETAIL_ARRAYS(each)                                                                   \
-    each(cells) each(samples) each(long_calls) each(regions) each(positions) each(pending)         \
+    each(cells) each(readings) each(long_calls) each(regions) each(positions) each(pending)        \
         each(collectives) each(events)
 
 typedef struct Profile Profile;

@@ -1,4 +1,4 @@
-/* What an image says about the course of the run: samples, long calls, regions and the trace. */
+/* What an image says about the course of the run: readings, long calls, regions and the trace. */
 #include "report/formats/image/decoder.h"
 
 #include <stdlib.h>
@@ -7,20 +7,20 @@ static uint64_t since_start(const Decoder *decoder, Ticks at) {
     return decode_span(decoder, decoder->header->started.ticks, at);
 }
 
-static void decode_samples(const Decoder *decoder, RankDetail *detail) {
+static void decode_readings(const Decoder *decoder, RankDetail *detail) {
     const ImageHeader *header = decoder->header;
     Ticks previous = 0;
-    for (uint32_t i = 0; i < header->sample_count && i < IMAGE_SAMPLES; i++) {
-        ImageSample sample = header->samples[i];
-        if (sample.at <= previous) /* copied while the samples were being thinned */
+    for (uint32_t i = 0; i < header->reading_count && i < IMAGE_READINGS; i++) {
+        ImageReading reading = header->readings[i];
+        if (reading.at <= previous) /* copied while the readings were being thinned */
             continue;
-        previous = sample.at;
-        *VEC_ADD(detail->samples) = (Sample){since_start(decoder, sample.at),
-                                             decode_ticks(decoder, sample.mpi),
-                                             sample.calls,
-                                             sample.bytes_sent,
-                                             sample.bytes_received,
-                                             sample.resident_bytes};
+        previous = reading.at;
+        *VEC_ADD(detail->readings) = (Reading){since_start(decoder, reading.at),
+                                               decode_ticks(decoder, reading.mpi),
+                                               reading.calls,
+                                               reading.bytes_sent,
+                                               reading.bytes_received,
+                                               reading.resident_bytes};
     }
 }
 
@@ -112,7 +112,7 @@ static void decode_trace(Decoder *decoder, const ImageTrace *trace, uint32_t thr
 }
 
 void decode_history(Decoder *decoder, RankDetail *detail) {
-    decode_samples(decoder, detail);
+    decode_readings(decoder, detail);
     decode_long_calls(decoder, detail);
     decode_regions(decoder, detail);
     uint32_t thread = 0;

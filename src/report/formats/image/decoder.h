@@ -72,7 +72,8 @@ static inline double decode_squares(const Decoder *decoder, TickSquares squares)
 /* Each of these appends to `detail`. Only calls under way may repeat the key of another cell. */
 void decode_finished_calls(Decoder *decoder, RankDetail *detail);
 void decode_calls_under_way(Decoder *decoder, RankDetail *detail);
-void decode_history(Decoder *decoder, RankDetail *detail); /* samples, long calls, regions, trace */
+void decode_history(Decoder *decoder,
+                    RankDetail *detail); /* readings, long calls, regions, trace */
 void decode_positions(Decoder *decoder, RankDetail *detail); /* and requests and collectives */
 
 void sum_equal_cells(RankDetail *detail);

@@ -197,8 +197,8 @@ static const Field cell_fields[] = {
 _Static_assert(LENGTH(cell_fields) <= MOST_ROW_FIELDS, "cells have the longest rows");
 #undef RECORD
 
-#define RECORD Sample
-static const Field sample_fields[] = {
+#define RECORD Reading
+static const Field reading_fields[] = {
     COUNT(at_ns),      COUNT(mpi_ns),         COUNT(calls),
     COUNT(bytes_sent), COUNT(bytes_received), COUNT(resident_bytes),
 };
@@ -271,7 +271,7 @@ static const Field event_fields[] = {
 
 const RowTable row_tables[] = {
     {ELEMENT(cells, Cell, cell_fields), offsetof(RankDetail, cells)},
-    {ELEMENT(samples, Sample, sample_fields), offsetof(RankDetail, samples)},
+    {ELEMENT(samples, Reading, reading_fields), offsetof(RankDetail, readings)},
     {ELEMENT(long_calls, LongCall, long_call_fields), offsetof(RankDetail, long_calls)},
     {ELEMENT(regions, RegionTotals, region_total_fields), offsetof(RankDetail, regions)},
     {ELEMENT(positions, Position, position_fields), offsetof(RankDetail, positions)},

@@ -113,7 +113,7 @@ void print_timeline(const Report *report) {
                  bytes_or_dash(slice->bytes_sent).text, human_bytes(spread_mean(memory)).text,
                  human_bytes((double)memory->most).text, brief("%d", memory->most_rank).text);
     }
-    char *title = format_text("Timeline from the end of MPI_Init, interpolated between samples up "
+    char *title = format_text("Timeline from the end of MPI_Init, interpolated between readings up "
                               "to %s apart",
                               human_time((double)timeline->coarsest_ns).text);
     grid_print(&grid, report->out, title);

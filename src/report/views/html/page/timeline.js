@@ -69,9 +69,9 @@ function timelineView() {
     const rates = slices.map(slice => slice.bytes_sent * 1e9 / sliceNs);
     return [
         card("Time in MPI",
-            hint(`Ranks were sampled at most ${show(TIME, data.timeline.coarsest_ns)} apart; values `,
-                "between samples are interpolated. ",
-                selection.site !== null && "Samples cover all sites, so these charts are not filtered."),
+            hint(`Ranks were read at most ${show(TIME, data.timeline.coarsest_ns)} apart; values `,
+                "between readings are interpolated. ",
+                selection.site !== null && "Readings cover all sites, so these charts are not filtered."),
             chart("timeline-mpi", "Time in MPI", PERCENT,
                 spreadSeries(slices, "mpi_ns", "transfer", 1 / sliceNs)),
             rankTimelines(slices.length, sliceNs)),
