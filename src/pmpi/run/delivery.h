@@ -11,8 +11,4 @@ void with_neutral_state(void (*work)(void));
 /* Removes the snapshots once the XML is written. */
 void deliver_profile(Profile *profile);
 
-/* For when the reduction cannot run: delivers the profile of the snapshots, if all their ranks
- * have finished and no other node is doing so. */
-void deliver_from_snapshots(void);
-
 #endif

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/settings.h"
 #include "pmpi/run/delivery.h"
+#include "pmpi/run/fallback.h"
 #include "pmpi/run/reduction.h"
 #include "record/job/directory.h"
 #include "record/job/roll_call.h"
