@@ -51,7 +51,7 @@ VOCABULARY = {
     "frees_type": Rule(1, "before nested"),
     "handles_errors": Rule(0, "after"),
     # clauses/messages.h
-    "to": Rule(2, "before", needs="on"),
+    "to": Rule(2, "before", "TRAIT_SENDS", needs="on"),
     "sends": Rule(2, "after"),
     "also_sends": Rule(3, "after", needs="on"),
     "in_parts": Rule(1, "after", needs="sends"),
@@ -59,7 +59,7 @@ VOCABULARY = {
     "from": Rule(2, "before", needs="on"),
     "expects": Rule(2, "after", needs="from"),
     "receives": Rule(1, "before after"),
-    "probes": Rule(1, "before after", needs="from"),
+    "probes": Rule(1, "before after", "TRAIT_PROBES", needs="from"),
     "if": Rule(1, "after"),
     "matches": Rule(1, "after", needs="probes"),
     "takes": Rule(1, "before"),
@@ -73,8 +73,8 @@ VOCABULARY = {
     "only_looks": Rule(0, "before"),
     "completes": Rule(2, "before always"),
     "completes_all": Rule(3, "before always"),
-    "completes_any": Rule(4, "before always"),
-    "completes_some": Rule(5, "before always"),
+    "completes_any": Rule(4, "before always", "TRAIT_AWAITS_ANY"),
+    "completes_some": Rule(5, "before always", "TRAIT_AWAITS_ANY"),
     # clauses/collectives.h
     "root": Rule(1, "before", "TRAIT_ROOTED", needs="on"),
     "joins": Rule(0, "before", needs="on"),

@@ -18,6 +18,9 @@ typedef struct {
 
 extern const FunctionInfo function_info[FUNCTION_COUNT];
 
+/* NULL for a name that wrappers.def lacks. */
+const FunctionInfo *function_named(const char *name);
+
 static inline const char *function_name(FunctionId id) { return function_info[id].name + 1; }
 
 #endif

@@ -22,13 +22,32 @@ typedef enum {
     KIND_RMA_SYNC,   /* fence, lock, flush and the like */
     KIND_IO,         /* MPI-IO */
     KIND_MANAGE,     /* collective making and freeing of communicators and windows; spawn; abort */
+    KIND_OUTSIDE,    /* no MPI function, but an Activity */
     KIND_COUNT
 } FunctionKind;
 
 typedef enum {
     TRAIT_NONBLOCKING = 1, /* returns a request, so its time shows in the call that completes it */
-    TRAIT_ROOTED = 2       /* a collective with a root */
+    TRAIT_ROOTED = 2,      /* a collective with a root */
+    TRAIT_SENDS = 4,       /* its only part in a message is the sender's */
+    TRAIT_PROBES = 8,      /* looks for a message, and takes no requests */
+    TRAIT_AWAITS_ANY = 16  /* returns once any one of its requests is complete */
 } FunctionTrait;
+
+/* What a thread does outside MPI. */
+typedef enum {
+    ACTIVITY_COMPUTE, /* it runs, or is ready to */
+    ACTIVITY_IO,      /* it is in a system call on a file */
+    ACTIVITY_IDLE,    /* its runtime has no work for it */
+    ACTIVITY_BLOCKED, /* it is in any other system call */
+    ACTIVITY_COUNT
+} Activity;
+
+typedef enum {
+    FRAME_NATIVE, /* machine code */
+    FRAME_PYTHON, /* a line of a script, which is the frame's module */
+    FRAME_KIND_COUNT
+} FrameKind;
 
 /* A partner is a rank of MPI_COMM_WORLD or one of these. */
 enum {
@@ -86,7 +105,9 @@ typedef struct {
 typedef enum {
     IMAGE_SYNCHRONISED = 1,  /* MPIPROF_SYNC was on */
     IMAGE_CYCLE_COUNTER = 2, /* ticks come from the processor, not from clock_gettime */
-    IMAGE_SPAWNED = 4        /* the job was started by MPI_Comm_spawn */
+    IMAGE_SPAWNED = 4,       /* the job was started by MPI_Comm_spawn */
+    IMAGE_SERIALIZED = 8,    /* the level of thread support lets one thread into MPI at a time */
+    IMAGE_SAMPLED = 16       /* the sampler ran */
 } ImageFlag;
 
 #endif

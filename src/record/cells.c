@@ -30,7 +30,8 @@ static bool admit_partner(int32_t partner) {
 }
 
 static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
-    LiveCell cell = {{.key = key, .shortest = UINT64_MAX}, .next = &own->discarded};
+    LiveCell cell = {{.key = key, .shortest = UINT64_MAX, .thread = ref_of(own)},
+                     .next = &own->discarded};
     return store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
 }
 

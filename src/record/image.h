@@ -6,11 +6,13 @@
  * a running rank can catch a record in the middle of an update: readers trust nothing in it.
  *
  * A node snapshot is a SnapshotHeader followed by `ranks` images, each `used` bytes long.
- * Numbers are in the byte order of the machine. A change of layout needs a new IMAGE_VERSION. */
+ * Numbers are in the byte order of the machine. New types of record, and quantities at the end of
+ * their lists, need no new IMAGE_VERSION; any other change of layout does. */
 #ifndef MPIPROF_IMAGE_H
 #define MPIPROF_IMAGE_H
 
 #include "base/clock.h"
+#include "base/quantities.h"
 #include "base/vocabulary.h"
 
 #define SNAPSHOT_MAGIC "mpiprof\n"
@@ -19,7 +21,7 @@
 #define PARTIAL_SUFFIX ".partial"
 
 enum {
-    IMAGE_VERSION = 1,
+    IMAGE_VERSION = 2,
     IMAGE_ALIGNMENT = 16,
     IMAGE_READINGS = 64,
     IMAGE_LONG_CALLS = 5,
@@ -71,14 +73,20 @@ typedef enum {
     RECORD_FACT = 1,
     RECORD_FUNCTION,
     RECORD_MODULE,
-    RECORD_PATH,
+    RECORD_WHOLE_PATH, /* version 1 only */
     RECORD_GROUP,
     RECORD_COMM,
     RECORD_CELL,
     RECORD_REQUEST,
     RECORD_THREAD,
     RECORD_REGION,
-    RECORD_TRACE
+    RECORD_TRACE,
+    RECORD_LAYOUT,
+    RECORD_STACK,
+    RECORD_PATH,
+    RECORD_SAMPLE_CELL,
+    RECORD_THREAD_TIMES,
+    RECORD_TYPE_COUNT
 } RecordType;
 
 typedef struct {
@@ -113,19 +121,28 @@ typedef struct {
     char path[];
 } ImageModule;
 
+/* A place in code. For the instruction that a signal interrupted, `offset` is its address plus one,
+ * so that it is looked up as a return address is. */
 typedef struct {
-    uint64_t offset; /* of the return address: its ELF virtual address in the module */
-    Ref module;      /* 0 for code outside any file */
-    uint32_t unused;
+    uint64_t offset;        /* of the return address: its ELF virtual address in the module */
+    Ref module;             /* 0 for code outside any file */
+    uint32_t into_function; /* its distance from the start of its function; 0 if unknown */
 } ImageFrame;
 
-/* Two records may describe the same path; readers merge them. */
+/* A node in the tree of stacks: a frame with all its callers. Readers merge equal ones. */
 typedef struct {
     Record record;
-    Ref function;
-    uint16_t flags; /* PathFlag */
-    uint16_t frame_count;
-    ImageFrame frames[]; /* innermost first */
+    ImageFrame frame;
+    Ref caller;   /* a stack that comes earlier in the image; 0 for the outermost frame */
+    uint8_t kind; /* FrameKind */
+    uint8_t cut;  /* in an outermost frame: it has callers that are missing */
+} ImageStack;
+
+/* An MPI function as a leaf of that tree. With no stack, it stands for all its calls past the cap
+ * on memory. */
+typedef struct {
+    Record record;
+    Ref function, stack;
 } ImagePath;
 
 /* The members of a communicator, in the order of their ranks in it. */
@@ -156,19 +173,11 @@ typedef struct {
     uint32_t size; /* bin */
 } ImageCellKey;
 
-/* See Cell in profile.h. Each thread has its own, so keys repeat within an image. */
+/* See Cell in profile.h. Each thread has its own. */
 typedef struct {
     Record record;
     ImageCellKey key;
-    uint64_t calls;
-    Ticks time, shortest, longest; /* `shortest` is UINT64_MAX while calls is 0 */
-    TickSquares time_squares;
-    Ticks compute;
-    uint64_t messages_sent, bytes_sent, messages_received, bytes_received;
-    Ticks synchronised;
-    TickSquares compute_squares;
-    Ticks compute_from_lead; /* by how much `compute_from` leads the vote */
-    Ref compute_from;
+    CALL_QUANTITIES(AS_IMAGE_FIELD)
 } ImageCell;
 
 /* A request that is pending, if `active`. A receive is booked when it completes; until then, if
@@ -212,12 +221,7 @@ typedef struct {
 typedef struct {
     Record record;
     Ref parent;
-    uint32_t misnested;
-    uint64_t entries;
-    Ticks time, open_since;  /* open_since is not 0 while it runs; that part is not in `time` yet */
-    Ticks shortest, longest; /* `shortest` is UINT64_MAX until an entry has ended */
-    TickSquares time_squares;
-    uint64_t flops, cpu_ns, peak_growth_bytes;
+    REGION_QUANTITIES(AS_IMAGE_FIELD)
     char name[];
 } ImageRegion;
 
@@ -234,5 +238,54 @@ typedef struct {
     uint64_t count, dropped;
     ImageEvent events[];
 } ImageTrace;
+
+/* A sample is the stack of a thread that was seen outside MPI. */
+typedef struct {
+    Ref stack;  /* 0 past the cap on memory */
+    Ref before; /* the path of the thread's next call that can wait; 0 if none has come */
+    Ref region;
+    Ref thread;        /* an ImageThreadTimes */
+    uint32_t activity; /* Activity */
+    uint32_t waited;   /* size_bin() of the nanoseconds that `before` then took; 0 without one */
+    Ref file;          /* always 0 */
+    uint32_t unused;
+} ImageSampleKey;
+
+/* The samples with one key. Keys may repeat within an image. */
+typedef struct {
+    Record record;
+    ImageSampleKey key;
+    SAMPLE_QUANTITIES(AS_IMAGE_FIELD)
+} ImageSampleCell;
+
+/* A thread, as the sampler knows it. Later threads take over the records of those that have ended,
+ * and add to their times. */
+typedef struct {
+    Record record;
+    Ref caller;        /* its ImageThread, if it has one */
+    int32_t id;        /* the kernel's; the process's own for the main thread */
+    Ticks watched;     /* for how long the sampler has followed it, in MPI or not, but for pauses */
+    uint64_t cpu_ns;   /* in that time */
+    Ref stack;         /* of the latest sample; 0 if there is none, or the thread has ended */
+    uint32_t activity; /* Activity, of that sample */
+    Ticks seen;        /* when that was taken */
+    Ticks since;       /* from when on all its samples have had that activity */
+    Ref fault;         /* the stack at a fatal fault; or 0 */
+    int32_t system_call; /* the number of the one in which it is blocked, if it is */
+    char name[16];
+} ImageThreadTimes;
+
+/* Where the quantities end in each type of record. An image's first record. */
+typedef struct {
+    Record record;
+    uint32_t cell_bytes, region_bytes, sample_cell_bytes;
+} ImageLayout;
+
+#define IMAGE_FIELD_BYTES(name, unit, ...) +sizeof(IMAGE_TYPE_##unit)
+#define THIS_IMAGE_LAYOUT                                                                          \
+    ((ImageLayout){{RECORD_LAYOUT, 0},                                                             \
+                   offsetof(ImageCell, calls) CALL_QUANTITIES(IMAGE_FIELD_BYTES),                  \
+                   offsetof(ImageRegion, name),                                                    \
+                   offsetof(ImageSampleCell, samples) SAMPLE_QUANTITIES(IMAGE_FIELD_BYTES)})
 
 #endif

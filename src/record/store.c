@@ -13,6 +13,8 @@ void store_open(void *memory, size_t bytes) {
     image = memory;
     image->used = charged = sizeof *image;
     cap = bytes;
+    store_add(RECORD_LAYOUT, &THIS_IMAGE_LAYOUT, sizeof(ImageLayout), sizeof(ImageLayout),
+              ESSENTIAL);
 }
 
 static bool charge(size_t bytes, Need need) {

@@ -19,6 +19,10 @@ ImageHeader *new_image(int32_t rank, int32_t world_size, uint64_t wall_ns) {
                            .state = RANK_FINALIZED,
                            .started = moment(0),
                            .updated = moment(wall_ns)};
+    ImageLayout *layout = add_record(image, RECORD_LAYOUT, sizeof *layout);
+    Record head = layout->record;
+    *layout = THIS_IMAGE_LAYOUT;
+    layout->record = head;
     char host[32];
     snprintf(host, sizeof host, "node%d", rank / 4);
     add_fact(image, FACT_HOST, host);
@@ -69,15 +73,28 @@ Ref add_function(ImageHeader *image, const char *name, FunctionKind kind, unsign
     return ref_of(image, function);
 }
 
+Ref add_stack(ImageHeader *image, Ref module, const uint64_t *offsets) {
+    if (!*offsets)
+        return 0;
+    Ref caller = add_stack(image, module, offsets + 1);
+    for (size_t at = sizeof *image; at < image->used;) {
+        const ImageStack *known = (const ImageStack *)((char *)image + at);
+        if (known->record.type == RECORD_STACK && known->caller == caller &&
+            known->frame.offset == *offsets && known->frame.module == module)
+            return (Ref)at;
+        at += known->record.bytes;
+    }
+    ImageStack *stack = add_record(image, RECORD_STACK, sizeof *stack);
+    stack->frame = (ImageFrame){.offset = *offsets, .module = module};
+    stack->caller = caller;
+    return ref_of(image, stack);
+}
+
 Ref add_path(ImageHeader *image, Ref function, Ref module, const uint64_t *offsets) {
-    uint16_t count = 0;
-    while (offsets[count])
-        count++;
-    ImagePath *path = add_record(image, RECORD_PATH, sizeof *path + count * sizeof(ImageFrame));
+    Ref stack = add_stack(image, module, offsets);
+    ImagePath *path = add_record(image, RECORD_PATH, sizeof *path);
     path->function = function;
-    path->frame_count = count;
-    for (uint16_t i = 0; i < count; i++)
-        path->frames[i] = (ImageFrame){.offset = offsets[i], .module = module};
+    path->stack = stack;
     return ref_of(image, path);
 }
 

@@ -21,6 +21,7 @@ void add_fact(ImageHeader *image, FactKind kind, const char *text);
 Ref add_module(ImageHeader *image, const char *path);
 Ref add_function(ImageHeader *image, const char *name, FunctionKind kind, unsigned traits);
 /* The offsets go innermost first, and end with 0. */
+Ref add_stack(ImageHeader *image, Ref module, const uint64_t *offsets);
 Ref add_path(ImageHeader *image, Ref function, Ref module, const uint64_t *offsets);
 ImageComm *add_comm(ImageHeader *image, RankRun members, const char *name);
 ImageRegion *add_region(ImageHeader *image, Ref parent, const char *name);

@@ -109,7 +109,7 @@ static void add_ranks(Maker *maker) {
 static void add_paths(Maker *maker) {
     Profile *profile = maker->profile;
     AT_LEAST_ONE (6)
-        profile_function(profile, text(maker), below(maker, KIND_COUNT), below(maker, 4));
+        profile_leaf(profile, text(maker), below(maker, KIND_COUNT), below(maker, 4));
     SOME (3)
         profile_module(profile, text(maker), text(maker));
     AT_LEAST_ONE (8)
@@ -125,7 +125,7 @@ static void add_paths(Maker *maker) {
     AT_LEAST_ONE (12) {
         Id stack = ANY_OR_NONE(stacks);
         unsigned flags = below(maker, 2) * (stack == NO_ID ? PATH_OVERFLOW : PATH_CUT);
-        profile_raise_path(profile, profile_path(profile, ANY(functions), stack, flags), NUMBER,
+        profile_raise_path(profile, profile_path(profile, ANY(leaves), stack, flags), NUMBER,
                            NUMBER);
     }
 }
@@ -224,10 +224,10 @@ Profile *random_profile(Random *random, unsigned bits) {
     AT_LEAST_ONE (5)
         profile_region(profile, ANY_OR_NONE(regions), text(maker));
     SOME (5)
-        profile_lower_floor(profile,
-                            (FloorKey){ANY(functions), ANY_OR_NONE(comms), below(maker, SIZE_COUNT),
-                                       below(maker, 3)},
-                            NUMBER);
+        profile_lower_floor(
+            profile,
+            (FloorKey){ANY(leaves), ANY_OR_NONE(comms), below(maker, SIZE_COUNT), below(maker, 3)},
+            NUMBER);
     profile_find_sites(profile);
 
     Details *details = allocate(1, sizeof *details);

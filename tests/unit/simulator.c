@@ -54,7 +54,7 @@ Id call_site(Simulation *job, const char *function, FunctionKind kind, const cha
     Profile *profile = job->profile;
     Id outer = profile_stack(profile, NO_ID, frame_at(profile, "main", 1));
     Id stack = profile_stack(profile, outer, frame_at(profile, caller, line));
-    return profile_path(profile, profile_function(profile, function, kind, 0), stack, 0);
+    return profile_path(profile, profile_leaf(profile, function, kind, 0), stack, 0);
 }
 
 void compute(Simulation *job, int32_t rank, double ns) { job->ranks[rank].now_ns += ns; }
@@ -74,7 +74,7 @@ void call(Simulation *job, int32_t index, Id path, uint64_t bytes, double ready_
     SimulatedRank *rank = &job->ranks[index];
     double before = rank->now_ns - rank->left_ns, wait = fmax(0, ready_ns - rank->now_ns);
     uint64_t time = (uint64_t)(wait + transfer_ns);
-    bool sends = bytes && path_function(job->profile, path)->kind != KIND_RECEIVE;
+    bool sends = bytes && path_leaf(job->profile, path)->kind != KIND_RECEIVE;
     Cell *cell = cell_for(job, rank, path, bytes);
     Id from = before > 0.5 * ratio(cell->compute_ns, cell->calls) || !cell->calls
                   ? rank->last_path

@@ -93,7 +93,7 @@ static void a_run_with_nothing_in_it_divides_by_nothing(void) {
 static void what_limits_a_profile_is_said(void) {
     Simulation *job = simulate(2);
     Profile *profile = job->profile;
-    Id barrier = profile_function(profile, "MPI_Barrier", KIND_BARRIER, 0);
+    Id barrier = profile_leaf(profile, "MPI_Barrier", KIND_BARRIER, 0);
     collective(job, 2, profile_path(profile, barrier, NO_ID, PATH_OVERFLOW), 0, 1e9);
     profile->flags = IMAGE_SYNCHRONISED;
     profile->ranks.items[1].paused_ns = 500000000;

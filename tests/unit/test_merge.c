@@ -70,7 +70,7 @@ static void test_what_is_under_way_counts(void) {
     CHECK_EQUAL(profile->floors.items[0].shortest_ns, 500);
     CHECK_EQUAL(detail.regions.items[0].time_ns, 6000);
     CHECK_EQUAL(profile->ranks.items[0].paused_ns, 5);
-    CHECK_EQUAL(detail.positions.items[0].activity, THREAD_IN_CALL);
+    CHECK_EQUAL(detail.positions.items[0].state, THREAD_IN_CALL);
     CHECK_EQUAL(detail.pending.count, 1);
     profile_free(profile);
 
@@ -150,8 +150,7 @@ static void subtract_detail(const Profile *profile, const RankDetail *detail, Le
         uint64_t site = profile->frames.items[stack->frame].offset - 1;
         const Comm *comm = &profile->comms.items[cell->key.comm];
         const Region *region = &profile->regions.items[cell->key.region];
-        CHECK_TEXT(path_function(profile, cell->key.path)->name,
-                   site % 2 ? "MPI_Send" : "MPI_Recv");
+        CHECK_TEXT(path_leaf(profile, cell->key.path)->name, site % 2 ? "MPI_Send" : "MPI_Recv");
         CHECK_EQUAL(comm->ordinal, site);
         CHECK_EQUAL(comm->created_by, cell->key.origin);
         CHECK_TEXT(region->name, comm->name);

@@ -20,19 +20,19 @@ static const char *node_of(Profile *profile, int32_t number) {
 /* What docs/tool.md says of each key, without the look-up tables. */
 static const char *plain_label(Profile *profile, Key key, const Cell *cell, int32_t rank) {
     const CellKey *at = &cell->key;
-    const char *labels[KEY_COUNT] = {
-        [KEY_FUNCTION] = path_function(profile, at->path)->name,
-        [KEY_KIND] = kind_names[path_function(profile, at->path)->kind],
-        [KEY_SITE] = site_of(profile, at->path),
-        [KEY_POSTED_AT] = site_of(profile, at->origin),
-        [KEY_COMPUTE_FROM] = site_of(profile, cell->compute_from),
-        [KEY_RANK] = profile_text(profile, partner_label(rank).text),
-        [KEY_NODE] = node_of(profile, rank),
-        [KEY_PARTNER] = profile_text(profile, partner_label(at->partner).text),
-        [KEY_PARTNER_NODE] = node_of(profile, at->partner),
-        [KEY_COMM] = comm_label(profile, at->comm),
-        [KEY_SIZE] = profile_text(profile, size_label(at->size).text),
-        [KEY_REGION] = region_label(profile, at->region)};
+    const char *labels[KEY_COUNT] = {[KEY_FUNCTION] = path_leaf(profile, at->path)->name,
+                                     [KEY_KIND] = kind_names[path_leaf(profile, at->path)->kind],
+                                     [KEY_SITE] = site_of(profile, at->path),
+                                     [KEY_POSTED_AT] = site_of(profile, at->origin),
+                                     [KEY_COMPUTE_FROM] = site_of(profile, cell->compute_from),
+                                     [KEY_RANK] = profile_text(profile, partner_label(rank).text),
+                                     [KEY_NODE] = node_of(profile, rank),
+                                     [KEY_PARTNER] =
+                                         profile_text(profile, partner_label(at->partner).text),
+                                     [KEY_PARTNER_NODE] = node_of(profile, at->partner),
+                                     [KEY_COMM] = comm_label(profile, at->comm),
+                                     [KEY_SIZE] = profile_text(profile, size_label(at->size).text),
+                                     [KEY_REGION] = region_label(profile, at->region)};
     bool overflow = profile->paths.items[at->path].flags & PATH_OVERFLOW;
     return overflow && !strcmp(labels[key], "none") ? "(overflow)" : labels[key];
 }

@@ -20,7 +20,7 @@ static Id add_frames(Profile *profile, const char *frames) {
         stack = profile_stack(profile, stack, id);
     }
     free(copy);
-    return profile_path(profile, profile_function(profile, "MPI_Send", KIND_SEND, 0), stack, 0);
+    return profile_path(profile, profile_leaf(profile, "MPI_Send", KIND_SEND, 0), stack, 0);
 }
 
 static const char *site_label(const Profile *profile, Id path) {

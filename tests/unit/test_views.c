@@ -40,8 +40,8 @@ static void test_folded_stacks_hold_every_call(Random *random) {
 
 static void test_ipm_export_reads_back(Random *random) {
     Profile *written = random_profile(random, 24), *read = profile_new();
-    for (Id id = 0; id < written->functions.count; id++)
-        written->functions.items[id].name = profile_format(written, "MPI_F%u", id);
+    for (Id id = 0; id < written->leaves.count; id++)
+        written->leaves.items[id].name = profile_format(written, "MPI_F%u", id);
     written->absent = random_below(random, 2) ? ABSENT_SIZES : 0;
     FILE *out = fdopen(memfd_create("log", 0), "w");
     CHECK(export_ipm(written, out));

@@ -64,7 +64,7 @@ static void check_job(const Profile *read, const Profile *written) {
 }
 
 static void check_paths(const Profile *read, const Profile *written) {
-    EACH_PAIR (functions) {
+    EACH_PAIR (leaves) {
         CHECK_TEXT(a->name, b->name);
         SAME_REST(a, b, kind);
     }
@@ -84,7 +84,7 @@ static void check_paths(const Profile *read, const Profile *written) {
     EACH_PAIR (stacks)
         SAME_REST(a, b, caller);
     EACH_PAIR (paths)
-        SAME_REST(a, b, function);
+        SAME_REST(a, b, leaf);
 }
 
 static void check_comms_and_regions(const Profile *read, const Profile *written) {
@@ -127,7 +127,7 @@ static void check_detail(void *context, RankDetail *read) {
         SAME_REST(a, b, entries);
     }
     EACH_PAIR (positions) {
-        CHECK_EQUAL(a->activity, b->activity);
+        CHECK_EQUAL(a->state, b->state);
         SAME_REST(a, b, for_ns);
     }
     EACH_PAIR (pending) {

@@ -1,6 +1,5 @@
 #include "record/stacks/paths.h"
 
-#include "base/containers.h"
 #include "record/table.h"
 
 #include <dlfcn.h>
@@ -8,7 +7,7 @@
 #include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Table paths = EMPTY_TABLE;
+static Table stacks = EMPTY_TABLE, paths = EMPTY_TABLE;
 static Ref function_records[FUNCTION_COUNT], overflow_paths[FUNCTION_COUNT];
 
 /* The reader ignores what follows a name, so a function's record also carries its id. */
@@ -31,38 +30,71 @@ static Ref function_record(FunctionId id) {
 
 static Ref overflow_path(FunctionId id) {
     if (!overflow_paths[id]) {
-        ImagePath path = {.function = function_record(id), .flags = PATH_OVERFLOW};
+        ImagePath path = {.function = function_record(id)};
         overflow_paths[id] =
             ref_of(store_add(RECORD_PATH, &path, sizeof path, sizeof path, ESSENTIAL));
     }
     return overflow_paths[id];
 }
 
-static size_t path_bytes(const ImagePath *path) {
-    return sizeof *path + path->frame_count * sizeof(ImageFrame);
+static bool is_same_stack(const void *item, const void *key) {
+    const ImageStack *a = item, *b = key;
+    return a->frame.offset == b->frame.offset && a->frame.module == b->frame.module &&
+           a->caller == b->caller && a->cut == b->cut;
 }
 
 static bool is_same_path(const void *item, const void *key) {
-    const ImagePath *known = item, *wanted = key;
-    return known->frame_count == wanted->frame_count &&
-           !memcmp(&known->function, &wanted->function, path_bytes(known) - sizeof(Record));
+    const ImagePath *a = item, *b = key;
+    return a->function == b->function && a->stack == b->stack;
+}
+
+/* 0 past the memory cap. */
+static Ref intern(Table *table, uint64_t hash, TableMatch *matches, const Record *wanted) {
+    void *found = table_find(table, hash, matches, wanted);
+    if (!found && table_reserve(table) &&
+        (found = store_add(wanted->type, wanted, wanted->bytes, wanted->bytes, DETAIL)))
+        table_add(table, hash, found);
+    return ref_of(found);
+}
+
+static Ref intern_stack(const Backtrace *backtrace) {
+    Ref caller = 0;
+    for (size_t i = backtrace->path.frame_count; i--;) {
+        ImageStack stack = {{RECORD_STACK, sizeof stack},
+                            backtrace->frames[i],
+                            caller,
+                            FRAME_NATIVE,
+                            !caller && backtrace->path.flags & PATH_CUT};
+        uint64_t hash = scatter(stack.frame.offset + ((uint64_t)caller << 28) + stack.frame.module);
+        if (!(caller = intern(&stacks, hash, is_same_stack, &stack.record)))
+            break;
+    }
+    return caller;
 }
 
 Ref paths_intern(FunctionId function, Backtrace *backtrace) {
-    ImagePath *wanted = &backtrace->path;
-    size_t bytes = path_bytes(wanted);
     pthread_mutex_lock(&lock);
-    wanted->function = function_record(function);
-    uint64_t hash = hash_bytes(&wanted->function, bytes - sizeof(Record));
-    ImagePath *path = table_find(&paths, hash, is_same_path, wanted);
-    if (!path && table_reserve(&paths)) {
-        path = store_add(RECORD_PATH, wanted, bytes, bytes, DETAIL);
-        if (path)
-            table_add(&paths, hash, path);
-    }
-    Ref ref = path ? ref_of(path) : overflow_path(function);
+    ImagePath path = {{RECORD_PATH, sizeof path}, function_record(function), 0};
+    path.stack = intern_stack(backtrace);
+    uint64_t hash = scatter((uint64_t)path.function << 32 | path.stack);
+    Ref ref = path.stack ? intern(&paths, hash, is_same_path, &path.record) : 0;
+    ref = ref ? ref : overflow_path(function);
     pthread_mutex_unlock(&lock);
     return ref;
+}
+
+bool paths_has_backtrace(Ref path, const Backtrace *backtrace) {
+    Ref next = ((const ImagePath *)record_at(path))->stack;
+    const ImageStack *stack = NULL;
+    size_t depth = 0;
+    for (; next && depth < backtrace->path.frame_count; next = stack->caller, depth++) {
+        stack = record_at(next);
+        if (stack->frame.offset != backtrace->frames[depth].offset ||
+            stack->frame.module != backtrace->frames[depth].module)
+            return false;
+    }
+    return !stack || (!next && depth == backtrace->path.frame_count &&
+                      stack->cut == (backtrace->path.flags == PATH_CUT));
 }
 
 Ref paths_overflow(FunctionId function) {

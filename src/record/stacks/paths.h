@@ -6,12 +6,18 @@
 #include "record/store.h"
 
 typedef struct {
-    ImagePath path;
-    ImageFrame frames[IMAGE_MAX_FRAMES];
+    struct {
+        uint16_t flags; /* PathFlag */
+        uint16_t frame_count;
+    } path;
+    ImageFrame frames[IMAGE_MAX_FRAMES]; /* innermost first */
 } Backtrace;
 
 /* Finds or adds the path. Past the memory cap it gives the function's overflow path. */
 Ref paths_intern(FunctionId function, Backtrace *backtrace);
+
+/* An overflow path has any backtrace. */
+bool paths_has_backtrace(Ref path, const Backtrace *backtrace);
 
 Ref paths_overflow(FunctionId function);
 FunctionId paths_function(Ref path);

@@ -121,7 +121,7 @@ static void walk_frames(Unwinder *unwinder, void *context) {
 }
 
 void walk_stack(Walk *walk, Table *layouts, Entry entry) {
-    walk->backtrace.path = (ImagePath){0};
+    walk->backtrace.path.flags = walk->backtrace.path.frame_count = 0;
     walk->repeatable = true;
     walk->step_count = 0;
     uintptr_t address = plain_address(read_slot(walk, STEP_RETURN, (uintptr_t)(entry.record + 1)));
@@ -145,12 +145,7 @@ static void walk_plainly(Unwinder *unwinder, void *context) {
 }
 
 bool walk_confirms(Ref path, Entry entry) {
-    const ImagePath *found = record_at(path);
     PlainWalk plain = {.entry = entry};
     unwinder_run(walk_plainly, &plain);
-    return found->flags == PATH_OVERFLOW ||
-           (found->flags == plain.backtrace.path.flags &&
-            found->frame_count == plain.backtrace.path.frame_count &&
-            !memcmp(found->frames, plain.backtrace.frames,
-                    found->frame_count * sizeof(ImageFrame)));
+    return paths_has_backtrace(path, &plain.backtrace);
 }

@@ -87,7 +87,7 @@ static void add_cost(const Summary *summary, Cost *cost, const Spot *spot, uint6
 }
 
 static FunctionKind kind_at(const Summary *summary, const Spot *spot) {
-    return summary->profile->functions.items[spot->row.function].kind;
+    return summary->profile->leaves.items[spot->row.function].kind;
 }
 
 static bool is_file_io(const Summary *summary, const Spot *spot) {

@@ -11,7 +11,7 @@ static const double SHORTEST_STALL_NS = 1e9;
 enum { MOST_ROLES = 16 };
 
 /* What a wait or test waits for is decided by the call that posted the request. */
-static const Function *operation_at(const Summary *summary, Id spot) {
+static const Leaf *operation_at(const Summary *summary, Id spot) {
     Id origin = summary->spots.items[spot].posted_at;
     return spot_function(summary, origin == NO_ID ? spot : origin);
 }

@@ -110,7 +110,7 @@ static void gather_parts(struct RegionWork *work, const RankDetail *detail) {
         Part *part = &work->by_region[cell->key.region];
         part->present = true;
         cell_add(&part->mpi, cell);
-        if (path_function(work->profile, cell->key.path)->kind == KIND_REDUCTION)
+        if (path_leaf(work->profile, cell->key.path)->kind == KIND_REDUCTION)
             part->reductions += cell->calls;
     }
 }

@@ -31,7 +31,7 @@ static void find_spots(Summary *summary) {
     Index known = {0};
     for (Id id = 0; id < profile->paths.count; id++) {
         const Path *path = &profile->paths.items[id];
-        Id key[] = {path->function, path->site};
+        Id key[] = {path->leaf, path->site};
         summary->path_spots[id] = index_add(&known, key, sizeof key);
         if (summary->path_spots[id] == summary->spots.count)
             *VEC_ADD(summary->spots) = (Spot){.row = {.function = key[0], .site = key[1]},
@@ -50,13 +50,13 @@ Summary *summary_new(Profile *profile) {
     VEC_GROW(summary->ranks, profile->ranks.count);
     VEC_GROW(summary->comms, profile->comms.count);
     VEC_GROW(summary->stays, 1); /* so that its items are never NULL */
-    for (Id id = 0; id < profile->functions.count; id++)
+    for (Id id = 0; id < profile->leaves.count; id++)
         *VEC_ADD(summary->functions) = (CallRow){.function = id, .site = NO_ID};
 
     struct SummaryWork *work = summary->work = allocate(1, sizeof *work);
     work->visits = allocate(summary->spots.count, sizeof *work->visits);
     work->longest_awaited = allocate(summary->spots.count, sizeof *work->longest_awaited);
-    work->function_ns = allocate(profile->functions.count, sizeof *work->function_ns);
+    work->function_ns = allocate(profile->leaves.count, sizeof *work->function_ns);
     work->nodes = allocate(profile->ranks.count, sizeof *work->nodes);
     for (size_t i = 0; i < profile->ranks.count; i++) {
         const Rank *rank = &profile->ranks.items[i];
@@ -130,7 +130,7 @@ static void add_to_spot(Summary *summary, FunctionKind kind, const Cell *cell) {
 
 static void add_cell(Summary *summary, int32_t rank, const Cell *cell) {
     const Profile *profile = summary->profile;
-    FunctionKind kind = path_function(profile, cell->key.path)->kind;
+    FunctionKind kind = path_leaf(profile, cell->key.path)->kind;
     add_to_spot(summary, kind, cell);
     if (cell->key.comm != NO_ID)
         cell_add(&summary->comms.items[cell->key.comm], cell);
@@ -197,7 +197,7 @@ static void add_long_call(Summary *summary, int32_t rank, const LongCall *call) 
     size_t place = summary->long_calls.count;
     while (place && summary->long_calls.items[place - 1].call.time_ns < call->time_ns)
         place--;
-    if (place == MOST_LONG_CALLS || path_function(summary->profile, call->path)->kind == KIND_INIT)
+    if (place == MOST_LONG_CALLS || path_leaf(summary->profile, call->path)->kind == KIND_INIT)
         return;
     if (summary->long_calls.count < MOST_LONG_CALLS)
         VEC_GROW(summary->long_calls, summary->long_calls.count + 1);

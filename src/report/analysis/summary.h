@@ -127,8 +127,8 @@ void summary_free(Summary *summary);
 /* All three steps. Returns NULL, with the reason in profile->error, if the scan fails. */
 Summary *summary_of(Profile *profile);
 
-static inline const Function *spot_function(const Summary *summary, Id spot) {
-    return &summary->profile->functions.items[summary->spots.items[spot].row.function];
+static inline const Leaf *spot_function(const Summary *summary, Id spot) {
+    return &summary->profile->leaves.items[summary->spots.items[spot].row.function];
 }
 
 static inline const Site *spot_site(const Summary *summary, Id spot) {

@@ -54,7 +54,7 @@ static Route *find_routes(Tree *tree, Profile *profile, TreeDirection direction)
     Index known = {0};
     Names names = {0};
     for (Id path = 0; path < profile->paths.count; path++) {
-        const Function *function = path_function(profile, path);
+        const Leaf *function = path_leaf(profile, path);
         routes[path].last = NO_ID;
         if (function->kind == KIND_INIT)
             continue;

@@ -11,7 +11,7 @@ const char *const kind_names[KIND_COUNT] = {
     [KIND_BARRIER] = "barrier",     [KIND_COLLECTIVE] = "collective",
     [KIND_REDUCTION] = "reduction", [KIND_RMA] = "rma",
     [KIND_RMA_SYNC] = "rma_sync",   [KIND_IO] = "io",
-    [KIND_MANAGE] = "manage",
+    [KIND_MANAGE] = "manage",       [KIND_OUTSIDE] = "outside",
 };
 
 const char *const rank_state_names[RANK_STATE_COUNT] = {

@@ -129,7 +129,7 @@ static const char *recorded_skip(const Profile *profile) {
 Layers *layers_new(const Profile *profile) {
     Layers *layers = allocate(1, sizeof *layers);
     layers->skipped = format_text("%s,%s", recorded_skip(profile), setting_text(SETTING_SKIP));
-    VEC_EACH (function, profile->functions) {
+    VEC_EACH (function, profile->leaves) {
         char *name = lower_case(function->name);
         index_add(&layers->mpi_functions, name, strlen(name));
         free(name);

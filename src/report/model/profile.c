@@ -1,5 +1,6 @@
 #include "report/model/profile.h"
 
+#include "base/functions.h"
 #include "report/model/waiting.h"
 
 #include <stdarg.h>
@@ -18,11 +19,11 @@ void profile_free(Profile *profile) {
         return;
     if (profile->source.close)
         profile->source.close(profile->source.state);
-    void *arrays[] = {profile->settings.items, profile->notes.items,     profile->nodes.items,
-                      profile->ranks.items,    profile->functions.items, profile->modules.items,
-                      profile->symbols.items,  profile->frames.items,    profile->stacks.items,
-                      profile->paths.items,    profile->sites.items,     profile->groups.items,
-                      profile->comms.items,    profile->regions.items,   profile->floors.items};
+    void *arrays[] = {profile->settings.items, profile->notes.items,   profile->nodes.items,
+                      profile->ranks.items,    profile->leaves.items,  profile->modules.items,
+                      profile->symbols.items,  profile->frames.items,  profile->stacks.items,
+                      profile->paths.items,    profile->sites.items,   profile->groups.items,
+                      profile->comms.items,    profile->regions.items, profile->floors.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     Index *indexes = (Index *)&profile->index;
@@ -75,9 +76,15 @@ Id profile_node(Profile *profile, const char *host) {
     return INTERN(nodes, host, host);
 }
 
-Id profile_function(Profile *profile, const char *name, FunctionKind kind, unsigned traits) {
-    Function function = {profile_text(profile, name), kind, traits};
-    return INTERN(functions, function.name, function);
+/* Older profiles lack the traits that wrappers.def has gained since. */
+Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned traits) {
+    Leaf leaf = {profile_text(profile, name), kind, traits};
+    size_t known = profile->leaves.count;
+    Id id = INTERN(leaves, leaf.name, leaf);
+    const FunctionInfo *defined = id == known ? function_named(name) : NULL;
+    if (defined)
+        profile->leaves.items[id].traits |= defined->traits;
+    return id;
 }
 
 Id profile_module(Profile *profile, const char *path, const char *build_id) {
@@ -98,9 +105,9 @@ Id profile_stack(Profile *profile, Id caller, Id frame) {
     return INTERN(stacks, stack, stack);
 }
 
-Id profile_path(Profile *profile, Id function, Id stack, unsigned flags) {
-    uint32_t key[] = {function, stack, flags};
-    Path path = {.function = function, .stack = stack, .flags = flags, .site = NO_ID};
+Id profile_path(Profile *profile, Id leaf, Id stack, unsigned flags) {
+    uint32_t key[] = {leaf, stack, flags};
+    Path path = {.leaf = leaf, .stack = stack, .flags = flags, .site = NO_ID};
     return INTERN(paths, key, path);
 }
 

@@ -13,13 +13,18 @@
 #include "base/containers.h"
 #include "base/vocabulary.h"
 
-enum { MOST_RANKS = 1 << 22 }; /* readers refuse more */
+/* Readers refuse more. */
+enum {
+    MOST_RANKS = 1 << 22,
+    MOST_NESTING = 1024 /* frames in a stack, symbols in a frame, regions within regions */
+};
 
+/* What ends a path: an MPI function, or with KIND_OUTSIDE an Activity. */
 typedef struct {
     const char *name;
     FunctionKind kind;
     unsigned traits; /* FunctionTrait */
-} Function;
+} Leaf;
 
 typedef struct {
     const char *path, *build_id;
@@ -48,9 +53,9 @@ typedef struct {
     Id frame;
 } Stack;
 
-/* An MPI function called from a stack. */
+/* A stack with a leaf: an MPI call, or what a sample saw. */
 typedef struct {
-    Id function, stack;
+    Id leaf, stack;
     unsigned flags; /* PathFlag */
     Id site;        /* derived: see sites.h */
     /* The highest of any rank; stored, and merged by profile_raise_path(). See waiting.h. */
@@ -172,11 +177,11 @@ typedef struct {
     uint64_t misnested; /* ends without a begin, and begins that were never ended */
 } RegionTotals;
 
-typedef enum { THREAD_OUTSIDE, THREAD_IN_CALL, THREAD_POLLING } Activity;
+typedef enum { THREAD_OUTSIDE, THREAD_IN_CALL, THREAD_POLLING } ThreadState;
 
 /* Where a thread was when a run was cut short. */
 typedef struct {
-    Activity activity;
+    ThreadState state;
     uint64_t for_ns;
     Id path, comm; /* of the call under way, or else of the last one */
     int32_t partner, tag;
@@ -244,7 +249,7 @@ struct Profile {
     VEC(const char *) nodes;
     VEC(Rank) ranks;    /* all of MPI_COMM_WORLD */
     int32_t first_rank; /* of `ranks`; 0 but in the middle of a merge: see merge.h */
-    VEC(Function) functions;
+    VEC(Leaf) leaves;
     VEC(Module) modules;
     VEC(Symbol) symbols;
     VEC(Frame) frames;
@@ -259,8 +264,8 @@ struct Profile {
     bool will_rescan; /* set before opening, so that a pipe's data is kept; not stored */
     char *error;      /* why the last operation failed */
     struct {
-        Index texts, notes, nodes, functions, modules, frames, stacks, paths, groups, comms,
-            regions, floors;
+        Index texts, notes, nodes, leaves, modules, frames, stacks, paths, groups, comms, regions,
+            floors;
     } index;
 };
 
@@ -276,11 +281,11 @@ const char *profile_format(Profile *profile, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void profile_note(Profile *profile, const char *sentence);
 Id profile_node(Profile *profile, const char *host);
-Id profile_function(Profile *profile, const char *name, FunctionKind kind, unsigned traits);
+Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned traits);
 Id profile_module(Profile *profile, const char *path, const char *build_id);
 Id profile_frame(Profile *profile, Id module, uint64_t offset);
 Id profile_stack(Profile *profile, Id caller, Id frame);
-Id profile_path(Profile *profile, Id function, Id stack, unsigned flags);
+Id profile_path(Profile *profile, Id leaf, Id stack, unsigned flags);
 Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count);
 Id profile_comm(Profile *profile, Id group, Id remote_group, uint32_t ordinal);
 Id profile_region(Profile *profile, Id parent, const char *name);
@@ -291,8 +296,8 @@ void profile_raise_path(Profile *profile, Id path, uint64_t work_ns, uint64_t ji
 /* Whether any rank is missing or did not reach MPI_Finalize. */
 bool profile_is_partial(const Profile *profile);
 
-static inline const Function *path_function(const Profile *profile, Id path) {
-    return &profile->functions.items[profile->paths.items[path].function];
+static inline const Leaf *path_leaf(const Profile *profile, Id path) {
+    return &profile->leaves.items[profile->paths.items[path].leaf];
 }
 
 /* Visits each rank's detail, which is valid during the visit only. A running job can be scanned
@@ -322,7 +327,7 @@ static inline Traffic traffic_of(const Cell *cell) {
 }
 
 /* The time in such a function says nothing of the speed of its transfers. */
-static inline bool only_starts_transfers(const Function *function) {
+static inline bool only_starts_transfers(const Leaf *function) {
     return function->traits & TRAIT_NONBLOCKING || function->kind == KIND_POST ||
            function->kind == KIND_RMA;
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* What even a poor network achieves. A call that takes longer was held up by something else. */
 static const double SLOW_LATENCY_NS = 1e6, SLOW_NS_PER_BYTE = 20;
@@ -19,13 +18,13 @@ static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
 
 /* FloorKey.variant. Stored in profiles: add to the end, and never renumber. */
 typedef enum {
-    PART_SENDER,   /* of a point-to-point message */
-    PART_RECEIVER, /* of a point-to-point message, or an end of a rooted collective that obtains */
-    PART_GIVER,    /* an end of a rooted collective that only gives, and so may leave early */
-    PART_PEER,     /* of a call that all ranks leave together */
-    PART_SETUP,    /* as PART_PEER, but slow by nature */
-    PART_NONE      /* does not wait for other ranks */
-} Part;
+    SIDE_SENDER,   /* of a point-to-point message */
+    SIDE_RECEIVER, /* of a point-to-point message, or an end of a rooted collective that obtains */
+    SIDE_GIVER,    /* an end of a rooted collective that only gives, and so may leave early */
+    SIDE_PEER,     /* of a call that all ranks leave together */
+    SIDE_SETUP,    /* as SIDE_PEER, but slow by nature */
+    SIDE_NONE      /* does not wait for other ranks */
+} Side;
 
 /* A cell's claim to waiting, and what it has been granted so far. */
 typedef struct {
@@ -68,50 +67,49 @@ double cell_jitter_ns(const Cell *cell) {
     return excess > 0 ? sqrt(excess) : 0;
 }
 
-static Part collective_part(const Function *function, const Cell *cell) {
+static Side collective_side(const Leaf *function, const Cell *cell) {
     if (!(function->traits & TRAIT_ROOTED))
-        return PART_PEER;
-    return cell->bytes_sent && !cell->bytes_received ? PART_GIVER : PART_RECEIVER;
+        return SIDE_PEER;
+    return cell->bytes_sent && !cell->bytes_received ? SIDE_GIVER : SIDE_RECEIVER;
 }
 
-static Part awaited_part(const Profile *profile, const Cell *cell) {
+static Side awaited_side(const Profile *profile, const Cell *cell) {
     if (cell->key.origin == NO_ID)
-        return PART_RECEIVER;
-    const Function *origin = path_function(profile, cell->key.origin);
+        return SIDE_RECEIVER;
+    const Leaf *origin = path_leaf(profile, cell->key.origin);
     if (origin->kind == KIND_IO)
-        return PART_NONE;
-    /* MPI_Isend, MPI_Ssend_init and so on: the kind of a posting call does not give its side. */
-    return strcasestr(origin->name, "send") ? PART_SENDER : PART_RECEIVER;
+        return SIDE_NONE;
+    return origin->traits & TRAIT_SENDS ? SIDE_SENDER : SIDE_RECEIVER;
 }
 
-static Part part_of(const Profile *profile, const Cell *cell) {
-    const Function *function = path_function(profile, cell->key.path);
+static Side side_of(const Profile *profile, const Cell *cell) {
+    const Leaf *function = path_leaf(profile, cell->key.path);
     if (!cell->calls || function->traits & TRAIT_NONBLOCKING || cell->key.partner == PARTNER_NULL)
-        return PART_NONE;
+        return SIDE_NONE;
     switch (function->kind) {
     case KIND_SEND:
-        return PART_SENDER;
+        return SIDE_SENDER;
     case KIND_RECEIVE:
     case KIND_RMA_SYNC:
-        return PART_RECEIVER;
+        return SIDE_RECEIVER;
     case KIND_WAIT:
     case KIND_POLL:
-        return awaited_part(profile, cell);
+        return awaited_side(profile, cell);
     case KIND_BARRIER:
     case KIND_COLLECTIVE:
     case KIND_REDUCTION:
-        return collective_part(function, cell);
+        return collective_side(function, cell);
     case KIND_MANAGE:
     case KIND_FINALIZE:
-        return PART_SETUP;
+        return SIDE_SETUP;
     default:
-        return PART_NONE;
+        return SIDE_NONE;
     }
 }
 
-static FloorKey floor_key(const Profile *profile, const Cell *cell, Part part) {
-    Id function = profile->paths.items[cell->key.path].function;
-    return (FloorKey){function, cell->key.comm, cell->key.size, part};
+static FloorKey floor_key(const Profile *profile, const Cell *cell, Side side) {
+    Id function = profile->paths.items[cell->key.path].leaf;
+    return (FloorKey){function, cell->key.comm, cell->key.size, side};
 }
 
 /* The successful polls at each path of one rank: as many as the polling loops that it ran there. */
@@ -123,7 +121,7 @@ typedef struct {
 static Loops count_loops(const Profile *profile, const RankDetail *detail) {
     Loops loops = {0};
     VEC_EACH (cell, detail->cells) {
-        if (path_function(profile, cell->key.path)->kind != KIND_POLL ||
+        if (path_leaf(profile, cell->key.path)->kind != KIND_POLL ||
             cell->key.size == SIZE_EMPTY_POLL)
             continue;
         Id id = index_add(&loops.paths, &cell->key.path, sizeof(Id));
@@ -164,7 +162,7 @@ static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loop
 }
 
 static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) {
-    bool is_io = path_function(profile, cell->key.path)->kind == KIND_IO;
+    bool is_io = path_leaf(profile, cell->key.path)->kind == KIND_IO;
     return (double)cell->compute_ns - idle_ns + (is_io ? (double)cell->time_ns : 0);
 }
 
@@ -181,9 +179,9 @@ void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
     VEC_EACH (cell, detail->cells) {
         if (!cell->calls)
             continue;
-        Part part = part_of(profile, cell);
-        if (part != PART_NONE && cell->key.size != SIZE_EMPTY_POLL)
-            profile_lower_floor(profile, floor_key(profile, cell, part), cell->shortest_ns);
+        Side side = side_of(profile, cell);
+        if (side != SIDE_NONE && cell->key.size != SIZE_EMPTY_POLL)
+            profile_lower_floor(profile, floor_key(profile, cell, side), cell->shortest_ns);
         Id id = index_add(&paths, &cell->key.path, sizeof(Id));
         VEC_GROW(sums, id + 1);
         double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
@@ -226,9 +224,9 @@ WaitEstimator *waiting_estimator_new(const Profile *profile) {
         estimator->all_busy_ns += fmax((double)rank->work_ns, (double)rank_outside_ns(rank));
     }
     VEC_EACH (floor, profile->floors) {
-        if (floor->key.variant == PART_SENDER && floor->key.size < SIZE_COUNT)
+        if (floor->key.variant == SIDE_SENDER && floor->key.size < SIZE_COUNT)
             lower(&estimator->send_floor_ns[floor->key.size], (double)floor->shortest_ns);
-        if (floor->key.variant == PART_PEER && spans_all_ranks(profile, floor->key.comm))
+        if (floor->key.variant == SIDE_PEER && spans_all_ranks(profile, floor->key.comm))
             lower(&estimator->latency_ns, (double)floor->shortest_ns);
     }
     return estimator;
@@ -247,14 +245,14 @@ static Claim polling_claim(Cell *cell, double idle_ns, const Loops *loops) {
                    .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
 }
 
-static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Part part) {
+static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Side side) {
     const Profile *profile = estimator->profile;
-    FloorKey key = floor_key(profile, cell, part);
+    FloorKey key = floor_key(profile, cell, side);
     Id id = index_find(&profile->index.floors, &key, sizeof key);
     double floor =
         (double)(id == NO_ID ? cell->shortest_ns : profile->floors.items[id].shortest_ns);
     /* The last rank to reach a collective never waits, but a receiver may wait every time. */
-    bool together = part == PART_PEER || part == PART_SETUP;
+    bool together = side == SIDE_PEER || side == SIDE_SETUP;
     double least = floor;
     if (!together && key.size < SIZE_COUNT)
         least = fmin(floor, estimator->send_floor_ns[key.size]);
@@ -266,7 +264,7 @@ static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Part par
                    .span_ns = (double)cell->time_ns,
                    .floor_ns = calls * floor,
                    .least_ns = calls * least,
-                   .slow_ns = part == PART_SETUP ? INFINITY : calls * slow,
+                   .slow_ns = side == SIDE_SETUP ? INFINITY : calls * slow,
                    .noise_ns = calls * (least + FAST_LATENCY_NS + bytes * FAST_NS_PER_BYTE)};
 }
 
@@ -332,14 +330,14 @@ static Budgets collect_claims(WaitEstimator *estimator, RankDetail *detail) {
         if (!cell->calls)
             continue;
         add_path_budget(estimator, detail->rank, cell->key.path, &budgets);
-        Part part = part_of(profile, cell);
+        Side side = side_of(profile, cell);
         if (cell->synchronised_ns) {
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
             budgets.known_ns += (double)cell->wait_ns;
-        } else if (part != PART_NONE && cell->key.size == SIZE_EMPTY_POLL) {
+        } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
             *next++ = polling_claim(cell, idle_gaps_ns(rank, cell, &loops), &loops);
-        } else if (part != PART_NONE) {
-            *next++ = blocking_claim(estimator, cell, part);
+        } else if (side != SIDE_NONE) {
+            *next++ = blocking_claim(estimator, cell, side);
         }
     }
     estimator->claims.count = (size_t)(next - estimator->claims.items);

@@ -38,7 +38,7 @@ static const char *describe_envelope(Profile *profile, const char *relation, int
 }
 
 static const char *describe_arguments(Profile *profile, const Position *position) {
-    const Function *function = path_function(profile, position->path);
+    const Leaf *function = path_leaf(profile, position->path);
     const char *relation = function->traits & TRAIT_ROOTED  ? "rooted at"
                            : function->kind == KIND_SEND    ? "to"
                            : function->kind == KIND_RECEIVE ? "from"
@@ -52,8 +52,7 @@ static bool has_same_arguments(const Position *a, const Position *b) {
 
 static void print_arguments(const Page *page, const Whereabouts *group) {
     const ThreadAt *first = group->threads.items;
-    const char *label =
-        first->position.activity == THREAD_OUTSIDE ? "  Last call  " : "  Call       ";
+    const char *label = first->position.state == THREAD_OUTSIDE ? "  Last call  " : "  Call       ";
     bool all_same = true;
     VEC_EACH (thread, group->threads)
         all_same &= has_same_arguments(&thread->position, &first->position);

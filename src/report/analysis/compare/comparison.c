@@ -54,7 +54,7 @@ static void add_whole(Comparison *comparison, size_t run) {
 static void add_functions(Comparison *comparison, size_t run, Index *labels) {
     const Summary *summary = comparison->runs[run];
     VEC_EACH (row, summary->functions) {
-        const Function *function = &summary->profile->functions.items[row->function];
+        const Leaf *function = &summary->profile->leaves.items[row->function];
         if (!row->time.ranks)
             continue;
         Item *item = find_item(comparison, BY_FUNCTION, labels, function->name);

@@ -14,7 +14,7 @@ typedef struct {
     size_t run;
     const Spot *spot;
     const Site *site;
-    const Function *function;
+    const Leaf *function;
     Id item; /* once matched */
 } Member;
 

@@ -83,9 +83,9 @@ static Id value_of_source(const Profile *profile, Key key, Id source) {
         return source;
     switch (key) {
     case KEY_FUNCTION:
-        return profile->paths.items[source].function;
+        return profile->paths.items[source].leaf;
     case KEY_KIND:
-        return path_function(profile, source)->kind;
+        return path_leaf(profile, source)->kind;
     case KEY_SITE:
         return profile->paths.items[source].site;
     case KEY_POSTED_AT:
@@ -131,7 +131,7 @@ static const char *make_label(Profile *profile, Key key, Id value) {
         return profile_text(profile, partner_label((int32_t)value).text);
     switch (key) {
     case KEY_FUNCTION:
-        return profile->functions.items[value].name;
+        return profile->leaves.items[value].name;
     case KEY_KIND:
         return profile_text(profile, kind_names[value]);
     case KEY_PATH:

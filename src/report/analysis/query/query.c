@@ -46,7 +46,7 @@ static uint8_t *find_path_traits(const Profile *profile) {
     for (Id path = 0; path < profile->paths.count; path++) {
         if (profile->paths.items[path].flags & PATH_OVERFLOW)
             traits[path] |= IS_OVERFLOW;
-        if (only_starts_transfers(path_function(profile, path)))
+        if (only_starts_transfers(path_leaf(profile, path)))
             traits[path] |= IS_NONBLOCKING;
     }
     return traits;

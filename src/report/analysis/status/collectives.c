@@ -27,8 +27,7 @@ typedef struct {
 } Turn;
 
 static bool is_same_function(const Profile *profile, Id path, Id other_path) {
-    const char *a = path_function(profile, path)->name,
-               *b = path_function(profile, other_path)->name;
+    const char *a = path_leaf(profile, path)->name, *b = path_leaf(profile, other_path)->name;
     while (*a && *a == *b)
         a++, b++;
     /* The large-count form matches the plain one. */
@@ -41,7 +40,7 @@ static int32_t root_of(const Turn *turn, const Participant *member) {
     const Position *position = main_position(turn->waits->status, member->rank);
     bool is_known = position && position->path == member->last_path &&
                     position->comm == turn->comm && position->partner >= 0 &&
-                    path_function(profile, position->path)->traits & TRAIT_ROOTED &&
+                    path_leaf(profile, position->path)->traits & TRAIT_ROOTED &&
                     profile->comms.items[turn->comm].remote_group == NO_ID;
     return is_known ? position->partner : NO_ROOT;
 }

@@ -13,7 +13,7 @@ static const char *describe_step(const Waits *waits, Id rank, Id through, Id awa
     const Position *position = main_position(waits->status, (int32_t)rank);
     bool for_anyone = !is_rank(waits, through) && !waits->graph.items[through].needs_all;
     return profile_format(
-        profile, "%s in %s for %srank %u", position->activity == THREAD_POLLING ? "polls" : "waits",
+        profile, "%s in %s for %srank %u", position->state == THREAD_POLLING ? "polls" : "waits",
         call_label(profile, position->path), for_anyone ? "any rank, such as " : "", awaited);
 }
 
@@ -62,7 +62,7 @@ static void diagnose_tags(const Waits *waits) {
     for (int32_t rank = 0; (size_t)rank < status->ranks.count; rank++) {
         const Position *position = main_position(status, rank);
         if (!waits->graph.items[rank].awaited.count || position->tag < 0 ||
-            path_function(status->profile, position->path)->kind != KIND_RECEIVE ||
+            path_leaf(status->profile, position->path)->kind != KIND_RECEIVE ||
             messages_in_flight(waits, (Channel){rank, position->partner, position->comm}) <= 0)
             continue;
         *VEC_ADD(status->diagnosis) = profile_format(
@@ -90,7 +90,7 @@ static Cause cause_at(const Waits *waits, int32_t number) {
         return NO_CAUSE;
     if (has_finalized(waits->status, number))
         return HAS_FINALIZED;
-    return position && position->activity == THREAD_OUTSIDE ? IS_OUTSIDE : NO_CAUSE;
+    return position && position->state == THREAD_OUTSIDE ? IS_OUTSIDE : NO_CAUSE;
 }
 
 static void diagnose_cause(const Waits *waits, Cause cause) {

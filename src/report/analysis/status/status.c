@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 const char *call_label(Profile *profile, Id path) {
-    return profile_format(profile, "%s at %s", path_function(profile, path)->name,
+    return profile_format(profile, "%s at %s", path_leaf(profile, path)->name,
                           profile->sites.items[profile->paths.items[path].site].place);
 }
 
@@ -59,19 +59,19 @@ static const char *describe(Profile *profile, const Whereabouts *group) {
                               rank->state == RANK_FINALIZED ? "reached MPI_Finalize"
                                                             : "no thread is using MPI");
     const char *call = call_label(profile, position->path), *time = duration_label(profile, group);
-    if (position->activity == THREAD_OUTSIDE)
+    if (position->state == THREAD_OUTSIDE)
         return profile_format(profile, "%soutside MPI for %s, last call %s", fate, time, call);
     return profile_format(profile, "%s%s%s for %s", fate,
-                          position->activity == THREAD_POLLING ? "polling with " : "", call, time);
+                          position->state == THREAD_POLLING ? "polling with " : "", call, time);
 }
 
 static void join_group(Status *status, Index *groups, int32_t number, Position position) {
     Profile *profile = status->profile;
     const Rank *rank = &profile->ranks.items[number];
     uint64_t key[] = {(uintptr_t)fate_label(profile, rank), rank->state == RANK_FINALIZED,
-                      position.activity, NO_ID, NO_ID};
+                      position.state, NO_ID, NO_ID};
     if (position.path != NO_ID) {
-        key[3] = profile->paths.items[position.path].function;
+        key[3] = profile->paths.items[position.path].leaf;
         key[4] = profile->paths.items[position.path].site;
     }
     Id id = index_add(groups, key, sizeof key);

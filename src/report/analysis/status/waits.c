@@ -28,7 +28,7 @@ bool is_settled(const Waits *waits, int32_t rank, uint64_t for_ns) {
 const Position *main_position(const Status *status, int32_t rank) {
     const Position *best = NULL;
     SLICE_EACH (position, status->positions, status->ranks.items[rank].positions) {
-        int rise = best ? !!position->activity - !!best->activity : 1;
+        int rise = best ? !!position->state - !!best->state : 1;
         if (rise > 0 || (!rise && position->for_ns > best->for_ns))
             best = position;
     }
@@ -38,7 +38,7 @@ const Position *main_position(const Status *status, int32_t rank) {
 bool has_finalized(const Status *status, int32_t rank) {
     const Position *position = main_position(status, rank);
     return status->profile->ranks.items[rank].state == RANK_FINALIZED ||
-           (position && path_function(status->profile, position->path)->kind == KIND_FINALIZE);
+           (position && path_leaf(status->profile, position->path)->kind == KIND_FINALIZE);
 }
 
 /* A thread outside MPI may yet send what the others wait for. How the rank ended later does not
@@ -46,7 +46,7 @@ bool has_finalized(const Status *status, int32_t rank) {
 static bool is_waiting(const Waits *waits, int32_t rank) {
     const Status *status = waits->status;
     SLICE_EACH (position, status->positions, status->ranks.items[rank].positions)
-        if (position->activity == THREAD_OUTSIDE || !is_settled(waits, rank, position->for_ns))
+        if (position->state == THREAD_OUTSIDE || !is_settled(waits, rank, position->for_ns))
             return false;
     return status->ranks.items[rank].positions.count &&
            rank_last_seen(summary_of_rank(waits, rank)) >= waits->settled_at;
@@ -91,7 +91,7 @@ static void list_needs(const Waits *waits, int32_t rank, Needs *needs) {
                 (Need){request->kind, request->path, request->comm, request->partner};
     bool awaits_requests = needs->count;
     SLICE_EACH (position, status->positions, status->ranks.items[rank].positions) {
-        FunctionKind kind = path_function(status->profile, position->path)->kind;
+        FunctionKind kind = path_leaf(status->profile, position->path)->kind;
         if (!awaits_requests || (kind != KIND_WAIT && kind != KIND_POLL))
             *VEC_ADD(*needs) =
                 (Need){kind_of_need(kind), position->path, position->comm, position->partner};
@@ -101,7 +101,7 @@ static void list_needs(const Waits *waits, int32_t rank, Needs *needs) {
 static void count_messages(void *context, RankDetail *detail) {
     Waits *waits = context;
     VEC_EACH (cell, detail->cells) {
-        FunctionKind kind = path_function(waits->status->profile, cell->key.path)->kind;
+        FunctionKind kind = path_leaf(waits->status->profile, cell->key.path)->kind;
         if (cell->key.partner < 0 || kind < KIND_SEND || kind > KIND_POLL)
             continue;
         Channel out = {cell->key.partner, detail->rank, cell->key.comm};
@@ -255,9 +255,9 @@ static void link_rank(Waits *waits, int32_t rank, const Needs *needs) {
         has_certain |= targets[i].is_certain;
         has_unknown |= targets[i].node == NO_ID;
     }
-    const char *call = path_function(status->profile, main_position(status, rank)->path)->name;
+    const Leaf *call = path_leaf(status->profile, main_position(status, rank)->path);
     bool needs_all = has_certain && status->ranks.items[rank].positions.count == 1 &&
-                     !strstr(call, "any") && !strstr(call, "some");
+                     !(call->traits & TRAIT_AWAITS_ANY);
     waits->graph.items[rank].needs_all = needs_all;
     for (size_t i = 0; i < needs->count; i++)
         if (needs_all ? targets[i].is_certain : !has_unknown)

@@ -30,22 +30,22 @@ static void decode_thread(Decoder *decoder, const ImageThread *thread, Index *aw
     Id path = thread->ended ? NO_ID : decode_path(decoder, thread->path);
     if (path == NO_ID)
         return;
-    FunctionKind kind = path_function(decoder->profile, path)->kind;
-    Activity activity = is_polling(decoder, thread, kind) ? THREAD_POLLING
+    FunctionKind kind = path_leaf(decoder->profile, path)->kind;
+    ThreadState state = is_polling(decoder, thread, kind) ? THREAD_POLLING
                         : thread->entered                 ? THREAD_IN_CALL
                                                           : THREAD_OUTSIDE;
     Ticks since[] = {[THREAD_OUTSIDE] = thread->left,
                      [THREAD_IN_CALL] = thread->entered,
                      [THREAD_POLLING] = thread->polling_since};
-    *VEC_ADD(detail->positions) = (Position){activity,
-                                             decode_age(decoder, since[activity]),
+    *VEC_ADD(detail->positions) = (Position){state,
+                                             decode_age(decoder, since[state]),
                                              path,
                                              decode_comm(decoder, thread->comm),
                                              decode_partner(decoder, thread->partner),
                                              decode_tag(thread->tag)};
     /* A probe takes no requests: the handles are then those of some earlier call. */
-    bool probes = strstr(path_function(decoder->profile, path)->name, "probe");
-    if (activity == THREAD_POLLING ? !probes : activity == THREAD_IN_CALL && kind == KIND_WAIT)
+    bool probes = path_leaf(decoder->profile, path)->traits & TRAIT_PROBES;
+    if (state == THREAD_POLLING ? !probes : state == THREAD_IN_CALL && kind == KIND_WAIT)
         add_awaited(thread, awaited);
 }
 

@@ -8,13 +8,49 @@
 /* A slot holds one of these, or SLOT_FIRST_ID plus the record's Id. */
 enum { SLOT_NO_RECORD, SLOT_UNSEEN, SLOT_TORN, SLOT_FIRST_ID };
 
-static const size_t least_bytes[] = {
-    [RECORD_FACT] = sizeof(ImageFact),     [RECORD_FUNCTION] = sizeof(ImageFunction),
-    [RECORD_MODULE] = sizeof(ImageModule), [RECORD_PATH] = sizeof(ImagePath),
-    [RECORD_GROUP] = sizeof(ImageGroup),   [RECORD_COMM] = sizeof(ImageComm),
-    [RECORD_CELL] = sizeof(ImageCell),     [RECORD_REQUEST] = sizeof(ImageRequest),
-    [RECORD_THREAD] = sizeof(ImageThread), [RECORD_REGION] = sizeof(ImageRegion),
-    [RECORD_TRACE] = sizeof(ImageTrace)};
+/* A stack spans two slots. The second tells how deep it is and whether it is cut. */
+#define STACK_FACTS 0x80000000U
+enum { IS_CUT = 1, ONE_DEEPER = 2 };
+
+/* Version 1 had no tree of stacks: each path held its whole backtrace, innermost first. */
+typedef struct {
+    Record record;
+    Ref function;
+    uint16_t flags, frame_count;
+    ImageFrame frames[];
+} WholePath;
+
+static const ImageLayout layout_of_version_1 = {.cell_bytes = 156, .region_bytes = 104};
+
+/* Of those whose size is fixed. */
+static const size_t least_bytes[RECORD_TYPE_COUNT] = {[RECORD_FACT] = sizeof(ImageFact),
+                                                      [RECORD_FUNCTION] = sizeof(ImageFunction),
+                                                      [RECORD_MODULE] = sizeof(ImageModule),
+                                                      [RECORD_WHOLE_PATH] = sizeof(WholePath),
+                                                      [RECORD_GROUP] = sizeof(ImageGroup),
+                                                      [RECORD_COMM] = sizeof(ImageComm),
+                                                      [RECORD_REQUEST] = sizeof(ImageRequest),
+                                                      [RECORD_THREAD] = sizeof(ImageThread),
+                                                      [RECORD_TRACE] = sizeof(ImageTrace),
+                                                      [RECORD_LAYOUT] = sizeof(ImageLayout),
+                                                      [RECORD_STACK] = sizeof(ImageStack),
+                                                      [RECORD_PATH] = sizeof(ImagePath),
+                                                      [RECORD_THREAD_TIMES] =
+                                                          sizeof(ImageThreadTimes)};
+
+static bool is_whole(const Decoder *decoder, Record head) {
+    switch (head.type) {
+    case RECORD_CELL:
+        return head.bytes >= decoder->layout.cell_bytes;
+    case RECORD_REGION:
+        return head.bytes > decoder->layout.region_bytes &&
+               head.bytes >= sizeof(Record) + sizeof(Ref);
+    case RECORD_SAMPLE_CELL:
+        return head.bytes >= decoder->layout.sample_cell_bytes;
+    default:
+        return head.type && head.type < RECORD_TYPE_COUNT && head.bytes >= least_bytes[head.type];
+    }
+}
 
 static const Record *record_at(const Decoder *decoder, size_t offset) {
     return (const Record *)((const char *)decoder->header + offset);
@@ -31,8 +67,9 @@ static void find_records(Decoder *decoder) {
         Record head = *record;
         if (!head.bytes || head.bytes % IMAGE_ALIGNMENT || head.bytes > decoder->bytes - offset)
             break;
-        if (head.type >= RECORD_FACT && head.type <= RECORD_TRACE &&
-            head.bytes >= least_bytes[head.type]) {
+        if (is_whole(decoder, head)) {
+            if (head.type == RECORD_LAYOUT && offset == sizeof(ImageHeader))
+                decoder->layout = *(const ImageLayout *)record;
             *VEC_ADD(decoder->records[head.type]) = record;
             decoder->slots[offset / IMAGE_ALIGNMENT] = SLOT_UNSEEN;
         }
@@ -78,6 +115,8 @@ static void find_end(Decoder *decoder, ClockReading taken) {
     }
 }
 
+static void intern_stacks(Decoder *decoder);
+
 bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
     const ImageHeader *header = image->header;
     if (image->bytes < sizeof *header || image->bytes > UINT32_MAX || header->used < sizeof *header)
@@ -90,16 +129,17 @@ bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
                             MOST_RANKS);
     if (header->state < RANK_RUNNING || header->state > RANK_STALE)
         return profile_fail(profile, "rank %d is in an unknown state", header->rank);
-    *decoder = (Decoder){.profile = profile, .header = header};
+    *decoder = (Decoder){.profile = profile, .header = header, .layout = layout_of_version_1};
     decoder->bytes = header->used < image->bytes ? header->used : image->bytes;
     calibrate(decoder, image->taken);
     find_records(decoder);
     find_end(decoder, image->taken);
+    intern_stacks(decoder);
     return true;
 }
 
 void decoder_close(Decoder *decoder) {
-    for (int type = RECORD_FACT; type <= RECORD_TRACE; type++)
+    for (int type = RECORD_FACT; type < RECORD_TYPE_COUNT; type++)
         free(decoder->records[type].items);
     free(decoder->slots);
 }
@@ -113,7 +153,8 @@ static uint32_t *slot_of(const Decoder *decoder, Ref ref, RecordType type) {
     if (ref % IMAGE_ALIGNMENT || ref >= decoder->bytes)
         return NULL;
     uint32_t *slot = &decoder->slots[ref / IMAGE_ALIGNMENT];
-    return *slot != SLOT_NO_RECORD && record_at(decoder, ref)->type == type ? slot : NULL;
+    bool starts_record = *slot != SLOT_NO_RECORD && *slot < STACK_FACTS;
+    return starts_record && record_at(decoder, ref)->type == type ? slot : NULL;
 }
 
 static inline Id resolve(Decoder *decoder, Ref ref, RecordType type,
@@ -130,11 +171,11 @@ static inline Id resolve(Decoder *decoder, Ref ref, RecordType type,
 
 static Id intern_function(Decoder *decoder, const void *record) {
     const ImageFunction *function = record;
-    if (function->kind >= KIND_COUNT || !record_holds_text(record, function->name) ||
+    if (function->kind >= KIND_OUTSIDE || !record_holds_text(record, function->name) ||
         !*function->name)
         return NO_ID;
-    return profile_function(decoder->profile, function->name, function->kind,
-                            function->traits & (TRAIT_NONBLOCKING | TRAIT_ROOTED));
+    return profile_leaf(decoder->profile, function->name, function->kind,
+                        function->traits & (TRAIT_NONBLOCKING | TRAIT_ROOTED));
 }
 
 static Id intern_module(Decoder *decoder, const void *record) {
@@ -145,34 +186,61 @@ static Id intern_module(Decoder *decoder, const void *record) {
     return profile_module(decoder->profile, module->path, module->build_id);
 }
 
-static Id intern_stack(Decoder *decoder, const ImagePath *path) {
-    Id stack = NO_ID;
-    for (size_t depth = 0; depth < path->frame_count; depth++) {
-        const ImageFrame *frame = &path->frames[path->frame_count - 1 - depth];
-        struct Step *step = &decoder->last_steps[depth];
-        if (!step->frame || step->caller != stack || step->frame->offset != frame->offset ||
-            step->frame->module != frame->module) {
-            Id module = resolve(decoder, frame->module, RECORD_MODULE, intern_module);
-            Id id = profile_frame(decoder->profile, module, frame->offset);
-            *step = (struct Step){frame, stack, profile_stack(decoder->profile, stack, id)};
-        }
-        stack = step->stack;
+static Id intern_frame(Decoder *decoder, FrameKind kind, ImageFrame frame) {
+    (void)kind;
+    Id module = resolve(decoder, frame.module, RECORD_MODULE, intern_module);
+    return profile_frame(decoder->profile, module, frame.offset);
+}
+
+/* Callers come first in an image, so one pass needs no recursion and can meet no circle. */
+static void intern_stacks(Decoder *decoder) {
+    DECODER_EACH (ImageStack, stack, decoder, RECORD_STACK) {
+        Ref ref = decoder_ref(decoder, stack);
+        uint32_t *slot = slot_of(decoder, ref, RECORD_STACK);
+        const uint32_t *caller = slot_of(decoder, stack->caller, RECORD_STACK);
+        *slot = SLOT_TORN;
+        if (stack->kind >= FRAME_KIND_COUNT || (stack->caller && !(caller && *caller > SLOT_TORN)))
+            continue;
+        slot[1] = caller ? caller[1] + ONE_DEEPER : STACK_FACTS | (stack->cut ? IS_CUT : 0);
+        if ((slot[1] & ~STACK_FACTS) / ONE_DEEPER < MOST_NESTING)
+            *slot = SLOT_FIRST_ID + profile_stack(decoder->profile,
+                                                  caller ? *caller - SLOT_FIRST_ID : NO_ID,
+                                                  intern_frame(decoder, stack->kind, stack->frame));
     }
-    return stack;
+}
+
+Id decode_leaf(Decoder *decoder, Id leaf, Ref stack) {
+    const uint32_t *slot = slot_of(decoder, stack, RECORD_STACK);
+    if (!stack)
+        return profile_path(decoder->profile, leaf, NO_ID, PATH_OVERFLOW);
+    if (!slot || *slot <= SLOT_TORN)
+        return NO_ID;
+    return profile_path(decoder->profile, leaf, *slot - SLOT_FIRST_ID,
+                        slot[1] & IS_CUT ? PATH_CUT : 0);
 }
 
 static Id intern_path(Decoder *decoder, const void *record) {
     const ImagePath *path = record;
     Id function = resolve(decoder, path->function, RECORD_FUNCTION, intern_function);
+    return function == NO_ID ? NO_ID : decode_leaf(decoder, function, path->stack);
+}
+
+static Id intern_whole_path(Decoder *decoder, const void *record) {
+    const WholePath *path = record;
+    Id function = resolve(decoder, path->function, RECORD_FUNCTION, intern_function), stack = NO_ID;
     if (function == NO_ID || path->frame_count > IMAGE_MAX_FRAMES ||
         path->frame_count > (path->record.bytes - sizeof *path) / sizeof *path->frames)
         return NO_ID;
-    return profile_path(decoder->profile, function, intern_stack(decoder, path),
+    for (size_t i = path->frame_count; i--;)
+        stack = profile_stack(decoder->profile, stack,
+                              intern_frame(decoder, FRAME_NATIVE, path->frames[i]));
+    return profile_path(decoder->profile, function, stack,
                         path->flags & (PATH_CUT | PATH_OVERFLOW));
 }
 
 Id decode_path(Decoder *decoder, Ref ref) {
-    return resolve(decoder, ref, RECORD_PATH, intern_path);
+    Id path = resolve(decoder, ref, RECORD_PATH, intern_path);
+    return path != NO_ID ? path : resolve(decoder, ref, RECORD_WHOLE_PATH, intern_whole_path);
 }
 
 static bool is_in_world(const Decoder *decoder, int64_t rank) {

@@ -9,16 +9,12 @@ typedef struct {
     Profile *profile;
     const ImageHeader *header;
     size_t bytes;
+    ImageLayout layout;
     RankState state;
-    Ticks end;                                   /* of the rank's record */
-    uint64_t ns_per_tick, ns_per_tick_low;       /* 64.64 fixed point */
-    VEC(const void *) records[RECORD_TRACE + 1]; /* by RecordType; each holds its whole struct */
+    Ticks end;                                    /* of the rank's record */
+    uint64_t ns_per_tick, ns_per_tick_low;        /* 64.64 fixed point */
+    VEC(const void *) records[RECORD_TYPE_COUNT]; /* by RecordType; each holds its whole struct */
     uint32_t *slots; /* one for each aligned offset: what is known of the record there */
-    /* By depth, from the outermost. Paths that follow each other mostly share their callers. */
-    struct Step {
-        const ImageFrame *frame;
-        Id caller, stack;
-    } last_steps[IMAGE_MAX_FRAMES];
 } Decoder;
 
 /* On failure it sets profile->error, and there is nothing to close. */
@@ -31,6 +27,7 @@ void decoder_close(Decoder *decoder);
         for (const Type *item = *record_; item; item = NULL)
 
 Id decode_path(Decoder *decoder, Ref ref);
+Id decode_leaf(Decoder *decoder, Id leaf, Ref stack); /* gives a path */
 Id decode_comm(Decoder *decoder, Ref ref);
 Id decode_region(Decoder *decoder, Ref ref);
 Ref decoder_ref(const Decoder *decoder, const void *record);

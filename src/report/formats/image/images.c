@@ -81,7 +81,7 @@ static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
                  .resident_bytes = header->resident_bytes,
                  .peak_resident_bytes = header->peak_resident_bytes};
     VEC_EACH (cell, detail->cells) {
-        bool is_init = path_function(decoder->profile, cell->key.path)->kind == KIND_INIT;
+        bool is_init = path_leaf(decoder->profile, cell->key.path)->kind == KIND_INIT;
         *(is_init ? &rank.init_ns : &rank.mpi_ns) += cell->time_ns;
         rank.calls += cell->calls;
     }

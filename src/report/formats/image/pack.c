@@ -95,8 +95,8 @@ static Id mapped(const Id *map, Id id) { return id == NO_ID ? NO_ID : map[id]; }
          id < (map) + count_; id++)
 
 static void pack_paths(const Profile *profile, Bytes *packed) {
-    PUT(profile->functions.count);
-    VEC_EACH (function, profile->functions) {
+    PUT(profile->leaves.count);
+    VEC_EACH (function, profile->leaves) {
         PUT(*function);
         put_text(packed, function->name);
     }
@@ -116,9 +116,9 @@ static void pack_paths(const Profile *profile, Bytes *packed) {
 
 static void merge_paths(Profile *profile, const char **next, IdMaps *maps) {
     MAP_EACH (id, maps->functions) {
-        Function function;
+        Leaf function;
         TAKE(function);
-        *id = profile_function(profile, take_text(next), function.kind, function.traits);
+        *id = profile_leaf(profile, take_text(next), function.kind, function.traits);
     }
     MAP_EACH (id, maps->modules) {
         const char *path = take_text(next);
@@ -138,8 +138,8 @@ static void merge_paths(Profile *profile, const char **next, IdMaps *maps) {
     MAP_EACH (id, maps->paths) {
         Path path;
         TAKE(path);
-        *id = profile_path(profile, maps->functions[path.function],
-                           mapped(maps->stacks, path.stack), path.flags);
+        *id = profile_path(profile, maps->functions[path.leaf], mapped(maps->stacks, path.stack),
+                           path.flags);
         profile_raise_path(profile, *id, path.most_work_ns, path.most_jitter_ns);
     }
 }

@@ -49,7 +49,7 @@ static bool read_header(Reader *reader, const char *name, FILE *file, SnapshotHe
         return fault(reader, name, "not a snapshot of mpiprof");
     if (bytes < sizeof *header)
         return fault(reader, name, bytes ? "the file is cut short" : "the file is empty");
-    if (header->version != IMAGE_VERSION)
+    if (header->version > IMAGE_VERSION)
         return fault(reader, name, "written by a newer mpiprof; use that version to read it");
     return true;
 }

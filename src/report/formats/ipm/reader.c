@@ -58,8 +58,8 @@ static Id path_named(Reader *reader, const char *name) {
     if (path == reader->log->traffic.count) {
         IpmCall call = ipm_call(name);
         *VEC_ADD(reader->log->traffic) = call.traffic;
-        profile_path(reader->profile,
-                     profile_function(reader->profile, name, call.kind, call.traits), NO_ID, 0);
+        profile_path(reader->profile, profile_leaf(reader->profile, name, call.kind, call.traits),
+                     NO_ID, 0);
     }
     return path;
 }
@@ -267,7 +267,7 @@ static void end_task(Reader *reader, const char *text) {
         const IpmEntry *entry = &log->entries.items[i];
         if (!entry->calls)
             continue;
-        bool is_init = path_function(reader->profile, entry->key.path)->kind == KIND_INIT;
+        bool is_init = path_leaf(reader->profile, entry->key.path)->kind == KIND_INIT;
         *(is_init ? &reader->rank.init_ns : &reader->rank.mpi_ns) += entry->time_ns;
         reader->rank.calls += entry->calls;
         log->entries.items[kept++] = *entry;

@@ -10,7 +10,6 @@
 enum {
     MOST_ENTRIES = 1 << 24, /* in all tables together, and rows in one element */
     MOST_EVENTS = 1 << 27,  /* of one rank: all that an image can hold */
-    MOST_NESTING = 1024     /* frames in a stack, symbols in a frame, regions within regions */
 };
 
 const char *find_attribute(const char **attributes, const char *name);

@@ -24,10 +24,11 @@
     { #name, fields, LENGTH(fields), sizeof(Record) }
 
 /* In the order of their bits. */
-static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned"};
+static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned", "serialized",
+                                          "sampled"};
 static const char *const absent_flags[] = {"paths",   "partners", "sizes", "comms",    "waiting",
                                            "compute", "spread",   "cost",  "extremes", "init"};
-static const char *const trait_flags[] = {"nonblocking", "rooted"};
+static const char *const trait_flags[] = {"nonblocking", "rooted", "sends", "probes", "awaits_any"};
 static const char *const path_flags[] = {"cut", "overflow"};
 
 #define RECORD RootRecord
@@ -74,7 +75,7 @@ static const Field rank_fields[] = {
 };
 #undef RECORD
 
-#define RECORD Function
+#define RECORD Leaf
 static const Field function_fields[] = {
     TEXT(name),
     WORDS("kind", FIELD_WORD, kind, kind_names),
@@ -102,7 +103,7 @@ static const Field stack_fields[] = {OPTIONAL("caller", caller, stacks),
 
 #define RECORD Path
 static const Field path_fields[] = {
-    ID("function", function, functions),
+    ID("function", leaf, leaves),
     OPTIONAL("stack", stack, stacks),
     WORDS("flags", FIELD_FLAGS, flags, path_flags),
     COUNT(most_work_ns),
@@ -131,7 +132,7 @@ static const Field region_fields[] = {OPTIONAL("parent", parent, regions), TEXT(
 
 #define RECORD Floor
 static const Field floor_fields[] = {
-    ID("function", key.function, functions),
+    ID("function", key.function, leaves),
     OPTIONAL("comm", key.comm, comms),
     FIELD("size", FIELD_BELOW, key.size, SIZE_COUNT),
     FIELD("variant", FIELD_BELOW, key.variant, (size_t)UINT32_MAX + 1),
@@ -157,7 +158,7 @@ const Element note_element = ELEMENT(note, const char *, text_fields);
 const Element node_element = ELEMENT(node, const char *, node_fields);
 const Element command_element = ELEMENT(command, CommandRecord, command_fields);
 const Element rank_element = ELEMENT(rank, RankRecord, rank_fields);
-const Element function_element = ELEMENT(function, Function, function_fields);
+const Element function_element = ELEMENT(function, Leaf, function_fields);
 const Element module_element = ELEMENT(module, Module, module_fields);
 const Element frame_element = ELEMENT(frame, Frame, frame_fields);
 const Element symbol_element = ELEMENT(symbol, Symbol, symbol_fields);
@@ -228,7 +229,7 @@ static const Field region_total_fields[] = {
 
 #define RECORD Position
 static const Field position_fields[] = {
-    FIELD("activity", FIELD_BELOW, activity, THREAD_POLLING + 1),
+    FIELD("activity", FIELD_BELOW, state, THREAD_POLLING + 1),
     COUNT(for_ns),
     OPTIONAL("path", path, paths),
     OPTIONAL("comm", comm, comms),

@@ -25,7 +25,7 @@ typedef union {
     const char *text;
     CommandRecord command;
     RankRecord rank;
-    Function function;
+    Leaf function;
     Module module;
     Frame frame;
     Symbol symbol;
@@ -35,30 +35,30 @@ typedef union {
     Comm comm;
     Region region;
     Floor floor;
-} Entry;
+} AnyRecord;
 
 /* Each of these adds an entry to the profile and gives its Id, if it has one. */
 
-static Id add_setting(Tables *tables, const Entry *entry) {
+static Id add_setting(Tables *tables, const AnyRecord *entry) {
     *VEC_ADD(tables->profile->settings) = entry->text;
     return NO_ID;
 }
 
-static Id add_note(Tables *tables, const Entry *entry) {
+static Id add_note(Tables *tables, const AnyRecord *entry) {
     profile_note(tables->profile, entry->text);
     return NO_ID;
 }
 
-static Id add_node(Tables *tables, const Entry *entry) {
+static Id add_node(Tables *tables, const AnyRecord *entry) {
     return profile_node(tables->profile, entry->text);
 }
 
-static Id add_command(Tables *tables, const Entry *entry) {
+static Id add_command(Tables *tables, const AnyRecord *entry) {
     *VEC_ADD(tables->commands) = entry->command;
     return (Id)tables->commands.count - 1;
 }
 
-static Id add_rank(Tables *tables, const Entry *entry) {
+static Id add_rank(Tables *tables, const AnyRecord *entry) {
     Profile *profile = tables->profile;
     Rank rank = entry->rank.rank;
     if (profile->ranks.count == tables->declared_ranks) {
@@ -76,16 +76,16 @@ static Id add_rank(Tables *tables, const Entry *entry) {
     return (Id)profile->ranks.count - 1;
 }
 
-static Id add_function(Tables *tables, const Entry *entry) {
-    const Function *function = &entry->function;
-    return profile_function(tables->profile, function->name, function->kind, function->traits);
+static Id add_function(Tables *tables, const AnyRecord *entry) {
+    const Leaf *function = &entry->function;
+    return profile_leaf(tables->profile, function->name, function->kind, function->traits);
 }
 
-static Id add_module(Tables *tables, const Entry *entry) {
+static Id add_module(Tables *tables, const AnyRecord *entry) {
     return profile_module(tables->profile, entry->module.path, entry->module.build_id);
 }
 
-static Id add_frame(Tables *tables, const Entry *entry) {
+static Id add_frame(Tables *tables, const AnyRecord *entry) {
     return profile_frame(tables->profile, entry->frame.module, entry->frame.offset);
 }
 
@@ -94,7 +94,7 @@ static void check_nesting(Tables *tables, size_t depth, const char *what) {
         xml_stream_fail(tables->stream, "%s are nested more than %d deep", what, MOST_NESTING);
 }
 
-static Id add_symbol(Tables *tables, const Entry *entry) {
+static Id add_symbol(Tables *tables, const AnyRecord *entry) {
     Profile *profile = tables->profile;
     Frame *frame = &profile->frames.items[tables->id];
     if (!frame->symbol_count++)
@@ -109,27 +109,27 @@ static size_t add_depth(Depths *depths, Id parent) {
     return *VEC_ADD(*depths) = depth;
 }
 
-static Id add_stack(Tables *tables, const Entry *entry) {
+static Id add_stack(Tables *tables, const AnyRecord *entry) {
     check_nesting(tables, add_depth(&tables->stack_depths, entry->stack.caller), "stacks");
     return profile_stack(tables->profile, entry->stack.caller, entry->stack.frame);
 }
 
-static Id add_path(Tables *tables, const Entry *entry) {
+static Id add_path(Tables *tables, const AnyRecord *entry) {
     const Path *path = &entry->path;
-    Id id = profile_path(tables->profile, path->function, path->stack, path->flags);
+    Id id = profile_path(tables->profile, path->leaf, path->stack, path->flags);
     profile_raise_path(tables->profile, id, path->most_work_ns, path->most_jitter_ns);
     return id;
 }
 
 /* A group is added at its end, once its runs are known. */
-static Id begin_group(Tables *tables, const Entry *entry) {
+static Id begin_group(Tables *tables, const AnyRecord *entry) {
     (void)entry;
     tables->runs.count = 0;
     tables->members = 0;
     return (Id)tables->profile->groups.count;
 }
 
-static Id add_run(Tables *tables, const Entry *entry) {
+static Id add_run(Tables *tables, const AnyRecord *entry) {
     RankRun run = entry->run;
     int64_t ranks = tables->declared_ranks;
     int64_t last = run.first + (int64_t)run.stride * ((int64_t)run.count - 1);
@@ -142,19 +142,19 @@ static Id add_run(Tables *tables, const Entry *entry) {
     return NO_ID;
 }
 
-static Id add_comm(Tables *tables, const Entry *entry) {
+static Id add_comm(Tables *tables, const AnyRecord *entry) {
     const Comm *comm = &entry->comm;
     Id id = profile_comm(tables->profile, comm->group, comm->remote_group, comm->ordinal);
     tables->profile->comms.items[id] = *comm;
     return id;
 }
 
-static Id add_region(Tables *tables, const Entry *entry) {
+static Id add_region(Tables *tables, const AnyRecord *entry) {
     check_nesting(tables, add_depth(&tables->region_depths, entry->region.parent), "regions");
     return profile_region(tables->profile, entry->region.parent, entry->region.name);
 }
 
-static Id add_floor(Tables *tables, const Entry *entry) {
+static Id add_floor(Tables *tables, const AnyRecord *entry) {
     profile_lower_floor(tables->profile, entry->floor.key, entry->floor.shortest_ns);
     return NO_ID;
 }
@@ -162,7 +162,7 @@ static Id add_floor(Tables *tables, const Entry *entry) {
 typedef struct {
     const Element *element;
     const Element *parent; /* NULL for the root */
-    Id (*add)(Tables *tables, const Entry *entry);
+    Id (*add)(Tables *tables, const AnyRecord *entry);
 } Rule;
 
 static const Rule rules[] = {
@@ -196,7 +196,7 @@ static bool is_missing_rank(const Element *element, const char **attributes) {
 
 static void read_entry(Tables *tables, const Rule *rule, const char **attributes) {
     const Element *element = rule->element;
-    Entry entry;
+    AnyRecord entry;
     memset(&entry, 0, sizeof entry);
     if (!is_missing_rank(element, attributes) &&
         !read_record(tables->stream, tables->profile, element, attributes, "id", &entry))

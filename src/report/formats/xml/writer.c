@@ -128,7 +128,7 @@ XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
     XmlWriter *writer = allocate(1, sizeof *writer);
     writer->profile = profile;
     writer->out = out;
-    writer->totals = allocate(profile->functions.count, sizeof *writer->totals);
+    writer->totals = allocate(profile->leaves.count, sizeof *writer->totals);
 
     /* UTF-8 is the default. Naming it would make the file wrong once saved as UTF-16. */
     fprintf(out, "<?xml version=\"1.0\"?>\n<" XML_ROOT " version=\"%d\"", XML_FORMAT_VERSION);
@@ -140,7 +140,7 @@ XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
     PUT_TABLE(note_element, notes, false);
     PUT_TABLE(node_element, nodes, true);
     put_ranks(out, profile);
-    PUT_TABLE(function_element, functions, true);
+    PUT_TABLE(function_element, leaves, true);
     PUT_TABLE(module_element, modules, true);
     put_frames(out, profile);
     PUT_TABLE(stack_element, stacks, true);
@@ -176,15 +176,15 @@ void xml_write_rank(void *context, RankDetail *detail) {
             put_rows(writer, &table->element, detail_array(detail, table));
     fputs("</detail>\n", writer->out);
     VEC_EACH (cell, detail->cells)
-        cell_add(&writer->totals[writer->profile->paths.items[cell->key.path].function], cell);
+        cell_add(&writer->totals[writer->profile->paths.items[cell->key.path].leaf], cell);
     writer->ranks++;
 }
 
 static void put_totals(const XmlWriter *writer) {
     const Profile *profile = writer->profile;
     fprintf(writer->out, "<totals ranks=\"%zu\">\n", writer->ranks);
-    for (Id id = 0; id < profile->functions.count; id++) {
-        TotalRecord total = {profile->functions.items[id].name, writer->totals[id]};
+    for (Id id = 0; id < profile->leaves.count; id++) {
+        TotalRecord total = {profile->leaves.items[id].name, writer->totals[id]};
         put_tag(writer->out, &total_element, NO_ID, &total, "/>\n");
     }
     fputs("</totals>\n", writer->out);

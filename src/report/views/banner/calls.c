@@ -14,7 +14,7 @@ static const char *title(const Report *report, const char *text) {
 
 /* MPI_Init comes before the run: it has no share of it, and only the full report lists it. */
 static bool is_init(const Summary *summary, const CallRow *row) {
-    return summary->profile->functions.items[row->function].kind == KIND_INIT;
+    return summary->profile->leaves.items[row->function].kind == KIND_INIT;
 }
 
 static double row_weight(const Summary *summary, const CallRow *row) {
@@ -41,7 +41,7 @@ static void add_times(const Report *report, Grid *grid, const CallRow *row) {
              before ? "-" : waiting_share(report, row->total.wait_ns).text);
 }
 
-static Brief bandwidth(const Function *function, const Cell *total) {
+static Brief bandwidth(const Leaf *function, const Cell *total) {
     if (only_starts_transfers(function))
         return brief("-");
     return human_rate((double)traffic_of(total).bytes, (double)total->time_ns);
@@ -53,7 +53,7 @@ void print_functions(const Report *report) {
     Grid grid = grid_new("<Function|Calls|Time/rank|Of run|Waiting|Bytes|Avg length|Bandwidth");
     VEC_EACH (id, ranking) {
         const CallRow *row = &summary->functions.items[*id];
-        const Function *function = &report->profile->functions.items[*id];
+        const Leaf *function = &report->profile->leaves.items[*id];
         if (!report->full && is_init(summary, row))
             continue;
         Traffic traffic = traffic_of(&row->total);

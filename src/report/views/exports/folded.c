@@ -38,7 +38,7 @@ bool export_folded(Profile *profile, Weight weight, FILE *out) {
             path_names(profile, row->values[0], &callers);
         VEC_EACH (caller, callers)
             put_frame(out, *caller, ';');
-        put_frame(out, profile->functions.items[row->values[1]].name, ' ');
+        put_frame(out, profile->leaves.items[row->values[1]].name, ' ');
         fprintf(out, "%" PRIu64 "\n", weigh(&row->total, weight));
     }
     free(callers.items);

@@ -88,7 +88,7 @@ static void entries_free(Entries *table) {
 
 static EntryKey function_key(const Log *log, const Cell *cell) {
     return (EntryKey){.region = cell->key.region == NO_ID ? 0 : log->outermost[cell->key.region],
-                      .function = log->profile->paths.items[cell->key.path].function};
+                      .function = log->profile->paths.items[cell->key.path].leaf};
 }
 
 /* IPM has one size for each entry, where a cell has a range of them: this is their mean. */
@@ -105,7 +105,7 @@ static uint64_t call_bytes(const Cell *cell, const Cell *function) {
 }
 
 static bool is_send_receive(const Log *log, EntryKey key, const Cell *function) {
-    return log->profile->functions.items[key.function].kind == KIND_RECEIVE &&
+    return log->profile->leaves.items[key.function].kind == KIND_RECEIVE &&
            function->messages_sent && function->messages_sent <= function->calls;
 }
 
@@ -143,11 +143,11 @@ static void fill_tables(Log *log, const RankDetail *detail) {
 
 /* IPM counts MPI_Init, but does not time it. */
 static Brief call_time(const Log *log, Id function, uint64_t ns) {
-    return exact_seconds(log->profile->functions.items[function].kind == KIND_INIT ? 0 : ns);
+    return exact_seconds(log->profile->leaves.items[function].kind == KIND_INIT ? 0 : ns);
 }
 
 static Brief function_name(const Log *log, Id function) {
-    return plain_name(log->profile->functions.items[function].name);
+    return plain_name(log->profile->leaves.items[function].name);
 }
 
 static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t first,
@@ -155,7 +155,7 @@ static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t
     const Entry *entries = log->functions.entries.items;
     uint64_t mpi_ns = 0;
     for (size_t i = first; i < end; i++)
-        if (log->profile->functions.items[entries[i].key.function].kind != KIND_INIT)
+        if (log->profile->leaves.items[entries[i].key.function].kind != KIND_INIT)
             mpi_ns += entries[i].sum.time_ns;
     fprintf(log->out,
             "<region label=\"%s\" nexits=\"%" PRIu64 "\" wtime=\"%s\" utime=\"%s\" stime=\"0\" "

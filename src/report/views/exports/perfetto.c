@@ -38,7 +38,7 @@ static void put_track_name(Trace *trace, const char *which, uint32_t thread, con
 
 static const char *event_name(const Profile *profile, const Event *event) {
     if (event->path != NO_ID)
-        return path_function(profile, event->path)->name;
+        return path_leaf(profile, event->path)->name;
     return event->region == NO_ID ? "(unknown)" : profile->regions.items[event->region].name;
 }
 

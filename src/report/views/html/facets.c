@@ -107,7 +107,7 @@ static void add_cell(Facets *facets, Id rank, const Cell *cell) {
     const Profile *profile = facets->profile;
     const CellKey *key = &cell->key;
     Id site = profile->paths.items[key->path].site;
-    FunctionKind kind = path_function(profile, key->path)->kind;
+    FunctionKind kind = path_leaf(profile, key->path)->kind;
     breakdown_add(&facets->of[RANK_TIME], (BreakdownKey){site, rank, 0}, cell);
     breakdown_add(&facets->of[NODE_TIME], (BreakdownKey){site, profile->ranks.items[rank].node, 0},
                   cell);
@@ -176,8 +176,8 @@ static void put_call_tree(Json *json, Profile *profile, Breakdown *paths) {
         frames.count = 0;
         if (entry->key.row != NO_ID)
             path_names(profile, entry->key.row, &frames);
-        const char *leaf = entry->key.row == NO_ID ? "(smaller paths)"
-                                                   : path_function(profile, entry->key.row)->name;
+        const char *leaf =
+            entry->key.row == NO_ID ? "(smaller paths)" : path_leaf(profile, entry->key.row)->name;
         *VEC_ADD(frames) = leaf;
         entry->key.row = NO_ID;
         VEC_EACH (frame, frames) {

@@ -14,8 +14,8 @@ static void put_calls(Json *json, const Profile *profile, const Cell *calls) {
 #define ROW_FIELDS "call is_start_up " CALL_FIELDS " ranks most_ns most_rank"
 
 static void put_call_row(Json *json, const Profile *profile, const CallRow *row) {
-    json_text(json, NULL, profile->functions.items[row->function].name);
-    json_count(json, NULL, profile->functions.items[row->function].kind == KIND_INIT);
+    json_text(json, NULL, profile->leaves.items[row->function].name);
+    json_count(json, NULL, profile->leaves.items[row->function].kind == KIND_INIT);
     put_calls(json, profile, &row->total);
     json_count(json, NULL, row->time.ranks);
     json_count(json, NULL, row->time.most);

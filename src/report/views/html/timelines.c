@@ -47,7 +47,7 @@ static void put_long_calls(Json *json, const Summary *summary) {
     VEC_EACH (each, summary->long_calls) {
         json_open(json, NULL, '[');
         json_id(json, NULL, profile->paths.items[each->call.path].site);
-        json_text(json, NULL, path_function(profile, each->call.path)->name);
+        json_text(json, NULL, path_leaf(profile, each->call.path)->name);
         json_count(json, NULL, (uint64_t)each->rank);
         json_text(json, NULL, partner_label(each->call.partner).text);
         json_count(json, NULL, less_by(each->call.started_at, job_started_at));
