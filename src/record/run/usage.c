@@ -1,11 +1,12 @@
 #include "record/run/usage.h"
 
 #include "base/clock.h"
-#include "base/process.h"
+#include "base/descriptor.h"
 #include "record/stacks/paths.h"
 
-#include <string.h>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 typedef struct {
     uint64_t user_ns, system_ns, involuntary_switches, runqueue_ns;
@@ -13,24 +14,60 @@ typedef struct {
 
 static Counters at_start;
 
-static uint64_t number_after(const char *text, const char *label) {
-    const char *next = strstr(text, label);
-    uint64_t number = 0;
-    if (!next)
-        return 0;
-    next += strlen(label);
-    for (next += strspn(next, " \t"); *next >= '0' && *next <= '9'; next++)
-        number = 10 * number + (uint64_t)(*next - '0');
-    return number;
+/* Looks for the number that follows a label, in a text that comes in pieces. */
+typedef struct {
+    const char *label;
+    uint64_t number;
+    size_t matched;
+    enum { SEEKING, READING, FOUND } stage;
+} Field;
+
+static void feed(Field *field, char next) {
+    if (field->stage == FOUND)
+        return;
+    if (field->label[field->matched]) {
+        field->matched =
+            next == field->label[field->matched] ? field->matched + 1 : next == field->label[0];
+    } else if (next >= '0' && next <= '9') {
+        field->number = 10 * field->number + (uint64_t)(next - '0');
+        field->stage = READING;
+    } else if (field->stage == READING) {
+        field->stage = FOUND;
+    }
+}
+
+/* The fields are in the file's order. A user's groups can make the status any length. */
+static bool read_fields(const char *path, Field *fields, size_t count) {
+    int file = clear_of_standard_streams(open(path, O_RDONLY | O_CLOEXEC));
+    if (file < 0)
+        return false;
+    char piece[1024];
+    const Field *last = &fields[count - 1];
+    for (ssize_t got; last->stage != FOUND && (got = read(file, piece, sizeof piece)) > 0;)
+        for (ssize_t i = 0; i < got; i++)
+            for (size_t k = 0; k < count; k++)
+                feed(&fields[k], piece[i]);
+    close(file);
+    return last->stage == FOUND;
 }
 
 static Counters read_counters(void) {
     struct rusage usage = {0};
-    char schedule[128];
+    Field queued = {.label = " "};
     getrusage(RUSAGE_SELF, &usage);
-    read_small_file("/proc/self/schedstat", schedule, sizeof schedule);
+    read_fields("/proc/self/schedstat", &queued, 1);
     return (Counters){timeval_ns(usage.ru_utime), timeval_ns(usage.ru_stime),
-                      (uint64_t)usage.ru_nivcsw, number_after(schedule, " ")};
+                      (uint64_t)usage.ru_nivcsw, queued.number};
+}
+
+/* The peak that getrusage() gives may be the launcher's, from before exec. */
+static bool read_memory(const char *status) {
+    Field kib[] = {{.label = "\nVmHWM:"}, {.label = "\nVmRSS:"}};
+    if (!read_fields(status, kib, LENGTH(kib)))
+        return false;
+    image->peak_resident_bytes = 1024 * kib[0].number;
+    image->resident_bytes = 1024 * kib[1].number;
+    return true;
 }
 
 void usage_start(void) {
@@ -47,14 +84,11 @@ void usage_update(void) {
     image->user_ns = now.user_ns - at_start.user_ns;
     image->system_ns = now.system_ns - at_start.system_ns;
     image->involuntary_switches = now.involuntary_switches - at_start.involuntary_switches;
-    if (now.runqueue_ns >= at_start.runqueue_ns)
+    if (now.runqueue_ns && now.runqueue_ns >= at_start.runqueue_ns)
         image->runqueue_ns = now.runqueue_ns - at_start.runqueue_ns;
-    /* The peak that getrusage() gives may be the launcher's, from before exec. */
-    char status[2048];
-    if (read_small_file("/proc/self/status", status, sizeof status)) {
-        image->resident_bytes = 1024 * number_after(status, "VmRSS:");
-        image->peak_resident_bytes = 1024 * number_after(status, "VmHWM:");
-    }
+    /* The first has no memory in it once the main thread has ended; old kernels lack the second. */
+    if (!read_memory("/proc/self/status"))
+        read_memory("/proc/thread-self/status");
     image->updated = clock_reading();
 }
 

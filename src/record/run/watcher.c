@@ -8,18 +8,20 @@
 #include "record/job/snapshot.h"
 #include "record/recorder.h"
 #include "record/run/ending.h"
+#include "record/run/own_thread.h"
 #include "record/run/usage.h"
 
+#include <linux/futex.h>
 #include <poll.h>
-#include <pthread.h>
-#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define FIRST_READING_NS (NS_PER_SECOND / 32)
+#define LAST_THREAD_CHECK_NS (20 * NS_PER_MS)
 #define FIRST_SNAPSHOT_NS (4 * NS_PER_SECOND)
 
-static pthread_t thread;
-static int stop_signal = -1;
+static uint32_t running;
 static uint64_t stall_seconds, longest_interval_ns;
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
@@ -87,62 +89,69 @@ static void do_rounds(uint64_t now) {
     notice_stall();
 }
 
-/* Returns false when told to stop. */
-static bool sleep_until(uint64_t wake_ns) {
-    for (uint64_t now; (now = monotonic_ns()) < wake_ns;) {
-        struct pollfd events[] = {{stop_signal, POLLIN, 0}, {node_socket(), POLLIN, 0}};
-        poll(events, LENGTH(events), (int)((wake_ns - now + NS_PER_MS - 1) / NS_PER_MS));
-        if (events[0].revents)
-            return false;
-        if (events[1].revents)
-            node_serve();
-    }
-    return true;
-}
-
-static void *watch(void *unused) {
-    uint64_t interval = FIRST_READING_NS, now = image->started.monotonic_ns;
-    uint64_t reading_due = now + interval;
-    while (sleep_until(smaller(reading_due, now + NS_PER_SECOND))) {
-        now = monotonic_ns();
-        do_rounds(now);
-        if (now < reading_due)
-            continue;
+/* Each task does what is due, and returns when it next needs a turn. */
+static uint64_t keep_timeline(uint64_t now) {
+    static uint64_t interval = FIRST_READING_NS, reading_due, rounds_due;
+    if (!reading_due)
+        rounds_due = reading_due = image->started.monotonic_ns + interval;
+    if (now < rounds_due)
+        return rounds_due;
+    do_rounds(now);
+    if (now >= reading_due) {
         if (usage_take_reading(clock_now()))
             interval *= 2;
         reading_due += ((now - reading_due) / interval + 1) * interval;
     }
-    return unused;
+    return rounds_due = smaller(reading_due, now + NS_PER_SECOND);
+}
+
+static uint64_t leave_if_last(uint64_t now) {
+    static uint64_t due;
+    static bool main_ended;
+    if (now >= due) {
+        due = now + LAST_THREAD_CHECK_NS;
+        main_ended = main_thread_has_ended();
+    }
+    if (main_ended && own_thread_is_alone())
+        __atomic_store_n(&running, false, __ATOMIC_RELEASE);
+    return main_ended ? due : UINT64_MAX;
+}
+
+static uint64_t (*const tasks[])(uint64_t now) = {keep_timeline, leave_if_last};
+
+static void sleep_until(uint64_t wake_ns) {
+    uint64_t now = monotonic_ns(), ns = wake_ns > now ? wake_ns - now : 0;
+    struct timespec time = {(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+    struct pollfd caller = {.fd = node_socket(), .events = POLLIN};
+    if (caller.fd < 0)
+        syscall(SYS_futex, &running, FUTEX_WAIT_PRIVATE, true, &time);
+    else if (ppoll(&caller, 1, &time, NULL) > 0 && __atomic_load_n(&running, __ATOMIC_ACQUIRE))
+        node_serve();
+}
+
+static void watch(void) {
+    for (uint64_t wake = 0; __atomic_load_n(&running, __ATOMIC_ACQUIRE); sleep_until(wake)) {
+        wake = UINT64_MAX;
+        for (size_t i = 0; i < LENGTH(tasks); i++)
+            wake = smaller(wake, tasks[i](monotonic_ns()));
+    }
 }
 
 bool watcher_start(void) {
     stall_seconds = setting_number(SETTING_STALL);
     longest_interval_ns = setting_number(SETTING_SNAPSHOT) * NS_PER_SECOND;
-    stop_signal = eventfd(0, EFD_CLOEXEC);
-    /* It inherits this mask, so the program's signals never go to it. */
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    bool started = stop_signal >= 0 && pthread_create(&thread, NULL, watch, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (started) {
-        pthread_setname_np(thread, "mpiprof");
+    running = true;
+    if (own_thread_start(watch))
         return true;
-    }
-    if (stop_signal >= 0)
-        close(stop_signal);
-    stop_signal = -1;
     node_close_socket();
     return false;
 }
 
 void watcher_stop(void) {
-    if (stop_signal < 0)
-        return;
-    if (eventfd_write(stop_signal, 1) == 0) {
-        pthread_join(thread, NULL);
-        close(stop_signal);
-        node_close_socket();
-    }
-    stop_signal = -1;
+    __atomic_store_n(&running, false, __ATOMIC_RELEASE);
+    syscall(SYS_futex, &running, FUTEX_WAKE_PRIVATE, 1);
+    if (node_socket() >= 0)
+        shutdown(node_socket(), SHUT_RDWR);
+    own_thread_join();
+    node_close_socket();
 }

@@ -1,0 +1,19 @@
+/* The one thread that we add to a process. It costs the program next to no memory, gets none of its
+ * signals, and does not keep it alive. It has a small stack, and must not call malloc(), which
+ * would reserve an arena of 64 MiB for it. */
+#ifndef MPIPROF_OWN_THREAD_H
+#define MPIPROF_OWN_THREAD_H
+
+#include "base/base.h"
+
+bool own_thread_start(void (*work)(void));
+
+/* Waits for `work` to return. */
+void own_thread_join(void);
+
+/* After pthread_exit() in main(), a process lasts until its last thread ends. So `work` must then
+ * watch for the moment when it is alone, and return. */
+bool main_thread_has_ended(void);
+bool own_thread_is_alone(void);
+
+#endif

@@ -1,0 +1,38 @@
+#!/usr/bin/env bats
+# What our thread costs the process, and what it reads about it.
+
+load helpers
+
+# added_kib FIELD PROGRAM: by how much the preload raises a field of /proc/self/status.
+added_kib() {
+    local bare profiled
+    bare=$(launch_bare 1 "$2" "$1") && profiled=$(launch 1 "$2" "$1" | head -1) || return
+    echo $((profiled - bare))
+}
+
+@test "our thread keeps no copy of the program's thread-local data" {
+    assert_between "$(added_kib VmRSS "$(program footprint -DPRIVATE_MIB=64)")" -8000 8000
+    assert_lacks "$(mpiprof report "$(profile)")" "no timeline"
+}
+
+@test "pthread_exit in main still ends the process, with its last thread" {
+    local argument
+    for argument in '' on-another-thread; do
+        # shellcheck disable=SC2086
+        TEST_TIMEOUT=5 launch_bare 1 "$(program last_thread)" $argument || skip "MPI keeps it alive"
+        # shellcheck disable=SC2086
+        MPIPROF_OUTPUT=out.xml TEST_TIMEOUT=30 run -0 launch 2 "$(program last_thread)" $argument
+        assert_equal "$(grep -c 'exit handler, SIGTERM blocked: 0' <<<"$output")" 2
+        assert_between "$(peak_kib out.xml)" 1000 1000000
+        rm out.xml
+    done
+}
+
+peak_kib() { echo $(($(grep -oPm1 '\bpeak_resident_bytes="\K\d+' "$1") / 1024)); }
+
+@test "a user in 2,000 groups gets the right peak memory" {
+    in_groups=(setpriv --groups "$(seq -s, 100001 102000)")
+    "${in_groups[@]}" true || skip "cannot join groups"
+    peak=$(launch 1 "${in_groups[@]}" "$(program footprint)" VmHWM | head -1)
+    assert_between "$(peak_kib "$(profile)")" $((peak - 1000)) $((peak + 8000))
+}
