@@ -126,8 +126,8 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     assert_one_line "MPIPROF_MEMORY must be a whole number"
 }
 
-@test "a closed standard output does not kill the job" {
+@test "a closed log does not kill the job" {
     # shellcheck disable=SC2016
-    launch 1 bash -c 'exec > >(true); wait $!; exec "$0" normally' "$(program ends)"
+    launch 1 bash -c 'exec 2> >(true); wait $!; exec "$0" normally' "$(program ends)"
     assert_value 10 "$(profile)" calls function=MPI_Allreduce
 }

@@ -6,7 +6,7 @@
 BATS_TEST_RETRIES=2
 
 # inject RANKS ARGUMENT...: leaves the log in job.log.
-inject() { "${LAUNCH:-launch}" "$1" "$(program delays)" "${@:2}" >job.log; }
+inject() { "${LAUNCH:-launch}" "$1" "$(program delays)" "${@:2}" >job.log 2>&1; }
 
 # All findings, one to a line.
 findings() {

@@ -48,13 +48,16 @@ completions() {
     done
     while read -r setting; do
         assert_contains "$output" "$setting="
-    done < <(grep -oE 'MPIPROF_[A-Z_]+' "$ROOT/src/report/settings.c")
+    done < <(grep -oE 'MPIPROF_[A-Z_]+' "$ROOT/src/base/settings.c")
 }
 
 @test "install: bash completes commands, options and choices" {
     assert_equal "$(completions '')" "--help --version $(tool_commands | xargs)"
     assert_equal "$(completions run --s)" "--skip --sync --stall --snapshot"
     assert_equal "$(completions run --pcontrol '')" "standard ipm"
+    touch news.txt
+    assert_equal "$(completions run --banner s)" "stderr stdout"
+    assert_equal "$(completions run --banner n)" "none news.txt"
     assert_equal "$(completions table '')" ""
 }
 

@@ -81,7 +81,7 @@ END
 
 @test "names are any text, and long ones are cut between characters" {
     names=('<a href="x">&amp;</a>' "it's, 100% \$(true);" 'Größe 温度' ' ')
-    launch 1 "$(program regions)" names "${names[@]}" "$(printf 'é%.0s' {1..200})" '' $'\xff\n\e[2J' >log
+    launch 1 "$(program regions)" names "${names[@]}" "$(printf 'é%.0s' {1..200})" '' $'\xff\n\e[2J' 2>log
     assert_lacks "$(cat log)" $'\e'
     mpiprof regions "$(profile)" --format json | python3 -c '
 import json, sys

@@ -1,5 +1,7 @@
 #include "base/log.h"
 
+#include "base/streams.h"
+
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,9 +45,11 @@ void say(const char *const *parts) {
     line[length] = '\n';
     sigset_t previous;
     shield_writes(&previous);
-    write_all(STDERR_FILENO, line, length + 1);
+    write_all(job_error(), line, length + 1);
     unshield_writes(&previous);
 }
+
+bool notices_wanted(void) { return streams->banner != BANNER_TO_NOWHERE; }
 
 static bool becomes_writable(int file) {
     return poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, 5000) > 0;

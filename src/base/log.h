@@ -16,9 +16,13 @@ Digits decimal(int64_t number);
 #define JOIN(array, ...) join(array, sizeof(array), (const char *const[]){__VA_ARGS__, NULL})
 bool join(char *buffer, size_t size, const char *const *parts);
 
-/* Prints the strings as one line on standard error, after "mpiprof: ". */
+/* Prints the strings as one line on the job's standard error, after "mpiprof: ". */
 #define SAY(...) say((const char *const[]){"mpiprof: ", __VA_ARGS__, NULL})
 void say(const char *const *parts);
+
+/* The same for a line that tells of no failure, which MPIPROF_BANNER=none keeps out of the log. */
+#define NOTICE(...) (notices_wanted() ? SAY(__VA_ARGS__) : (void)0)
+bool notices_wanted(void);
 
 bool write_all(int file, const void *data, size_t bytes);
 

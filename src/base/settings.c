@@ -9,6 +9,8 @@
 const Setting settings[SETTING_COUNT] = {
     [SETTING_OUTPUT] = {"MPIPROF_OUTPUT", "PATH", "", 0, 0,
                         "file or directory for the profile, in place of the start directory"},
+    [SETTING_BANNER] = {"MPIPROF_BANNER", "stderr|stdout|none|FILE", "stderr", 0, 0,
+                        "where the banner goes; with none, only failures are logged"},
     [SETTING_SKIP] = {"MPIPROF_SKIP", "PATTERN,...", "", 0, 0,
                       "more functions or libraries to pass over when choosing a call's site"},
     [SETTING_SYNC] = {"MPIPROF_SYNC", "0|1", "0", 0, 1,
@@ -31,11 +33,12 @@ const Setting settings[SETTING_COUNT] = {
                              "compare every call path with a plain libunwind walk (slow)"},
 };
 
-/* Whether `text` is one of the words in "first|second". */
+/* Whether `text` is one of the words in "first|second". A word in capitals stands for any text. */
 static bool is_choice(const char *choices, const char *text) {
     for (const char *word = choices;; word++) {
         size_t length = strcspn(word, "|");
-        if (length == strlen(text) && !strncmp(word, text, length))
+        if ((*word >= 'A' && *word <= 'Z') ||
+            (length == strlen(text) && !strncmp(word, text, length)))
             return true;
         word += length;
         if (!*word)

@@ -6,6 +6,7 @@
 
 typedef enum {
     SETTING_OUTPUT,
+    SETTING_BANNER,
     SETTING_SKIP,
     SETTING_SYNC,
     SETTING_STALL,

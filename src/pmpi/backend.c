@@ -32,5 +32,7 @@ EXPORT BackendOpen mpiprof_open_backend;
 const Backend *mpiprof_open_backend(const Front *given) {
     static const Backend backend = {wrappers,   signals_sigaction, adopt,        api_mark,
                                     mpi_failed, library_closed,    world_exiting};
+    streams = given->streams;
+    streams_keep();
     return real_open(given) ? &backend : NULL;
 }

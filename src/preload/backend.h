@@ -3,6 +3,7 @@
 #define MPIPROF_BACKEND_H
 
 #include "base/functions.h"
+#include "base/streams.h"
 #include "preload/hook_list.h"
 
 #include <signal.h>
@@ -19,6 +20,7 @@ typedef struct {
     int (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
     void *const *real_functions; /* by FunctionId; NULL where the MPI lacks one */
     const char *start_directory;
+    Streams *streams;
 } Front;
 
 typedef struct {

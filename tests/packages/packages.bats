@@ -29,7 +29,7 @@ unpack_archive() {
 
 # assert_main_job PREFIX: the plain command on both of Debian's MPIs, and then the parser script.
 assert_main_job() {
-    as_user LD_PRELOAD="$1/lib/libmpiprof.so" mpiexec.openmpi --oversubscribe -n 2 ./barriers >log
+    as_user LD_PRELOAD="$1/lib/libmpiprof.so" mpiexec.openmpi --oversubscribe -n 2 ./barriers 2>log
     assert_contains "$(cat log)" barriers.c:7
     run -0 as_user "$1/bin/mpiprof_parse" -full "$(profile)"
     assert_contains "$output" MPI_Barrier

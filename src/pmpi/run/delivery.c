@@ -1,6 +1,8 @@
 #include "pmpi/run/delivery.h"
 
 #include "base/log.h"
+#include "base/streams.h"
+#include "pmpi/run/banner_output.h"
 #include "record/job/directory.h"
 #include "record/job/snapshot.h"
 #include "report/views/publish.h"
@@ -37,15 +39,6 @@ static void publish(void *context) {
     delivery->written = profile_publish(delivery->profile, output_final_name(), delivery->banner);
 }
 
-/* One write keeps the banner in one piece among the other ranks' output. */
-static void print_banner(const char *text, size_t length) {
-    if (ftrylockfile(stdout) == 0) {
-        fflush(stdout);
-        funlockfile(stdout);
-    }
-    write_all(STDOUT_FILENO, text, length);
-}
-
 /* Without the XML, the snapshots are all that there is. */
 static void keep_snapshots(const char *trouble) {
     char event[PATH_MAX];
@@ -61,12 +54,13 @@ static void keep_snapshots(const char *trouble) {
 void deliver_profile(Profile *profile) {
     char *text = NULL;
     size_t length = 0;
-    Delivery delivery = {profile, open_memstream(&text, &length), false};
+    bool wanted = streams->banner != BANNER_TO_NOWHERE;
+    Delivery delivery = {profile, wanted ? open_memstream(&text, &length) : NULL, false};
     bool survived = survive_out_of_memory(publish, &delivery);
     if (delivery.banner)
         fclose(delivery.banner);
     if (survived)
-        print_banner(text, length);
+        banner_send(text, length);
     free(text);
     if (delivery.written)
         output_clean_up();

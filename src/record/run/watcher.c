@@ -35,7 +35,8 @@ static void snapshot_if_due(uint64_t now) {
                                                   false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED))
         return;
     node->snapshot_interval_ns = interval;
-    if (!first && snapshot_now() && output_first_to(&node->said_snapshots, "announced"))
+    if (!first && snapshot_now() && notices_wanted() &&
+        output_first_to(&node->said_snapshots, "announced"))
         snapshot_announce("to see the profile so far, or if the job is killed: ", "report");
 }
 
@@ -68,7 +69,7 @@ static bool node_is_stalled(void) {
 static void notice_stall(void) {
     post_progress();
     if (!stall_seconds || node->said_stall || !node_is_stalled() || !snapshot_now() ||
-        !output_first_to(&node->said_stall, "stalled"))
+        !notices_wanted() || !output_first_to(&node->said_stall, "stalled"))
         return;
     char host[HOST_NAME_MAX + 1] = "", event[256];
     gethostname(host, sizeof host - 1);
