@@ -39,6 +39,20 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     assert_lacks "$(cat "$(profile)")" hunter2
 }
 
+@test "secrets among the arguments reach neither the snapshots nor the banner, XML and HTML" {
+    arguments=(--steps 5 --password=hunter2 --token hunter2 https://ann:hunter2@host/t.nc
+        "$(printf '%03950d' 0)" "https://ann:$(printf 'hunter2%.0s' {1..50})@host")
+    MPIPROF_SKIP=token=hunter2 launch_background 1 "$(program ends)" until-go "${arguments[@]}"
+    eventually test -e ready
+    cp -r ./*.partial snapshots
+    touch go
+    wait $!
+    mpiprof html "$(profile)" -o page.html
+    run -1 grep -r hunter2 .
+    grep -rqF -- '--steps 5 --password=*** --token *** https://***@host/t.nc' snapshots
+    grep -qF -- '--steps 5 --password=*** --token *** https://***@host/t.nc' "$(profile)"
+}
+
 @test "a decimal comma stays the program's own, and reaches neither the banner nor the XML" {
     printf '%s\n' LC_NUMERIC 'decimal_point ","' 'thousands_sep "."' 'grouping 3' 'END LC_NUMERIC' >../source
     localedef -c -i ../source ../comma 2>/dev/null || [[ -s ../comma/LC_NUMERIC ]] ||

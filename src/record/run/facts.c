@@ -1,6 +1,7 @@
 #include "record/run/facts.h"
 
 #include "base/process.h"
+#include "base/secrets.h"
 #include "record/store.h"
 
 #include <ctype.h>
@@ -51,6 +52,14 @@ static const char *const kept_variables[] = {"MPIPROF_*",
                                              "LSB_JOBID",
                                              "LSB_QUEUE"};
 
+enum { LONGEST_FACT = 4096 };
+
+static void record_words(FactKind kind, const char *words, size_t length) {
+    char line[LONGEST_FACT];
+    join_without_secrets(line, sizeof line, words, length);
+    store_fact(kind, line);
+}
+
 static void record_settings(void) {
     for (char **entry = environ; entry && *entry; entry++) {
         char name[128] = "";
@@ -58,21 +67,21 @@ static void record_settings(void) {
         memcpy(name, *entry, length < sizeof name ? length : 0);
         for (size_t i = 0; i < LENGTH(kept_variables); i++)
             if (fnmatch(kept_variables[i], name, 0) == 0) {
-                store_fact(FACT_SETTING, *entry);
+                record_words(FACT_SETTING, *entry, strlen(*entry));
                 break;
             }
     }
 }
 
 static void record_command(void) {
-    char words[4096];
-    size_t length = read_small_file("/proc/self/cmdline", words, sizeof words);
-    for (size_t i = 0; i + 1 < length; i++)
-        if (!words[i])
-            words[i] = ' ';
-    if (length == sizeof words - 1)
-        memcpy(words + length - 3, "...", sizeof "...");
-    store_fact(FACT_COMMAND, words);
+    char words[LONGEST_FACT];
+    size_t length = read_small_file("/proc/self/cmdline", words, sizeof words - sizeof "...");
+    /* Of a word that is cut, too little may be left to tell that it holds a secret. */
+    if (length == sizeof words - sizeof "..." - 1) {
+        char *end = memrchr(words, '\0', length), *cut = end ? end + 1 : words;
+        length = (size_t)(stpcpy(cut, "...") - words);
+    }
+    record_words(FACT_COMMAND, words, length);
     store_fact(FACT_PROGRAM, program_invocation_short_name);
 }
 
