@@ -13,7 +13,7 @@ $(MANUAL): scripts/gen_manual.py $(BUILD)/bin/mpiprof packaging/mpiprof.1.in
 install: all $(MANUAL)
 	install -D -t "$(TARGET)/bin" $(BUILD)/bin/mpiprof scripts/mpiprof_parse
 	install -D -t "$(TARGET)/lib" $(BUILD)/lib/libmpiprof.so
-	install -D -t "$(TARGET)/lib/mpiprof" $(BUILD)/lib/mpiprof/*.so
+	install -D -t "$(TARGET)/lib/mpiprof" $(BUILD)/lib/mpiprof/*.so $(SYMBOLIZER)
 	for file in $(HEADERS); do install -D -m644 $$file "$(TARGET)/$$file" || exit; done
 	install -D -m644 -t "$(TARGET)/share/man/man1" $(MANUAL)
 	install -D -m644 packaging/completion.bash "$(TARGET)/share/bash-completion/completions/mpiprof"

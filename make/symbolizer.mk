@@ -1,9 +1,8 @@
-# The plug-in that looks up names. It has its own copy of the allocators.
-SYMBOLIZER := $(BUILD)/lib/mpiprof/symbolizer.so
+# The program that looks up names.
+SYMBOLIZER := $(BUILD)/lib/mpiprof/symbolizer
 
 $(SYMBOLIZER): $(call objects,$(SYMBOLIZER_SOURCES)) $(BASE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--exclude-libs,ALL,-z,defs $^ \
-		-ldw -lelf -lz -l:libstdc++.so.6 -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldw -lelf -lz -l:libstdc++.so.6 -pthread -o $@
 
 all: $(SYMBOLIZER)

@@ -20,7 +20,8 @@ test-apps test-packages test-scenarios: test-%: all
 test-mpis:
 	+tests/mpis/run $(abspath $(BUILD))/mpis $(EVERY_MPI_TESTS)
 
-# The ranks and the library are arm64 code under qemu-user; the launcher and the tool are native.
+# The ranks and the library are arm64 code under qemu-user; the launcher, the tool and the
+# symbolizer are native.
 AARCH64 := $(abspath $(BUILD))/aarch64
 AARCH64_LIBS := $(AARCH64)/sysroot/usr/lib/aarch64-linux-gnu
 AARCH64_TOOLS := $(abspath tests/aarch64)
@@ -33,6 +34,7 @@ test-aarch64: all $(AARCH64)/sysroot
 	$(MAKE) BUILD=$(AARCH64) CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
 		AR=aarch64-linux-gnu-ar PKG_CONFIG=false MPICC=$(AARCH64_TOOLS)/mpicc \
 		LDFLAGS='-L$(AARCH64_LIBS) -Wl,-rpath-link,$(AARCH64_LIBS)'
+	cp $(SYMBOLIZER) $(AARCH64)/lib/mpiprof/
 	AARCH64_BUILD=$(AARCH64) TEST_MPIEXEC=$(AARCH64_TOOLS)/mpiexec TEST_MPICC=$(AARCH64_TOOLS)/mpicc \
 		TEST_MPICXX=$(AARCH64_TOOLS)/mpicxx TEST_MPIFC=$(AARCH64_TOOLS)/mpifort \
 		$(BATS) $(EVERY_MPI_TESTS)

@@ -92,3 +92,25 @@ split_debug_file() {
     assert_contains "$(rows site MPI_Barrier ./*.partial)" names+0x
     assert_contains "$(mpiprof report ./*.partial | tr -s ' \n' ' ')" "has changed since the job"
 }
+
+@test "a crash in libdw costs the lines, and neither the job, the XML nor the names" {
+    mkdir ../prefix && cp -r "$PREFIX/lib" ../prefix
+    echo 'int dwarf_get_units(void) { return *(volatile int *)0; }' |
+        cc -shared -fPIC -x c - -o ../crash.so
+    printf '#!/bin/sh\nLD_PRELOAD=%q exec %q\n' "$PWD/../crash.so" "$PREFIX/lib/mpiprof/symbolizer" \
+        >../prefix/lib/mpiprof/symbolizer
+    ulimit -Sc "$(ulimit -Hc)"
+    PRELOAD=$PWD/../prefix/lib/libmpiprof.so run -0 launch 2 "$(program names)"
+    assert_equal "$(ls)" "$(profile)"
+    grep -q 'libdw failed on its debug information' "$(profile)"
+    assert_equal "$(rows path MPI_Barrier)" "main;outer"
+    mpiprof symbols "$(profile)"
+    assert_lines_known
+}
+
+@test "looking up names makes no fork, signal or child that the program could notice" {
+    for how in handler blocked ignored; do
+        run -0 launch 1 "$(program heeds_children)" $how
+        assert_contains "$output" "$(place heeds_children.c here)"
+    done
+}

@@ -37,7 +37,10 @@ static void *checked(void *memory) {
 void *allocate(size_t count, size_t size) { return checked(calloc(count ? count : 1, size)); }
 
 void *reallocate(void *memory, size_t count, size_t size) {
-    return checked(reallocarray(memory, count ? count : 1, size));
+    size_t bytes;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        out_of_memory();
+    return checked(realloc(memory, bytes));
 }
 
 char *format_list(const char *format, va_list arguments) {

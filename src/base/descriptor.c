@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Ours go at the end of the kernel's first table. A higher number would make it grow the table,
@@ -28,6 +29,11 @@ int clear_of_standard_streams(int opened) {
     int moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     close_keeping_errno(opened);
     return moved;
+}
+
+int anonymous_file(const char *name) {
+    enum { CLOSE_ON_EXEC = 1 };
+    return clear_of_standard_streams((int)syscall(SYS_memfd_create, name, CLOSE_ON_EXEC));
 }
 
 /* It stays where it is if there is no room further up. */

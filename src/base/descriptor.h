@@ -35,6 +35,9 @@ bool descriptor_close(Descriptor *descriptor);
  * it off 0, 1 and 2, to which the program's other threads may print. Passes -1 on. */
 int clear_of_standard_streams(int opened);
 
+/* memfd_create(), which glibc has only since 2.27. It is closed on exec and clear of 0, 1 and 2. */
+int anonymous_file(const char *name);
+
 /* Whether `ulimit -n` is so low that the program may need every descriptor. Keep none then. */
 bool descriptors_are_scarce(void);
 

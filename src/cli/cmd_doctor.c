@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "cli/linkage.h"
 #include "cli/programs.h"
+#include "report/formats/symbolizer_client.h"
 #include "report/formats/symbols.h"
 
 #include <dlfcn.h>
@@ -111,6 +112,8 @@ static void check_symbols(const char *path, Section code) {
     }
     if (lines)
         state(FINE, "sites", "with function, file and line");
+    else if (profile->notes.count)
+        state(LESS_DETAIL, "sites", "%s", profile->notes.items[0]);
     else if (names)
         state(LESS_DETAIL, "sites",
               "with function names but no lines; -g adds them, and does not "
@@ -142,8 +145,7 @@ static void check_binary(const char *path) {
         state(NO_PROFILE, "MPI", "%s " STATIC_MPI_ADVICE, path);
     } else {
         check_mpi(path);
-        if (!load_error("symbolizer"))
-            check_symbols(path, binary_section(binary, ".text"));
+        check_symbols(path, binary_section(binary, ".text"));
     }
     binary_close(binary);
 }
@@ -171,8 +173,9 @@ static void check_installation(void) {
         state(NO_PROFILE, "library", "%s: %s", preload_path(), error);
     else
         state(FINE, "library", "%s", preload_path());
-    if ((error = load_error("symbolizer")))
-        state(LESS_DETAIL, "sites", "as addresses: %s", error);
+    SymbolizerRun trial = symbolizer_ask(NULL, 0, NULL);
+    if (trial.end == NEVER_STARTED)
+        state(LESS_DETAIL, "sites", "as addresses: %s", trial.reason);
     if (dlopen("libunwind.so.8", RTLD_LAZY | RTLD_LOCAL))
         state(FINE, "call paths", "through libunwind");
     else

@@ -1,44 +1,22 @@
 #include "report/formats/symbols.h"
 
-#include "report/formats/symbolizer/symbolizer.h"
+#include "report/formats/symbolizer_client.h"
 #include "report/model/layers.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* The plug-in lies beside the back ends, and in ../lib/mpiprof from the tool. */
-static char *plug_in_path(void) {
-    static const char inside_this_object = 0;
-    Dl_info info;
-    struct link_map *map = NULL;
-    dladdr1(&inside_this_object, &info, (void **)&map, RTLD_DL_LINKMAP);
-    bool is_library = map && *map->l_name;
-    char *own = realpath(is_library ? map->l_name : "/proc/self/exe", NULL);
-    char *path = format_text("%.*s%ssymbolizer.so", own ? (int)(basename(own) - own) : 0,
-                             own ? own : "", is_library ? "" : "../lib/mpiprof/");
-    free(own);
-    return path;
-}
-
-static Symbolize *load_plug_in(Profile *profile) {
-    char *path = plug_in_path();
-    void *plug_in = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    free(path);
-    Symbolize *symbolize = plug_in ? (Symbolize *)dlsym(plug_in, "mpiprof_symbolize") : NULL;
-    if (!symbolize)
-        profile_note(profile, profile_format(profile,
-                                             NO_NAMES_NOTE " (%s); "
-                                                           "`mpiprof symbols` adds them.",
-                                             dlerror()));
-    return symbolize;
-}
+/* For each module. A job's nodes are waiting; `mpiprof symbols` is how a user tries for longer. */
+enum { USUAL_PATIENCE_S = 10, LONG_PATIENCE_S = 120 };
 
 typedef struct {
     Profile *profile;
     Frame **frames; /* of one module, in ascending order */
+    bool is_missed; /* whether to note it if they get no names */
 } Batch;
+
+static const Module *module_of(const Batch *batch) {
+    return &batch->profile->modules.items[batch->frames[0]->module];
+}
 
 static void add_symbol(void *context, size_t place, uint32_t depth, FoundSymbol found) {
     Profile *profile = ((Batch *)context)->profile;
@@ -50,6 +28,16 @@ static void add_symbol(void *context, size_t place, uint32_t depth, FoundSymbol 
                                           profile_text(profile, found.file), found.line};
 }
 
+static void note_module(const Batch *batch, const char *trouble) {
+    profile_note(batch->profile, profile_format(batch->profile, NO_NAMES_NOTE " in %s: %s.",
+                                                module_of(batch)->path, trouble));
+}
+
+static void note_if_missed(void *context, const char *trouble) {
+    if (((Batch *)context)->is_missed)
+        note_module(context, trouble);
+}
+
 static uint64_t job_start(const Profile *profile) {
     VEC_EACH (rank, profile->ranks)
         if (rank->state != RANK_MISSING)
@@ -57,24 +45,41 @@ static uint64_t job_start(const Profile *profile) {
     return UINT64_MAX;
 }
 
-static void resolve_module(Symbolize *symbolize, SymbolRequest request, Layer layer) {
-    const Batch *batch = request.context;
-    Profile *profile = batch->profile;
-    const Module *module = &profile->modules.items[batch->frames[0]->module];
-    uint64_t *addresses = allocate(request.count, sizeof *addresses);
-    /* A return address belongs to the next statement, or even to the next function. */
-    for (size_t i = 0; i < request.count; i++)
-        addresses[i] = batch->frames[i]->offset - 1;
-    request.addresses = addresses;
-    request.path = module->path;
-    request.build_id = module->build_id;
-    /* Views leave these frames out, and unpacking libc's debug file would slow every run. */
-    request.names_only = layer <= LAYER_MPI;
-    const char *trouble = symbolize(&request);
-    if (trouble && layer == LAYER_USER && !request.debug_paths)
-        profile_note(profile,
-                     profile_format(profile, NO_NAMES_NOTE " in %s: %s.", module->path, trouble));
-    free(addresses);
+static void note_no_names(Profile *profile, const char *reason) {
+    profile_note(
+        profile,
+        profile_format(profile, NO_NAMES_NOTE " (%s); `mpiprof symbols` adds them.", reason));
+}
+
+/* A module on which the symbolizer ends is tried again without its debug information. After a
+ * time-out so are all the rest, and a second one is the last, which bounds the whole wait. */
+static void ask_until_answered(Profile *profile, SymbolRequest *requests, size_t count,
+                               const char *const *debug_paths) {
+    bool has_timed_out = false;
+    for (SymbolRequest *next = requests, *end = requests + count; next < end;) {
+        SymbolizerRun run = symbolizer_ask(next, (size_t)(end - next), debug_paths);
+        next += run.answered;
+        if (run.end == ALL_ANSWERED)
+            return;
+        if (run.end == NEVER_STARTED || (run.end == TIMED_OUT && has_timed_out)) {
+            note_no_names(profile, run.end == TIMED_OUT ? "it took too long" : run.reason);
+            return;
+        }
+        has_timed_out |= run.end == TIMED_OUT;
+        if (run.end == TIMED_OUT)
+            note_no_names(profile, "reading debug information took too long, so lines are missing");
+        else
+            note_module(next->context,
+                        next->names_only
+                            ? "the file could not be understood"
+                            : "libdw failed on its debug information, so lines are missing");
+        for (SymbolRequest *later = next + 1; has_timed_out && later < end; later++)
+            later->names_only = true;
+        if (next->names_only)
+            next++;
+        else
+            next->names_only = true;
+    }
 }
 
 static int by_address(const void *left, const void *right) {
@@ -88,6 +93,45 @@ static bool lacks_line(const Profile *profile, const Frame *frame) {
     return !frame->symbol_count || !profile->symbols.items[frame->first_symbol].line;
 }
 
+static SymbolRequest request_for(Batch *batch, Layer layer, bool is_on_demand) {
+    batch->is_missed = layer == LAYER_USER && !is_on_demand;
+    /* Views leave MPI's and libc's frames out, and unpacking libc's debug file would slow every
+     * run. */
+    return (SymbolRequest){.path = module_of(batch)->path,
+                           .build_id = module_of(batch)->build_id,
+                           .started_at = job_start(batch->profile),
+                           .patience_s = is_on_demand ? LONG_PATIENCE_S : USUAL_PATIENCE_S,
+                           .names_only = layer <= LAYER_MPI,
+                           .found = add_symbol,
+                           .failed = note_if_missed,
+                           .context = batch};
+}
+
+static void resolve(Profile *profile, Frame **frames, size_t count,
+                    const char *const *debug_paths) {
+    uint64_t *addresses = allocate(count, sizeof *addresses);
+    Batch *batches = allocate(profile->modules.count, sizeof *batches);
+    SymbolRequest *requests = allocate(profile->modules.count, sizeof *requests);
+    Layers *layers = layers_new(profile);
+    size_t modules = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!i || frames[i]->module != frames[i - 1]->module) {
+            batches[modules] = (Batch){.profile = profile, .frames = frames + i};
+            requests[modules] =
+                request_for(&batches[modules], layer_of(layers, frames[i], NULL), debug_paths);
+            requests[modules++].addresses = addresses + i;
+        }
+        /* A return address belongs to the next statement, or even to the next function. */
+        addresses[i] = frames[i]->offset - 1;
+        requests[modules - 1].count++;
+    }
+    ask_until_answered(profile, requests, modules, debug_paths);
+    layers_free(layers);
+    free(requests);
+    free(batches);
+    free(addresses);
+}
+
 void profile_resolve_symbols(Profile *profile, const char *const *debug_paths) {
     Frame **frames = allocate(profile->frames.count, sizeof(Frame *));
     size_t count = 0;
@@ -95,19 +139,6 @@ void profile_resolve_symbols(Profile *profile, const char *const *debug_paths) {
         if (frame->module != NO_ID && frame->offset && lacks_line(profile, frame))
             frames[count++] = frame;
     qsort(frames, count, sizeof(Frame *), by_address);
-
-    Symbolize *symbolize = count ? load_plug_in(profile) : NULL;
-    Layers *layers = layers_new(profile);
-    SymbolRequest request = {
-        .debug_paths = debug_paths, .started_at = job_start(profile), .found = add_symbol};
-    for (size_t first = 0; symbolize && first < count; first += request.count) {
-        for (request.count = 1; first + request.count < count; request.count++)
-            if (frames[first + request.count]->module != frames[first]->module)
-                break;
-        Batch batch = {profile, frames + first};
-        request.context = &batch;
-        resolve_module(symbolize, request, layer_of(layers, frames[first], NULL));
-    }
-    layers_free(layers);
+    resolve(profile, frames, count, debug_paths);
     free(frames);
 }

@@ -59,7 +59,9 @@ static bool is_newer_than(ElfFile file, uint64_t moment) {
 
 ElfFile open_module(const SymbolRequest *request, const char **trouble) {
     /* A program that was rebuilt while it ran can still be read through /proc. */
-    const char *paths[] = {"/proc/self/exe", request->path};
+    char running[32];
+    snprintf(running, sizeof running, "/proc/%d/exe", (int)getppid());
+    const char *paths[] = {running, request->path};
     for (int i = *request->build_id ? 0 : 1; i < 2; i++) {
         ElfFile file = open_elf(paths[i]);
         *trouble = file.elf ? "the file has changed since the job started" : "it cannot be read";

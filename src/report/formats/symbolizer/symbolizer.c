@@ -7,6 +7,7 @@
 #include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Of a function's aliases, the public one has the fewest underscores in front. */
 static void offer_name(const char **best, const char *name) {
@@ -71,10 +72,8 @@ static void report_addresses(const SymbolRequest *request, Elf *module, Elf *deb
     Dwarf *dwarf = NULL;
     if (!request->names_only)
         dwarf = dwarf_begin_elf(debug_file ? debug_file : module, DWARF_C_READ, NULL);
-    if (dwarf) {
-        dwarf_new_oom_handler(dwarf, (Dwarf_OOM)out_of_memory); /* libdw's own would exit */
+    if (dwarf)
         find_scopes(dwarf, request, scopes);
-    }
     for (size_t place = 0; place < request->count; place++) {
         report_address(request, place, &scopes[place], names[place]);
         free(scopes[place].functions.items);
@@ -84,26 +83,25 @@ static void report_addresses(const SymbolRequest *request, Elf *module, Elf *deb
     free(names);
 }
 
-typedef struct {
-    const SymbolRequest *request;
-    const char *trouble;
-} Job;
+static void allow_time_for(Elf *elf) {
+    enum { SLOWEST_BYTES_PER_SECOND = 2 << 20 }; /* of a busy file server */
+    size_t bytes = 0;
+    elf_rawfile(elf, &bytes);
+    alarm(alarm(0) + 1 + (unsigned)(bytes / SLOWEST_BYTES_PER_SECOND));
+}
 
-static void symbolize(void *context) {
-    Job *job = context;
-    ElfFile module = open_module(job->request, &job->trouble), debug_file = {NULL, -1};
-    if (!job->request->names_only && !has_debug_information(module.elf))
-        debug_file = open_debug_file(job->request, module.elf);
+const char *symbolize(const SymbolRequest *request) {
+    const char *trouble = NULL;
+    elf_version(EV_CURRENT);
+    ElfFile module = open_module(request, &trouble), debug_file = {NULL, -1};
+    if (!request->names_only && !has_debug_information(module.elf))
+        debug_file = open_debug_file(request, module.elf);
     if (module.elf || debug_file.elf) {
-        job->trouble = NULL;
-        report_addresses(job->request, module.elf, debug_file.elf);
+        trouble = NULL;
+        allow_time_for(debug_file.elf ? debug_file.elf : module.elf);
+        report_addresses(request, module.elf, debug_file.elf);
     }
     close_elf(debug_file);
     close_elf(module);
-}
-
-const char *mpiprof_symbolize(const SymbolRequest *request) {
-    Job job = {request, NULL};
-    elf_version(EV_CURRENT);
-    return survive_out_of_memory(symbolize, &job) ? job.trouble : "out of memory";
+    return trouble;
 }

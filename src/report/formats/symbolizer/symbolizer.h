@@ -1,5 +1,5 @@
-/* The interface of symbolizer.so, which keeps libdw out of every process but the one that needs
- * it. It reads local files only: libdwfl, which can ask debuginfod servers, is not used. */
+/* The symbolizer, a program that keeps libdw out of the job's processes. It reads local files only:
+ * libdwfl, which can ask debuginfod servers, is not used. */
 #ifndef MPIPROF_SYMBOLIZER_H
 #define MPIPROF_SYMBOLIZER_H
 
@@ -16,17 +16,18 @@ typedef struct {
     const char *path, *build_id;
     const char *const *debug_paths; /* see symbols.h */
     uint64_t started_at;       /* a file with no build ID is not trusted if it is newer than this */
+    unsigned patience_s;       /* before it gives up; large files add to this */
     bool names_only;           /* do not read debug information */
     const uint64_t *addresses; /* ascending ELF virtual addresses */
     size_t count;
     /* Called for each function at addresses[place], from the innermost, whose depth is 0. */
     void (*found)(void *context, size_t place, uint32_t depth, FoundSymbol symbol);
+    void (*failed)(void *context, const char *trouble);
     void *context;
 } SymbolRequest;
 
 /* Returns NULL, or why the module could not be read. */
-typedef const char *Symbolize(const SymbolRequest *request);
-__attribute__((visibility("default"))) Symbolize mpiprof_symbolize;
+const char *symbolize(const SymbolRequest *request);
 
 /* The place of the first address that is not below `address`. */
 static inline size_t first_address_from(const SymbolRequest *request, uint64_t address) {
