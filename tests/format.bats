@@ -37,10 +37,52 @@ refused_after() {
     assert_contains "$(mpiprof status "$TESTS/profiles/version-1-partial.xml")" "MPI_Alltoall at"
 }
 
+# The CSV files are what the release that wrote the profiles gave. Columns added since come last.
+@test "version 1 gives the figures that its own release gave, also once converted" {
+    mpiprof merge good.xml -o converted.xml
+    assert_contains "$(<converted.xml)" '<mpiprof version="2"'
+    for file in good.xml converted.xml; do
+        diff <(everything $file | cut -d, -f1-28) "$TESTS/profiles/version-1.csv"
+    done
+    mpiprof merge "$TESTS/profiles/version-1.partial" -o merged.xml
+    for file in "$TESTS/profiles/version-1.partial" merged.xml; do
+        diff <(mpiprof table "$file" --by rank,site,function,partner,region,size --format csv |
+            cut -d, -f1-28) "$TESTS/profiles/version-1.partial.csv"
+        assert_contains "$(mpiprof status "$file")" "Deadlock"
+        assert_contains "$(mpiprof regions "$file" --format csv)" "step/halo,halo,1,20,"
+    done
+    assert_contains "$(mpiprof table good.xml --by thread)" "(absent)"
+}
+
+@test "threads that only asked for their rank do not dilute a profile of version 1" {
+    run -0 mpiprof report "$TESTS/profiles/version-1-threads.xml"
+    assert_contains "$output" "an estimated 44.8% is waiting"
+    assert_contains "$output" "parallel efficiency 55%"
+}
+
+@test "columns are found by name, newer ones are passed over, and older profiles lack them" {
+    mpiprof merge good.xml -o new.xml
+    sed -E 's/(of="cells" names=")/\1joules /; /<cells/,/<\/cells/s/^[0-9]/-7 &/
+        s/<rank id="0"/& watts="3"/; s/^<details>/<columns of="gpus" names="a b"\/>&/
+        s/^<\/detail>/<gpus rows="1">1 2;<\/gpus>&/' new.xml >newer.xml
+    same_as_good newer.xml
+    assert_contains "$(mpiprof report newer.xml)" "quantities that this mpiprof does not know"
+    sed -E '/of="cells"/s/ bytes_sent / unheard_of /' new.xml >older.xml
+    mpiprof merge older.xml -o again.xml
+    for file in older.xml again.xml; do
+        run -0 mpiprof table $file --where function=send --columns calls,bytes_sent --format csv
+        assert_equal "${lines[1]}" "MPI_Send,24,"
+    done
+    mv new.xml good.xml
+    refused_after '/of="cells"/s/ comm / region /' "repeat"
+    refused_after '/of="cells"/s/"path /"/' "lacks the column path"
+    refused_after '/<columns of="cells"/d' "no <columns> names those of <cells>"
+}
+
 @test "a job's profile follows the schema, and its totals agree with the table" {
     MPIPROF_OUTPUT=new.xml MPIPROF_TRACE=100 MPIPROF_PCONTROL=ipm \
         launch 4 "$(program known_traffic)" $'<&"\e\xff'
-    xmllint --noout --schema "$ROOT/docs/mpiprof.xsd" new.xml good.xml
+    xmllint --noout --schema "$ROOT/docs/mpiprof.xsd" new.xml
     assert_equal "$(xmllint --xpath 'string(//total[@function="MPI_Send"]/@bytes_sent)' new.xml)" 32000
     assert_equal "$(xmllint --xpath 'sum(//total/@calls)' new.xml)" "$(value new.xml calls)"
     mpiprof merge new.xml -o again.xml
@@ -50,8 +92,8 @@ refused_after() {
 @test "the docs give each row's numbers in the order of the file" {
     mpiprof merge good.xml -o new.xml
     # shellcheck disable=SC2016
-    sed -nE 's/ -->//; s/^  ([a-z_]+): (.*)/| `\1` | `\2` |/p' new.xml >rows
-    assert_equal "$(grep -cFxf rows "$ROOT/docs/format.md")" 8
+    sed -nE 's/^<columns of="(.*)" names="(.*)".*/| `\1` | `\2` |/p' new.xml >rows
+    assert_equal "$(grep -cFxf rows "$ROOT/docs/format.md")" 10
 }
 
 @test "a file gives the same result however it was saved" {
@@ -87,7 +129,7 @@ refused_after() {
     refused picture.xml "its root element is <svg>"
     mkdir directory
     refused directory "no snapshots"
-    refused_after 's/<mpiprof version="1"/<mpiprof version="2" more=""/' "use a newer mpiprof"
+    refused_after 's/<mpiprof version="1"/<mpiprof version="3" more=""/' "use a newer mpiprof"
 }
 
 @test "damage that leaves the XML well-formed is noticed" {
@@ -99,7 +141,8 @@ refused_after() {
     refused_after 's/<stack id="0"/& caller="0"/' 'caller="0"'
     refused_after 's/count="4"/count="5"/' "not in the job"
     refused_after 's/kind="send"/kind="sending"/' 'kind="sending"'
-    refused_after 's/ wall_ns=/ wall=/' "unknown attribute"
+    refused_after 's/ wall_ns=/ wall=/' "lacks the attribute wall_ns"
+    refused_after 's/ ordinal=/ order=/' "unknown attribute"
     refused_after '/<cells/{n;s/^[0-9]+/9999/}' "path is not valid or out of range"
     refused_after '/<cells/{n;s/.*/0 -1 -1 4 0;/}' "partner is not valid"
     refused_after '/<cells/{n;s/.*/0 -1 -1 0 0 18446744073709551616;/}' "messages_sent is not valid"

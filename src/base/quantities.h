@@ -15,7 +15,7 @@
 /* Of the MPI calls in one cell. */
 #define CALL_QUANTITIES(each)                                                                      \
     each(calls, COUNT, SUM, "calls", "number of calls")                                            \
-    each(time, TIME, SUM, "time_s", "time in them, summed over ranks and threads")                 \
+    each(time, TIME, SUM, "time_s", "time, summed over ranks and threads")                         \
     each(shortest, TIME, LEAST, "min_call_s", "the shortest call")                                 \
     each(longest, TIME, MOST, "max_call_s", "the longest call")                                    \
     each(time_squares, SQUARES, SUM, "", "the calls' squared times")                               \
@@ -43,10 +43,9 @@
     each(cpu_ns, COUNT, SUM, "", "processor time")                                                 \
     each(peak_growth_bytes, BYTES, SUM, "", "by how much the peak of memory rose")
 
-/* Of the samples in one cell. */
+/* Of the samples in one cell, beside the time that they stand for. */
 #define SAMPLE_QUANTITIES(each)                                                                    \
-    each(samples, COUNT, SUM, "samples", "number of samples")                                      \
-    each(time, TIME, SUM, "time_s", "the time that they stand for")
+    each(samples, COUNT, SUM, "samples", "number of samples")
 
 /* clang-format on */
 

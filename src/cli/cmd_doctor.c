@@ -103,7 +103,8 @@ static void check_symbols(const char *path, Section code) {
     Profile *profile = profile_new();
     Id module = profile_module(profile, path, "");
     for (uint64_t i = 0; i < SAMPLES; i++)
-        profile_frame(profile, module, code.address + 1 + code.bytes * i / SAMPLES);
+        profile_frame(profile, (Frame){.module = module,
+                                       .offset = code.address + 1 + code.bytes * i / SAMPLES});
     profile_resolve_symbols(profile, NULL);
     bool names = false, lines = false;
     VEC_EACH (symbol, profile->symbols) {

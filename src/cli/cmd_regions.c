@@ -21,10 +21,10 @@ static void time_fields(Records *records, const View *view, const RegionRow *row
     field_count(records, "entries", totals->entries);
     field_seconds(records, "inclusive_s", row->inclusive.sum);
     field_real(records, "inclusive_percent",
-               100 * ratio(row->inclusive.sum, view->summary->thread_ns));
+               100 * ratio(row->inclusive.sum, view->summary->run.sum));
     field_seconds(records, "exclusive_s", row->exclusive.sum);
     field_real(records, "exclusive_percent",
-               100 * ratio(row->exclusive.sum, view->summary->thread_ns));
+               100 * ratio(row->exclusive.sum, view->summary->run.sum));
     field_seconds(records, "mean_entry_s", ratio(row->inclusive.sum, (double)totals->entries));
     field_seconds(records, "stddev_entry_s",
                   if_recorded(view, ABSENT_SPREAD, region_deviation_ns(row)));

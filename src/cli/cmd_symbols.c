@@ -48,8 +48,8 @@ static _Noreturn void fail_for_want_of_names(const Profile *profile) {
         if (strstr(*note, NO_NAMES_NOTE))
             cli_warn("%s", *note);
     VEC_EACH (frame, profile->frames)
-        if (frame->module != NO_ID && knowledge(profile, frame) < 2 && !frame->is_startup &&
-            !frame->mpi_functions && !listed[frame->module]) {
+        if (frame->module != NO_ID && knowledge(profile, frame) < 2 &&
+            profile->places.items[frame->first_place].layer > LAYER_MPI && !listed[frame->module]) {
             const Module *module = &profile->modules.items[frame->module];
             cli_warn("%s has %s%s", module->path, *module->build_id ? "build ID " : "no build ID",
                      module->build_id);

@@ -1,14 +1,20 @@
-/* mpiprof table: any view of a profile's cells. */
+/* mpiprof table: any view of a profile's calls or samples. */
 #include "base/text.h"
 #include "cli/table_output.h"
 #include "report/analysis/query/keys.h"
+#include "report/model/scan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 15 };
 
-#define TEXT_COLUMNS "calls,time_s,percent,wait_s,bytes_sent,bytes_received"
+static const struct {
+    const char *name, *default_key, *text_columns;
+} subjects[] = {
+    [OF_CALLS] = {"mpi", "function", "calls,time_s,percent,wait_s,bytes_sent,bytes_received"},
+    [OF_SAMPLES] = {"compute", "routine", "time_s,percent,total_s,samples,max_rank_s,max_rank"},
+};
 
 typedef struct {
     Key key;
@@ -17,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Format format;
+    Subject subject;
     Key keys[QUERY_MAX_KEYS];
     size_t key_count;
     VEC(Condition) conditions;
@@ -28,10 +35,12 @@ typedef struct {
     bool streams;
 } Request;
 
-static Key parse_key(const char *name) {
+static Key parse_key(const Request *request, const char *name) {
     Key key = key_named(name);
     if (key == KEY_COUNT)
         cli_usage_error("'%s' is not a key", name);
+    if (!(key_info[key].subject & request->subject))
+        cli_usage_error("the key '%s' needs --of %s", name, subjects[key_info[key].subject].name);
     return key;
 }
 
@@ -44,7 +53,7 @@ static size_t key_position(const Request *request, Key key) {
 }
 
 static void add_key(Request *request, const char *name) {
-    Key key = parse_key(name);
+    Key key = parse_key(request, name);
     if (key_position(request, key) < request->key_count)
         return;
     if (request->key_count == QUERY_MAX_KEYS)
@@ -60,11 +69,13 @@ static void show_column(Request *request, const Column *column) {
 }
 
 static void add_column(Request *request, const char *name) {
-    if (!strcmp(name, "all"))
-        for (size_t i = 0; i < column_count; i++)
-            show_column(request, &columns[i]);
-    else if (column_named(name))
-        show_column(request, column_named(name));
+    if (!strcmp(name, "all")) {
+        ColumnList all = columns_of(request->subject);
+        VEC_EACH (column, all)
+            show_column(request, *column);
+        free(all.items);
+    } else if (column_named(request->subject, name))
+        show_column(request, column_named(request->subject, name));
     else if (key_position(request, key_named(name)) == request->key_count)
         cli_usage_error("'%s' is not a column", name);
 }
@@ -80,7 +91,7 @@ static void add_condition(Request *request, const char *text) {
     const char *equals = strchr(text, '=');
     if (!equals)
         cli_usage_error("--where takes KEY=VALUE, not '%s'", text);
-    Key key = parse_key(brief("%.*s", (int)(equals - text), text).text);
+    Key key = parse_key(request, brief("%.*s", (int)(equals - text), text).text);
     *VEC_ADD(request->conditions) = (Condition){key, equals + 1};
 }
 
@@ -91,10 +102,10 @@ static void choose_order(Request *request, const char *name, bool wants_top) {
         for (size_t i = 0; i < request->key_count; i++)
             numeric &= key_is_numeric(request->keys[i]);
         bool by_keys = !wants_top && (numeric || request->keys[0] == KEY_RANK);
-        request->sort_column = by_keys ? NULL : column_named("time_s");
+        request->sort_column = by_keys ? NULL : column_named(request->subject, "time_s");
         return;
     }
-    request->sort_column = column_named(name);
+    request->sort_column = column_named(request->subject, name);
     request->sort_key = key_position(request, key_named(name));
     if (!request->sort_column && request->sort_key == request->key_count)
         cli_usage_error("--sort takes a column or one of the keys in --by, not '%s'", name);
@@ -102,6 +113,8 @@ static void choose_order(Request *request, const char *name, bool wants_top) {
 
 static void parse_request(Request *request, const Arguments *arguments) {
     request->format = option_format(arguments);
+    const char *const choices[] = {subjects[OF_CALLS].name, subjects[OF_SAMPLES].name, NULL};
+    request->subject = option_choice(arguments, "of", choices) ? OF_SAMPLES : OF_CALLS;
     bool text = request->format == FORMAT_TEXT;
     VEC_EACH (given, arguments->options)
         if (!strcmp(given->option->name, "by"))
@@ -109,9 +122,13 @@ static void parse_request(Request *request, const Arguments *arguments) {
         else if (!strcmp(given->option->name, "where"))
             add_condition(request, given->value);
     if (!request->key_count)
-        add_key(request, "function");
+        add_key(request, subjects[request->subject].default_key);
     const char *chosen = option_text(arguments, "columns");
-    add_each(request, chosen ? chosen : text ? TEXT_COLUMNS : "all", add_column);
+    add_each(request,
+             chosen ? chosen
+             : text ? subjects[request->subject].text_columns
+                    : "all",
+             add_column);
     choose_order(request, option_text(arguments, "sort"), option_count(arguments, "top", 0));
     if (!chosen && request->sort_column)
         show_column(request, request->sort_column);
@@ -156,15 +173,27 @@ static void print_rows(Request *request) {
                grouped_digits(request->dropped_rows).text);
 }
 
+static bool wants_column(const Request *request, const char *name) {
+    const Column *wanted = column_named(request->subject, name);
+    VEC_EACH (shown, request->table.columns)
+        if (*shown == wanted)
+            return true;
+    return wanted && wanted == request->sort_column;
+}
+
 static int run(const Arguments *arguments) {
     Request request = {0};
     parse_request(&request, arguments);
     Profile *profile =
         (can_stream(&request) ? cli_open_to_rescan : cli_open)(arguments->operands[0]);
-    request.table.query = query_new(profile, request.keys, request.key_count);
+    request.table.query = query_new(profile, request.subject, request.keys, request.key_count);
     VEC_EACH (condition, request.conditions)
         if (!query_where(request.table.query, condition->key, condition->pattern))
-            cli_warn("no %s matches '%s'", key_names[condition->key].name, condition->pattern);
+            cli_warn("no %s matches '%s'", key_info[condition->key].name, condition->pattern);
+    if (request.subject == OF_SAMPLES && !(profile->flags & IMAGE_SAMPLED))
+        cli_warn("%s has no samples", profile->location);
+    if (wants_column(&request, "total_s"))
+        query_count_callees(request.table.query);
     cli_check(profile, profile_scan(profile, add_rank, &request));
     cli_warn_if_partial(profile);
     if (request.table.query->missed_folded)
@@ -182,21 +211,28 @@ static int run(const Arguments *arguments) {
 }
 
 static void list_keys_and_columns(void) {
-    puts("\nKeys:");
-    for (Key key = 0; key < KEY_COUNT; key++)
-        printf("  %-19s %s\n", key_names[key].name, key_names[key].help);
-    puts("\nColumns:");
-    for (size_t i = 0; i < column_count; i++)
-        printf("  %-19s %s\n", columns[i].name, columns[i].help);
+    for (Subject subject = OF_CALLS; subject <= OF_SAMPLES; subject++) {
+        printf("\nKeys, with --of %s:\n", subjects[subject].name);
+        for (Key key = 0; key < KEY_COUNT; key++)
+            if (key_info[key].subject & subject)
+                printf("  %-19s %s\n", key_info[key].name, key_info[key].help);
+        printf("\nColumns, with --of %s:\n", subjects[subject].name);
+        ColumnList all = columns_of(subject);
+        VEC_EACH (column, all)
+            printf("  %-19s %s\n", (*column)->name, (*column)->help);
+        free(all.items);
+    }
 }
 
 const Command command_table = {
     .name = "table",
     .usage = "FILE [--by KEY[,KEY]...] [OPTION]...",
-    .summary = "sum calls, time and traffic by function, site, rank, partner and more",
+    .summary = "sum calls, time and traffic by function, site, routine, rank and more",
     .options =
         (const Option[]){
-            {"by", "KEY,...", "one row for each combination of these (default function)", 0},
+            {"of", "mpi|compute", "MPI calls (the default), or the sampled time outside MPI", 0},
+            {"by", "KEY,...",
+             "one row for each combination of these (default function, or routine)", 0},
             {"where", "KEY=VALUE", "count only such calls; VALUE may be a short form or a glob", 0},
             {"sort", "COLUMN|KEY", "largest first, or in the key's order", 0},
             {"top", "N", "only the first N rows; 0 for all (default 40 in text, else all)", 0},

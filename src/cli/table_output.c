@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/analysis/query/keys.h"
+#include "report/model/scan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,14 +13,15 @@
 enum { GAP = 2, NARROWEST_KEY = 24 };
 
 static const char *key_heading(const Query *query, size_t position) {
-    return key_names[query->keys[position]].name;
+    return key_info[query->keys[position]].name;
 }
 
 /* Text shows a unit with each time, so a heading drops its "_s" unless it would then name another
  * column. */
 static Brief text_heading(const Column *column) {
     Brief heading = brief("%.*s", (int)strlen(column->name) - 2, column->name);
-    return column_named(heading.text) == column ? heading : brief("%s", column->name);
+    return column_named(column->subject, heading.text) == column ? heading
+                                                                 : brief("%s", column->name);
 }
 
 static Brief human_figure(const Column *column, const Query *query, const Row *row) {
@@ -125,7 +127,8 @@ static void key_field(Records *records, const Query *query, const Row *row, size
     const char *name = key_heading(query, position);
     if (!row || row->values[position] == VALUE_ABSENT)
         field_literal(records, name, NULL);
-    else if ((key == KEY_RANK || key == KEY_PARTNER) && (int32_t)row->values[position] >= 0)
+    else if ((key == KEY_RANK || key == KEY_PARTNER || key == KEY_THREAD) &&
+             (int32_t)row->values[position] >= 0)
         field_literal(records, name, query_label(query, row, position));
     else
         field_text(records, name, query_label(query, row, position));

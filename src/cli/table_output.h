@@ -7,7 +7,7 @@
 
 typedef struct {
     Query *query;
-    VEC(const Column *) columns;
+    ColumnList columns;
 } Table;
 
 /* On a terminal, text shortens its keys to fit. */

@@ -255,6 +255,7 @@ typedef struct {
 typedef struct {
     Record record;
     ImageSampleKey key;
+    Ticks time;
     SAMPLE_QUANTITIES(AS_IMAGE_FIELD)
 } ImageSampleCell;
 

@@ -113,7 +113,8 @@ static void add_paths(Maker *maker) {
     SOME (3)
         profile_module(profile, text(maker), text(maker));
     AT_LEAST_ONE (8)
-        profile_frame(profile, ANY_OR_NONE(modules), NUMBER);
+        profile_frame(profile, (Frame){below(maker, FRAME_KIND_COUNT), ANY_OR_NONE(modules), NUMBER,
+                                       .into_function = below(maker, 3)});
     VEC_EACH (frame, profile->frames)
         SOME (3) {
             if (!frame->symbol_count++)
@@ -146,32 +147,57 @@ static void add_comms(Maker *maker) {
     }
 }
 
+/* Every quantity gets a value, so that the tests cover one as soon as it is described. */
+#define RANDOM_COUNT NUMBER
+#define RANDOM_BYTES NUMBER
+#define RANDOM_TIME NUMBER
+#define RANDOM_SQUARES squares(maker)
+#define RANDOM_PATH ANY_OR_NONE(paths)
+#define RANDOM_FIELD(field, name, unit, ...) .field = RANDOM_##unit,
+#define AS_RANDOM(...) STORED(RANDOM_FIELD, __VA_ARGS__)
+
 static Cell random_cell(Maker *maker) {
     CellKey key = {ANY(paths),           ANY_OR_NONE(paths), ANY_OR_NONE(comms),
-                   ANY_OR_NONE(regions), partner(maker),     below(maker, SIZE_COUNT)};
-    return (Cell){key,    NUMBER, NUMBER, NUMBER, NUMBER,         squares(maker),     NUMBER,
-                  NUMBER, NUMBER, NUMBER, NUMBER, squares(maker), ANY_OR_NONE(paths), NUMBER,
-                  0};
+                   ANY_OR_NONE(regions), partner(maker),     below(maker, SIZE_COUNT),
+                   below(maker, 3)};
+    return (Cell){.key = key, CALL_QUANTITIES(AS_RANDOM)};
+}
+
+static void add_samples(Maker *maker, RankDetail *detail) {
+    SOME (20)
+        *VEC_ADD(detail->samples) = (Sample){ANY(paths),
+                                             ANY_OR_NONE(paths),
+                                             ANY_OR_NONE(regions),
+                                             below(maker, 3),
+                                             below(maker, SIZE_NONE),
+                                             NUMBER,
+                                             SAMPLE_QUANTITIES(AS_RANDOM)};
+    SOME (2)
+        *VEC_ADD(detail->threads) = (Thread){
+            below(maker, 3), (int32_t)NUMBER,   NUMBER, NUMBER, ANY_OR_NONE(paths), NUMBER, NUMBER,
+            (int32_t)NUMBER, ANY_OR_NONE(paths)};
 }
 
 static void fill_detail(Maker *maker, RankDetail *detail) {
     SOME (40)
         *VEC_ADD(detail->cells) = random_cell(maker);
+    add_samples(maker, detail);
     SOME (2)
         *VEC_ADD(detail->readings) = (Reading){NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER};
     SOME (2)
         *VEC_ADD(detail->long_calls) =
             (LongCall){NUMBER, NUMBER, ANY(paths), ANY_OR_NONE(comms), partner(maker)};
     SOME (2)
-        *VEC_ADD(detail->regions) = (RegionTotals){ANY(regions),   NUMBER, NUMBER, NUMBER, NUMBER,
-                                                   squares(maker), NUMBER, NUMBER, NUMBER, NUMBER};
+        *VEC_ADD(detail->regions) =
+            (RegionTotals){ANY(regions), below(maker, 3), REGION_QUANTITIES(AS_RANDOM)};
     SOME (2)
         *VEC_ADD(detail->positions) = (Position){below(maker, THREAD_POLLING + 1),
                                                  NUMBER,
                                                  ANY_OR_NONE(paths),
                                                  ANY_OR_NONE(comms),
                                                  partner(maker),
-                                                 (int32_t)NUMBER};
+                                                 (int32_t)NUMBER,
+                                                 below(maker, 3)};
     SOME (2)
         *VEC_ADD(detail->pending) = (PendingRequest){below(maker, REQUEST_OTHER + 1),
                                                      below(maker, 2),
@@ -213,7 +239,7 @@ Profile *random_profile(Random *random, unsigned bits) {
     Maker *maker = &(Maker){profile, random, bits};
     profile->producer = text(maker);
     profile->mpi_library = text(maker);
-    profile->flags = below(maker, 2 * IMAGE_SPAWNED);
+    profile->flags = below(maker, 2 * IMAGE_SAMPLED);
     SOME (2)
         *VEC_ADD(profile->settings) = text(maker);
     SOME (2)

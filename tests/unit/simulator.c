@@ -41,7 +41,8 @@ Simulation *simulate(int32_t size) {
 }
 
 static Id frame_at(Profile *profile, const char *function, uint32_t line) {
-    Id id = profile_frame(profile, profile_module(profile, "/bin/model", ""), line);
+    Id id = profile_frame(
+        profile, (Frame){.module = profile_module(profile, "/bin/model", ""), .offset = line});
     profile->frames.items[id].first_symbol = (Id)profile->symbols.count;
     profile->frames.items[id].symbol_count = 1;
     Symbol symbol = {profile_text(profile, function), profile_text(profile, "model.F90"), line};
@@ -62,10 +63,11 @@ void compute(Simulation *job, int32_t rank, double ns) { job->ranks[rank].now_ns
 static Cell *cell_for(const Simulation *job, SimulatedRank *rank, Id path, uint64_t bytes) {
     uint32_t size = bytes ? size_bin(bytes) : SIZE_NONE;
     VEC_EACH (cell, rank->detail.cells)
-        if (cell->key.path == path && cell->key.size == size && cell->key.region == rank->region)
+        if (cell->key.path == path && cell->key.size == size && cell->key.thread == rank->thread &&
+            cell->key.region == rank->region)
             return cell;
     Cell *cell = VEC_ADD(rank->detail.cells);
-    cell->key = (CellKey){path, NO_ID, job->world, rank->region, PARTNER_NONE, size};
+    cell->key = (CellKey){path, NO_ID, job->world, rank->region, PARTNER_NONE, size, rank->thread};
     return cell;
 }
 
@@ -128,7 +130,7 @@ Summary *finish(Simulation *job) {
         rank->wall_ns = (uint64_t)job->ranks[i].now_ns + rank->init_ns;
         rank->user_ns = rank->wall_ns - rank->runqueue_ns;
         rank->mpi_ns = job->ranks[i].totals.mpi_ns;
-        waiting_add_evidence(job->profile, &job->ranks[i].detail);
+        waiting_add_evidence(job->profile, &job->ranks[i].detail, job->ranks[i].detail.cells.count);
     }
     profile_find_sites(job->profile);
     return summary_of(job->profile);

@@ -12,6 +12,7 @@ typedef struct {
     RankDetail detail;
     double now_ns, left_ns; /* left_ns is when its last call returned */
     Id last_path, region;
+    uint32_t thread; /* that makes the next calls */
     Reading totals;
 } SimulatedRank;
 

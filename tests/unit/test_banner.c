@@ -43,9 +43,14 @@ static const char *awkward_name(Profile *profile) {
 
 static void enter(Simulation *job, int32_t rank, Id region, uint64_t entries, double each_ns) {
     uint64_t each = (uint64_t)each_ns;
-    *VEC_ADD(job->ranks[rank].detail.regions) = (RegionTotals){
-        region, entries, entries * each, each, each, (double)entries * each_ns * each_ns, 0, 0,
-        0,      0};
+    *VEC_ADD(job->ranks[rank].detail.regions) =
+        (RegionTotals){region,
+                       1,
+                       .entries = entries,
+                       .time_ns = entries * each,
+                       .shortest_ns = each,
+                       .longest_ns = each,
+                       .time_squares = (double)entries * each_ns * each_ns};
 }
 
 static void any_names_fit_the_page(void) {

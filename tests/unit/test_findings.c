@@ -26,7 +26,7 @@ static const char *first_finding(const Summary *summary) {
 }
 
 static void check_nobody_is_blamed(const Summary *summary) {
-    CHECK((double)summary->total.wait_ns < 0.02 * summary->thread_ns);
+    CHECK((double)summary->total.wait_ns < 0.02 * summary->run.sum);
     VEC_EACH (finding, summary->findings)
         CHECK(finding->cause == CAUSE_TRANSFER || finding->cause == CAUSE_TINY_MESSAGES);
 }

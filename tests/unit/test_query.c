@@ -20,19 +20,21 @@ static const char *node_of(Profile *profile, int32_t number) {
 /* What docs/tool.md says of each key, without the look-up tables. */
 static const char *plain_label(Profile *profile, Key key, const Cell *cell, int32_t rank) {
     const CellKey *at = &cell->key;
-    const char *labels[KEY_COUNT] = {[KEY_FUNCTION] = path_leaf(profile, at->path)->name,
-                                     [KEY_KIND] = kind_names[path_leaf(profile, at->path)->kind],
-                                     [KEY_SITE] = site_of(profile, at->path),
-                                     [KEY_POSTED_AT] = site_of(profile, at->origin),
-                                     [KEY_COMPUTE_FROM] = site_of(profile, cell->compute_from),
-                                     [KEY_RANK] = profile_text(profile, partner_label(rank).text),
-                                     [KEY_NODE] = node_of(profile, rank),
-                                     [KEY_PARTNER] =
-                                         profile_text(profile, partner_label(at->partner).text),
-                                     [KEY_PARTNER_NODE] = node_of(profile, at->partner),
-                                     [KEY_COMM] = comm_label(profile, at->comm),
-                                     [KEY_SIZE] = profile_text(profile, size_label(at->size).text),
-                                     [KEY_REGION] = region_label(profile, at->region)};
+    const char *labels[KEY_COUNT] = {
+        [KEY_FUNCTION] = path_leaf(profile, at->path)->name,
+        [KEY_KIND] = kind_names[path_leaf(profile, at->path)->kind],
+        [KEY_SITE] = site_of(profile, at->path),
+        [KEY_POSTED_AT] = site_of(profile, at->origin),
+        [KEY_COMPUTE_FROM] = site_of(profile, cell->compute_from),
+        [KEY_RANK] = profile_text(profile, partner_label(rank).text),
+        [KEY_NODE] = node_of(profile, rank),
+        [KEY_PARTNER] = profile_text(profile, partner_label(at->partner).text),
+        [KEY_PARTNER_NODE] = node_of(profile, at->partner),
+        [KEY_COMM] = comm_label(profile, at->comm),
+        [KEY_SIZE] = profile_text(profile, size_label(at->size).text),
+        [KEY_REGION] = region_label(profile, at->region),
+        [KEY_THREAD] = profile_text(profile, brief("%u", at->thread).text),
+        [KEY_OWN_ROUTINE] = profile->sites.items[profile->paths.items[at->path].site].routine};
     bool overflow = profile->paths.items[at->path].flags & PATH_OVERFLOW;
     return overflow && !strcmp(labels[key], "none") ? "(overflow)" : labels[key];
 }
@@ -61,22 +63,22 @@ static void check_row(const Query *query, const Row *row, bool filtered) {
         ranks += has_cell;
         least = has_cell && time < least ? time : least;
         most = time > most ? time : most;
-        if (rank == row->least_rank)
-            CHECK_EQUAL(time, row->least_ns);
-        if (rank == row->most_rank)
-            CHECK_EQUAL(time, row->most_ns);
+        if (rank == row->sum.time.least_rank)
+            CHECK_EQUAL(time, row->sum.time.least);
+        if (rank == row->sum.time.most_rank)
+            CHECK_EQUAL(time, row->sum.time.most);
     }
-    CHECK_EQUAL(row->total.calls, calls);
-    CHECK_EQUAL(row->total.bytes_received, bytes);
-    CHECK_EQUAL(row->ranks, ranks);
-    CHECK_EQUAL(row->least_ns, least);
-    CHECK_EQUAL(row->most_ns, most);
+    CHECK_EQUAL(row->sum.total.calls, calls);
+    CHECK_EQUAL(row->sum.total.bytes_received, bytes);
+    CHECK_EQUAL(row->sum.time.ranks, ranks);
+    CHECK_EQUAL(row->sum.time.least, least);
+    CHECK_EQUAL(row->sum.time.most, most);
 }
 
 static void check_nothing_is_lost(const Query *query, bool filtered) {
     uint64_t in_rows = 0, in_cells = 0;
     VEC_EACH (row, query->rows)
-        in_rows += row->total.time_ns;
+        in_rows += row->sum.total.time_ns;
     for (size_t rank = 0; rank < query->profile->ranks.count; rank += 1 + filtered)
         VEC_EACH (cell, random_detail(query->profile, rank)->cells)
             in_cells += cell->time_ns;
@@ -89,9 +91,9 @@ static void test_random_queries(Random *random) {
     Query *queries[QUERIES];
     for (size_t i = 0; i < QUERIES; i++) {
         Key keys[QUERY_MAX_KEYS];
-        for (size_t k = 0; k < QUERY_MAX_KEYS; k++)
+        for (size_t k = 0; k < QUERY_MAX_KEYS; k += !!(key_info[keys[k]].subject & OF_CALLS))
             keys[k] = (Key)random_below(random, KEY_COUNT);
-        queries[i] = query_new(profile, keys, random_below(random, 4));
+        queries[i] = query_new(profile, OF_CALLS, keys, random_below(random, 4));
         if (i % 2) {
             CHECK(query_where(queries[i], KEY_RANK, "0,2-2"));
             query_where(queries[i], KEY_RANK, "[468]");
@@ -101,9 +103,10 @@ static void test_random_queries(Random *random) {
     for (size_t i = 0; i < QUERIES; i++) {
         Query *query = queries[i];
         check_nothing_is_lost(query, i % 2);
-        sort_rows(query, column_named("calls"), 0);
+        sort_rows(query, column_named(OF_CALLS, "calls"), 0);
         for (size_t row = 1; row < query->rows.count; row++)
-            CHECK(query->rows.items[row - 1].total.calls >= query->rows.items[row].total.calls);
+            CHECK(query->rows.items[row - 1].sum.total.calls >=
+                  query->rows.items[row].sum.total.calls);
         bool has_path = false;
         for (size_t k = 0; k < query->key_count; k++)
             has_path |= query->keys[k] == KEY_PATH;

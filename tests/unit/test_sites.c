@@ -8,7 +8,8 @@ static Id add_frames(Profile *profile, const char *frames) {
     Id stack = NO_ID;
     for (char *functions; (functions = strsep(&rest, ","));) {
         Id module = profile_module(profile, strsep(&functions, " "), "");
-        Id id = profile_frame(profile, module, 0x10 + profile->frames.count);
+        Id id = profile_frame(profile,
+                              (Frame){.module = module, .offset = 0x10 + profile->frames.count});
         profile->frames.items[id].first_symbol = (Id)profile->symbols.count;
         for (char *name; (name = strsep(&functions, "<"));) {
             char *file = format_text("/src/%s.c", name);

@@ -3,6 +3,7 @@
 #include "image_builder.h"
 #include "report/analysis/status/status.h"
 #include "report/formats/image/snapshots.h"
+#include "report/model/scan.h"
 #include "report/model/sites.h"
 
 #include <glob.h>

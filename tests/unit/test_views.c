@@ -1,6 +1,7 @@
 /* The exports, the IPM reader and the page's sums, on random profiles. */
 #include "random_profile.h"
 #include "report/formats/open.h"
+#include "report/model/scan.h"
 #include "report/views/compare/reports.h"
 #include "report/views/exports/exports.h"
 #include "report/views/html/breakdown.h"

@@ -4,6 +4,7 @@
 #include "report/formats/open.h"
 #include "report/formats/xml/numbers.h"
 #include "report/formats/xml/xml.h"
+#include "report/model/scan.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -38,6 +39,8 @@ static bool open_document(Profile *profile, Document document) {
 #define SAME_REST(a, b, first)                                                                     \
     CHECK(!memcmp(&(a)->first, &(b)->first,                                                        \
                   (size_t)((const char *)((a) + 1) - (const char *)&(a)->first)))
+#define SAME_FIELD(field, ...) SAME_BYTES(a, b, field, field);
+#define AS_SAME(...) STORED(SAME_FIELD, __VA_ARGS__)
 #define EACH_PAIR(array)                                                                           \
     CHECK_EQUAL(read->array.count, written->array.count);                                          \
     for (__typeof__(*written->array.items) *a = read->array.items, *b = written->array.items;      \
@@ -78,7 +81,7 @@ static void check_paths(const Profile *read, const Profile *written) {
         CHECK_EQUAL(a->line, b->line);
     }
     EACH_PAIR (frames) {
-        CHECK_EQUAL(a->module, b->module);
+        SAME_BYTES(a, b, kind, module);
         SAME_BYTES(a, b, offset, symbol_count);
     }
     EACH_PAIR (stacks)
@@ -115,20 +118,26 @@ static void check_detail(void *context, RankDetail *read) {
     Comparison *comparison = context;
     const RankDetail *written = random_detail(comparison->written, (size_t)read->rank);
     EACH_PAIR (cells) {
-        SAME_BYTES(a, b, key, compute_from);
-        SAME_REST(a, b, synchronised_ns);
+        SAME_BYTES(a, b, key, key);
+        CALL_QUANTITIES(AS_SAME)
+    }
+    EACH_PAIR (samples) {
+        SAME_BYTES(a, b, path, waited);
+        SAME_REST(a, b, time_ns);
+    }
+    EACH_PAIR (threads) {
+        SAME_BYTES(a, b, thread, last_path);
+        SAME_REST(a, b, age_ns);
     }
     EACH_PAIR (readings)
         SAME_REST(a, b, at_ns);
     EACH_PAIR (long_calls)
         SAME_BYTES(a, b, started_at, partner);
-    EACH_PAIR (regions) {
-        CHECK_EQUAL(a->region, b->region);
-        SAME_REST(a, b, entries);
-    }
+    EACH_PAIR (regions)
+        SAME_REST(a, b, region);
     EACH_PAIR (positions) {
         CHECK_EQUAL(a->state, b->state);
-        SAME_REST(a, b, for_ns);
+        SAME_BYTES(a, b, for_ns, thread);
     }
     EACH_PAIR (pending) {
         SAME_BYTES(a, b, kind, awaited);
@@ -144,7 +153,7 @@ static void check_detail(void *context, RankDetail *read) {
 
 static void test_round_trip(Random *random) {
     Profile *written = random_profile(random, 64), *read = profile_new();
-    written->absent = (unsigned)random_below(random, 2 * ABSENT_INIT);
+    written->absent = (unsigned)random_below(random, 2 * ABSENT_THREADS);
     Document document = write_document(written);
     if (!open_document(read, document))
         CHECK_FAIL("%s", read->error);

@@ -85,6 +85,8 @@ static void open_world(void) {
     REAL(MPI_Comm_get_parent)(&parent);
     REAL(MPI_Comm_group)(MPI_COMM_WORLD, &world_group);
     requests.threaded |= level == MPI_THREAD_MULTIPLE;
+    if (level != MPI_THREAD_MULTIPLE && !sessions.has_own)
+        image->flags |= IMAGE_SERIALIZED;
     world_is_open = true;
     run_start(world_group, parent != MPI_COMM_NULL);
     comms_name(comms_create(MPI_COMM_WORLD, NULL, 0), "MPI_COMM_WORLD");

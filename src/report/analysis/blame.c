@@ -72,7 +72,7 @@ static int by_most_waiting(const void *first, const void *second) {
 
 static double pass_ns(const Summary *summary, Id stretch) {
     const Spot *spot = &summary->spots.items[stretch];
-    return ratio(spot->compute.sum, (double)(spot->row.total.calls - spot->failed_polls));
+    return ratio(spot->compute.sum, (double)(spot->row.sum.total.calls - spot->failed_polls));
 }
 
 static void find_suspects(Inquiry *inquiry) {
@@ -82,7 +82,7 @@ static void find_suspects(Inquiry *inquiry) {
     VEC_EACH (stay, inquiry->stays) {
         const Spot *spot = &inquiry->summary->spots.items[stay->spot];
         if (inquiry->suspects.count == MOST_SUSPECTS ||
-            spot->compute.sum < LEAST_STRETCH_NS * (double)spot->row.total.calls)
+            spot->compute.sum < LEAST_STRETCH_NS * (double)spot->row.sum.total.calls)
             continue;
         any_work = true;
         Stay longest = rank_stay(inquiry->summary, stay->compute.most_rank, stay->spot);

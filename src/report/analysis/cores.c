@@ -69,7 +69,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     double awake = ratio(awake_compute, role->compute.sum);
     /* Ranks that need a core to compute take turns because they must. */
     if (blame->kind == BLAME_NOBODY) {
-        const Cell *waits = &summary->spots.items[blame->largest].row.total;
+        const Cell *waits = &summary->spots.items[blame->largest].row.sum.total;
         return awake > 0.5 || ratio((double)waits->wait_ns, (double)waits->calls) <
                                   TIME_SLICE_NS * lost / (1 - lost);
     }

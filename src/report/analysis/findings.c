@@ -78,7 +78,7 @@ typedef struct {
 
 static void add_cost(const Summary *summary, Cost *cost, const Spot *spot, uint64_t ns,
                      uint64_t calls) {
-    cost->wall_ns += ratio((double)ns, summary->thread_ns) * spread_mean(&summary->run);
+    cost->wall_ns += ratio((double)ns, summary->run.sum) * spread_mean(&summary->run);
     cost->calls += ratio((double)calls, summary->run.ranks);
     if ((double)ns > cost->worst_ns) {
         cost->worst_ns = (double)ns;
@@ -136,7 +136,7 @@ static void find_transfer(Summary *summary) {
     enum { LARGE_BIN = 13 };
     Cost cost = {0};
     VEC_EACH (spot, summary->spots) {
-        const Cell *total = &spot->row.total;
+        const Cell *total = &spot->row.sum.total;
         uint64_t transfer_ns = less_by(less_by(total->time_ns, spot->failed_poll_ns),
                                        less_by(total->wait_ns, spot->failed_poll_wait_ns));
         if (moves_data(kind_at(summary, spot)) && !is_file_io(summary, spot))
@@ -148,7 +148,7 @@ static void find_transfer(Summary *summary) {
         large_ns += (double)cell_transfer_ns(&summary->sizes[bin]);
         bytes += (double)summary->sizes[bin].bytes_sent;
     }
-    double wall_ns = ratio(large_ns, summary->thread_ns) * spread_mean(&summary->run);
+    double wall_ns = ratio(large_ns, summary->run.sum) * spread_mean(&summary->run);
     wall_ns = fmin(wall_ns, cost.wall_ns);
     /* A rank that queues for a core in the middle of a call moves nothing meanwhile. */
     double stake_ns = wall_ns * (1 - queued_share(summary, summary->roles.items));
@@ -171,8 +171,9 @@ static void find_file_io(Summary *summary) {
     VEC_EACH (spot, summary->spots) {
         if (!is_file_io(summary, spot))
             continue;
-        add_cost(summary, &cost, spot, spot->row.total.time_ns, 0);
-        bytes += (double)spot->row.total.bytes_sent + (double)spot->row.total.bytes_received;
+        add_cost(summary, &cost, spot, spot->row.sum.total.time_ns, 0);
+        bytes +=
+            (double)spot->row.sum.total.bytes_sent + (double)spot->row.sum.total.bytes_received;
     }
     Spread io = {0};
     VEC_EACH (rank, summary->roles.items[0].ranks)
@@ -203,8 +204,8 @@ static void find_start_up(Summary *summary) {
     Cost cost = {0};
     VEC_EACH (spot, summary->spots)
         if (kind_at(summary, spot) == KIND_MANAGE)
-            add_cost(summary, &cost, spot, cell_transfer_ns(&spot->row.total),
-                     spot->row.total.calls);
+            add_cost(summary, &cost, spot, cell_transfer_ns(&spot->row.sum.total),
+                     spot->row.sum.total.calls);
     if (cost.wall_ns > USUAL_INIT_NS / 10 && is_worth_telling(summary, cost.wall_ns, 0.1))
         add_finding(summary, CAUSE_START_UP, cost.wall_ns, cost.worst,
                     phrase(summary,

@@ -26,7 +26,7 @@ static const char *symptom_phrase(const Summary *summary, const Role *role, cons
     const char *who = "", *detail = "";
     if (summary->roles.count > 1)
         who = phrase(summary, "on %s, ", ranks_phrase(summary, &role->ranks));
-    if (spot->failed_polls > spot->row.total.calls / 2)
+    if (spot->failed_polls > spot->row.sum.total.calls / 2)
         detail = phrase(summary, ", polling %s times in vain",
                         human_count((double)spot->failed_polls).text);
     else if (spot->posted_at != NO_ID)
@@ -89,7 +89,7 @@ static bool is_rooted(const Summary *summary, Id spot) {
 }
 
 static size_t callers_of(const Summary *summary, Id spot) {
-    return spot == NO_ID ? 0 : summary->spots.items[spot].row.time.ranks;
+    return spot == NO_ID ? 0 : summary->spots.items[spot].row.sum.time.ranks;
 }
 
 static bool is_serial_root(const Summary *summary, const Role *role, const Blame *blame) {
@@ -162,10 +162,19 @@ static void tell_other_role(Summary *summary, const Role *role, const Role *busi
                        human_time(spread_mean(&role->compute)).text));
 }
 
+static bool has_threads(const Summary *summary, const Role *role) {
+    double of_threads = 0, of_ranks = 0;
+    VEC_EACH (rank, role->ranks) {
+        of_threads += (double)summary->profile->ranks.items[*rank].mpi_ns;
+        of_ranks += (double)summary->ranks.items[*rank].mpi_ns;
+    }
+    return of_threads > 1.5 * of_ranks;
+}
+
 static void tell_dependency(Summary *summary, const Role *role, const Blame *blame) {
     /* A run that was cut short waits for a rank that has died, and threads wait for each other. */
     if (profile_is_partial(summary->profile) || role != summary->roles.items ||
-        summary->thread_ns > 1.5 * summary->run.sum)
+        has_threads(summary, role))
         return;
     add_finding(summary, CAUSE_DEPENDENCY, blame->wait_ns, blame->symptom,
                 phrase(summary,
@@ -183,7 +192,7 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
 
 /* One long call in a run that was cut short, which no finished stretch of compute explains. */
 static bool tell_stall(Summary *summary, const Role *role, const Blame *blame) {
-    double longest_ns = (double)summary->spots.items[blame->largest].row.total.longest_ns;
+    double longest_ns = (double)summary->spots.items[blame->largest].row.sum.total.longest_ns;
     if (!profile_is_partial(summary->profile) || role != summary->roles.items ||
         (blame->kind == BLAME_RANKS && blame->stretch != NO_ID) ||
         longest_ns < fmax(SHORTEST_STALL_NS, blame->longest_wait_ns / 2) ||

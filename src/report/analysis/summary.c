@@ -2,6 +2,7 @@
 
 #include "report/analysis/findings.h"
 #include "report/analysis/roles.h"
+#include "report/model/scan.h"
 #include "report/model/waiting.h"
 
 #include <stdlib.h>
@@ -9,20 +10,18 @@
 
 enum { TINY_BIN = 10, TINY_CALL_NS = 100000, STAYS_PER_RUN = 100 };
 
-/* One rank's sums at a spot. */
+/* What a rank's Cell for a spot cannot tell. */
 typedef struct {
-    bool touched;
     Id compute_from;
-    uint64_t time_ns, wait_ns, useful_ns, largest_compute_ns;
+    uint64_t useful_ns, largest_compute_ns;
     double jitter_ns;
-} Visit;
+} Approach;
 
 struct SummaryWork {
-    Visit *visits;             /* by spot */
+    Tally spots, functions;    /* of this rank */
+    VEC(Approach) approaches;  /* beside spots.sums */
     uint64_t *longest_awaited; /* by spot: the time of the cell that set posted_at */
-    uint64_t *function_ns;     /* by function, on this rank, plus one */
     Id *nodes;                 /* by rank */
-    VEC(Id) spots, functions;  /* that this rank has touched */
 };
 
 static void find_spots(Summary *summary) {
@@ -54,9 +53,7 @@ Summary *summary_new(Profile *profile) {
         *VEC_ADD(summary->functions) = (CallRow){.function = id, .site = NO_ID};
 
     struct SummaryWork *work = summary->work = allocate(1, sizeof *work);
-    work->visits = allocate(summary->spots.count, sizeof *work->visits);
     work->longest_awaited = allocate(summary->spots.count, sizeof *work->longest_awaited);
-    work->function_ns = allocate(profile->leaves.count, sizeof *work->function_ns);
     work->nodes = allocate(profile->ranks.count, sizeof *work->nodes);
     for (size_t i = 0; i < profile->ranks.count; i++) {
         const Rank *rank = &profile->ranks.items[i];
@@ -100,7 +97,6 @@ static void add_awaited(Summary *summary, Id id, const Cell *cell) {
 static void add_to_spot(Summary *summary, FunctionKind kind, const Cell *cell) {
     Id id = spot_of(summary, cell->key.path);
     Spot *spot = &summary->spots.items[id];
-    cell_add(&spot->row.total, cell);
     if (cell->key.origin != NO_ID)
         add_awaited(summary, id, cell);
     if (cell->key.size == SIZE_EMPTY_POLL) {
@@ -112,19 +108,17 @@ static void add_to_spot(Summary *summary, FunctionKind kind, const Cell *cell) {
         spot->tiny_ns += cell_transfer_ns(cell);
     }
 
-    Visit *visit = &summary->work->visits[id];
-    if (!visit->touched) {
-        *visit = (Visit){.touched = true, .compute_from = NO_ID};
-        *VEC_ADD(summary->work->spots) = id;
-    }
-    visit->time_ns += cell->time_ns;
-    visit->wait_ns += cell->wait_ns;
-    visit->useful_ns += cell_useful_ns(cell);
+    struct SummaryWork *work = summary->work;
+    size_t place = tally_add(&work->spots, id, cell);
+    if (place == work->approaches.count)
+        *VEC_ADD(work->approaches) = (Approach){.compute_from = NO_ID};
+    Approach *approach = &work->approaches.items[place];
+    approach->useful_ns += cell_useful_ns(cell);
     if (cell->key.size != SIZE_EMPTY_POLL)
-        visit->jitter_ns += cell_jitter_ns(cell);
-    if (cell->compute_ns > visit->largest_compute_ns) {
-        visit->largest_compute_ns = cell->compute_ns;
-        visit->compute_from = spot_of(summary, cell->compute_from);
+        approach->jitter_ns += cell_jitter_ns(cell);
+    if (cell->compute_ns > approach->largest_compute_ns) {
+        approach->largest_compute_ns = cell->compute_ns;
+        approach->compute_from = spot_of(summary, cell->compute_from);
     }
 }
 
@@ -152,45 +146,37 @@ static void add_cell(Summary *summary, int32_t rank, const Cell *cell) {
     add_traffic(summary, rank, cell);
 }
 
-static void end_visit(Summary *summary, int32_t rank, Id id, double threads) {
-    struct SummaryWork *work = summary->work;
-    Visit *visit = &work->visits[id];
-    Spot *spot = &summary->spots.items[id];
-    visit->touched = false;
-    spread_add(&spot->row.time, rank, visit->time_ns);
-    spread_add(&spot->compute, rank, visit->useful_ns);
+static void add_rank_to_spot(Summary *summary, int32_t rank, const RankSum *own,
+                             const Approach *approach) {
+    Spot *spot = &summary->spots.items[own->row];
+    sum_add_rank(&spot->row.sum, rank, &own->sum);
+    tally_add(&summary->work->functions, spot->row.function, &own->sum);
+    spread_add(&spot->compute, rank, approach->useful_ns);
     if (spot->compute.most_rank == rank)
-        spot->compute_from = visit->compute_from;
-
-    uint64_t *function_ns = &work->function_ns[spot->row.function];
-    if (!*function_ns)
-        *VEC_ADD(work->functions) = spot->row.function;
-    *function_ns += visit->time_ns + !*function_ns;
-
-    double spent = ((double)visit->useful_ns + (double)visit->time_ns) / threads;
+        spot->compute_from = approach->compute_from;
+    double spent = (double)approach->useful_ns + (double)own->sum.time_ns;
     if (spent * STAYS_PER_RUN > (double)summary->ranks.items[rank].run_ns &&
-        spot_function(summary, id)->kind != KIND_INIT)
-        *VEC_ADD(summary->stays) = (Stay){id,
-                                          visit->compute_from,
-                                          (float)((double)visit->useful_ns / threads),
-                                          (float)(visit->jitter_ns / threads),
-                                          (float)((double)visit->time_ns / threads),
-                                          (float)((double)visit->wait_ns / threads)};
+        spot_function(summary, own->row)->kind != KIND_INIT)
+        *VEC_ADD(summary->stays) = (Stay){own->row,
+                                          approach->compute_from,
+                                          (float)approach->useful_ns,
+                                          (float)approach->jitter_ns,
+                                          (float)own->sum.time_ns,
+                                          (float)own->sum.wait_ns};
 }
 
-static void end_visits(Summary *summary, int32_t rank, double threads) {
+static void add_rank_to_rows(Summary *summary, int32_t rank) {
     struct SummaryWork *work = summary->work;
     RankTotals *totals = &summary->ranks.items[rank];
     totals->first_stay = summary->stays.count;
-    VEC_EACH (spot, work->spots)
-        end_visit(summary, rank, *spot, threads);
+    for (size_t i = 0; i < work->approaches.count; i++)
+        add_rank_to_spot(summary, rank, &work->spots.sums.items[i], &work->approaches.items[i]);
     totals->stay_count = summary->stays.count - totals->first_stay;
-    VEC_EACH (function, work->functions) {
-        spread_add(&summary->functions.items[*function].time, rank,
-                   less_by(work->function_ns[*function], 1));
-        work->function_ns[*function] = 0;
-    }
-    work->spots.count = work->functions.count = 0;
+    VEC_EACH (own, work->functions.sums)
+        sum_add_rank(&summary->functions.items[own->row].sum, rank, &own->sum);
+    tally_clear(&work->spots);
+    tally_clear(&work->functions);
+    work->approaches.count = 0;
 }
 
 static void add_long_call(Summary *summary, int32_t rank, const LongCall *call) {
@@ -210,21 +196,18 @@ void summary_add_rank(void *context, RankDetail *detail) {
     Summary *summary = context;
     const Rank *rank = &summary->profile->ranks.items[detail->rank];
     RankTotals *totals = &summary->ranks.items[detail->rank];
-    uint32_t threads = rank->threads ? rank->threads : 1;
     totals->run_ns = rank_run_ns(rank);
+    totals->mpi_ns = detail->in_mpi_ns;
+    Cell room;
     VEC_EACH (cell, detail->cells)
-        add_cell(summary, detail->rank, cell);
-    end_visits(summary, detail->rank, threads);
-    totals->wait_ns /= threads;
-    totals->io_ns /= threads;
-    totals->transfer_ns /= threads;
+        add_cell(summary, detail->rank, cell_weighed(cell, &room));
+    add_rank_to_rows(summary, detail->rank);
     /* A terse log of another tool has each rank's MPI time, but no cells. */
     if (!detail->cells.count)
-        totals->transfer_ns = rank->mpi_ns / threads;
+        totals->transfer_ns = totals->mpi_ns;
     totals->compute_ns = less_by(totals->run_ns, totals->wait_ns + totals->transfer_ns);
     totals->memory = timeline_add_rank(&summary->timeline, rank, detail);
 
-    summary->thread_ns += (double)totals->run_ns * threads;
     summary->reductions += totals->reductions;
     spread_add(&summary->run, detail->rank, totals->run_ns);
     spread_add(&summary->compute, detail->rank, totals->compute_ns);
@@ -234,12 +217,9 @@ void summary_add_rank(void *context, RankDetail *detail) {
 }
 
 void summary_finish(Summary *summary) {
-    for (Id id = 0; id < summary->spots.count; id++) {
-        const CallRow *row = &summary->spots.items[id].row;
-        cell_add(&summary->functions.items[row->function].total, &row->total);
-        if (spot_function(summary, id)->kind != KIND_INIT)
-            cell_add(&summary->total, &row->total);
-    }
+    VEC_EACH (row, summary->functions)
+        if (summary->profile->leaves.items[row->function].kind != KIND_INIT)
+            cell_add(&summary->total, &row->sum.total);
     region_table_finish(&summary->regions);
     summary_find_roles(summary);
     summary_find_causes(summary);
@@ -269,21 +249,12 @@ void summary_free(Summary *summary) {
     VEC_EACH (role, summary->roles)
         free(role->ranks.items);
     region_table_free(&summary->regions);
-    void *arrays[] = {work->visits,
-                      work->longest_awaited,
-                      work->function_ns,
-                      work->nodes,
-                      work->spots.items,
-                      work->functions.items,
-                      summary->ranks.items,
-                      summary->functions.items,
-                      summary->spots.items,
-                      summary->path_spots,
-                      summary->stays.items,
-                      summary->comms.items,
-                      summary->long_calls.items,
-                      summary->roles.items,
-                      summary->findings.items};
+    tally_free(&work->spots);
+    tally_free(&work->functions);
+    void *arrays[] = {work->approaches.items,    work->longest_awaited,    work->nodes,
+                      summary->ranks.items,      summary->functions.items, summary->spots.items,
+                      summary->path_spots,       summary->stays.items,     summary->comms.items,
+                      summary->long_calls.items, summary->roles.items,     summary->findings.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(work);

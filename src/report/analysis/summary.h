@@ -1,17 +1,18 @@
 /* What one scan of a profile adds up to: the figures behind the banner and the other views.
- * Its memory grows with the ranks plus the call sites, never with their product. */
+ * Its memory grows with the ranks plus the call sites, never with their product. Its times are
+ * those of ranks, not sums over threads: see model/threads.h. */
 #ifndef MPIPROF_SUMMARY_H
 #define MPIPROF_SUMMARY_H
 
 #include "report/analysis/ending.h"
 #include "report/analysis/region_table.h"
+#include "report/analysis/tally.h"
 #include "report/analysis/timeline.h"
 
 /* Sums for one MPI function, from one site or from all. Spreads cover the ranks that called it. */
 typedef struct {
     Id function, site; /* site is NO_ID in a function's row */
-    Cell total;        /* its key and compute_from mean nothing */
-    Spread time;
+    Sum sum;
 } CallRow;
 
 /* One MPI function at one site. Ids in it index Summary.spots. */
@@ -25,15 +26,15 @@ typedef struct {
     uint64_t tiny_calls, tiny_ns; /* quick calls that moved under 1 KiB, and their transfer time */
 } Spot;
 
-/* A rank's time at a spot, per thread. Kept only where it comes to 1% of the rank's run. */
+/* A rank's time at a spot. Kept only where it comes to 1% of the rank's run. */
 typedef struct {
     Id spot, compute_from;
     float compute_ns, jitter_ns, time_ns, wait_ns;
 } Stay;
 
-/* Times are per thread, so compute, waiting and transfer add up to the rank's run. */
+/* Compute, waiting and transfer add up to the rank's run. */
 typedef struct {
-    uint64_t run_ns, compute_ns, wait_ns, transfer_ns;
+    uint64_t run_ns, mpi_ns, compute_ns, wait_ns, transfer_ns;
     uint64_t io_ns; /* the part of transfer_ns in MPI-IO */
     uint64_t messages_sent, bytes_sent, reductions;
     MemoryCourse memory;
@@ -93,7 +94,6 @@ typedef struct Summary {
     Profile *profile;
     Cell total; /* of all calls but MPI_Init */
     uint64_t reductions, overflow_calls;
-    double thread_ns;       /* the whole of which times are shown as shares: runs x threads */
     VEC(RankTotals) ranks;  /* by rank; all zeros for a missing one */
     VEC(CallRow) functions; /* by Id */
     VEC(Spot) spots;

@@ -51,13 +51,14 @@ MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankD
     Cursor cursor = {{.at_ns = rank->init_ns, .resident_bytes = first->resident_bytes},
                      first,
                      first + detail->readings.count};
+    double weight = ratio((double)detail->in_mpi_ns, (double)rank->mpi_ns);
     Reading start = reading_at(&cursor, rank->init_ns);
     for (unsigned i = 0; i < TIMELINE_SLICES; i++) {
         uint64_t at_ns = rank->init_ns + timeline->span_ns / TIMELINE_SLICES * (i + 1);
         Reading end = reading_at(&cursor, at_ns);
         Slice *slice = &timeline->slices[i];
         spread_add(&slice->mpi_ns, detail->rank,
-                   less_by(end.mpi_ns, start.mpi_ns) / (rank->threads ? rank->threads : 1));
+                   whole_number(weight * (double)less_by(end.mpi_ns, start.mpi_ns)));
         spread_add(&slice->resident_bytes, detail->rank, end.resident_bytes);
         slice->calls += (double)less_by(end.calls, start.calls);
         slice->bytes_sent += (double)less_by(end.bytes_sent, start.bytes_sent);

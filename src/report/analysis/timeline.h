@@ -8,7 +8,7 @@
 enum { TIMELINE_SLICES = 20, TIMELINE_QUARTER = TIMELINE_SLICES / 4 };
 
 typedef struct {
-    Spread mpi_ns;         /* per thread */
+    Spread mpi_ns;
     Spread resident_bytes; /* at the slice's end */
     double calls, bytes_sent;
 } Slice;

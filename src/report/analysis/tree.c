@@ -1,6 +1,7 @@
 #include "report/analysis/tree.h"
 
 #include "report/analysis/forest.h"
+#include "report/model/scan.h"
 #include "report/model/sites.h"
 
 #include <stdlib.h>

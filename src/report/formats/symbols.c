@@ -136,7 +136,8 @@ void profile_resolve_symbols(Profile *profile, const char *const *debug_paths) {
     Frame **frames = allocate(profile->frames.count, sizeof(Frame *));
     size_t count = 0;
     VEC_EACH (frame, profile->frames)
-        if (frame->module != NO_ID && frame->offset && lacks_line(profile, frame))
+        if (frame->kind == FRAME_NATIVE && frame->module != NO_ID && frame->offset &&
+            lacks_line(profile, frame))
             frames[count++] = frame;
     qsort(frames, count, sizeof(Frame *), by_address);
     resolve(profile, frames, count, debug_paths);

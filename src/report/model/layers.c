@@ -22,18 +22,32 @@ static const Rule library_rules[] = {
                 "libmpitrace*,libscorep_*,libTAU*,libdlb_mpi*"},
     {LAYER_RUNTIME, "python,python[0-9]*,libpython*,*/lib-dynload/*,libffi.*,libgomp[.-]*,libomp.*,"
                     "libiomp5*,libstdc++*,libgfortran*"},
+    {LAYER_RUNTIME,
+     "libm.so*,libm-2.*,libmvec*,libgcc_s*,libquadmath*,linux-vdso*,[[]vdso],libz.so*,"
+     "libifcore*,libimf.*,libsvml.*,libintlc.*,libirc.*,libflang*,libpgmath*,libnvf.*"},
+    {LAYER_RUNTIME,
+     "lib*openblas*,libblas.*,libcblas.*,liblapack*,libblis*,libflexiblas*,libarmpl*,"
+     "libmkl_[adgirtv]*,libmkl_core*,libmkl_seq*,libmkl_mc*,libfftw3.*,libfftw3[flq].*,libxsmm*"},
     {LAYER_WRAPPER, "*/mpi4py/*,libfiat*,libboost_mpi*,libeckit_mpi*"},
 };
 
 static const Rule function_rules[] = {
     {LAYER_STARTUP, "_start,__libc_start_*,start_thread"},
     {LAYER_MPI, "MPI::*,PMPI::*,MPIR_*,mpi_f08::*"},
+    {LAYER_RUNTIME,
+     "std::*,__gnu_cxx::*,_gfortran*,_intel_fast_*,__intel_*,__svml_*,__libm_*,__kmp*,"
+     "mkl_blas_*,mkl_lapack_*,[sdcz]gemm_,[sdcz]gemm_kernel*,[sdcz]gemv_,[sdcz]trsm_"},
     {LAYER_WRAPPER, "mpl_*,gstats_barrier*,eckit::mpi::*,fckit_mpi_module::*"}, /* ECMWF */
     {LAYER_WRAPPER, "ESMCI::VMK::*,ESMCI::VM::*,c_esmc_vm*,ESMC_VM*,esmf_vmmod::*"},
     {LAYER_WRAPPER, "mapl_commsmod::*,mapl_comms::*"},
     {LAYER_WRAPPER, "MPIU_*,MPIULong_*,PetscMPI*"},
     {LAYER_WRAPPER, "boost::mpi::*,__pyx_*6mpi4py*"},
     {LAYER_WRAPPER, "mpp_mod::*,lib_mpp::*,mo_mpi::*,shr_mpi_mod::*"}, /* FMS, NEMO, ICON, CESM */
+};
+
+/* What a compiler inlines from its own headers. */
+static const Rule file_rules[] = {
+    {LAYER_RUNTIME, "*/include/c++/*,*/lib/gcc/*/include/*,*/lib/clang/*,/usr/include/*bits/*"},
 };
 
 struct Layers {
@@ -105,7 +119,7 @@ static Layer judge_function(const Layers *layers, const char *name) {
 }
 
 static Layer judge_file(const Layers *layers, const char *file) {
-    return *file && is_skipped(layers, file) ? LAYER_WRAPPER : LAYER_USER;
+    return *file ? APPLY_RULES(layers, file_rules, file) : LAYER_USER;
 }
 
 static Layer judge_once(Layers *layers, const char *text,

@@ -4,9 +4,6 @@
 
 #include "report/model/profile.h"
 
-/* In ascending order of worth as a site. */
-typedef enum { LAYER_STARTUP, LAYER_MPI, LAYER_RUNTIME, LAYER_WRAPPER, LAYER_USER } Layer;
-
 typedef struct Layers Layers;
 
 /* Takes MPIPROF_SKIP both from the profile's settings and from the environment. */

@@ -1,7 +1,6 @@
 #include "report/model/profile.h"
 
 #include "base/functions.h"
-#include "report/model/waiting.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,7 +22,8 @@ void profile_free(Profile *profile) {
                       profile->ranks.items,    profile->leaves.items,  profile->modules.items,
                       profile->symbols.items,  profile->frames.items,  profile->stacks.items,
                       profile->paths.items,    profile->sites.items,   profile->groups.items,
-                      profile->comms.items,    profile->regions.items, profile->floors.items};
+                      profile->comms.items,    profile->regions.items, profile->floors.items,
+                      profile->places.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     Index *indexes = (Index *)&profile->index;
@@ -87,6 +87,11 @@ Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned 
     return id;
 }
 
+Id profile_activity(Profile *profile, Activity activity) {
+    static const char *const names[ACTIVITY_COUNT] = {"compute", "io", "idle", "blocked"};
+    return profile_leaf(profile, names[activity], KIND_OUTSIDE, 0);
+}
+
 Id profile_module(Profile *profile, const char *path, const char *build_id) {
     Module module = {profile_text(profile, path), profile_text(profile, build_id)};
     /* Nodes may mount one file under different names, so a build ID alone identifies it. */
@@ -94,10 +99,13 @@ Id profile_module(Profile *profile, const char *path, const char *build_id) {
     return INTERN(modules, identity, module);
 }
 
-Id profile_frame(Profile *profile, Id module, uint64_t offset) {
-    uint64_t key[] = {module, offset};
-    Frame frame = {.module = module, .offset = offset};
-    return INTERN(frames, key, frame);
+Id profile_frame(Profile *profile, Frame frame) {
+    uint64_t key[] = {(uint64_t)frame.kind << 32 | frame.module, frame.offset};
+    Frame added = {.kind = frame.kind, .module = frame.module, .offset = frame.offset};
+    Id id = INTERN(frames, key, added);
+    if (frame.into_function)
+        profile->frames.items[id].into_function = frame.into_function;
+    return id;
 }
 
 Id profile_stack(Profile *profile, Id caller, Id frame) {
@@ -159,53 +167,16 @@ bool profile_is_partial(const Profile *profile) {
     return false;
 }
 
-typedef struct {
-    WaitEstimator *estimator;
-    RankVisitor *visit;
-    void *context;
-} Scan;
-
-static void estimate_and_visit(void *context, RankDetail *detail) {
-    Scan *scan = context;
-    waiting_estimate(scan->estimator, detail);
-    scan->visit(scan->context, detail);
-}
-
-bool profile_scan(Profile *profile, RankVisitor *visit, void *context) {
-    Scan scan = {waiting_estimator_new(profile), visit, context};
-    bool scanned = profile->source.scan(profile, profile->source.state, estimate_and_visit, &scan);
-    waiting_estimator_free(scan.estimator);
-    return scanned;
-}
-
-void cell_add(Cell *sum, const Cell *cell) {
-    if (cell->calls && (!sum->calls || cell->shortest_ns < sum->shortest_ns))
-        sum->shortest_ns = cell->shortest_ns;
-    if (cell->longest_ns > sum->longest_ns)
-        sum->longest_ns = cell->longest_ns;
-    if (cell->compute_ns >= sum->compute_ns)
-        sum->compute_from = cell->compute_from;
-    sum->calls += cell->calls;
-    sum->time_ns += cell->time_ns;
-    sum->time_squares += cell->time_squares;
-    sum->messages_sent += cell->messages_sent;
-    sum->bytes_sent += cell->bytes_sent;
-    sum->messages_received += cell->messages_received;
-    sum->bytes_received += cell->bytes_received;
-    sum->compute_ns += cell->compute_ns;
-    sum->compute_squares += cell->compute_squares;
-    sum->synchronised_ns += cell->synchronised_ns;
-    sum->wait_ns += cell->wait_ns;
-}
-
-void rank_detail_clear(RankDetail *detail) {
-#define CLEAR(array) detail->array.count = 0;
-    RANK_DETAIL_ARRAYS(CLEAR)
-    detail->dropped_events = 0;
-}
-
-void rank_detail_free(RankDetail *detail) {
-#define FREE(array) free(detail->array.items);
-    RANK_DETAIL_ARRAYS(FREE)
-    *detail = (RankDetail){0};
+bool profile_records(const Profile *profile, Quantity quantity) {
+    switch (quantity) {
+    case QUANTITY_CALL_shortest:
+    case QUANTITY_CALL_longest:
+        return !(profile->absent & ABSENT_EXTREMES);
+    case QUANTITY_CALL_compute:
+        return !(profile->absent & ABSENT_COMPUTE);
+    case QUANTITY_CALL_synchronised:
+        return profile->flags & IMAGE_SYNCHRONISED;
+    default:
+        return !profile_lacks(profile, quantity);
+    }
 }

@@ -1,7 +1,7 @@
 /* The profile model.
  *
  * A Profile holds what the ranks share (names, call paths, communicators, regions) and a short
- * summary of each rank. Per-rank detail is never all in memory: profile_scan() streams it, one
+ * summary of each rank. Per-rank detail is never all in memory: scan.h streams it, one
  * rank at a time, from an XML file, from snapshots or from the running job.
  *
  * An Id indexes the matching array of the Profile, or is NO_ID. Strings come from profile_text(),
@@ -10,13 +10,13 @@
 #ifndef MPIPROF_PROFILE_H
 #define MPIPROF_PROFILE_H
 
-#include "base/containers.h"
-#include "base/vocabulary.h"
+#include "report/model/detail.h"
 
 /* Readers refuse more. */
 enum {
     MOST_RANKS = 1 << 22,
-    MOST_NESTING = 1024 /* frames in a stack, symbols in a frame, regions within regions */
+    MOST_THREADS = 1 << 20, /* of one rank */
+    MOST_NESTING = 1024     /* frames in a stack, symbols in a frame, regions within regions */
 };
 
 /* What ends a path: an MPI function, or with KIND_OUTSIDE an Activity. */
@@ -35,17 +35,27 @@ typedef struct {
     uint32_t line;               /* 0 if unknown */
 } Symbol;
 
-/* A return address. It has several symbols where calls were inlined, innermost first. */
+/* In ascending order of worth as a site: see layers.h. */
+typedef enum { LAYER_STARTUP, LAYER_MPI, LAYER_RUNTIME, LAYER_WRAPPER, LAYER_USER } Layer;
+
+/* A return address, or a line of a script. It has several symbols where calls were inlined,
+ * innermost first. */
 typedef struct {
+    FrameKind kind;
     Id module;
     uint64_t offset;
+    uint32_t into_function; /* its distance from the start of its function; 0 if unknown */
     Id first_symbol;
     uint32_t symbol_count;
-    /* Derived: see sites.h. */
-    const char *address;    /* "libfoo.so+0x1a2b" */
-    uint32_t mpi_functions; /* how many of its innermost functions are MPI's own */
-    bool is_startup;        /* part of what starts a process or thread */
+    Id first_place; /* derived: see sites.h */
 } Frame;
+
+/* One routine of a frame: it has a place for each symbol, or one if it has none. Derived. */
+typedef struct {
+    Id frame, symbol;
+    const char *routine; /* its name, or else the address at which it starts */
+    Layer layer;
+} Place;
 
 /* A frame with all its callers. A caller's Id is lower than its callee's. */
 typedef struct {
@@ -62,9 +72,10 @@ typedef struct {
     uint64_t most_work_ns, most_jitter_ns;
 } Path;
 
-/* The place in the user's own code that a call belongs to. Derived: see sites.h. */
+/* The place in the user's own code that a path belongs to. Derived: see sites.h. */
 typedef struct {
     const char *function, *file;
+    const char *routine; /* the function, or else the address at which it starts */
     uint32_t line;
     const char *place; /* "chem.F90:212", or "libfoo.so+0x1a2b" with no line information */
     const char *label; /* "chem_mod::run (chem.F90:212)", or the place alone with no name */
@@ -118,7 +129,8 @@ typedef enum {
     ABSENT_SPREAD = 64, /* sums of squares, and a region's shortest and longest entry */
     ABSENT_COST = 128,
     ABSENT_EXTREMES = 256, /* the shortest and longest call */
-    ABSENT_INIT = 512      /* the time in MPI_Init */
+    ABSENT_INIT = 512,     /* the time in MPI_Init */
+    ABSENT_THREADS = 1024  /* which thread made a call */
 } Absent;
 
 /* The shortest call of one sort on any rank: the basis of the estimate of waiting. */
@@ -132,100 +144,6 @@ typedef struct {
     FloorKey key;
     uint64_t shortest_ns;
 } Floor;
-
-typedef struct {
-    Id path;
-    Id origin; /* for a wait or test: the path that posted its main request */
-    Id comm, region;
-    int32_t partner;
-    uint32_t size; /* bin */
-} CellKey;
-
-/* A call is counted and timed in one cell. Each message is counted in the cell of its own partner
- * and size under the same path, so cells with traffic and no calls are common: the blocks of an
- * all-to-all, the send half of MPI_Sendrecv, what MPI_Startall started. The timed cell of such a
- * collective, and of a wait, has the size of all bytes moved and no traffic. */
-typedef struct {
-    CellKey key;
-    uint64_t calls, time_ns, shortest_ns, longest_ns;
-    double time_squares; /* sum over calls, in ns^2 */
-    uint64_t messages_sent, bytes_sent, messages_received, bytes_received;
-    uint64_t compute_ns;      /* since the thread's previous MPI call returned */
-    double compute_squares;   /* leaves out stretches of under a few microseconds */
-    Id compute_from;          /* the path at which most of that time began */
-    uint64_t synchronised_ns; /* the part of time_ns in the barrier that MPIPROF_SYNC adds */
-    uint64_t wait_ns;         /* derived by profile_scan(): see waiting.h */
-} Cell;
-
-/* Running totals at `at_ns` after the rank's start. */
-typedef struct {
-    uint64_t at_ns, mpi_ns, calls, bytes_sent, bytes_received, resident_bytes;
-} Reading;
-
-typedef struct {
-    uint64_t started_at, time_ns;
-    Id path, comm;
-    int32_t partner;
-} LongCall;
-
-/* Times include those of the region's children. */
-typedef struct {
-    Id region;
-    uint64_t entries, time_ns, shortest_ns, longest_ns;
-    double time_squares;
-    uint64_t flops, cpu_ns, peak_growth_bytes;
-    uint64_t misnested; /* ends without a begin, and begins that were never ended */
-} RegionTotals;
-
-typedef enum { THREAD_OUTSIDE, THREAD_IN_CALL, THREAD_POLLING } ThreadState;
-
-/* Where a thread was when a run was cut short. */
-typedef struct {
-    ThreadState state;
-    uint64_t for_ns;
-    Id path, comm; /* of the call under way, or else of the last one */
-    int32_t partner, tag;
-} Position;
-
-typedef struct {
-    RequestKind kind;
-    bool awaited; /* by the call that a thread is in, or polls with */
-    Id path, comm;
-    int32_t partner, tag;
-    uint64_t age_ns;
-} PendingRequest;
-
-/* How many collectives a rank had entered on a communicator when a run was cut short. */
-typedef struct {
-    Id comm, last_path;
-    uint64_t entered;
-} CollectiveCount;
-
-typedef struct {
-    uint64_t at_ns, time_ns, bytes; /* at_ns counts from the rank's start */
-    Id path, region;                /* one of them is NO_ID */
-    int32_t partner;
-    uint32_t thread;
-} Event;
-
-/* Items hold no pointers, so that they can be sent between ranks as they are. */
-typedef struct {
-    int32_t rank;
-    VEC(Cell) cells; /* one for each key */
-    VEC(Reading) readings;
-    VEC(LongCall) long_calls;
-    VEC(RegionTotals) regions;
-    VEC(Position) positions; /* these three are empty when every rank has finalized */
-    VEC(PendingRequest) pending;
-    VEC(CollectiveCount) collectives;
-    VEC(Event) events;
-    uint64_t dropped_events;
-} RankDetail;
-
-/* Applies `each` to the name of every array in a RankDetail. */
-#define RANK_DETAIL_ARRAYS(each)                                                                   \
-    each(cells) each(readings) each(long_calls) each(regions) each(positions) each(pending)        \
-        each(collectives) each(events)
 
 typedef struct Profile Profile;
 typedef void RankVisitor(void *context, RankDetail *detail);
@@ -244,6 +162,7 @@ struct Profile {
     uint64_t next_snapshot_at;  /* when running ranks were due to write again, or 0; not stored */
     unsigned flags;             /* ImageFlag */
     unsigned absent;            /* Absent */
+    uint64_t lacking;           /* a bit for each Quantity that is newer than the profile */
     VEC(const char *) settings; /* NAME=VALUE, of the lowest rank */
     VEC(const char *) notes;
     VEC(const char *) nodes;
@@ -253,6 +172,7 @@ struct Profile {
     VEC(Module) modules;
     VEC(Symbol) symbols;
     VEC(Frame) frames;
+    VEC(Place) places;
     VEC(Stack) stacks;
     VEC(Path) paths;
     VEC(Site) sites;
@@ -282,8 +202,9 @@ const char *profile_format(Profile *profile, const char *format, ...)
 void profile_note(Profile *profile, const char *sentence);
 Id profile_node(Profile *profile, const char *host);
 Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned traits);
+Id profile_activity(Profile *profile, Activity activity); /* gives a leaf */
 Id profile_module(Profile *profile, const char *path, const char *build_id);
-Id profile_frame(Profile *profile, Id module, uint64_t offset);
+Id profile_frame(Profile *profile, Frame frame); /* by its kind, module and offset */
 Id profile_stack(Profile *profile, Id caller, Id frame);
 Id profile_path(Profile *profile, Id leaf, Id stack, unsigned flags);
 Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count);
@@ -300,39 +221,17 @@ static inline const Leaf *path_leaf(const Profile *profile, Id path) {
     return &profile->leaves.items[profile->paths.items[path].leaf];
 }
 
-/* Visits each rank's detail, which is valid during the visit only. A running job can be scanned
- * once, as can a pipe without `will_rescan`; the other sources any number of times. */
-bool profile_scan(Profile *profile, RankVisitor *visit, void *context);
-
-/* Sums of squares are whole numbers, as all other times are, so that the XML holds them exactly.
- * It would take a call of 200 years to reach the cap. */
-static inline double whole_squares(double squares) {
-    if (squares < 0x1p52)
-        return squares > 0 ? (double)(int64_t)(squares + 0.5) : 0;
-    return squares < 0x1p125 ? squares : 0x1p125;
+static inline bool profile_lacks(const Profile *profile, Quantity quantity) {
+    return profile->lacking >> quantity & 1;
 }
 
-/* Adds the counts of `cell` to `sum`, whose key stays. */
-void cell_add(Cell *sum, const Cell *cell);
-
-typedef struct {
-    uint64_t messages, bytes;
-} Traffic;
-
-/* A call that both sends and receives is described by its larger side. */
-static inline Traffic traffic_of(const Cell *cell) {
-    if (cell->bytes_received > cell->bytes_sent || !cell->messages_sent)
-        return (Traffic){cell->messages_received, cell->bytes_received};
-    return (Traffic){cell->messages_sent, cell->bytes_sent};
-}
+/* False also for a quantity that the profile has room for, but that its run did not measure. */
+bool profile_records(const Profile *profile, Quantity quantity);
 
 /* The time in such a function says nothing of the speed of its transfers. */
 static inline bool only_starts_transfers(const Leaf *function) {
     return function->traits & TRAIT_NONBLOCKING || function->kind == KIND_POST ||
            function->kind == KIND_RMA;
 }
-
-void rank_detail_clear(RankDetail *detail); /* keeps the memory for the next rank */
-void rank_detail_free(RankDetail *detail);
 
 #endif

@@ -6,133 +6,148 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The best site that a stack offers. */
-typedef struct {
-    const Frame *frame; /* NULL for none */
-    const Symbol *symbol;
-    Layer layer;
-} Choice;
-
-static const char *frame_address(Profile *profile, const Frame *frame) {
-    if (frame->module == NO_ID)
-        return profile_format(profile, "0x%" PRIx64, frame->offset);
-    const char *module = basename(profile->modules.items[frame->module].path);
-    return profile_format(profile, "%s+0x%" PRIx64, module, frame->offset);
+static const char *address_in(Profile *profile, Id module, uint64_t offset) {
+    if (module == NO_ID)
+        return profile_format(profile, "0x%" PRIx64, offset);
+    return profile_format(profile, "%s+0x%" PRIx64, basename(profile->modules.items[module].path),
+                          offset);
 }
 
-/* A frame with no symbol still stands for one function. */
-static uint32_t function_count(const Frame *frame) {
-    return frame->symbol_count ? frame->symbol_count : 1;
+static const Symbol *symbol_at(const Profile *profile, const Place *place) {
+    return place->symbol == NO_ID ? NULL : &profile->symbols.items[place->symbol];
 }
 
-static const Symbol *frame_symbol(const Profile *profile, const Frame *frame, uint32_t depth) {
-    return frame->symbol_count ? &profile->symbols.items[frame->first_symbol + depth] : NULL;
+const char *place_line(Profile *profile, Id id) {
+    const Place *place = &profile->places.items[id];
+    const Symbol *symbol = symbol_at(profile, place);
+    const Frame *frame = &profile->frames.items[place->frame];
+    if (symbol && *symbol->file && symbol->line)
+        return profile_format(profile, "%s:%u", basename(symbol->file), symbol->line);
+    return address_in(profile, frame->module, frame->offset);
 }
 
-/* Fills the frame's derived fields, and gives its best function as a site. */
-static Choice judge_frame(Profile *profile, Layers *layers, Frame *frame) {
-    Choice best = {0};
-    frame->address = frame_address(profile, frame);
-    frame->mpi_functions = 0;
-    for (uint32_t depth = 0; depth < function_count(frame); depth++) {
-        const Symbol *symbol = frame_symbol(profile, frame, depth);
-        Layer layer = layer_of(layers, frame, symbol);
-        if (layer == LAYER_MPI && frame->mpi_functions == depth)
-            frame->mpi_functions++;
-        frame->is_startup = layer == LAYER_STARTUP;
-        if (!best.frame || (best.layer != LAYER_USER && layer >= best.layer))
-            best = (Choice){frame, symbol, layer};
+static void add_places(Profile *profile, Layers *layers, Id id) {
+    Frame *frame = &profile->frames.items[id];
+    frame->first_place = (Id)profile->places.count;
+    for (uint32_t depth = 0; depth < frame_place_count(frame); depth++) {
+        Place place = {id, frame->symbol_count ? frame->first_symbol + depth : NO_ID, NULL, 0};
+        const Symbol *symbol = symbol_at(profile, &place);
+        place.layer = layer_of(layers, frame, symbol);
+        place.routine =
+            symbol && *symbol->function
+                ? symbol->function
+                : address_in(profile, frame->module, frame->offset - frame->into_function);
+        *VEC_ADD(profile->places) = place;
     }
-    return best;
 }
 
-/* Whether the stack is a program's _start, which has no name once stripped, and its callee. */
-static bool enters_libc_start(const Profile *profile, const Stack *stack) {
-    if (stack->caller == NO_ID || profile->stacks.items[stack->caller].caller != NO_ID)
-        return false;
+static Place *outermost_place(const Profile *profile, const Stack *stack) {
     const Frame *frame = &profile->frames.items[stack->frame];
-    const Symbol *symbol = frame_symbol(profile, frame, function_count(frame) - 1);
-    return symbol && strstr(symbol->function, "__libc_start_main");
+    return &profile->places.items[frame->first_place + frame_place_count(frame) - 1];
 }
 
-/* The innermost user's function wins. With none, as under Python, the outermost function of the
- * best layer does: it is the one that the user's code called. */
-static Choice *choose_for_stacks(Profile *profile) {
-    Layers *layers = layers_new(profile);
-    Choice *of_frame = allocate(profile->frames.count, sizeof *of_frame);
-    for (Id id = 0; id < profile->frames.count; id++)
-        of_frame[id] = judge_frame(profile, layers, &profile->frames.items[id]);
-    layers_free(layers);
+/* A program's _start has no name once stripped, but its callee gives it away. */
+static void find_program_starts(Profile *profile) {
+    VEC_EACH (stack, profile->stacks) {
+        const Stack *caller = stack->caller == NO_ID ? NULL : &profile->stacks.items[stack->caller];
+        if (caller && caller->caller == NO_ID &&
+            strstr(outermost_place(profile, stack)->routine, "__libc_start_main"))
+            outermost_place(profile, caller)->layer = LAYER_STARTUP;
+    }
+}
 
-    Choice *of_stack = allocate(profile->stacks.count, sizeof *of_stack);
+/* For each stack, the place that is its site. The innermost user's function wins. With none, as
+ * under Python, the outermost function of the best layer does: the user's code called it. */
+static Id *choose_for_stacks(const Profile *profile) {
+    const Place *places = profile->places.items;
+    Id *chosen = allocate(profile->stacks.count, sizeof *chosen);
     for (Id id = 0; id < profile->stacks.count; id++) {
         const Stack *stack = &profile->stacks.items[id];
-        Choice own = of_frame[stack->frame];
-        bool is_outermost = stack->caller == NO_ID;
-        if (enters_libc_start(profile, stack)) {
-            profile->frames.items[profile->stacks.items[stack->caller].frame].is_startup = true;
-            is_outermost = true;
-        }
-        bool wins =
-            is_outermost || own.layer == LAYER_USER || own.layer > of_stack[stack->caller].layer;
-        of_stack[id] = wins ? own : of_stack[stack->caller];
+        const Frame *frame = &profile->frames.items[stack->frame];
+        Id best = stack->caller == NO_ID ? NO_ID : chosen[stack->caller];
+        for (Id place = frame->first_place + frame_place_count(frame);
+             place-- > frame->first_place;)
+            if (best == NO_ID || places[place].layer == LAYER_USER ||
+                places[place].layer > places[best].layer)
+                best = place;
+        chosen[id] = best;
     }
-    free(of_frame);
-    return of_stack;
+    return chosen;
 }
 
-static Site describe_site(Profile *profile, const Path *path, const Choice *of_stack) {
+static Site describe_site(Profile *profile, Id place, bool overflow) {
     const char *empty = profile_text(profile, "");
     Site site = {.function = empty, .file = empty};
-    if (path->stack == NO_ID) {
-        site.place =
-            profile_text(profile, path->flags & PATH_OVERFLOW ? "(overflow)" : "(unknown)");
+    if (place == NO_ID) {
+        site.place = site.routine = profile_text(profile, overflow ? "(overflow)" : "(unknown)");
     } else {
-        const Choice *choice = &of_stack[path->stack];
-        const Symbol *symbol = choice->symbol;
+        const Symbol *symbol = symbol_at(profile, &profile->places.items[place]);
         if (symbol)
             site = (Site){.function = symbol->function, .file = symbol->file, .line = symbol->line};
-        site.place = *site.file && site.line
-                         ? profile_format(profile, "%s:%u", basename(site.file), site.line)
-                         : choice->frame->address;
+        site.routine = profile->places.items[place].routine;
+        site.place = place_line(profile, place);
     }
     site.label =
         *site.function ? profile_format(profile, "%s (%s)", site.function, site.place) : site.place;
     return site;
 }
 
-void profile_find_sites(Profile *profile) {
-    Choice *of_stack = choose_for_stacks(profile);
-    Index known = {0};
-    profile->sites.count = 0;
-    VEC_EACH (path, profile->paths) {
-        Site site = describe_site(profile, path, of_stack);
-        const char *key[] = {site.label, site.file};
-        path->site = index_add(&known, key, sizeof key);
-        if (path->site == profile->sites.count)
-            *VEC_ADD(profile->sites) = site;
-    }
-    index_free(&known);
-    free(of_stack);
+static Id intern_site(Profile *profile, Index *known, Id place, bool overflow) {
+    Site site = describe_site(profile, place, overflow);
+    const char *key[] = {site.label, site.file};
+    Id id = index_add(known, key, sizeof key);
+    if (id == profile->sites.count)
+        *VEC_ADD(profile->sites) = site;
+    return id;
 }
 
-void path_names(Profile *profile, Id path, Names *names) {
-    size_t shown = names->count = 0;
+void profile_find_sites(Profile *profile) {
+    profile->places.count = profile->sites.count = 0;
+    Layers *layers = layers_new(profile);
+    for (Id id = 0; id < profile->frames.count; id++)
+        add_places(profile, layers, id);
+    layers_free(layers);
+    find_program_starts(profile);
+
+    Id *chosen = choose_for_stacks(profile);
+    Id *site_plus_one = allocate(profile->places.count, sizeof(Id));
+    Index known = {0};
+    VEC_EACH (path, profile->paths) {
+        Id place = path->stack == NO_ID ? NO_ID : chosen[path->stack];
+        if (place != NO_ID && !site_plus_one[place])
+            site_plus_one[place] = intern_site(profile, &known, place, false) + 1;
+        path->site = place != NO_ID
+                         ? site_plus_one[place] - 1
+                         : intern_site(profile, &known, NO_ID, path->flags & PATH_OVERFLOW);
+    }
+    index_free(&known);
+    free(site_plus_one);
+    free(chosen);
+}
+
+void path_places(const Profile *profile, Id path, Places *places) {
+    bool is_call = path_leaf(profile, path)->kind != KIND_OUTSIDE;
+    size_t shown = places->count = 0;
     for (Id id = profile->paths.items[path].stack; id != NO_ID;) {
         const Stack *stack = &profile->stacks.items[id];
         const Frame *frame = &profile->frames.items[stack->frame];
-        for (uint32_t depth = frame->mpi_functions; depth < function_count(frame); depth++) {
-            const Symbol *symbol = frame_symbol(profile, frame, depth);
-            *VEC_ADD(*names) = symbol && *symbol->function ? symbol->function : frame->address;
-        }
-        if (!frame->is_startup)
-            shown = names->count;
+        Id place = frame->first_place, end = place + frame_place_count(frame);
+        while (is_call && place < end && profile->places.items[place].layer == LAYER_MPI)
+            place++;
+        for (; place < end; place++)
+            *VEC_ADD(*places) = place;
+        if (outermost_place(profile, stack)->layer != LAYER_STARTUP)
+            shown = places->count;
         id = stack->caller;
     }
-    names->count = shown;
-    for (size_t inner = 0; inner < shown / 2; inner++) {
-        const char *outer = names->items[shown - 1 - inner];
-        names->items[shown - 1 - inner] = names->items[inner];
-        names->items[inner] = outer;
-    }
+    /* A sample must be somewhere, even in a thread that runs only the C library. */
+    places->count = is_call || shown ? shown : places->count;
+}
+
+void path_names(Profile *profile, Id path, Names *names) {
+    Places places = {0};
+    path_places(profile, path, &places);
+    for (names->count = 0; places.count;)
+        *VEC_ADD(*names) = profile->places.items[places.items[--places.count]].routine;
+    free(places.items);
 }

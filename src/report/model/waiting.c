@@ -1,7 +1,5 @@
 #include "report/model/waiting.h"
 
-#include "report/model/spread.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -49,12 +47,14 @@ struct WaitEstimator {
     VEC(Claim) claims;
 };
 
-uint64_t rank_run_ns(const Rank *rank) {
-    return less_by(rank->wall_ns, rank->init_ns + rank->paused_ns);
+/* For before a scan has weighed the rank's threads: it is too low if they overlap. */
+static double least_busy_ns(const Rank *rank) {
+    return fmax((double)rank->work_ns, (double)less_by(rank_run_ns(rank), rank->mpi_ns));
 }
 
-uint64_t rank_outside_ns(const Rank *rank) {
-    return less_by(rank_run_ns(rank), rank->mpi_ns / (rank->threads ? rank->threads : 1));
+/* A profile that does not tell threads apart has its evidence summed over them. */
+static double weight_in(const Profile *profile, float weight) {
+    return profile->absent & ABSENT_THREADS ? 1 : weight;
 }
 
 uint64_t rank_asleep_ns(const Rank *rank) {
@@ -163,15 +163,18 @@ static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loop
 
 static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) {
     bool is_io = path_leaf(profile, cell->key.path)->kind == KIND_IO;
-    return (double)cell->compute_ns - idle_ns + (is_io ? (double)cell->time_ns : 0);
+    return weight_in(profile, cell->compute_weight) * ((double)cell->compute_ns - idle_ns) +
+           weight_in(profile, cell->time_weight) * (is_io ? (double)cell->time_ns : 0);
 }
 
 typedef struct {
     double work_ns, jitter_ns;
 } PathWork;
 
-void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
-    Rank *rank = &profile->ranks.items[detail->rank - profile->first_rank];
+void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_cells) {
+    Rank *rank = &profile->ranks.items[whole->rank - profile->first_rank];
+    threads_weigh(profile, whole);
+    const RankDetail *detail = &(RankDetail){.cells = {whole->cells.items, finished_cells, 0}};
     Loops loops = count_loops(profile, detail);
     Index paths = {0};
     VEC(PathWork) sums = {0};
@@ -184,19 +187,21 @@ void waiting_add_evidence(Profile *profile, const RankDetail *detail) {
             profile_lower_floor(profile, floor_key(profile, cell, side), cell->shortest_ns);
         Id id = index_add(&paths, &cell->key.path, sizeof(Id));
         VEC_GROW(sums, id + 1);
+        double weight = weight_in(profile, cell->compute_weight);
         double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
         sums.items[id].work_ns += cell_work;
         if (cell->key.size != SIZE_EMPTY_POLL)
-            sums.items[id].jitter_ns += cell_jitter_ns(cell);
+            sums.items[id].jitter_ns += weight * cell_jitter_ns(cell);
         work += cell_work;
-        in_cells += (double)cell->compute_ns;
+        in_cells += weight * (double)cell->compute_ns;
     }
     for (Id id = 0; id < sums.count; id++)
         profile_raise_path(profile, *(const Id *)index_key(&paths, id),
                            whole_number(sums.items[id].work_ns),
                            whole_number(sums.items[id].jitter_ns));
     /* A rank that hangs or dies outside MPI has a last stretch that no cell holds. */
-    rank->work_ns = whole_number(work + fmax(0, (double)rank_outside_ns(rank) - in_cells));
+    double outside_ns = (double)less_by(rank_run_ns(rank), whole->in_mpi_ns);
+    rank->work_ns = whole_number(work + fmax(0, outside_ns - in_cells));
     free(sums.items);
     index_free(&paths);
     loops_free(&loops);
@@ -221,7 +226,7 @@ WaitEstimator *waiting_estimator_new(const Profile *profile) {
     estimator->jitter_factor = sqrt(fmax(0, (double)profile->ranks.count - 1));
     VEC_EACH (rank, profile->ranks) {
         estimator->most_work_ns = fmax(estimator->most_work_ns, (double)rank->work_ns);
-        estimator->all_busy_ns += fmax((double)rank->work_ns, (double)rank_outside_ns(rank));
+        estimator->all_busy_ns += least_busy_ns(rank);
     }
     VEC_EACH (floor, profile->floors) {
         if (floor->key.variant == SIDE_SENDER && floor->key.size < SIZE_COUNT)
@@ -279,11 +284,12 @@ static void grant(WaitEstimator *estimator, double budget_ns) {
         VEC_EACH (claim, estimator->claims) {
             double asking = claim->asking_ns - doubt * claim->noise_ns;
             bool open = asking > claim->granted_ns;
-            total += open ? asking : claim->granted_ns;
-            slope += open ? claim->noise_ns : 0;
+            double weight = weight_in(estimator->profile, claim->cell->time_weight);
+            total += weight * (open ? asking : claim->granted_ns);
+            slope += open ? weight * claim->noise_ns : 0;
         }
         if (!slope)
-            return;
+            break;
         if (total <= budget_ns * 1.001 + 1)
             break;
         doubt += (total - budget_ns) / slope;
@@ -333,7 +339,7 @@ static Budgets collect_claims(WaitEstimator *estimator, RankDetail *detail) {
         Side side = side_of(profile, cell);
         if (cell->synchronised_ns) {
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
-            budgets.known_ns += (double)cell->wait_ns;
+            budgets.known_ns += weight_in(profile, cell->time_weight) * (double)cell->wait_ns;
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
             *next++ = polling_claim(cell, idle_gaps_ns(rank, cell, &loops), &loops);
         } else if (side != SIDE_NONE) {
@@ -357,8 +363,7 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     VEC_EACH (claim, estimator->claims)
         claim->asking_ns =
             claim->span_ns > claim->slow_ns ? claim->span_ns - claim->noise_ns * CONGESTION : 0;
-    double others_busy =
-        estimator->all_busy_ns - fmax((double)rank->work_ns, (double)rank_outside_ns(rank));
+    double others_busy = estimator->all_busy_ns - least_busy_ns(rank);
     grant(estimator, estimator->partial ? INFINITY : others_busy - budgets.known_ns);
 
     /* Ranks start and end together, so one that worked less waited for the difference. */

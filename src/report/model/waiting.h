@@ -9,10 +9,11 @@
 #ifndef MPIPROF_WAITING_H
 #define MPIPROF_WAITING_H
 
-#include "report/model/profile.h"
+#include "report/model/threads.h"
 
-/* Adds one rank's evidence. Its summary must already be in profile->ranks. */
-void waiting_add_evidence(Profile *profile, const RankDetail *detail);
+/* Adds one rank's evidence. Its summary must already be in profile->ranks. The cells after the
+ * first `finished_cells` were cut short, and so say nothing of how quick such a call can be. */
+void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_cells);
 
 typedef struct WaitEstimator WaitEstimator;
 
@@ -27,15 +28,11 @@ static inline uint64_t cell_transfer_ns(const Cell *cell) {
 }
 
 static inline uint64_t cell_useful_ns(const Cell *cell) {
-    return cell->compute_ns - (cell->wait_ns > cell->time_ns ? cell->wait_ns - cell->time_ns : 0);
+    return less_by(cell->compute_ns, less_by(cell->wait_ns, cell->time_ns));
 }
 
 /* Calls x the standard deviation of the compute before each. */
 double cell_jitter_ns(const Cell *cell);
-
-/* The recorded time from the end of MPI_Init, and the part of it outside MPI (per thread). */
-uint64_t rank_run_ns(const Rank *rank);
-uint64_t rank_outside_ns(const Rank *rank);
 
 /* Time in which the rank neither ran nor wanted to. */
 uint64_t rank_asleep_ns(const Rank *rank);

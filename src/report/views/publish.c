@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "report/formats/symbols.h"
 #include "report/formats/xml/xml.h"
+#include "report/model/scan.h"
 #include "report/model/sites.h"
 #include "report/views/banner/banner.h"
 

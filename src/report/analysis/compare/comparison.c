@@ -55,11 +55,11 @@ static void add_functions(Comparison *comparison, size_t run, Index *labels) {
     const Summary *summary = comparison->runs[run];
     VEC_EACH (row, summary->functions) {
         const Leaf *function = &summary->profile->leaves.items[row->function];
-        if (!row->time.ranks)
+        if (!row->sum.time.ranks)
             continue;
         Item *item = find_item(comparison, BY_FUNCTION, labels, function->name);
         item->is_start_up = function->kind == KIND_INIT;
-        comparison_add_calls(comparison, run, &row->total, &item->runs[run]);
+        comparison_add_calls(comparison, run, &row->sum.total, &item->runs[run]);
     }
 }
 

@@ -54,9 +54,7 @@ void put_item_label(FILE *out, Grouping grouping, const Item *item);
 /* Steps of comparison_new(). */
 
 /* Turns a sum over all threads of a run into their mean. */
-static inline double mean_ns(const Summary *run, double sum) {
-    return ratio(sum * ratio(run->run.sum, run->thread_ns), run->run.ranks);
-}
+static inline double mean_ns(const Summary *run, double sum) { return ratio(sum, run->run.ranks); }
 
 Item *comparison_add_item(Comparison *comparison, Grouping grouping, char *label);
 void comparison_add_calls(const Comparison *comparison, size_t run, const Cell *calls, Amounts *to);

@@ -64,7 +64,7 @@ static void add_member(const Comparison *comparison, Member *member, Item *item)
     Amounts *amounts = &item->runs[member->run];
     item->is_start_up = member->function->kind == KIND_INIT;
     /* Between failed polls a rank waits too. */
-    Cell calls = spot->row.total;
+    Cell calls = spot->row.sum.total;
     calls.time_ns += less_by(calls.compute_ns, whole_number(spot->compute.sum));
     comparison_add_calls(comparison, member->run, &calls, amounts);
     amounts->ns[PART_COMPUTE] += mean_ns(summary, spot->compute.sum);
@@ -156,7 +156,7 @@ void comparison_match_sites(Comparison *comparison) {
                              spot_site(summary, id),
                              spot_function(summary, id),
                              NO_ID};
-            if (!member.spot->row.time.ranks)
+            if (!member.spot->row.sum.time.ranks)
                 continue;
             const char *caller = member.site->function;
             char *name =

@@ -1,5 +1,7 @@
 #include "report/analysis/query/columns.h"
 
+#include "base/base.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,91 +10,162 @@ static Figure whole_if(bool known, uint64_t number) {
     return known ? (Figure){FIGURE_WHOLE, number, (double)number} : (Figure){0};
 }
 
-static Figure ratio(double amount, uint64_t per) {
-    return per ? (Figure){FIGURE_REAL, 0, amount / (double)per} : (Figure){0};
+static Figure per(double amount, uint64_t count) {
+    return count ? (Figure){FIGURE_REAL, 0, amount / (double)count} : (Figure){0};
 }
 
 static Figure bandwidth(const Row *row) {
-    uint64_t bytes = traffic_of(&row->total).bytes;
-    return ratio(1e9 * (double)bytes, bytes && !row->untimed_traffic ? row->total.time_ns : 0);
+    uint64_t bytes = traffic_of(&row->sum.total).bytes;
+    return per(1e9 * (double)bytes, bytes && !row->untimed_traffic ? row->sum.total.time_ns : 0);
 }
 
 static Figure spread_of_calls(const Cell *total) {
-    Figure figure = ratio(total->time_squares, total->calls);
-    double mean = ratio((double)total->time_ns, total->calls).real;
+    Figure figure = per(total->time_squares, total->calls);
+    double mean = per((double)total->time_ns, total->calls).real;
     /* Rounding of the sums must not make a spread where all calls took the same time. */
     bool varies = total->shortest_ns < total->longest_ns;
     figure.real = varies ? sqrt(fmax(0, figure.real - mean * mean)) : 0;
     return figure;
 }
 
-#define COLUMNS(X)                                                                                 \
-    X(calls, UNIT_COUNT, 0, whole_if(true, total->calls), "number of calls")                       \
-    X(time_s, UNIT_NS, 0, whole_if(true, total->time_ns), "time in them, summed over ranks")       \
-    X(messages_sent, UNIT_COUNT, 0, whole_if(true, total->messages_sent), "messages sent")         \
-    X(bytes_sent, UNIT_BYTES, 0, whole_if(true, total->bytes_sent), "bytes sent")                  \
-    X(messages_received, UNIT_COUNT, 0, whole_if(true, total->messages_received),                  \
-      "messages received")                                                                         \
-    X(bytes_received, UNIT_BYTES, 0, whole_if(true, total->bytes_received), "bytes received")      \
-    X(wait_s, UNIT_NS, ABSENT_WAITING, whole_if(true, total->wait_ns),                             \
-      "the part of the time spent waiting for other ranks, estimated")                             \
-    X(compute_before_s, UNIT_NS, ABSENT_COMPUTE, whole_if(true, total->compute_ns),                \
-      "time outside MPI that led up to the calls")                                                 \
-    X(sync_s, UNIT_NS, 0,                                                                          \
-      whole_if(query->profile->flags &IMAGE_SYNCHRONISED, total->synchronised_ns),                 \
-      "the part of the time in the barriers that MPIPROF_SYNC adds")                               \
-    X(percent, UNIT_PERCENT, 0, ratio(100 * (double)total->time_ns, query->time_ns),               \
-      "share of the time of all rows")                                                             \
-    X(min_call_s, UNIT_NS, ABSENT_EXTREMES, whole_if(total->calls, total->shortest_ns),            \
-      "the shortest call")                                                                         \
-    X(mean_call_s, UNIT_NS, 0, ratio((double)total->time_ns, total->calls), "the mean call")       \
-    X(max_call_s, UNIT_NS, ABSENT_EXTREMES, whole_if(total->calls, total->longest_ns),             \
-      "the longest call")                                                                          \
-    X(stddev_call_s, UNIT_NS, ABSENT_SPREAD, spread_of_calls(total),                               \
-      "the standard deviation of the calls' times")                                                \
-    X(ranks, UNIT_COUNT, 0, whole_if(true, row->ranks), "number of ranks that have this row")      \
-    X(min_rank_s, UNIT_NS, 0, whole_if(true, row->least_ns), "the least time on any of them")      \
-    X(mean_rank_s, UNIT_NS, 0, ratio((double)total->time_ns, row->ranks),                          \
-      "the mean time over them")                                                                   \
-    X(max_rank_s, UNIT_NS, 0, whole_if(true, row->most_ns), "the most time on any of them")        \
-    X(min_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->least_rank),                           \
-      "the rank with the least time")                                                              \
-    X(max_rank, UNIT_RANK, 0, whole_if(true, (uint64_t)row->most_rank),                            \
-      "the rank with the most time")                                                               \
-    X(mean_length, UNIT_BYTES, 0,                                                                  \
-      ratio((double)traffic_of(total).bytes, traffic_of(total).messages),                          \
-      "mean message length, in the direction with more bytes")                                     \
-    X(bytes_per_s, UNIT_BYTES_PER_S, 0, bandwidth(row),                                            \
-      "bandwidth in that direction, for calls that block")
+/* What is worked out from the quantities of base/quantities.h, which are columns too. */
+#define DERIVED_COLUMNS(each)                                                                      \
+    each(wait_s, UNIT_NS, OF_CALLS, ABSENT_WAITING, whole_if(true, total->wait_ns),                \
+         "the part of the time spent waiting for other ranks, estimated")                          \
+        each(total_s, UNIT_NS, OF_SAMPLES, 0, whole_if(query->has_totals, row->total_ns),          \
+             "the time with that of all that the routine, line or library calls")                  \
+            each(percent, UNIT_PERCENT, OF_BOTH, 0,                                                \
+                 per(100 * (double)total->time_ns, query->time_ns),                                \
+                 "share of the time of all rows") each(mean_call_s, UNIT_NS, OF_CALLS, 0,          \
+                                                       per((double)total->time_ns, total->calls),  \
+                                                       "the mean call")                            \
+                each(stddev_call_s, UNIT_NS, OF_CALLS, ABSENT_SPREAD, spread_of_calls(total),      \
+                     "the standard deviation of the calls' times")                                 \
+                    each(ranks, UNIT_COUNT, OF_BOTH, 0, whole_if(true, time->ranks),               \
+                         "number of ranks that have this row") each(min_rank_s, UNIT_NS, OF_BOTH,  \
+                                                                    0,                             \
+                                                                    whole_if(true, time->least),   \
+                                                                    "the least time on any of "    \
+                                                                    "them")                        \
+                        each(mean_rank_s, UNIT_NS, OF_BOTH, 0,                                     \
+                             per((double)total->time_ns, time->ranks),                             \
+                             "the mean time over them") each(max_rank_s, UNIT_NS, OF_BOTH, 0,      \
+                                                             whole_if(true, time->most),           \
+                                                             "the most time on any of them")       \
+                            each(min_rank, UNIT_RANK, OF_BOTH, 0,                                  \
+                                 whole_if(true, (uint64_t)time->least_rank),                       \
+                                 "the rank with the least time")                                   \
+                                each(max_rank, UNIT_RANK, OF_BOTH, 0,                              \
+                                     whole_if(true, (uint64_t)time->most_rank),                    \
+                                     "the rank with the most time")                                \
+                                    each(mean_length, UNIT_BYTES, OF_CALLS, 0,                     \
+                                         per((double)traffic_of(total).bytes,                      \
+                                             traffic_of(total).messages),                          \
+                                         "mean message length, in the direction with more bytes")  \
+                                        each(bytes_per_s, UNIT_BYTES_PER_S, OF_CALLS, 0,           \
+                                             bandwidth(row),                                       \
+                                             "bandwidth in that direction, for calls that block")
 
-#define DEFINE_FIGURE(name, unit, absent, expression, help)                                        \
+/* Scripts count on this order. Any other column comes after these. */
+static const char *const first_columns[] = {"calls",
+                                            "time_s",
+                                            "total_s",
+                                            "samples",
+                                            "messages_sent",
+                                            "bytes_sent",
+                                            "messages_received",
+                                            "bytes_received",
+                                            "wait_s",
+                                            "compute_before_s",
+                                            "sync_s",
+                                            "percent",
+                                            "min_call_s",
+                                            "mean_call_s",
+                                            "max_call_s",
+                                            "stddev_call_s",
+                                            "ranks",
+                                            "min_rank_s",
+                                            "mean_rank_s",
+                                            "max_rank_s",
+                                            "min_rank",
+                                            "max_rank",
+                                            "mean_length",
+                                            "bytes_per_s"};
+
+#define DEFINE_FIGURE(name, expression)                                                            \
     static Figure figure_##name(const Query *query, const Row *row) {                              \
-        const Cell *total = &row->total;                                                           \
-        (void)query, (void)total;                                                                  \
+        const Cell *total = &row->sum.total;                                                       \
+        const Spread *time = &row->sum.time;                                                       \
+        (void)query, (void)total, (void)time;                                                      \
         return expression;                                                                         \
     }
-COLUMNS(DEFINE_FIGURE)
+#define DERIVED_FIGURE(name, unit, subject, absent, expression, help)                              \
+    DEFINE_FIGURE(name, expression)
+DERIVED_COLUMNS(DERIVED_FIGURE)
 
-#define DEFINE_COLUMN(name, unit, absent, expression, help)                                        \
-    {#name, unit, absent, figure_##name, help},
-const Column columns[] = {COLUMNS(DEFINE_COLUMN)};
-const size_t column_count = sizeof columns / sizeof *columns;
+/* A row with no calls has no shortest or longest. */
+#define KNOWN_SUM true
+#define KNOWN_NONE false
+#define KNOWN_LEAST total->calls
+#define KNOWN_MOST total->calls
+#define QUANTITY_FIGURE(field, name, unit, rule, ...)                                              \
+    DEFINE_FIGURE(field, whole_if(KNOWN_##rule, (uint64_t)total->field))
+#define AS_FIGURE(...) STORED(QUANTITY_FIGURE, __VA_ARGS__)
+CALL_QUANTITIES(AS_FIGURE)
+SAMPLE_QUANTITIES(AS_FIGURE)
 
-const Column *column_named(const char *name) {
+enum { UNIT_TIME = UNIT_NS, UNIT_SQUARES = UNIT_COUNT, UNIT_PATH = UNIT_COUNT };
+#define DERIVED_COLUMN(name, unit, subject, absent, expression, help)                              \
+    {#name, unit, subject, absent, NO_QUANTITY, figure_##name, help},
+#define CALL_COLUMN(field, name, unit, rule, column, help)                                         \
+    {                                                                                              \
+        column,                                                                                    \
+        (Unit)UNIT_##unit,                                                                         \
+        QUANTITY_CALL_##name == QUANTITY_CALL_time ? OF_BOTH : OF_CALLS,                           \
+        0,                                                                                         \
+        QUANTITY_CALL_##name,                                                                      \
+        figure_##field,                                                                            \
+        help},
+#define SAMPLE_COLUMN(field, name, unit, rule, column, help)                                       \
+    {column, (Unit)UNIT_##unit, OF_SAMPLES, 0, QUANTITY_SAMPLE_##name, figure_##field, help},
+#define AS_CALL_COLUMN(...) STORED(CALL_COLUMN, __VA_ARGS__)
+#define AS_SAMPLE_COLUMN(...) STORED(SAMPLE_COLUMN, __VA_ARGS__)
+static const Column columns[] = {DERIVED_COLUMNS(DERIVED_COLUMN) CALL_QUANTITIES(AS_CALL_COLUMN)
+                                     SAMPLE_QUANTITIES(AS_SAMPLE_COLUMN)};
+
+const Column *column_named(Subject subject, const char *name) {
     const Column *with_suffix = NULL;
     size_t length = strlen(name);
-    for (const Column *column = columns; column < columns + column_count; column++) {
-        if (!strcmp(column->name, name))
+    for (const Column *column = columns; length && column < columns + LENGTH(columns); column++) {
+        if (!(column->subject & subject) || strncmp(column->name, name, length) != 0)
+            continue;
+        if (!column->name[length])
             return column;
-        if (column->unit == UNIT_NS && !strncmp(column->name, name, length) &&
-            !strcmp(column->name + length, "_s"))
+        if (column->unit == UNIT_NS && !strcmp(column->name + length, "_s"))
             with_suffix = column;
     }
     return with_suffix;
 }
 
+ColumnList columns_of(Subject subject) {
+    ColumnList list = {0};
+    bool listed[LENGTH(columns)] = {0};
+    for (size_t i = 0; i < LENGTH(first_columns) + LENGTH(columns); i++) {
+        const Column *column = column_named(subject, i < LENGTH(first_columns)
+                                                         ? first_columns[i]
+                                                         : columns[i - LENGTH(first_columns)].name);
+        if (column && !listed[column - columns]) {
+            listed[column - columns] = true;
+            *VEC_ADD(list) = column;
+        }
+    }
+    return list;
+}
+
 Figure column_figure(const Column *column, const Query *query, const Row *row) {
-    return query->profile->absent & column->absent ? (Figure){0} : column->figure(query, row);
+    bool is_absent = query->profile->absent & column->absent ||
+                     !profile_records(query->profile, column->quantity);
+    return is_absent ? (Figure){0} : column->figure(query, row);
 }
 
 typedef struct {

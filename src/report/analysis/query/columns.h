@@ -15,16 +15,20 @@ typedef struct {
 typedef struct {
     const char *name;
     Unit unit;
-    unsigned absent; /* Absent: what it cannot do without */
+    Subject subject;   /* to which it applies */
+    unsigned absent;   /* Absent: what it cannot do without */
+    Quantity quantity; /* the same */
     Figure (*figure)(const Query *query, const Row *row);
     const char *help;
 } Column;
 
-extern const Column columns[];
-extern const size_t column_count;
+typedef VEC(const Column *) ColumnList;
+
+/* All that apply to the subject, in the order in which tables have them. Free the items. */
+ColumnList columns_of(Subject subject);
 
 /* NULL if there is none. The "_s" that ends a time's name may be left out. */
-const Column *column_named(const char *name);
+const Column *column_named(Subject subject, const char *name);
 
 Figure column_figure(const Column *column, const Query *query, const Row *row);
 

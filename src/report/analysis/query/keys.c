@@ -5,89 +5,114 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
-const KeyName key_names[KEY_COUNT] = {
-    [KEY_FUNCTION] = {"function", "the MPI function"},
-    [KEY_KIND] = {"kind", "its kind: send, receive, post, wait, poll, reduction, io, ..."},
-    [KEY_SITE] = {"site", "the place in your code that made the call"},
-    [KEY_PATH] = {"path", "the calling functions, outermost first, joined by ;"},
-    [KEY_POSTED_AT] = {"posted_at", "for a wait or test, the site that posted the request"},
-    [KEY_COMPUTE_FROM] = {"compute_from", "the site at which most compute before the call began"},
-    [KEY_RANK] = {"rank", "the calling rank, in MPI_COMM_WORLD"},
-    [KEY_NODE] = {"node", "its host"},
-    [KEY_PARTNER] = {"partner", "the other rank, in MPI_COMM_WORLD"},
-    [KEY_PARTNER_NODE] = {"partner_node", "its host"},
-    [KEY_COMM] = {"comm", "the communicator"},
-    [KEY_SIZE] = {"size", "the message size, in powers of two"},
-    [KEY_REGION] = {"region", "the innermost region, after those around it, joined by /"},
-};
+/* Threads with higher numbers share one row. */
+enum { MOST_THREADS_APART = 4096 };
 
-#define OF_RANK SIZE_MAX
-#define IN_CELL(field) offsetof(Cell, field)
-#define ALWAYS_KNOWN VALUE_ABSENT
-
-static const struct {
-    size_t offset;
-    Id unknown;
-    unsigned absent; /* Absent */
-} sources[KEY_COUNT] = {
-    [KEY_FUNCTION] = {IN_CELL(key.path), ALWAYS_KNOWN, 0},
-    [KEY_KIND] = {IN_CELL(key.path), ALWAYS_KNOWN, 0},
-    [KEY_SITE] = {IN_CELL(key.path), ALWAYS_KNOWN, ABSENT_PATHS},
-    [KEY_PATH] = {IN_CELL(key.path), ALWAYS_KNOWN, ABSENT_PATHS},
-    [KEY_POSTED_AT] = {IN_CELL(key.origin), NO_ID, ABSENT_PATHS},
-    [KEY_COMPUTE_FROM] = {IN_CELL(compute_from), NO_ID, ABSENT_PATHS | ABSENT_COMPUTE},
-    [KEY_RANK] = {OF_RANK, ALWAYS_KNOWN, 0},
-    [KEY_NODE] = {OF_RANK, ALWAYS_KNOWN, 0},
-    [KEY_PARTNER] = {IN_CELL(key.partner), (Id)PARTNER_NONE, ABSENT_PARTNERS},
-    [KEY_PARTNER_NODE] = {IN_CELL(key.partner), (Id)PARTNER_NONE, ABSENT_PARTNERS},
-    [KEY_COMM] = {IN_CELL(key.comm), NO_ID, ABSENT_COMMS},
-    [KEY_SIZE] = {IN_CELL(key.size), SIZE_NONE, ABSENT_SIZES},
-    [KEY_REGION] = {IN_CELL(key.region), NO_ID, 0},
+const KeyInfo key_info[KEY_COUNT] = {
+    [KEY_FUNCTION] = {"function", OF_CALLS, SOURCE_PATH, 0, "the MPI function"},
+    [KEY_KIND] = {"kind", OF_CALLS, SOURCE_PATH, 0,
+                  "its kind: send, receive, post, wait, poll, reduction, io, ..."},
+    [KEY_SITE] = {"site", OF_BOTH, SOURCE_PATH, ABSENT_PATHS,
+                  "the innermost place in your own code"},
+    [KEY_PATH] = {"path", OF_BOTH, SOURCE_PATH, ABSENT_PATHS,
+                  "the calling functions, outermost first, joined by ;"},
+    [KEY_POSTED_AT] = {"posted_at", OF_CALLS, SOURCE_ORIGIN, ABSENT_PATHS,
+                       "for a wait or test, the site that posted the request"},
+    [KEY_COMPUTE_FROM] = {"compute_from", OF_CALLS, SOURCE_COMPUTE_FROM,
+                          ABSENT_PATHS | ABSENT_COMPUTE,
+                          "the site at which most compute before the call began"},
+    [KEY_RANK] = {"rank", OF_BOTH, SOURCE_RANK, 0, "the rank, in MPI_COMM_WORLD"},
+    [KEY_NODE] = {"node", OF_BOTH, SOURCE_RANK, 0, "its host"},
+    [KEY_PARTNER] = {"partner", OF_CALLS, SOURCE_PARTNER, ABSENT_PARTNERS,
+                     "the other rank, in MPI_COMM_WORLD"},
+    [KEY_PARTNER_NODE] = {"partner_node", OF_CALLS, SOURCE_PARTNER, ABSENT_PARTNERS, "its host"},
+    [KEY_COMM] = {"comm", OF_CALLS, SOURCE_COMM, ABSENT_COMMS, "the communicator"},
+    [KEY_SIZE] = {"size", OF_CALLS, SOURCE_SIZE, ABSENT_SIZES,
+                  "the message size, in powers of two"},
+    [KEY_REGION] = {"region", OF_BOTH, SOURCE_REGION, 0,
+                    "the innermost region, after those around it, joined by /"},
+    [KEY_THREAD] = {"thread", OF_BOTH, SOURCE_THREAD, ABSENT_THREADS,
+                    "the thread within its rank; 0 is the one that started MPI"},
+    [KEY_ROUTINE] = {"routine", OF_SAMPLES, SOURCE_PLACE, 0, "the innermost function"},
+    [KEY_LINE] = {"line", OF_SAMPLES, SOURCE_PLACE, 0, "its file and line, or else its address"},
+    [KEY_LIBRARY] = {"library", OF_SAMPLES, SOURCE_PLACE, 0,
+                     "the program or library that holds it"},
+    [KEY_OWN_ROUTINE] = {"own_routine", OF_BOTH, SOURCE_PATH, ABSENT_PATHS,
+                         "the function of the site"},
+    [KEY_BEFORE] = {"before", OF_SAMPLES, SOURCE_ORIGIN, 0,
+                    "the site of the thread's next call that can wait"},
+    [KEY_ACTIVITY] = {"activity", OF_SAMPLES, SOURCE_PATH, 0, "compute, io, idle or blocked"},
 };
 
 Key key_named(const char *name) {
     Key key = 0;
-    while (key < KEY_COUNT && strcmp(key_names[key].name, name) != 0)
+    while (key < KEY_COUNT && strcmp(key_info[key].name, name) != 0)
         key++;
     return key;
 }
 
-bool key_is_numeric(Key key) { return key == KEY_RANK || key == KEY_PARTNER || key == KEY_SIZE; }
+bool key_is_numeric(Key key) {
+    return key == KEY_RANK || key == KEY_PARTNER || key == KEY_SIZE || key == KEY_THREAD;
+}
 
 static bool is_special(Id number) { return (int32_t)number < 0; }
 
-static size_t count_sources(const Profile *profile, Key key) {
-    switch (sources[key].offset) {
-    case OF_RANK:
-    case IN_CELL(key.partner):
-        return profile->ranks.count;
-    case IN_CELL(key.comm):
-        return profile->comms.count;
-    case IN_CELL(key.size):
-        return SIZE_COUNT;
-    case IN_CELL(key.region):
-        return profile->regions.count;
-    default:
-        return profile->paths.count;
-    }
+/* Past the cap on memory, what a cell does not tell is lost, not none. */
+void key_sources(const Profile *profile, const Cell *cell, int32_t rank, Id *sources) {
+    const CellKey *key = &cell->key;
+    const Path *path = &profile->paths.items[key->path];
+    sources[SOURCE_PATH] = key->path;
+    sources[SOURCE_ORIGIN] = key->origin;
+    sources[SOURCE_COMPUTE_FROM] = cell->compute_from;
+    sources[SOURCE_RANK] = (Id)rank;
+    sources[SOURCE_PARTNER] = (Id)key->partner;
+    sources[SOURCE_COMM] = key->comm;
+    sources[SOURCE_SIZE] = key->size;
+    sources[SOURCE_REGION] = key->region;
+    sources[SOURCE_THREAD] = key->thread < MOST_THREADS_APART ? key->thread : (Id)PARTNER_FOLDED;
+    sources[SOURCE_PLACE] = NO_ID;
+    if (path->stack != NO_ID && path_leaf(profile, key->path)->kind == KIND_OUTSIDE)
+        sources[SOURCE_PLACE] =
+            profile->frames.items[profile->stacks.items[path->stack].frame].first_place;
+    for (Source source = 0; path->flags & PATH_OVERFLOW && source < SOURCE_COUNT; source++)
+        if (sources[source] == (source == SOURCE_SIZE ? SIZE_NONE : NO_ID))
+            sources[source] = VALUE_OVERFLOW;
+}
+
+static size_t count_sources(const Profile *profile, Source source) {
+    const size_t counts[SOURCE_COUNT] = {[SOURCE_PATH] = profile->paths.count,
+                                         [SOURCE_ORIGIN] = profile->paths.count,
+                                         [SOURCE_COMPUTE_FROM] = profile->paths.count,
+                                         [SOURCE_RANK] = profile->ranks.count,
+                                         [SOURCE_PARTNER] = profile->ranks.count,
+                                         [SOURCE_COMM] = profile->comms.count,
+                                         [SOURCE_SIZE] = SIZE_COUNT,
+                                         [SOURCE_REGION] = profile->regions.count,
+                                         [SOURCE_THREAD] = MOST_THREADS_APART,
+                                         [SOURCE_PLACE] = profile->places.count};
+    return counts[source];
 }
 
 static Id value_of_source(const Profile *profile, Key key, Id source) {
-    if (profile->absent & sources[key].absent)
+    if (profile->absent & key_info[key].absent)
         return VALUE_ABSENT;
     if (is_special(source))
         return source;
     switch (key) {
     case KEY_FUNCTION:
+    case KEY_ACTIVITY:
         return profile->paths.items[source].leaf;
     case KEY_KIND:
         return path_leaf(profile, source)->kind;
     case KEY_SITE:
+    case KEY_OWN_ROUTINE:
         return profile->paths.items[source].site;
+    case KEY_LIBRARY:
+        return profile->frames.items[profile->places.items[source].frame].module;
+    case KEY_BEFORE:
     case KEY_POSTED_AT:
     case KEY_COMPUTE_FROM: {
         const Path *path = &profile->paths.items[source];
@@ -127,11 +152,20 @@ static const char *make_label(Profile *profile, Key key, Id value) {
     if (value == VALUE_ABSENT || value == VALUE_OVERFLOW)
         return profile_text(profile, value == VALUE_ABSENT ? "(absent)" : "(overflow)");
     /* NO_ID reads "none", as PARTNER_NONE does. */
-    if (is_special(value) || key == KEY_RANK || key == KEY_PARTNER)
+    if (is_special(value) || key == KEY_RANK || key == KEY_PARTNER || key == KEY_THREAD)
         return profile_text(profile, partner_label((int32_t)value).text);
     switch (key) {
     case KEY_FUNCTION:
+    case KEY_ACTIVITY:
         return profile->leaves.items[value].name;
+    case KEY_ROUTINE:
+        return profile->places.items[value].routine;
+    case KEY_LINE:
+        return place_line(profile, value);
+    case KEY_LIBRARY:
+        return profile_text(profile, basename(profile->modules.items[value].path));
+    case KEY_OWN_ROUTINE:
+        return profile->sites.items[value].routine;
     case KEY_KIND:
         return profile_text(profile, kind_names[value]);
     case KEY_PATH:
@@ -179,11 +213,8 @@ static void merge_by_label(KeyMap *map) {
 
 KeyMap *key_map_new(Profile *profile, Key key) {
     KeyMap *map = allocate(1, sizeof *map);
-    *map = (KeyMap){.profile = profile,
-                    .key = key,
-                    .source_offset = sources[key].offset,
-                    .unknown_source = sources[key].unknown,
-                    .source_count = key_slot((Id)count_sources(profile, key))};
+    *map = (KeyMap){profile, key,
+                    .source_count = key_slot((Id)count_sources(profile, key_info[key].source))};
     map->values = allocate(map->source_count, sizeof *map->values);
     for (Id source = VALUE_ABSENT; key_slot(source) < map->source_count; source++) {
         Id value = map->values[key_slot(source)] = value_of_source(profile, key, source);
@@ -224,18 +255,22 @@ static bool fits_ending(const char *pattern, const char *text, const char *separ
     return false;
 }
 
+/* A routine may go without its module or class, and without its parameters. */
+static bool fits_routine(const char *pattern, const char *routine) {
+    char *bare = format_text("::%.*s", (int)strcspn(routine, "("), routine);
+    bool fit = *routine && (fits(pattern, routine) || fits_ending(pattern, bare, "::"));
+    free(bare);
+    return fit;
+}
+
 static bool fits_site(const char *pattern, const Site *site) {
     char *place = format_text("/%s:%u", site->file, site->line);
     char *file = format_text("/%s", site->file);
-    char *function = format_text("::%.*s", (int)strcspn(site->function, "("), site->function);
     bool fit =
-        fits(pattern, site->place) ||
-        (*site->function &&
-         (fits(pattern, site->function) || fits_ending(pattern, function, "::"))) ||
+        fits(pattern, site->place) || fits_routine(pattern, site->function) ||
         (*site->file && (fits_ending(pattern, file, "/") || fits_ending(pattern, place, "/")));
     free(place);
     free(file);
-    free(function);
     return fit;
 }
 
@@ -276,13 +311,18 @@ bool key_matches(const KeyMap *map, Id value, const char *pattern) {
     case KEY_SITE:
     case KEY_POSTED_AT:
     case KEY_COMPUTE_FROM:
+    case KEY_BEFORE:
         return fits_site(pattern, &map->profile->sites.items[value]);
+    case KEY_ROUTINE:
+    case KEY_OWN_ROUTINE:
+        return fits_routine(pattern, label);
     case KEY_PATH:
         return fits_ending(pattern, label, ";");
     case KEY_REGION:
         return fits_ending(pattern, label, "/");
     case KEY_RANK:
     case KEY_PARTNER:
+    case KEY_THREAD:
         return lists_rank(pattern, value);
     case KEY_COMM: {
         const char *name = map->profile->comms.items[value].name;

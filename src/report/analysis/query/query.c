@@ -1,6 +1,8 @@
 #include "report/analysis/query/query.h"
 
-#include "report/analysis/query/keys.h"
+#include "report/model/scan.h"
+#include "report/model/sites.h"
+#include "report/model/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,27 +12,18 @@ typedef struct {
     bool *accepted; /* by value */
 } Filter;
 
-/* A row that the current rank has a cell in. */
-typedef struct {
-    size_t row;
-    uint64_t earlier_ns; /* the row's time before this rank */
-} Touched;
-
-typedef enum { IS_OVERFLOW = 1, IS_NONBLOCKING = 2 } PathTrait;
-
 struct QueryWork {
     KeyMap *maps[KEY_COUNT]; /* made when first needed */
     const KeyMap *keys[QUERY_MAX_KEYS];
     VEC(Filter) filters;
-    uint8_t *path_traits;
     bool by_rank;      /* so no row goes on from one rank to the next */
     bool splits_calls; /* the messages of one call may go to other rows than its time */
+    bool by_callers;   /* a sample counts for each place on its path */
     /* Finding a row: its number counts from first_row. */
-    size_t first_row;
     Id *row_plus_one; /* by value, if there is one key */
     Index rows;
-    VEC(Touched) touched;
-    VEC(bool) is_touched;
+    Places places;
+    VEC(Id) counted; /* the rows that have had the present sample */
 };
 
 static const KeyMap *use_key(Query *query, Key key) {
@@ -41,21 +34,10 @@ static const KeyMap *use_key(Query *query, Key key) {
     return work->maps[key];
 }
 
-static uint8_t *find_path_traits(const Profile *profile) {
-    uint8_t *traits = allocate(profile->paths.count, sizeof *traits);
-    for (Id path = 0; path < profile->paths.count; path++) {
-        if (profile->paths.items[path].flags & PATH_OVERFLOW)
-            traits[path] |= IS_OVERFLOW;
-        if (only_starts_transfers(path_leaf(profile, path)))
-            traits[path] |= IS_NONBLOCKING;
-    }
-    return traits;
-}
-
-Query *query_new(Profile *profile, const Key *keys, size_t key_count) {
+Query *query_new(Profile *profile, Subject subject, const Key *keys, size_t key_count) {
     Query *query = allocate(1, sizeof *query);
     struct QueryWork *work = allocate(1, sizeof *work);
-    *query = (Query){.profile = profile, .key_count = key_count, .work = work};
+    *query = (Query){.profile = profile, .subject = subject, .key_count = key_count, .work = work};
     for (size_t i = 0; i < key_count; i++) {
         query->keys[i] = keys[i];
         work->keys[i] = use_key(query, keys[i]);
@@ -63,7 +45,6 @@ Query *query_new(Profile *profile, const Key *keys, size_t key_count) {
     }
     if (key_count == 1)
         work->row_plus_one = allocate(work->keys[0]->value_count, sizeof(Id));
-    work->path_traits = find_path_traits(profile);
     return query;
 }
 
@@ -74,12 +55,12 @@ void query_free(Query *query) {
     VEC_EACH (filter, work->filters)
         free(filter->accepted);
     free(work->filters.items);
-    free(work->path_traits);
     free(work->row_plus_one);
     index_free(&work->rows);
-    free(work->touched.items);
-    free(work->is_touched.items);
+    free(work->places.items);
+    free(work->counted.items);
     free(work);
+    tally_free(&query->latest);
     free(query->rows.items);
     free(query);
 }
@@ -103,18 +84,31 @@ bool query_where(Query *query, Key key, const char *pattern) {
     return found;
 }
 
-static bool is_folded(Key key, Id value, bool overflow) {
-    return value == VALUE_OVERFLOW || value == (Id)PARTNER_FOLDED ||
-           (overflow && (key == KEY_SITE || key == KEY_PATH));
+void query_count_callees(Query *query) {
+    bool by_path = false, by_place = false;
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        if (!query->work->maps[key])
+            continue;
+        by_place |= key_info[key].source == SOURCE_PLACE;
+        by_path |= key == KEY_SITE || key == KEY_PATH || key == KEY_OWN_ROUTINE;
+    }
+    query->has_totals = !by_path;
+    query->work->by_callers = by_place && !by_path;
 }
 
-static bool passes_filters(Query *query, const Cell *cell, int32_t rank, bool overflow) {
+static bool is_folded(const Query *query, Key key, Id value, const Id *sources) {
+    return value == VALUE_OVERFLOW || value == (Id)PARTNER_FOLDED ||
+           ((key == KEY_SITE || key == KEY_PATH || key == KEY_OWN_ROUTINE) &&
+            query->profile->paths.items[sources[SOURCE_PATH]].flags & PATH_OVERFLOW);
+}
+
+static bool passes_filters(Query *query, const Id *sources) {
     bool in_doubt = false;
     VEC_EACH (filter, query->work->filters) {
-        Id value = key_value(filter->map, cell, rank, overflow);
+        Id value = key_value(filter->map, sources);
         if (filter->accepted[key_slot(value)])
             continue;
-        if (!is_folded(filter->map->key, value, overflow))
+        if (!is_folded(query, filter->map->key, value, sources))
             return false;
         in_doubt = true;
     }
@@ -123,72 +117,89 @@ static bool passes_filters(Query *query, const Cell *cell, int32_t rank, bool ov
 }
 
 /* Gives the row's number, which is the next one if the row is new. */
-static size_t number_row(Query *query, const Id *values) {
+static Id number_row(Query *query, const Id *values) {
     struct QueryWork *work = query->work;
     if (!work->row_plus_one)
         return index_add(&work->rows, values, query->key_count * sizeof *values);
     Id *known = &work->row_plus_one[key_slot(values[0])];
     if (!*known)
-        *known = (Id)(query->rows.count - work->first_row) + 1;
+        *known = (Id)(query->rows.count - query->first_row) + 1;
     return *known - 1;
 }
 
-static Row *find_row(Query *query, const Id *values) {
-    struct QueryWork *work = query->work;
-    size_t number = number_row(query, values), row = work->first_row + number;
-    if (row == query->rows.count) {
+/* NO_ID for a cell that the filters turn away. */
+static Id find_row(Query *query, const Id *sources) {
+    if (!passes_filters(query, sources))
+        return NO_ID;
+    Id values[QUERY_MAX_KEYS];
+    for (size_t i = 0; i < query->key_count; i++)
+        values[i] = key_value(query->work->keys[i], sources);
+    Id number = number_row(query, values);
+    if (query->first_row + number == query->rows.count)
         memcpy(VEC_ADD(query->rows)->values, values, query->key_count * sizeof *values);
-        VEC_GROW(work->is_touched, number + 1);
+    return number;
+}
+
+static Row *row_numbered(const Query *query, Id number) {
+    return &query->rows.items[query->first_row + number];
+}
+
+/* A routine that calls itself has the sample once. */
+static void add_to_callers(Query *query, const Cell *cell, Id *sources, Id own_row) {
+    struct QueryWork *work = query->work;
+    work->counted.count = 0;
+    *VEC_ADD(work->counted) = own_row;
+    path_places(query->profile, cell->key.path, &work->places);
+    VEC_EACH (place, work->places) {
+        sources[SOURCE_PLACE] = *place;
+        Id number = find_row(query, sources);
+        size_t i = 0;
+        while (i < work->counted.count && work->counted.items[i] != number)
+            i++;
+        if (number == NO_ID || i < work->counted.count)
+            continue;
+        *VEC_ADD(work->counted) = number;
+        tally_add(&query->latest, number, &(Cell){0});
+        row_numbered(query, number)->total_ns += cell->time_ns;
     }
-    if (!work->is_touched.items[number]) {
-        work->is_touched.items[number] = true;
-        *VEC_ADD(work->touched) = (Touched){row, query->rows.items[row].total.time_ns};
-    }
-    return &query->rows.items[row];
 }
 
 static void add_cell(Query *query, const Cell *cell, int32_t rank) {
-    struct QueryWork *work = query->work;
-    unsigned traits = work->path_traits[cell->key.path];
-    if (!passes_filters(query, cell, rank, traits & IS_OVERFLOW))
-        return;
-    Id values[QUERY_MAX_KEYS] = {0};
-    for (size_t i = 0; i < query->key_count; i++)
-        values[i] = key_value(work->keys[i], cell, rank, traits & IS_OVERFLOW);
-    Row *row = find_row(query, values);
-    cell_add(&row->total, cell);
-    if (cell->bytes_sent || cell->bytes_received)
-        row->untimed_traffic |= traits & IS_NONBLOCKING || (work->splits_calls && !cell->calls);
-    query->time_ns += cell->time_ns;
-}
-
-static void count_rank(Row *row, int32_t rank, uint64_t time_ns) {
-    if (!row->ranks || time_ns < row->least_ns) {
-        row->least_ns = time_ns;
-        row->least_rank = rank;
+    Id sources[SOURCE_COUNT];
+    key_sources(query->profile, cell, rank, sources);
+    Id number = find_row(query, sources);
+    if (number != NO_ID) {
+        Row *row = row_numbered(query, number);
+        tally_add(&query->latest, number, cell);
+        row->total_ns += cell->time_ns;
+        query->time_ns += cell->time_ns;
+        if (cell->bytes_sent || cell->bytes_received)
+            row->untimed_traffic |=
+                only_starts_transfers(path_leaf(query->profile, cell->key.path)) ||
+                (query->work->splits_calls && !cell->calls);
     }
-    if (!row->ranks || time_ns > row->most_ns) {
-        row->most_ns = time_ns;
-        row->most_rank = rank;
-    }
-    row->ranks++;
+    if (query->work->by_callers)
+        add_to_callers(query, cell, sources, number);
 }
 
 void query_add_rank(void *context, RankDetail *detail) {
     Query *query = context;
-    struct QueryWork *work = query->work;
-    if (work->by_rank) {
-        index_free(&work->rows);
-        work->first_row = query->rows.count;
+    tally_clear(&query->latest);
+    if (query->work->by_rank) {
+        index_free(&query->work->rows);
+        query->first_row = query->rows.count;
     }
-    VEC_EACH (cell, detail->cells)
-        add_cell(query, cell, detail->rank);
-    VEC_EACH (touched, work->touched) {
-        Row *row = &query->rows.items[touched->row];
-        count_rank(row, detail->rank, row->total.time_ns - touched->earlier_ns);
-        work->is_touched.items[touched->row - work->first_row] = false;
+    Cell room;
+    for (size_t i = 0; query->subject & OF_CALLS && i < detail->cells.count; i++) {
+        const Cell *cell = &detail->cells.items[i];
+        add_cell(query, query->weighs ? cell_weighed(cell, &room) : cell, detail->rank);
     }
-    work->touched.count = 0;
+    for (size_t i = 0; query->subject & OF_SAMPLES && i < detail->samples.count; i++) {
+        room = cell_of_sample(&detail->samples.items[i]);
+        add_cell(query, &room, detail->rank);
+    }
+    VEC_EACH (own, query->latest.sums)
+        sum_add_rank(&row_numbered(query, own->row)->sum, detail->rank, &own->sum);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "report/analysis/status/diagnosis.h"
+#include "report/model/scan.h"
 
 #include <stdlib.h>
 

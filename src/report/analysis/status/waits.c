@@ -1,5 +1,7 @@
 #include "report/analysis/status/waits.h"
 
+#include "report/model/scan.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -27,10 +27,11 @@ void sum_equal_cells(RankDetail *detail) {
     free(places);
 }
 
-static CellKey decode_key(Decoder *decoder, ImageCellKey key) {
+static CellKey decode_key(Decoder *decoder, ImageCellKey key, uint32_t thread) {
     /* Ids are given in order of first use, which an initialiser would leave to the compiler. */
     CellKey decoded = {.partner = decode_partner(decoder, key.partner),
-                       .size = key.size < SIZE_COUNT ? key.size : SIZE_NONE};
+                       .size = key.size < SIZE_COUNT ? key.size : SIZE_NONE,
+                       .thread = thread};
     decoded.path = decode_path(decoder, key.path);
     decoded.origin = decode_path(decoder, key.origin);
     decoded.comm = decode_comm(decoder, key.comm);
@@ -38,28 +39,34 @@ static CellKey decode_key(Decoder *decoder, ImageCellKey key) {
     return decoded;
 }
 
-static void add_counted(Decoder *decoder, const ImageCell *counted, RankDetail *detail) {
-    if (!(counted->calls | counted->messages_sent | counted->messages_received |
-          counted->bytes_sent | counted->bytes_received))
+static void add_counted(Decoder *decoder, const ImageCell *record, RankDetail *detail) {
+    ImageCell room;
+    const ImageCell *from = with_all_quantities(record, decoder->layout.cell_bytes, &room,
+                                                THIS_IMAGE_LAYOUT.cell_bytes);
+    if (!(from->calls | from->messages_sent | from->messages_received | from->bytes_sent |
+          from->bytes_received))
         return;
-    Cell cell = {.key = decode_key(decoder, counted->key),
-                 .calls = counted->calls,
-                 .time_ns = decode_ticks(decoder, counted->time),
-                 .longest_ns = decode_ticks(decoder, counted->longest),
-                 .time_squares = decode_squares(decoder, counted->time_squares),
-                 .messages_sent = counted->messages_sent,
-                 .bytes_sent = counted->bytes_sent,
-                 .messages_received = counted->messages_received,
-                 .bytes_received = counted->bytes_received,
-                 .compute_ns = decode_ticks(decoder, counted->compute),
-                 .compute_squares = decode_squares(decoder, counted->compute_squares),
-                 .synchronised_ns = decode_ticks(decoder, counted->synchronised)};
-    cell.compute_from = decode_path(decoder, counted->compute_from);
-    cell.shortest_ns = counted->shortest < counted->longest
-                           ? decode_ticks(decoder, counted->shortest)
-                           : cell.longest_ns;
-    if (cell.key.path != NO_ID)
-        *VEC_ADD(detail->cells) = cell;
+    Cell *to = VEC_ADD(detail->cells);
+    to->key = decode_key(decoder, from->key, decode_thread(decoder, from->thread));
+    CALL_QUANTITIES(AS_DECODING)
+    if (from->shortest > from->longest)
+        to->shortest_ns = to->longest_ns;
+    if (to->key.path == NO_ID)
+        detail->cells.count--;
+}
+
+/* The thread that learns that a send was cancelled takes it back in a cell of its own. */
+static void return_cancelled_sends(RankDetail *detail) {
+    VEC_EACH (debt, detail->cells) {
+        for (size_t i = 0; (int64_t)debt->messages_sent < 0 && i < detail->cells.count; i++) {
+            Cell *sender = &detail->cells.items[i];
+            if (sender == debt || memcmp(&sender->key, &debt->key, offsetof(CellKey, thread)) != 0)
+                continue;
+            debt->messages_sent += sender->messages_sent;
+            debt->bytes_sent += sender->bytes_sent;
+            sender->messages_sent = sender->bytes_sent = 0;
+        }
+    }
 }
 
 static void add_one_call(CellKey key, uint64_t time_ns, uint64_t compute_ns, RankDetail *detail) {
@@ -81,10 +88,12 @@ void decode_finished_calls(Decoder *decoder, RankDetail *detail) {
         add_counted(decoder, cell, detail);
     DECODER_EACH (ImageRequest, request, decoder, RECORD_REQUEST)
         if (request->active && request->unbooked)
-            add_one_call(decode_key(decoder, request->key),
+            add_one_call(decode_key(decoder, request->key, 0),
                          decode_ticks(decoder, request->post_time),
                          decode_ticks(decoder, request->post_compute), detail);
     sum_equal_cells(detail);
+    if (decoder->records[RECORD_THREAD].count > 1)
+        return_cancelled_sends(detail);
 }
 
 void decode_calls_under_way(Decoder *decoder, RankDetail *detail) {
@@ -96,7 +105,10 @@ void decode_calls_under_way(Decoder *decoder, RankDetail *detail) {
                             .region = thread->region,
                             .partner = thread->partner,
                             .size = SIZE_NONE};
-        add_one_call(decode_key(decoder, key), decode_age(decoder, thread->entered),
+        uint32_t number = decoder->profile->absent & ABSENT_THREADS
+                              ? 0
+                              : decode_thread(decoder, decoder_ref(decoder, thread));
+        add_one_call(decode_key(decoder, key, number), decode_age(decoder, thread->entered),
                      thread->left ? decode_span(decoder, thread->left, thread->entered) : 0,
                      detail);
     }

@@ -55,27 +55,20 @@ static void decode_long_calls(Decoder *decoder, RankDetail *detail) {
         detail->long_calls.count = IMAGE_LONG_CALLS;
 }
 
-static void widen_extremes(RegionTotals *totals, uint64_t shortest_ns, uint64_t longest_ns) {
-    if (shortest_ns < totals->shortest_ns)
-        totals->shortest_ns = shortest_ns;
-    if (longest_ns > totals->longest_ns)
-        totals->longest_ns = longest_ns;
-}
-
-static void add_region(const Decoder *decoder, const ImageRegion *region, RegionTotals *totals) {
-    uint64_t open_ns = decode_age(decoder, region->open_since);
-    totals->entries += region->entries;
-    totals->time_ns += decode_ticks(decoder, region->time) + open_ns;
-    totals->time_squares +=
-        decode_squares(decoder, region->time_squares) + (double)open_ns * (double)open_ns;
-    totals->flops += region->flops;
-    totals->cpu_ns += region->cpu_ns;
-    totals->peak_growth_bytes += region->peak_growth_bytes;
-    totals->misnested += region->misnested;
-    if (region->shortest <= region->longest)
-        widen_extremes(totals, decode_ticks(decoder, region->shortest),
-                       decode_ticks(decoder, region->longest));
-    widen_extremes(totals, UINT64_MAX, open_ns);
+/* An entry that is still open counts with its time so far, but may yet become longer. */
+static RegionTotals decode_totals(const Decoder *decoder, const ImageRegion *record) {
+    ImageRegion room;
+    const ImageRegion *from = with_all_quantities(record, decoder->layout.region_bytes, &room,
+                                                  THIS_IMAGE_LAYOUT.region_bytes);
+    RegionTotals totals = {.threads = 1}, *to = &totals;
+    REGION_QUANTITIES(AS_DECODING)
+    uint64_t open_ns = decode_age(decoder, from->open_since);
+    totals.time_ns += open_ns;
+    totals.time_squares += (double)open_ns * (double)open_ns;
+    totals.longest_ns = open_ns > totals.longest_ns ? open_ns : totals.longest_ns;
+    if (from->shortest > from->longest)
+        totals.shortest_ns = UINT64_MAX;
+    return totals;
 }
 
 static void decode_regions(Decoder *decoder, RankDetail *detail) {
@@ -84,12 +77,13 @@ static void decode_regions(Decoder *decoder, RankDetail *detail) {
         Id id = decode_region(decoder, decoder_ref(decoder, region));
         Id place = index_add(&seen, &id, sizeof id);
         if (place == detail->regions.count)
-            *VEC_ADD(detail->regions) = (RegionTotals){.region = id, .shortest_ns = UINT64_MAX};
-        add_region(decoder, region, &detail->regions.items[place]);
+            VEC_ADD(detail->regions)->region = id;
+        RegionTotals totals = decode_totals(decoder, region);
+        region_totals_add(&detail->regions.items[place], &totals);
     }
     index_free(&seen);
     VEC_EACH (totals, detail->regions)
-        if (totals->shortest_ns > totals->longest_ns) /* its only entry is still open */
+        if (totals->shortest_ns > totals->longest_ns || !totals->entries) /* none has ended */
             totals->shortest_ns = totals->longest_ns;
 }
 

@@ -25,8 +25,8 @@ static void add_awaited(const ImageThread *thread, Index *awaited) {
     }
 }
 
-static void decode_thread(Decoder *decoder, const ImageThread *thread, Index *awaited,
-                          RankDetail *detail) {
+static void decode_position(Decoder *decoder, const ImageThread *thread, Index *awaited,
+                            RankDetail *detail) {
     Id path = thread->ended ? NO_ID : decode_path(decoder, thread->path);
     if (path == NO_ID)
         return;
@@ -42,7 +42,8 @@ static void decode_thread(Decoder *decoder, const ImageThread *thread, Index *aw
                                              path,
                                              decode_comm(decoder, thread->comm),
                                              decode_partner(decoder, thread->partner),
-                                             decode_tag(thread->tag)};
+                                             decode_tag(thread->tag),
+                                             decode_thread(decoder, decoder_ref(decoder, thread))};
     /* A probe takes no requests: the handles are then those of some earlier call. */
     bool probes = path_leaf(decoder->profile, path)->traits & TRAIT_PROBES;
     if (state == THREAD_POLLING ? !probes : state == THREAD_IN_CALL && kind == KIND_WAIT)
@@ -69,7 +70,7 @@ static void decode_request(Decoder *decoder, const ImageRequest *request, const 
 void decode_positions(Decoder *decoder, RankDetail *detail) {
     Index awaited = {0};
     DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD)
-        decode_thread(decoder, thread, &awaited, detail);
+        decode_position(decoder, thread, &awaited, detail);
     DECODER_EACH (ImageRequest, request, decoder, RECORD_REQUEST)
         decode_request(decoder, request, &awaited, detail);
     index_free(&awaited);

@@ -20,7 +20,9 @@ typedef struct {
     ImageFrame frames[];
 } WholePath;
 
-static const ImageLayout layout_of_version_1 = {.cell_bytes = 156, .region_bytes = 104};
+static const ImageLayout layout_of_version_1 = {.cell_bytes = offsetof(ImageCell, thread),
+                                                .region_bytes =
+                                                    offsetof(ImageRegion, peak_growth_bytes) + 8};
 
 /* Of those whose size is fixed. */
 static const size_t least_bytes[RECORD_TYPE_COUNT] = {[RECORD_FACT] = sizeof(ImageFact),
@@ -115,35 +117,6 @@ static void find_end(Decoder *decoder, ClockReading taken) {
     }
 }
 
-static void intern_stacks(Decoder *decoder);
-
-bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
-    const ImageHeader *header = image->header;
-    if (image->bytes < sizeof *header || image->bytes > UINT32_MAX || header->used < sizeof *header)
-        return profile_fail(profile, "a rank's tables have an impossible size");
-    if (header->rank < 0 || header->rank >= header->world_size)
-        return profile_fail(profile, "rank %d of %d is impossible", header->rank,
-                            header->world_size);
-    if (header->world_size > MOST_RANKS)
-        return profile_fail(profile, "%d ranks are more than the limit of %d", header->world_size,
-                            MOST_RANKS);
-    if (header->state < RANK_RUNNING || header->state > RANK_STALE)
-        return profile_fail(profile, "rank %d is in an unknown state", header->rank);
-    *decoder = (Decoder){.profile = profile, .header = header, .layout = layout_of_version_1};
-    decoder->bytes = header->used < image->bytes ? header->used : image->bytes;
-    calibrate(decoder, image->taken);
-    find_records(decoder);
-    find_end(decoder, image->taken);
-    intern_stacks(decoder);
-    return true;
-}
-
-void decoder_close(Decoder *decoder) {
-    for (int type = RECORD_FACT; type < RECORD_TYPE_COUNT; type++)
-        free(decoder->records[type].items);
-    free(decoder->slots);
-}
-
 bool record_holds_text(const Record *record, const char *text) {
     return memchr(text, '\0', (size_t)((const char *)record + record->bytes - text));
 }
@@ -187,9 +160,9 @@ static Id intern_module(Decoder *decoder, const void *record) {
 }
 
 static Id intern_frame(Decoder *decoder, FrameKind kind, ImageFrame frame) {
-    (void)kind;
     Id module = resolve(decoder, frame.module, RECORD_MODULE, intern_module);
-    return profile_frame(decoder->profile, module, frame.offset);
+    return profile_frame(decoder->profile,
+                         (Frame){kind, module, frame.offset, .into_function = frame.into_function});
 }
 
 /* Callers come first in an image, so one pass needs no recursion and can meet no circle. */
@@ -311,8 +284,9 @@ static Id intern_region(Decoder *decoder, const void *record) {
     Id id = decode_region(decoder, ref);
     while (chain.count--) {
         const ImageRegion *region = chain.items[chain.count];
-        bool has_name = record_holds_text(&region->record, region->name);
-        id = profile_region(decoder->profile, id, has_name ? region->name : "");
+        const char *name = (const char *)region + decoder->layout.region_bytes;
+        id = profile_region(decoder->profile, id,
+                            record_holds_text(&region->record, name) ? name : "");
         *slot_of(decoder, decoder_ref(decoder, region), RECORD_REGION) = SLOT_FIRST_ID + id;
     }
     free(chain.items);
@@ -321,4 +295,50 @@ static Id intern_region(Decoder *decoder, const void *record) {
 
 Id decode_region(Decoder *decoder, Ref ref) {
     return resolve(decoder, ref, RECORD_REGION, intern_region);
+}
+
+/* Threads that called MPI come first, in the order in which they did. */
+static void number_threads(Decoder *decoder) {
+    Id next = SLOT_FIRST_ID;
+    DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD)
+        *slot_of(decoder, decoder_ref(decoder, thread), RECORD_THREAD) = next++;
+    DECODER_EACH (ImageThreadTimes, times, decoder, RECORD_THREAD_TIMES) {
+        const uint32_t *caller = slot_of(decoder, times->caller, RECORD_THREAD);
+        *slot_of(decoder, decoder_ref(decoder, times), RECORD_THREAD_TIMES) =
+            caller ? *caller : next++;
+    }
+}
+
+uint32_t decode_thread(const Decoder *decoder, Ref ref) {
+    const uint32_t *slot = slot_of(decoder, ref, RECORD_THREAD);
+    slot = slot ? slot : slot_of(decoder, ref, RECORD_THREAD_TIMES);
+    return slot ? *slot - SLOT_FIRST_ID : 0;
+}
+
+bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
+    const ImageHeader *header = image->header;
+    if (image->bytes < sizeof *header || image->bytes > UINT32_MAX || header->used < sizeof *header)
+        return profile_fail(profile, "a rank's tables have an impossible size");
+    if (header->rank < 0 || header->rank >= header->world_size)
+        return profile_fail(profile, "rank %d of %d is impossible", header->rank,
+                            header->world_size);
+    if (header->world_size > MOST_RANKS)
+        return profile_fail(profile, "%d ranks are more than the limit of %d", header->world_size,
+                            MOST_RANKS);
+    if (header->state < RANK_RUNNING || header->state > RANK_STALE)
+        return profile_fail(profile, "rank %d is in an unknown state", header->rank);
+    *decoder = (Decoder){.profile = profile, .header = header, .layout = layout_of_version_1};
+    decoder->bytes = header->used < image->bytes ? header->used : image->bytes;
+    calibrate(decoder, image->taken);
+    find_records(decoder);
+    find_end(decoder, image->taken);
+    number_threads(decoder);
+    intern_stacks(decoder);
+    return true;
+}
+
+void decoder_close(Decoder *decoder) {
+    for (int type = RECORD_FACT; type < RECORD_TYPE_COUNT; type++)
+        free(decoder->records[type].items);
+    free(decoder->slots);
 }

@@ -5,16 +5,19 @@
 
 #include "report/formats/image/merge.h"
 
+#include <string.h>
+
 typedef struct {
     Profile *profile;
     const ImageHeader *header;
     size_t bytes;
     ImageLayout layout;
     RankState state;
-    Ticks end;                                    /* of the rank's record */
-    uint64_t ns_per_tick, ns_per_tick_low;        /* 64.64 fixed point */
-    VEC(const void *) records[RECORD_TYPE_COUNT]; /* by RecordType; each holds its whole struct */
-    uint32_t *slots; /* one for each aligned offset: what is known of the record there */
+    Ticks end;                             /* of the rank's record */
+    uint64_t ns_per_tick, ns_per_tick_low; /* 64.64 fixed point */
+    VEC(const void *)
+    records[RECORD_TYPE_COUNT]; /* by RecordType; each is as long as it should be */
+    uint32_t *slots;            /* one for each aligned offset: what is known of the record there */
 } Decoder;
 
 /* On failure it sets profile->error, and there is nothing to close. */
@@ -30,6 +33,7 @@ Id decode_path(Decoder *decoder, Ref ref);
 Id decode_leaf(Decoder *decoder, Id leaf, Ref stack); /* gives a path */
 Id decode_comm(Decoder *decoder, Ref ref);
 Id decode_region(Decoder *decoder, Ref ref);
+uint32_t decode_thread(const Decoder *decoder, Ref ref); /* either record of a thread */
 Ref decoder_ref(const Decoder *decoder, const void *record);
 
 /* Whether `text`, the tail of `record`, ends within it. */
@@ -66,11 +70,30 @@ static inline double decode_squares(const Decoder *decoder, TickSquares squares)
     return whole_squares(ticks * scale * scale);
 }
 
+/* Copies a record whose quantities end at `bytes`, as the image's layout says, to one of today's.
+ */
+static inline const void *with_all_quantities(const void *record, size_t bytes, void *room,
+                                              size_t room_bytes) {
+    if (bytes >= room_bytes)
+        return record;
+    return memcpy(memset(room, 0, room_bytes), record, bytes);
+}
+
+/* For a list of quantities: sets each in `to`, from the image's record `from`. */
+#define DECODE_COUNT(value) value
+#define DECODE_BYTES(value) value
+#define DECODE_TIME(value) decode_ticks(decoder, value)
+#define DECODE_SQUARES(value) decode_squares(decoder, value)
+#define DECODE_PATH(value) decode_path(decoder, value)
+#define DECODE_FIELD(field, name, unit, ...) to->field = DECODE_##unit(from->name);
+#define AS_DECODING(...) STORED(DECODE_FIELD, __VA_ARGS__)
+
 /* Each of these appends to `detail`. Only calls under way may repeat the key of another cell. */
 void decode_finished_calls(Decoder *decoder, RankDetail *detail);
 void decode_calls_under_way(Decoder *decoder, RankDetail *detail);
 void decode_history(Decoder *decoder,
                     RankDetail *detail); /* readings, long calls, regions, trace */
+void decode_samples(Decoder *decoder, RankDetail *detail);   /* and their threads */
 void decode_positions(Decoder *decoder, RankDetail *detail); /* and requests and collectives */
 
 void sum_equal_cells(RankDetail *detail);

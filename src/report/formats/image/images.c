@@ -108,18 +108,30 @@ static void note_limits(Profile *profile, const RankDetail *detail) {
         note_limit(profile, "The trace is cut short", SETTING_TRACE);
 }
 
-static void add_summary(const Decoder *decoder, const RankDetail *detail, size_t finished_cells) {
+static void add_summary(const Decoder *decoder, RankDetail *detail, size_t finished_cells) {
     Profile *profile = decoder->profile;
     Rank rank = summarise(decoder, detail);
     *merge_ranks(profile, detail->rank, 1) = rank;
     profile->producer = profile_text(profile, "mpiprof " MPIPROF_VERSION);
-    profile->flags |=
-        decoder->header->flags & (IMAGE_SYNCHRONISED | IMAGE_CYCLE_COUNTER | IMAGE_SPAWNED);
+    profile->flags |= decoder->header->flags & (2 * IMAGE_SAMPLED - 1);
     note_limits(profile, detail);
-    /* A call that was cut short says nothing about how quick such a call can be. */
-    RankDetail finished = *detail;
-    finished.cells.count = finished_cells;
-    waiting_add_evidence(profile, &finished);
+    waiting_add_evidence(profile, detail, finished_cells);
+}
+
+#define LACKS(Record, bytes, name, quantity)                                                       \
+    profile->lacking |= (uint64_t)(offsetof(Record, name) >= (bytes)) << (quantity);
+#define CALL_LACKS(name, ...) LACKS(ImageCell, layout->cell_bytes, name, QUANTITY_CALL_##name)
+#define REGION_LACKS(name, ...)                                                                    \
+    LACKS(ImageRegion, layout->region_bytes, name, QUANTITY_REGION_##name)
+#define SAMPLE_LACKS(name, ...)                                                                    \
+    LACKS(ImageSampleCell, layout->sample_cell_bytes, name, QUANTITY_SAMPLE_##name)
+
+static void note_what_it_lacks(Profile *profile, const ImageLayout *layout) {
+    CALL_QUANTITIES(CALL_LACKS)
+    REGION_QUANTITIES(REGION_LACKS)
+    SAMPLE_QUANTITIES(SAMPLE_LACKS)
+    if (profile_lacks(profile, QUANTITY_CALL_thread))
+        profile->absent |= ABSENT_THREADS;
 }
 
 typedef enum { WITH_SUMMARY = 1, WITH_POSITIONS = 2 } Extra;
@@ -129,12 +141,14 @@ static bool decode_image(Profile *profile, const Image *image, unsigned extras,
     Decoder decoder;
     if (!decoder_open(&decoder, profile, image))
         return false;
+    note_what_it_lacks(profile, &decoder.layout);
     rank_detail_clear(detail);
     detail->rank = image->header->rank;
     decode_finished_calls(&decoder, detail);
     size_t finished_cells = detail->cells.count;
     decode_calls_under_way(&decoder, detail);
     decode_history(&decoder, detail);
+    decode_samples(&decoder, detail);
     if (extras & WITH_POSITIONS || decoder.state != RANK_FINALIZED)
         decode_positions(&decoder, detail);
     if (extras & WITH_SUMMARY)

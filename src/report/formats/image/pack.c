@@ -105,11 +105,7 @@ static void pack_paths(const Profile *profile, Bytes *packed) {
         put_text(packed, module->path);
         put_text(packed, module->build_id);
     }
-    PUT(profile->frames.count);
-    VEC_EACH (frame, profile->frames) {
-        PUT(frame->module);
-        PUT(frame->offset);
-    }
+    PUT_ARRAY(profile->frames);
     PUT_ARRAY(profile->stacks);
     PUT_ARRAY(profile->paths);
 }
@@ -126,9 +122,9 @@ static void merge_paths(Profile *profile, const char **next, IdMaps *maps) {
     }
     MAP_EACH (id, maps->frames) {
         Frame frame;
-        TAKE(frame.module);
-        TAKE(frame.offset);
-        *id = profile_frame(profile, mapped(maps->modules, frame.module), frame.offset);
+        TAKE(frame);
+        frame.module = mapped(maps->modules, frame.module);
+        *id = profile_frame(profile, frame);
     }
     MAP_EACH (id, maps->stacks) {
         Stack stack;

@@ -4,7 +4,7 @@
 
 static Cell cell_of(const IpmDetail *log, const IpmEntry *entry) {
     const IpmKey *key = &entry->key;
-    Cell cell = {.key = {key->path, NO_ID, NO_ID, key->region, key->partner, key->size},
+    Cell cell = {.key = {key->path, NO_ID, NO_ID, key->region, key->partner, key->size, 0},
                  .calls = entry->calls,
                  .time_ns = entry->time_ns,
                  .shortest_ns = entry->shortest_ns,

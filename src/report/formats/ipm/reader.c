@@ -343,8 +343,8 @@ static void on_end(void *context, const char *element) {
 
 static void describe_limits(const Reader *reader, bool is_whole) {
     Profile *profile = reader->profile;
-    profile->absent = ABSENT_PATHS | ABSENT_COMMS | ABSENT_WAITING | ABSENT_COMPUTE |
-                      ABSENT_SPREAD | ABSENT_COST | ABSENT_INIT;
+    profile->absent = ABSENT_THREADS | ABSENT_PATHS | ABSENT_COMMS | ABSENT_WAITING |
+                      ABSENT_COMPUTE | ABSENT_SPREAD | ABSENT_COST | ABSENT_INIT;
     if (reader->any_terse)
         profile->absent |= ABSENT_PARTNERS | ABSENT_SIZES | ABSENT_EXTREMES;
     profile_note(profile, "Bytes are approximate: IPM rounds sizes down, takes the posted size of "

@@ -96,6 +96,11 @@ static size_t find_field(const Element *element, const char *name, size_t likely
     return SIZE_MAX;
 }
 
+void note_newer_quantities(Profile *profile) {
+    profile_note(profile, "The profile also has quantities that this mpiprof does not know, and "
+                          "leaves out; a newer one shows them.");
+}
+
 bool read_record(XmlStream *stream, Profile *profile, const Element *element,
                  const char **attributes, const char *extra, void *record) {
     uint32_t given = 0;
@@ -105,6 +110,10 @@ bool read_record(XmlStream *stream, Profile *profile, const Element *element,
         if (!strcmp(name, extra) || (element == &root_element && strchr(name, ':')))
             continue;
         size_t index = find_field(element, name, likely);
+        if (index == SIZE_MAX && element == &rank_element) {
+            note_newer_quantities(profile);
+            continue;
+        }
         if (index == SIZE_MAX)
             return xml_stream_fail(stream, "<%s> has an unknown attribute, %.40s", element->name,
                                    name);
@@ -118,7 +127,7 @@ bool read_record(XmlStream *stream, Profile *profile, const Element *element,
         const Field *field = &element->fields[index];
         if (given >> index & 1)
             continue;
-        if (field->type != FIELD_OPTIONAL_ID && field->type != FIELD_FLAGS)
+        if (field->type != FIELD_OPTIONAL_ID && !field->optional)
             return xml_stream_fail(stream, "<%s> lacks the attribute %s", element->name,
                                    field->name);
         default_field(field, record);

@@ -9,18 +9,20 @@
 /* Expat reports text in small pieces, which gather in a buffer. A row must fit in it. */
 enum { TEXT_BYTES = 32 << 10 };
 
-/* Where a scan is: each place but the last two is inside the one before. */
-typedef enum { IN_TABLES, IN_DETAILS, IN_DETAIL, IN_ROWS, AFTER_DETAILS, IN_TOTALS } Place;
+/* Where a scan is: each stage but the last two is inside the one before. */
+typedef enum { IN_TABLES, IN_DETAILS, IN_DETAIL, IN_ROWS, AFTER_DETAILS, IN_TOTALS } Stage;
 
 typedef struct {
     Profile *profile;
     XmlStream *stream;
+    const RowLayout *layout;
     RankVisitor *visit;
     void *context;
-    Place place;
+    Stage stage;
     RankDetail detail;
     uint32_t ranks_read;
-    const RowTable *table; /* that is being read */
+    const RowTable *table; /* that is being read; NULL for one that is passed over */
+    const Columns *columns;
     uint32_t declared_rows;
     Bounds bounds[MOST_ROW_FIELDS];
     size_t text_bytes;
@@ -37,14 +39,7 @@ static void start_detail(Scan *scan, const char **attributes) {
     rank_detail_clear(&scan->detail);
     scan->detail.rank = (int32_t)record.rank;
     scan->detail.dropped_events = record.dropped_events;
-    scan->place = IN_DETAIL;
-}
-
-static const RowTable *find_row_table(const char *name) {
-    for (const RowTable *table = row_tables; table < row_tables + ROW_TABLE_COUNT; table++)
-        if (!strcmp(table->element.name, name))
-            return table;
-    return NULL;
+    scan->stage = IN_DETAIL;
 }
 
 static void start_rows(Scan *scan, const RowTable *table, const char **attributes) {
@@ -52,10 +47,13 @@ static void start_rows(Scan *scan, const RowTable *table, const char **attribute
         xml_stream_fail(scan->stream, "a second <%s> for one rank", table->element.name);
     uint32_t most = table->offset == offsetof(RankDetail, events) ? MOST_EVENTS : MOST_ENTRIES;
     read_count(scan->stream, attributes, "rows", most, &scan->declared_rows);
-    for (size_t i = 0; i < table->element.field_count; i++)
-        scan->bounds[i] = field_bounds(&table->element.fields[i], scan->profile);
+    scan->columns = &scan->layout->columns[table - row_tables];
+    if (!scan->columns->count)
+        xml_stream_fail(scan->stream, "no <columns> names those of <%s>", table->element.name);
+    for (size_t i = 0; i < scan->columns->count; i++)
+        scan->bounds[i] = field_bounds(&scan->columns->fields[i], scan->profile);
     scan->table = table;
-    scan->place = IN_ROWS;
+    scan->stage = IN_ROWS;
 }
 
 static bool refuse_row(Scan *scan, size_t row, const char *subject, const char *fault) {
@@ -74,12 +72,12 @@ static bool parse_rows(Scan *scan) {
             return refuse_row(scan, row + 1, "it", "is more than were declared");
         rows->items =
             vec_grow(rows->items, &rows->count, &rows->capacity, row + 1, element->record_bytes);
-        next = parse_row(next, element, scan->bounds, rows->items + row * element->record_bytes,
-                         &fault);
-        if (!next && fault == element->field_count)
+        next = parse_row(next, scan->columns, scan->bounds,
+                         rows->items + row * element->record_bytes, &fault);
+        if (!next && fault == scan->columns->count)
             return refuse_row(scan, row + 1, "it", "has too many numbers");
         if (!next)
-            return refuse_row(scan, row + 1, element->fields[fault].name,
+            return refuse_row(scan, row + 1, scan->columns->fields[fault].name,
                               "is not valid or out of range");
     }
     const char *end = scan->text + scan->text_bytes;
@@ -91,12 +89,13 @@ static bool parse_rows(Scan *scan) {
 }
 
 static void end_rows(Scan *scan) {
-    if (!parse_rows(scan))
+    scan->stage = IN_DETAIL;
+    if (!scan->table || !parse_rows(scan))
         return;
     size_t rows = detail_array(&scan->detail, scan->table)->count;
     if (scan->text_bytes || rows != scan->declared_rows)
         refuse_row(scan, rows + 1, "it", scan->text_bytes ? "has no semicolon" : "is missing");
-    scan->place = IN_DETAIL;
+    scan->table = NULL;
 }
 
 static void end_detail(Scan *scan) {
@@ -107,7 +106,7 @@ static void end_detail(Scan *scan) {
         }
     scan->visit(scan->context, &scan->detail);
     scan->ranks_read++;
-    scan->place = IN_DETAILS;
+    scan->stage = IN_DETAILS;
 }
 
 static void start_totals(Scan *scan, const char **attributes) {
@@ -116,43 +115,46 @@ static void start_totals(Scan *scan, const char **attributes) {
         ranks != scan->ranks_read)
         xml_stream_fail(scan->stream, "there is detail for %u ranks, of the %u that were written",
                         scan->ranks_read, ranks);
-    scan->place = IN_TOTALS;
+    scan->stage = IN_TOTALS;
 }
 
 static void on_start(void *context, const char *name, const char **attributes) {
     Scan *scan = context;
-    const RowTable *table = scan->place == IN_DETAIL ? find_row_table(name) : NULL;
+    const RowTable *table = scan->stage == IN_DETAIL ? row_table_named(scan->layout, name) : NULL;
     if (table)
         start_rows(scan, table, attributes);
-    else if (scan->place == IN_TABLES)
-        scan->place = strcmp(name, "details") ? IN_TABLES : IN_DETAILS;
-    else if (scan->place == IN_DETAILS && !strcmp(name, detail_element.name))
+    else if (scan->stage == IN_DETAIL &&
+             index_find(&scan->layout->newer_tables, name, strlen(name)) != NO_ID)
+        scan->stage = IN_ROWS;
+    else if (scan->stage == IN_TABLES)
+        scan->stage = strcmp(name, "details") ? IN_TABLES : IN_DETAILS;
+    else if (scan->stage == IN_DETAILS && !strcmp(name, detail_element.name))
         start_detail(scan, attributes);
-    else if (scan->place == AFTER_DETAILS && !strcmp(name, "totals"))
+    else if (scan->stage == AFTER_DETAILS && !strcmp(name, "totals"))
         start_totals(scan, attributes);
-    else if (scan->place != IN_TOTALS || strcmp(name, total_element.name) != 0)
+    else if (scan->stage != IN_TOTALS || strcmp(name, total_element.name) != 0)
         xml_stream_fail(scan->stream, "unexpected element <%.40s>", name);
 }
 
 static void on_end(void *context, const char *name) {
     Scan *scan = context;
-    if (scan->place == IN_ROWS)
+    if (scan->stage == IN_ROWS)
         end_rows(scan);
-    else if (scan->place == IN_DETAIL)
+    else if (scan->stage == IN_DETAIL)
         end_detail(scan);
-    else if (scan->place != IN_TOTALS && !strcmp(name, XML_ROOT))
+    else if (scan->stage != IN_TOTALS && !strcmp(name, XML_ROOT))
         xml_stream_fail(scan->stream, "the element <totals> is missing");
-    else if (scan->place == IN_DETAILS)
-        scan->place = AFTER_DETAILS;
+    else if (scan->stage == IN_DETAILS)
+        scan->stage = AFTER_DETAILS;
 }
 
 static void on_text(void *context, const char *text, size_t length) {
     Scan *scan = context;
-    if (scan->place != IN_ROWS) {
+    if (scan->stage != IN_ROWS) {
         expect_no_text(scan->stream, text, length);
         return;
     }
-    while (length) {
+    while (scan->table && length) {
         size_t room = TEXT_BYTES - scan->text_bytes, taken = length < room ? length : room;
         memcpy(scan->text + scan->text_bytes, text, taken);
         scan->text_bytes += taken;
@@ -166,6 +168,7 @@ static void on_text(void *context, const char *text, size_t length) {
 typedef struct {
     XmlStream *stream;
     bool at_details; /* the stream is still paused where the tables ended */
+    RowLayout layout;
 } XmlSource;
 
 static bool scan_source(Profile *profile, void *state, RankVisitor *visit, void *context) {
@@ -174,9 +177,10 @@ static bool scan_source(Profile *profile, void *state, RankVisitor *visit, void 
     Scan *scan = allocate(1, sizeof *scan);
     *scan = (Scan){.profile = profile,
                    .stream = source->stream,
+                   .layout = &source->layout,
                    .visit = visit,
                    .context = context,
-                   .place = source->at_details ? IN_DETAILS : IN_TABLES,
+                   .stage = source->at_details ? IN_DETAILS : IN_TABLES,
                    .detail.rank = -1};
     bool scanned = source->at_details ? xml_stream_resume(source->stream, &handlers, scan)
                                       : xml_stream_parse(source->stream, &handlers, scan);
@@ -187,13 +191,16 @@ static bool scan_source(Profile *profile, void *state, RankVisitor *visit, void 
 }
 
 static void close_source(void *state) {
-    xml_stream_free(((XmlSource *)state)->stream);
-    free(state);
+    XmlSource *source = state;
+    xml_stream_free(source->stream);
+    index_free(&source->layout.newer_tables);
+    free(source);
 }
 
 bool xml_read(Profile *profile, XmlStream *stream) {
     XmlSource *source = allocate(1, sizeof *source);
-    *source = (XmlSource){stream, true};
+    source->stream = stream;
+    source->at_details = true;
     profile->source = (DetailSource){scan_source, close_source, source};
-    return read_tables(stream, profile);
+    return read_tables(stream, profile, &source->layout);
 }

@@ -1,9 +1,9 @@
 #include "report/formats/xml/numbers.h"
 
+#include "base/base.h"
+
 #include <endian.h>
 #include <string.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 typedef unsigned __int128 Wide;
 
@@ -83,14 +83,13 @@ char *format_field(char *to, const Field *field, const void *record) {
     return put_field(to, field, record);
 }
 
-char *format_row(char *to, const Element *element, const void *record) {
+char *format_row(char *to, const Columns *columns, const void *record) {
     char *end = to;
-    for (const Field *field = element->fields; field < element->fields + element->field_count;
-         field++) {
+    for (const Field *field = columns->fields; field < columns->fields + columns->count; field++) {
         char *start = to;
         to = put_field(to, field, record);
         char usual = field->type == FIELD_OPTIONAL_ID ? '-' : '0';
-        if (*start != usual || field->type == FIELD_ID || field == element->fields)
+        if (*start != usual || field->type == FIELD_ID || field == columns->fields)
             end = to;
         *to++ = ' ';
     }
@@ -180,7 +179,7 @@ bool default_field(const Field *field, void *record) {
 /* XML allows no other character below the space than white space. */
 INLINE bool is_space(char character) { return (unsigned char)character <= ' '; }
 
-const char *parse_row(const char *text, const Element *element, const Bounds *bounds, void *record,
+const char *parse_row(const char *text, const Columns *columns, const Bounds *bounds, void *record,
                       size_t *fault) {
     size_t index = 0;
     for (;; index++) {
@@ -189,16 +188,19 @@ const char *parse_row(const char *text, const Element *element, const Bounds *bo
         if (*text == ';' && index)
             break;
         *fault = index;
-        if (index == element->field_count)
+        if (index == columns->count)
             return NULL;
-        text = take_field(text, &element->fields[index], bounds[index], record);
+        const Field *field = &columns->fields[index];
+        text = UNLIKELY(field->type == FIELD_UNKNOWN)
+                   ? text + strspn(text, "-0123456789")
+                   : take_field(text, field, bounds[index], record);
         if (text && is_space(*text))
             text++;
         else if (!text || *text != ';')
             return NULL;
     }
-    for (; index < element->field_count; index++)
-        if (!default_field(&element->fields[index], record)) {
+    for (; index < columns->field_count; index++)
+        if (!default_field(&columns->fields[index], record)) {
             *fault = index;
             return NULL;
         }

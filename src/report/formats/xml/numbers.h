@@ -13,14 +13,14 @@ enum {
 
 /* These give the end of what they wrote. */
 char *format_field(char *to, const Field *field, const void *record);
-char *format_row(char *to, const Element *element, const void *record);
+char *format_row(char *to, const Columns *columns, const void *record);
 
 /* Gives the end of the number, or NULL if there is none or it is out of bounds. */
 const char *parse_field(const char *text, const Field *field, Bounds bounds, void *record);
 
 /* Parses a row, up to a semicolon that must be there, into a zeroed record. Gives what follows it,
- * or NULL and the index of the field at fault, which is field_count if there are too many. */
-const char *parse_row(const char *text, const Element *element, const Bounds *bounds, void *record,
+ * or NULL and the index of the field at fault, which is columns->count if there are too many. */
+const char *parse_row(const char *text, const Columns *columns, const Bounds *bounds, void *record,
                       size_t *fault);
 
 /* Gives a zeroed field the value that its absence stands for, if it may be absent. */

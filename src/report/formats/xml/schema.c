@@ -1,14 +1,13 @@
 #include "report/formats/xml/schema.h"
 
+#include "base/base.h"
 #include "report/model/labels.h"
 
-#include <stddef.h>
-
-#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#include <string.h>
 
 /* Each list of fields first defines RECORD as the type that holds them. */
 #define FIELD(name, type, member, limit)                                                           \
-    { name, type, offsetof(RECORD, member), limit, NULL }
+    { name, type, offsetof(RECORD, member), limit, NULL, false, NO_QUANTITY }
 #define COUNT(member) FIELD(#member, FIELD_COUNT, member, 0)
 #define SQUARES(member) FIELD(#member, FIELD_SQUARES, member, 0)
 #define UNSIGNED(member) FIELD(#member, FIELD_BELOW, member, (size_t)UINT32_MAX + 1)
@@ -19,16 +18,35 @@
 #define OPTIONAL(name, member, table)                                                              \
     FIELD(name, FIELD_OPTIONAL_ID, member, offsetof(Profile, table.count))
 #define WORDS(name, type, member, words)                                                           \
-    { name, type, offsetof(RECORD, member), LENGTH(words), words }
+    {                                                                                              \
+        name, type, offsetof(RECORD, member), LENGTH(words), words, (type) == FIELD_FLAGS,         \
+            NO_QUANTITY                                                                            \
+    }
+#define XML_COUNT FIELD_COUNT
+#define XML_BYTES FIELD_COUNT
+#define XML_TIME FIELD_COUNT
+#define XML_SQUARES FIELD_SQUARES
+#define XML_PATH FIELD_OPTIONAL_ID
+#define QUANTITY(field, unit, id)                                                                  \
+    {#field, XML_##unit, offsetof(RECORD, field), offsetof(Profile, paths.count), .quantity = (id)},
+#define CALL_FIELD(field, name, unit, ...) QUANTITY(field, unit, QUANTITY_CALL_##name)
+#define REGION_FIELD(field, name, unit, ...) QUANTITY(field, unit, QUANTITY_REGION_##name)
+#define SAMPLE_FIELD(field, name, unit, ...) QUANTITY(field, unit, QUANTITY_SAMPLE_##name)
+#define AS_CALL_FIELD(...) STORED(CALL_FIELD, __VA_ARGS__)
+#define AS_REGION_FIELD(...) STORED(REGION_FIELD, __VA_ARGS__)
+#define AS_SAMPLE_FIELD(...) STORED(SAMPLE_FIELD, __VA_ARGS__)
+#define THREAD(member) FIELD("thread", FIELD_BELOW, member, MOST_THREADS)
 #define ELEMENT(name, Record, fields)                                                              \
     { #name, fields, LENGTH(fields), sizeof(Record) }
 
 /* In the order of their bits. */
 static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned", "serialized",
                                           "sampled"};
-static const char *const absent_flags[] = {"paths",   "partners", "sizes", "comms",    "waiting",
-                                           "compute", "spread",   "cost",  "extremes", "init"};
+static const char *const absent_flags[] = {"paths",    "partners", "sizes",  "comms",
+                                           "waiting",  "compute",  "spread", "cost",
+                                           "extremes", "init",     "threads"};
 static const char *const trait_flags[] = {"nonblocking", "rooted", "sends", "probes", "awaits_any"};
+static const char *const frame_kinds[FRAME_KIND_COUNT] = {"native", "python"};
 static const char *const path_flags[] = {"cut", "overflow"};
 
 #define RECORD RootRecord
@@ -41,8 +59,8 @@ static const Field root_fields[] = {
 };
 #undef RECORD
 
-static const Field text_fields[] = {{"text", FIELD_TEXT, 0, 0, NULL}};
-static const Field node_fields[] = {{"name", FIELD_TEXT, 0, 0, NULL}};
+static const Field text_fields[] = {{.name = "text", .type = FIELD_TEXT}};
+static const Field node_fields[] = {{.name = "name", .type = FIELD_TEXT}};
 
 #define RECORD CommandRecord
 static const Field command_fields[] = {TEXT(program), TEXT(line)};
@@ -88,8 +106,12 @@ static const Field module_fields[] = {TEXT(path), TEXT(build_id)};
 #undef RECORD
 
 #define RECORD Frame
-static const Field frame_fields[] = {OPTIONAL("module", module, modules),
-                                     FIELD("offset", FIELD_HEX, offset, 0)};
+static const Field frame_fields[] = {
+    {"kind", FIELD_WORD, offsetof(Frame, kind), FRAME_KIND_COUNT, frame_kinds, .optional = true},
+    OPTIONAL("module", module, modules),
+    FIELD("offset", FIELD_HEX, offset, 0),
+    {"into_function", FIELD_BELOW, offsetof(Frame, into_function), UINT32_MAX, .optional = true},
+};
 #undef RECORD
 
 #define RECORD Symbol
@@ -145,11 +167,22 @@ static const Field detail_fields[] = {ID("rank", rank, ranks), COUNT(dropped_eve
 #undef RECORD
 
 #define RECORD TotalRecord
-#define SUM(member) FIELD(#member, FIELD_COUNT, sum.member, 0)
-static const Field total_fields[] = {
-    TEXT(function),         SUM(calls),          SUM(time_ns), SUM(messages_sent), SUM(bytes_sent),
-    SUM(messages_received), SUM(bytes_received),
-};
+#define TOTAL_SUM(field, name)                                                                     \
+    {#field, FIELD_COUNT, offsetof(RECORD, sum.field), .quantity = QUANTITY_CALL_##name},
+#define TOTAL_LEAST(...)
+#define TOTAL_MOST(...)
+#define TOTAL_OF_COUNT(rule, ...) TOTAL_##rule(__VA_ARGS__)
+#define TOTAL_OF_BYTES TOTAL_OF_COUNT
+#define TOTAL_OF_TIME TOTAL_OF_COUNT
+#define TOTAL_OF_SQUARES(...)
+#define TOTAL_OF_PATH(...)
+#define TOTAL_FIELD(field, name, unit, rule, ...) TOTAL_OF_##unit(rule, field, name)
+#define AS_TOTAL_FIELD(...) STORED(TOTAL_FIELD, __VA_ARGS__)
+static const Field total_fields[] = {TEXT(function), CALL_QUANTITIES(AS_TOTAL_FIELD)};
+#undef RECORD
+
+#define RECORD ColumnsRecord
+static const Field columns_fields[] = {TEXT(of), TEXT(names)};
 #undef RECORD
 
 const Element root_element = ELEMENT(mpiprof, RootRecord, root_fields);
@@ -169,33 +202,45 @@ const Element run_element = ELEMENT(run, RankRun, run_fields);
 const Element comm_element = ELEMENT(comm, Comm, comm_fields);
 const Element region_element = ELEMENT(region, Region, region_fields);
 const Element floor_element = ELEMENT(floor, Floor, floor_fields);
+const Element columns_element = ELEMENT(columns, ColumnsRecord, columns_fields);
 const Element detail_element = ELEMENT(detail, DetailRecord, detail_fields);
 const Element total_element = ELEMENT(total, TotalRecord, total_fields);
 
-/* A row leaves out the zeros and absent Ids at its end, so the rarest fields come last. */
 #define RECORD Cell
-static const Field cell_fields[] = {
-    ID("path", key.path, paths),
-    OPTIONAL("comm", key.comm, comms),
-    OPTIONAL("region", key.region, regions),
-    PARTNER(key.partner),
-    FIELD("size", FIELD_BELOW, key.size, SIZE_COUNT),
-    COUNT(messages_sent),
-    COUNT(bytes_sent),
-    COUNT(messages_received),
-    COUNT(bytes_received),
-    COUNT(calls),
-    COUNT(time_ns),
-    COUNT(shortest_ns),
-    COUNT(longest_ns),
-    SQUARES(time_squares),
-    COUNT(compute_ns),
-    OPTIONAL("compute_from", compute_from, paths),
-    SQUARES(compute_squares),
-    OPTIONAL("origin", key.origin, paths),
-    COUNT(synchronised_ns),
-};
+static const Field cell_fields[] = {ID("path", key.path, paths),
+                                    OPTIONAL("origin", key.origin, paths),
+                                    OPTIONAL("comm", key.comm, comms),
+                                    OPTIONAL("region", key.region, regions),
+                                    PARTNER(key.partner),
+                                    FIELD("size", FIELD_BELOW, key.size, SIZE_COUNT),
+                                    THREAD(key.thread),
+                                    CALL_QUANTITIES(AS_CALL_FIELD)};
 _Static_assert(LENGTH(cell_fields) <= MOST_ROW_FIELDS, "cells have the longest rows");
+#undef RECORD
+
+#define RECORD Sample
+static const Field sample_fields[] = {
+    ID("path", path, paths),
+    COUNT(time_ns),
+    SAMPLE_QUANTITIES(AS_SAMPLE_FIELD) OPTIONAL("before", before, paths),
+    FIELD("waited", FIELD_BELOW, waited, SIZE_NONE),
+    OPTIONAL("region", region, regions),
+    THREAD(thread),
+};
+#undef RECORD
+
+#define RECORD Thread
+static const Field thread_fields[] = {
+    THREAD(thread),
+    SIGNED(id),
+    COUNT(watched_ns),
+    COUNT(cpu_ns),
+    OPTIONAL("last_path", last_path, paths),
+    COUNT(age_ns),
+    COUNT(for_ns),
+    SIGNED(system_call),
+    OPTIONAL("fault", fault, paths),
+};
 #undef RECORD
 
 #define RECORD Reading
@@ -213,18 +258,8 @@ static const Field long_call_fields[] = {
 #undef RECORD
 
 #define RECORD RegionTotals
-static const Field region_total_fields[] = {
-    ID("region", region, regions),
-    COUNT(entries),
-    COUNT(time_ns),
-    COUNT(shortest_ns),
-    COUNT(longest_ns),
-    SQUARES(time_squares),
-    COUNT(cpu_ns),
-    COUNT(peak_growth_bytes),
-    COUNT(flops),
-    COUNT(misnested),
-};
+static const Field region_total_fields[] = {ID("region", region, regions), UNSIGNED(threads),
+                                            REGION_QUANTITIES(AS_REGION_FIELD)};
 #undef RECORD
 
 #define RECORD Position
@@ -235,6 +270,7 @@ static const Field position_fields[] = {
     OPTIONAL("comm", comm, comms),
     PARTNER(partner),
     SIGNED(tag),
+    THREAD(thread),
 };
 #undef RECORD
 
@@ -270,19 +306,63 @@ static const Field event_fields[] = {
 };
 #undef RECORD
 
+#define ROWS(name, Record, fields, array) ELEMENT(name, Record, fields), offsetof(RankDetail, array)
+
+/* A row leaves out the zeros and absent Ids at its end, so the rarest columns come last. */
 const RowTable row_tables[] = {
-    {ELEMENT(cells, Cell, cell_fields), offsetof(RankDetail, cells)},
-    {ELEMENT(samples, Reading, reading_fields), offsetof(RankDetail, readings)},
-    {ELEMENT(long_calls, LongCall, long_call_fields), offsetof(RankDetail, long_calls)},
-    {ELEMENT(regions, RegionTotals, region_total_fields), offsetof(RankDetail, regions)},
-    {ELEMENT(positions, Position, position_fields), offsetof(RankDetail, positions)},
-    {ELEMENT(pending, PendingRequest, pending_fields), offsetof(RankDetail, pending)},
-    {ELEMENT(collectives, CollectiveCount, collective_fields), offsetof(RankDetail, collectives)},
-    {ELEMENT(events, Event, event_fields), offsetof(RankDetail, events)},
+    {ROWS(cells, Cell, cell_fields, cells),
+     "path comm region partner size messages_sent bytes_sent messages_received bytes_received "
+     "calls time_ns shortest_ns longest_ns time_squares compute_ns compute_from compute_squares "
+     "origin synchronised_ns"},
+    {ROWS(sample_cells, Sample, sample_fields, samples), ""},
+    {ROWS(threads, Thread, thread_fields, threads), ""},
+    {ROWS(readings, Reading, reading_fields, readings),
+     "at_ns mpi_ns calls bytes_sent bytes_received resident_bytes"},
+    {ROWS(long_calls, LongCall, long_call_fields, long_calls),
+     "started_at time_ns path comm partner"},
+    {ROWS(regions, RegionTotals, region_total_fields, regions),
+     "region entries time_ns shortest_ns longest_ns time_squares cpu_ns peak_growth_bytes flops "
+     "misnested"},
+    {ROWS(positions, Position, position_fields, positions),
+     "activity for_ns path comm partner tag"},
+    {ROWS(pending, PendingRequest, pending_fields, pending),
+     "kind awaited path comm partner tag age_ns"},
+    {ROWS(collectives, CollectiveCount, collective_fields, collectives), "comm last_path entered"},
+    {ROWS(events, Event, event_fields, events), "at_ns time_ns path region partner bytes thread"},
 };
 
 #define ONE_MORE(array) +1
 _Static_assert(0 RANK_DETAIL_ARRAYS(ONE_MORE) == ROW_TABLE_COUNT, "each array needs its rows");
+
+static size_t field_named(const Element *element, const char *name, size_t length) {
+    size_t index = 0;
+    while (index < element->field_count &&
+           (strncmp(element->fields[index].name, name, length) != 0 ||
+            element->fields[index].name[length]))
+        index++;
+    return index;
+}
+
+bool columns_from_names(Columns *columns, const RowTable *table, const char *names) {
+    const Element *element = &table->element;
+    bool given[MOST_ROW_FIELDS + 1] = {0};
+    columns->count = 0;
+    for (size_t length; *(names += strspn(names, " ")); names += length) {
+        size_t index = field_named(element, names, length = strcspn(names, " "));
+        bool known = index < element->field_count;
+        if (given[index] || columns->count == MOST_ROW_FIELDS)
+            return false;
+        given[index] = known;
+        columns->fields[columns->count++] =
+            known ? element->fields[index]
+                  : (Field){.name = "a newer column", .type = FIELD_UNKNOWN};
+    }
+    columns->field_count = columns->count;
+    for (size_t index = 0; index < element->field_count; index++)
+        if (!given[index])
+            columns->fields[columns->field_count++] = element->fields[index];
+    return true;
+}
 
 Bounds field_bounds(const Field *field, const Profile *profile) {
     switch (field->type) {

@@ -13,6 +13,7 @@ typedef enum {
     FIELD_PARTNER,     /* int32_t */
     FIELD_ID,          /* an Id, below the count that lies `limit` bytes into the Profile */
     FIELD_OPTIONAL_ID, /* the same, or NO_ID */
+    FIELD_UNKNOWN,     /* a number in a column that a later release added */
     /* The rest appear only as attributes. */
     FIELD_TEXT,  /* a profile_text() string */
     FIELD_HEX,   /* uint64_t */
@@ -26,6 +27,8 @@ typedef struct {
     size_t offset; /* in the record */
     size_t limit;
     const char *const *words;
+    bool optional; /* as an attribute, it is left out when it is zero */
+    Quantity quantity;
 } Field;
 
 /* A record's fields are an element's attributes, or the numbers in each row of its text. */
@@ -65,16 +68,30 @@ typedef struct {
 extern const Element root_element, setting_element, note_element, node_element, command_element,
     rank_element, function_element, module_element, frame_element, symbol_element, stack_element,
     path_element, group_element, run_element, comm_element, region_element, floor_element,
-    detail_element, total_element;
+    columns_element, detail_element, total_element;
+
+typedef struct {
+    const char *of, *names;
+} ColumnsRecord;
 
 /* An array of a RankDetail, stored as rows. */
 typedef struct {
     Element element;
-    size_t offset; /* of its VEC in the RankDetail */
+    size_t offset;     /* of its VEC in the RankDetail */
+    const char *order; /* its columns in format 1, which are still the first; or "" */
 } RowTable;
 
-enum { ROW_TABLE_COUNT = 8, MOST_ROW_FIELDS = 20 };
+enum { ROW_TABLE_COUNT = 10, MOST_ROW_FIELDS = 64 };
 extern const RowTable row_tables[ROW_TABLE_COUNT];
+
+/* A table's fields in the order of one file: its `count` columns, then those that it lacks. */
+typedef struct {
+    size_t count, field_count;
+    Field fields[2 * MOST_ROW_FIELDS];
+} Columns;
+
+/* `names` are parted by spaces. Fails if they repeat a field, or are too many. */
+bool columns_from_names(Columns *columns, const RowTable *table, const char *names);
 
 /* Any VEC, whatever its items. */
 typedef struct __attribute__((may_alias)) {

@@ -10,6 +10,7 @@ typedef VEC(uint16_t) Depths;
 typedef struct {
     Profile *profile;
     XmlStream *stream;
+    RowLayout *layout;
     uint32_t declared_ranks;
     size_t entries;
     int depth;
@@ -35,6 +36,7 @@ typedef union {
     Comm comm;
     Region region;
     Floor floor;
+    ColumnsRecord columns;
 } AnyRecord;
 
 /* Each of these adds an entry to the profile and gives its Id, if it has one. */
@@ -86,7 +88,7 @@ static Id add_module(Tables *tables, const AnyRecord *entry) {
 }
 
 static Id add_frame(Tables *tables, const AnyRecord *entry) {
-    return profile_frame(tables->profile, entry->frame.module, entry->frame.offset);
+    return profile_frame(tables->profile, entry->frame);
 }
 
 static void check_nesting(Tables *tables, size_t depth, const char *what) {
@@ -159,6 +161,50 @@ static Id add_floor(Tables *tables, const AnyRecord *entry) {
     return NO_ID;
 }
 
+const RowTable *row_table_named(const RowLayout *layout, const char *name) {
+    if (layout->version == 1 && !strcmp(name, "samples"))
+        name = "readings";
+    for (const RowTable *table = row_tables; table < row_tables + ROW_TABLE_COUNT; table++)
+        if (!strcmp(table->element.name, name))
+            return table;
+    return NULL;
+}
+
+static void declare_columns(Tables *tables, const RowTable *table, const char *names) {
+    Columns *columns = &tables->layout->columns[table - row_tables];
+    const char *name = table->element.name;
+    if (columns->field_count || !columns_from_names(columns, table, names))
+        xml_stream_fail(tables->stream, "the columns of <%s> repeat, or are more than %d", name,
+                        MOST_ROW_FIELDS);
+    for (size_t i = 0; i < columns->field_count; i++) {
+        const Field *field = &columns->fields[i];
+        if (field->type == FIELD_UNKNOWN)
+            note_newer_quantities(tables->profile);
+        else if (i >= columns->count && field->quantity)
+            tables->profile->lacking |= UINT64_C(1) << field->quantity;
+        else if (i >= columns->count && columns->count && tables->layout->version > 1)
+            xml_stream_fail(tables->stream, "<%s> lacks the column %s", name, field->name);
+    }
+}
+
+static Id add_columns(Tables *tables, const AnyRecord *entry) {
+    const RowTable *table = row_table_named(tables->layout, entry->columns.of);
+    if (table) {
+        declare_columns(tables, table, entry->columns.names);
+    } else {
+        index_add(&tables->layout->newer_tables, entry->columns.of, strlen(entry->columns.of));
+        note_newer_quantities(tables->profile);
+    }
+    return NO_ID;
+}
+
+/* Format 1 had fixed columns, and summed the cells of a rank's threads. */
+static void assume_version_1(Tables *tables) {
+    for (const RowTable *table = row_tables; table < row_tables + ROW_TABLE_COUNT; table++)
+        declare_columns(tables, table, table->order);
+    tables->profile->absent |= ABSENT_THREADS;
+}
+
 typedef struct {
     const Element *element;
     const Element *parent; /* NULL for the root */
@@ -174,6 +220,7 @@ static const Rule rules[] = {
     {&function_element, NULL, add_function}, {&module_element, NULL, add_module},
     {&region_element, NULL, add_region},     {&command_element, NULL, add_command},
     {&setting_element, NULL, add_setting},   {&note_element, NULL, add_note},
+    {&columns_element, NULL, add_columns},
 };
 
 static const Rule *find_rule(const Tables *tables, const char *name) {
@@ -215,9 +262,9 @@ static void read_root(Tables *tables, const char **attributes) {
     RootRecord root = {0};
     if (!read_count(tables->stream, attributes, "version", UINT32_MAX, &version))
         return;
-    if (version != XML_FORMAT_VERSION) {
+    if (!version || version > XML_FORMAT_VERSION) {
         xml_stream_fail(tables->stream,
-                        "the profile has format version %u, and this mpiprof reads version %d%s",
+                        "the profile has format version %u, and this mpiprof reads up to %d%s",
                         version, XML_FORMAT_VERSION, version ? ": use a newer mpiprof" : "");
         return;
     }
@@ -231,6 +278,9 @@ static void read_root(Tables *tables, const char **attributes) {
     profile->mpi_library = root.mpi_library;
     profile->flags = root.flags;
     profile->absent = root.absent;
+    tables->layout->version = version;
+    if (version == 1)
+        assume_version_1(tables);
 }
 
 static void finish_tables(Tables *tables) {
@@ -275,9 +325,9 @@ static void on_text(void *context, const char *text, size_t length) {
     expect_no_text(((Tables *)context)->stream, text, length);
 }
 
-bool read_tables(XmlStream *stream, Profile *profile) {
+bool read_tables(XmlStream *stream, Profile *profile, RowLayout *layout) {
     static const XmlHandlers handlers = {on_start, on_end, on_text};
-    Tables tables = {.profile = profile, .stream = stream};
+    Tables tables = {.profile = profile, .stream = stream, .layout = layout};
     bool read = xml_stream_parse(stream, &handlers, &tables);
     free(tables.commands.items);
     free(tables.runs.items);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "report/formats/xml/numbers.h"
 #include "report/formats/xml/xml.h"
+#include "report/model/scan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ struct XmlWriter {
     FILE *out;
     size_t ranks;
     Cell *totals; /* by function */
+    Columns columns[ROW_TABLE_COUNT];
     char rows[ROW_BUFFER_BYTES];
 };
 
@@ -27,7 +29,7 @@ static void put_flags(FILE *out, const Field *field, unsigned flags) {
 static void put_attribute(FILE *out, const Field *field, const void *record) {
     const void *at = (const char *)record + field->offset;
     if ((field->type == FIELD_OPTIONAL_ID && *(const Id *)at == NO_ID) ||
-        (field->type == FIELD_FLAGS && !*(const unsigned *)at))
+        (field->optional && !*(const unsigned *)at))
         return;
     fprintf(out, " %s=\"", field->name);
     char number[MOST_FIELD_BYTES];
@@ -112,16 +114,18 @@ static void put_groups(FILE *out, const Profile *profile) {
     }
 }
 
-static void put_legend(FILE *out) {
-    fputs(
-        "<!-- Each row ends with a semicolon, and leaves out zeros and absent ids (-1) at its end.",
-        out);
-    for (const RowTable *table = row_tables; table < row_tables + ROW_TABLE_COUNT; table++) {
-        fprintf(out, "\n  %s:", table->element.name);
-        for (size_t i = 0; i < table->element.field_count; i++)
-            fprintf(out, " %s", table->element.fields[i].name);
+/* Those of format 1 keep their places. A quantity that the profile lacks is left out. */
+static void put_columns(XmlWriter *writer, const RowTable *table, Columns *columns) {
+    columns_from_names(columns, table, table->order);
+    columns->count = 0;
+    fprintf(writer->out, "<columns of=\"%s\" names=\"", table->element.name);
+    for (size_t i = 0; i < columns->field_count; i++) {
+        if (profile_lacks(writer->profile, columns->fields[i].quantity))
+            continue;
+        fprintf(writer->out, "%s%s", columns->count ? " " : "", columns->fields[i].name);
+        columns->fields[columns->count++] = columns->fields[i];
     }
-    fputs(" -->\n", out);
+    fputs("\"/>\n", writer->out);
 }
 
 XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
@@ -149,16 +153,19 @@ XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
     PUT_TABLE(comm_element, comms, true);
     PUT_TABLE(region_element, regions, true);
     PUT_TABLE(floor_element, floors, false);
-    put_legend(out);
+    for (size_t i = 0; i < ROW_TABLE_COUNT; i++)
+        put_columns(writer, &row_tables[i], &writer->columns[i]);
     fputs("<details>\n", out);
     return writer;
 }
 
-static void put_rows(XmlWriter *writer, const Element *element, const AnyVec *records) {
+static void put_rows(XmlWriter *writer, const RowTable *table, const AnyVec *records) {
+    const Element *element = &table->element;
     fprintf(writer->out, "<%s rows=\"%zu\">\n", element->name, records->count);
     char *end = writer->rows;
     for (size_t i = 0; i < records->count; i++) {
-        end = format_row(end, element, records->items + i * element->record_bytes);
+        end = format_row(end, &writer->columns[table - row_tables],
+                         records->items + i * element->record_bytes);
         if (i + 1 == records->count || end > writer->rows + ROW_BUFFER_BYTES - MOST_ROW_BYTES) {
             fwrite(writer->rows, 1, (size_t)(end - writer->rows), writer->out);
             end = writer->rows;
@@ -173,7 +180,7 @@ void xml_write_rank(void *context, RankDetail *detail) {
     put_tag(writer->out, &detail_element, NO_ID, &record, ">\n");
     for (const RowTable *table = row_tables; table < row_tables + ROW_TABLE_COUNT; table++)
         if (detail_array(detail, table)->count)
-            put_rows(writer, &table->element, detail_array(detail, table));
+            put_rows(writer, table, detail_array(detail, table));
     fputs("</detail>\n", writer->out);
     VEC_EACH (cell, detail->cells)
         cell_add(&writer->totals[writer->profile->paths.items[cell->key.path].leaf], cell);
@@ -184,8 +191,14 @@ static void put_totals(const XmlWriter *writer) {
     const Profile *profile = writer->profile;
     fprintf(writer->out, "<totals ranks=\"%zu\">\n", writer->ranks);
     for (Id id = 0; id < profile->leaves.count; id++) {
+        if (profile->leaves.items[id].kind == KIND_OUTSIDE)
+            continue;
         TotalRecord total = {profile->leaves.items[id].name, writer->totals[id]};
-        put_tag(writer->out, &total_element, NO_ID, &total, "/>\n");
+        fprintf(writer->out, "<%s", total_element.name);
+        for (size_t i = 0; i < total_element.field_count; i++)
+            if (!profile_lacks(profile, total_element.fields[i].quantity))
+                put_attribute(writer->out, &total_element.fields[i], &total);
+        fputs("/>\n", writer->out);
     }
     fputs("</totals>\n", writer->out);
 }

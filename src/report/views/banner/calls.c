@@ -18,9 +18,9 @@ static bool is_init(const Summary *summary, const CallRow *row) {
 }
 
 static double row_weight(const Summary *summary, const CallRow *row) {
-    if (!row->time.ranks)
+    if (!row->sum.time.ranks)
         return 0;
-    return is_init(summary, row) ? 0.5 : 1 + (double)row->total.time_ns;
+    return is_init(summary, row) ? 0.5 : 1 + (double)row->sum.total.time_ns;
 }
 
 static double function_weight(const Summary *summary, Id id) {
@@ -34,11 +34,11 @@ static double spot_weight(const Summary *summary, Id id) {
 static void add_times(const Report *report, Grid *grid, const CallRow *row) {
     bool before = is_init(report->summary, row);
     GRID_ADD(grid,
-             report->full ? grouped_digits(row->total.calls).text
-                          : human_count((double)row->total.calls).text,
-             mean_time(report, row->total.time_ns).text,
-             before ? "-" : run_share(report, row->total.time_ns).text,
-             before ? "-" : waiting_share(report, row->total.wait_ns).text);
+             report->full ? grouped_digits(row->sum.total.calls).text
+                          : human_count((double)row->sum.total.calls).text,
+             mean_time(report, row->sum.total.time_ns).text,
+             before ? "-" : run_share(report, row->sum.total.time_ns).text,
+             before ? "-" : waiting_share(report, row->sum.total.wait_ns).text);
 }
 
 static Brief bandwidth(const Leaf *function, const Cell *total) {
@@ -56,12 +56,12 @@ void print_functions(const Report *report) {
         const Leaf *function = &report->profile->leaves.items[*id];
         if (!report->full && is_init(summary, row))
             continue;
-        Traffic traffic = traffic_of(&row->total);
+        Traffic traffic = traffic_of(&row->sum.total);
         GRID_ADD(&grid, function->name);
         add_times(report, &grid, row);
         GRID_ADD(&grid, bytes_or_dash((double)traffic.bytes).text,
                  bytes_or_dash(ratio((double)traffic.bytes, (double)traffic.messages)).text,
-                 bandwidth(function, &row->total).text);
+                 bandwidth(function, &row->sum.total).text);
     }
     grid_print(&grid, report->out, title(report, "Functions"));
     free(ranking.items);
@@ -85,7 +85,7 @@ void print_sites(const Report *report) {
         add_spot(report, &grid, *id);
         add_times(report, &grid, row);
         if (report->full)
-            GRID_ADD(&grid, bytes_or_dash((double)traffic_of(&row->total).bytes).text);
+            GRID_ADD(&grid, bytes_or_dash((double)traffic_of(&row->sum.total).bytes).text);
     }
     grid_print(&grid, report->out, title(report, "Call sites"));
     free(ranking.items);

@@ -14,7 +14,7 @@ Brief mean_time(const Report *report, uint64_t ns) {
 }
 
 Brief run_share(const Report *report, uint64_t ns) {
-    return human_percent((double)ns, report->summary->thread_ns);
+    return human_percent((double)ns, report->summary->run.sum);
 }
 
 Brief waiting_share(const Report *report, uint64_t ns) {

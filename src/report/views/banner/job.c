@@ -49,7 +49,7 @@ MEASURE(wall, rank->wall_ns)
 MEASURE(start, rank->started_at)
 MEASURE(init, rank->init_ns)
 MEASURE(cpu, rank->user_ns + rank->system_ns)
-MEASURE(mpi, rank->mpi_ns)
+MEASURE(mpi, totals->mpi_ns)
 MEASURE(paused, rank->paused_ns)
 MEASURE(cost, rank->cost_ns)
 MEASURE(threads, rank->threads)
@@ -108,7 +108,7 @@ static void print_time(const Report *report) {
                    human_time(over_ranks(report, cpu).sum).text,
                    human_bytes((double)over_ranks(report, peak_memory).most).text,
                    over_ranks(report, peak_memory).most_rank);
-    Brief in_mpi = human_percent(over_ranks(report, mpi).sum, summary->thread_ns);
+    Brief in_mpi = human_percent(over_ranks(report, mpi).sum, summary->run.sum);
     if (report->profile->absent & ABSENT_WAITING) {
         page_paragraph(report->out, "In MPI    ", "%s of the run", in_mpi.text);
         return;
@@ -178,28 +178,28 @@ typedef struct {
     Brief (*write)(double value);
     unsigned needs;
     bool in_brief;
-} Quantity;
+} RankFigure;
 
-static void add_quantity(const Report *report, Grid *grid, const Quantity *quantity) {
-    if (report->profile->absent & quantity->needs) {
-        GRID_ADD(grid, quantity->name, ABSENT, "", ABSENT, "", ABSENT, ABSENT, ABSENT);
+static void add_quantity(const Report *report, Grid *grid, const RankFigure *figure) {
+    if (report->profile->absent & figure->needs) {
+        GRID_ADD(grid, figure->name, ABSENT, "", ABSENT, "", ABSENT, ABSENT, ABSENT);
         return;
     }
-    Spread spread = over_ranks(report, quantity->measure);
+    Spread spread = over_ranks(report, figure->measure);
     double mean = spread_mean(&spread), total = spread.sum;
-    if (quantity->measure == length) {
+    if (figure->measure == length) {
         total = over_ranks(report, bytes).sum;
         mean = ratio(total, over_ranks(report, messages).sum);
     }
-    GRID_ADD(grid, quantity->name, quantity->write((double)spread.most).text,
-             brief("%d", spread.most_rank).text, quantity->write((double)spread.least).text,
+    GRID_ADD(grid, figure->name, figure->write((double)spread.most).text,
+             brief("%d", spread.most_rank).text, figure->write((double)spread.least).text,
              brief("%d", spread.least_rank).text,
-             factor((double)spread.most, (double)spread.least).text, quantity->write(mean).text,
-             quantity->write(total).text);
+             factor((double)spread.most, (double)spread.least).text, figure->write(mean).text,
+             figure->write(total).text);
 }
 
 void print_over_ranks(const Report *report) {
-    static const Quantity quantities[] = {
+    static const RankFigure figures[] = {
         {"Wall time", wall, human_time, 0, true},
         {"MPI_Init", init, human_time, ABSENT_INIT, false},
         {"Compute time", compute, human_time, 0, true},
@@ -214,9 +214,9 @@ void print_over_ranks(const Report *report) {
     if (!report->summary->roles.count)
         return;
     Grid grid = grid_new("<Over ranks|Max|on rank|Min|on rank|Max/min|Average|Total");
-    for (size_t i = 0; i < sizeof quantities / sizeof *quantities; i++)
-        if (quantities[i].in_brief || report->full)
-            add_quantity(report, &grid, &quantities[i]);
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
+        if (figures[i].in_brief || report->full)
+            add_quantity(report, &grid, &figures[i]);
     grid_print(&grid, report->out, NULL);
 }
 
@@ -240,11 +240,13 @@ static void print_own_notes(const Report *report, const char *label) {
                        human_time(spread_mean(&pauses)).text, human_time((double)pauses.most).text,
                        pauses.most_rank);
     if (over_ranks(report, threads).most > 1)
-        page_paragraph(out, label,
-                       "Up to %u threads of a rank called MPI. MPI times are sums over threads; "
-                       "shares of the run are per thread.",
-                       (unsigned)over_ranks(report, threads).most);
-    if (report->profile->absent)
+        page_paragraph(
+            out, label,
+            "Up to %u threads of a rank called MPI. Times here count threads that are in MPI "
+            "side by side once, and leave out those that only listen; `mpiprof table "
+            "--by thread` has each one's.",
+            (unsigned)over_ranks(report, threads).most);
+    if (report->profile->absent & ~ABSENT_THREADS)
         page_paragraph(out, label, "%s wrote this log. What it does not record shows as %s.",
                        report->profile->producer, ABSENT);
 }

@@ -126,7 +126,7 @@ void print_long_calls(const Report *report) {
     VEC_EACH (entry, summary->long_calls) {
         const LongCall *call = &entry->call;
         Id spot = summary->path_spots[call->path];
-        const Cell *total = &summary->spots.items[spot].row.total;
+        const Cell *total = &summary->spots.items[spot].row.sum.total;
         GRID_ADD(&grid, human_time((double)call->time_ns).text,
                  human_time(ratio((double)total->time_ns, (double)total->calls)).text,
                  utc_time(call->started_at, false).text, brief("%d", entry->rank).text,

@@ -17,7 +17,7 @@ static Brief unbalance(const Spread *time) {
 }
 
 static Brief region_share(const Report *report, double ns) {
-    return human_percent(ns, report->summary->thread_ns);
+    return human_percent(ns, report->summary->run.sum);
 }
 
 static Brief waiting_within(const Report *report, const RegionRow *row) {

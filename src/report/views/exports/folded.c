@@ -28,18 +28,18 @@ static void put_frame(FILE *out, const char *name, char ending) {
 bool export_folded(Profile *profile, Weight weight, FILE *out) {
     if (weight == WEIGHT_WAIT && profile->absent & ABSENT_WAITING)
         return profile_fail(profile, "%s does not record waiting", profile->location);
-    Query *query = query_new(profile, (Key[]){KEY_PATH, KEY_FUNCTION}, 2);
+    Query *query = query_new(profile, OF_CALLS, (Key[]){KEY_PATH, KEY_FUNCTION}, 2);
     bool scanned = query_run(&query, 1);
     Names callers = {0};
     VEC_EACH (row, query->rows) {
-        if (!scanned || !weigh(&row->total, weight))
+        if (!scanned || !weigh(&row->sum.total, weight))
             continue;
         if (!(profile->absent & ABSENT_PATHS))
             path_names(profile, row->values[0], &callers);
         VEC_EACH (caller, callers)
             put_frame(out, *caller, ';');
         put_frame(out, profile->leaves.items[row->values[1]].name, ' ');
-        fprintf(out, "%" PRIu64 "\n", weigh(&row->total, weight));
+        fprintf(out, "%" PRIu64 "\n", weigh(&row->sum.total, weight));
     }
     free(callers.items);
     query_free(query);

@@ -2,6 +2,7 @@
  * closing brackets, and the same flat regions in the same order for every rank. */
 #include "report/formats/ipm/ipm.h"
 #include "base/text.h"
+#include "report/model/scan.h"
 #include "report/model/spread.h"
 #include "report/views/exports/exports.h"
 

@@ -1,4 +1,5 @@
 #include "report/model/labels.h"
+#include "report/model/scan.h"
 #include "report/views/exports/exports.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 #include "report/views/html/html.h"
 
+#include "report/model/scan.h"
 #include "report/views/html/page_data.h"
 #include "report/views/html/whereabouts.h"
 

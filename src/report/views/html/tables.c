@@ -16,16 +16,16 @@ static void put_calls(Json *json, const Profile *profile, const Cell *calls) {
 static void put_call_row(Json *json, const Profile *profile, const CallRow *row) {
     json_text(json, NULL, profile->leaves.items[row->function].name);
     json_count(json, NULL, profile->leaves.items[row->function].kind == KIND_INIT);
-    put_calls(json, profile, &row->total);
-    json_count(json, NULL, row->time.ranks);
-    json_count(json, NULL, row->time.most);
-    json_count(json, NULL, (uint64_t)row->time.most_rank);
+    put_calls(json, profile, &row->sum.total);
+    json_count(json, NULL, row->sum.time.ranks);
+    json_count(json, NULL, row->sum.time.most);
+    json_count(json, NULL, (uint64_t)row->sum.time.most_rank);
 }
 
 static void put_functions(Json *json, const Summary *summary) {
     json_open_table(json, "functions", ROW_FIELDS);
     VEC_EACH (row, summary->functions) {
-        if (!row->time.ranks)
+        if (!row->sum.time.ranks)
             continue;
         json_open(json, NULL, '[');
         put_call_row(json, summary->profile, row);
@@ -41,7 +41,7 @@ static void put_sites(Json *json, const Summary *summary) {
     json_close(json, ']');
     json_open_table(json, "spots", "site " ROW_FIELDS " compute_ns");
     VEC_EACH (spot, summary->spots) {
-        if (!spot->row.time.ranks)
+        if (!spot->row.sum.time.ranks)
             continue;
         json_open(json, NULL, '[');
         json_id(json, NULL, spot->row.site);
@@ -122,7 +122,7 @@ static void put_run(Json *json, const Summary *summary) {
     json_flag(json, "partial", profile_is_partial(profile));
     json_count(json, "started_at_ms", started.least / 1000000);
     json_count(json, "run_ns", summary->run.most);
-    json_real(json, "thread_ns", summary->thread_ns);
+    json_real(json, "thread_ns", summary->run.sum);
     json_known(json, "init_ns", !(profile->absent & ABSENT_INIT), init.most);
     json_known(json, "cost_ns", !(profile->absent & ABSENT_COST), whole_number(spread_mean(&cost)));
     json_count(json, "paused_ns", paused.most);

@@ -1,0 +1,59 @@
+/* What the sampler left in an image. */
+#include "report/formats/image/decoder.h"
+
+/* The leaf of each activity, plus one; made when first needed. */
+typedef Id Leaves[ACTIVITY_COUNT];
+
+static Id sampled_path(Decoder *decoder, Leaves leaves, uint32_t activity, Ref stack) {
+    if (activity >= ACTIVITY_COUNT)
+        return NO_ID;
+    if (!leaves[activity])
+        leaves[activity] = profile_activity(decoder->profile, activity) + 1;
+    return decode_leaf(decoder, leaves[activity] - 1, stack);
+}
+
+static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *record,
+                       RankDetail *detail) {
+    ImageSampleCell room;
+    const ImageSampleCell *from = with_all_quantities(record, decoder->layout.sample_cell_bytes,
+                                                      &room, THIS_IMAGE_LAYOUT.sample_cell_bytes);
+    const ImageSampleKey *key = &from->key;
+    Id path = from->time ? sampled_path(decoder, leaves, key->activity, key->stack) : NO_ID;
+    if (path == NO_ID)
+        return;
+    Sample *to = VEC_ADD(detail->samples);
+    to->path = path;
+    to->before = decode_path(decoder, key->before);
+    to->region = decode_region(decoder, key->region);
+    to->thread = decode_thread(decoder, key->thread);
+    to->waited = key->waited < SIZE_NONE ? key->waited : 0;
+    to->time_ns = decode_ticks(decoder, from->time);
+    SAMPLE_QUANTITIES(AS_DECODING)
+}
+
+static void add_thread(Decoder *decoder, Leaves leaves, const ImageThreadTimes *times,
+                       RankDetail *detail) {
+    Thread thread = {.thread = decode_thread(decoder, decoder_ref(decoder, times)),
+                     .id = times->id,
+                     .watched_ns = decode_ticks(decoder, times->watched),
+                     .cpu_ns = times->cpu_ns,
+                     .last_path = NO_ID,
+                     .fault = NO_ID};
+    if (decoder->state != RANK_FINALIZED && times->stack) {
+        thread.last_path = sampled_path(decoder, leaves, times->activity, times->stack);
+        thread.age_ns = decode_age(decoder, times->seen);
+        thread.for_ns = decode_age(decoder, times->since);
+        thread.system_call = times->system_call;
+    }
+    if (decoder->state != RANK_FINALIZED && times->fault)
+        thread.fault = sampled_path(decoder, leaves, ACTIVITY_COMPUTE, times->fault);
+    *VEC_ADD(detail->threads) = thread;
+}
+
+void decode_samples(Decoder *decoder, RankDetail *detail) {
+    Leaves leaves = {0};
+    DECODER_EACH (ImageSampleCell, cell, decoder, RECORD_SAMPLE_CELL)
+        add_sample(decoder, leaves, cell, detail);
+    DECODER_EACH (ImageThreadTimes, times, decoder, RECORD_THREAD_TIMES)
+        add_thread(decoder, leaves, times, detail);
+}

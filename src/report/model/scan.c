@@ -1,0 +1,25 @@
+#include "report/model/scan.h"
+
+#include "report/model/threads.h"
+#include "report/model/waiting.h"
+
+typedef struct {
+    const Profile *profile;
+    WaitEstimator *estimator;
+    RankVisitor *visit;
+    void *context;
+} Scan;
+
+static void derive_and_visit(void *context, RankDetail *detail) {
+    Scan *scan = context;
+    threads_weigh(scan->profile, detail);
+    waiting_estimate(scan->estimator, detail);
+    scan->visit(scan->context, detail);
+}
+
+bool profile_scan(Profile *profile, RankVisitor *visit, void *context) {
+    Scan scan = {profile, waiting_estimator_new(profile), visit, context};
+    bool scanned = profile->source.scan(profile, profile->source.state, derive_and_visit, &scan);
+    waiting_estimator_free(scan.estimator);
+    return scanned;
+}

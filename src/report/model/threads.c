@@ -1,0 +1,216 @@
+#include "report/model/threads.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A thread that is in MPI for this much of the run has nothing else to do. */
+static const double LISTENING = 0.9;
+/* A thread shares a site if it makes this much of the calls of the thread that makes most. */
+static const double SHARING = 0.25;
+
+/* Calls that cannot overlap: those of one thread, or the collectives on one communicator. */
+typedef struct {
+    double mpi_ns;
+    uint64_t completed;
+    bool communicates;
+} Lane;
+
+/* The calls of one MPI function from one line, by one thread or by all. */
+typedef struct {
+    uint64_t calls;
+    uint32_t threads;
+    Id all; /* in one thread's: that of all threads, plus one; its `calls` are the most of any */
+} Callers;
+
+typedef struct {
+    const Profile *profile;
+    const Rank *rank;
+    Index thread_ids, comm_ids, caller_ids;
+    VEC(Lane) threads, comms;
+    VEC(Callers) callers;
+} Weighing;
+
+#define ITEM_FOR(vec, index, key)                                                                  \
+    __extension__({                                                                                \
+        Id found = index_add(&(index), &(key), sizeof(key));                                       \
+        VEC_GROW(vec, (size_t)found + 1);                                                          \
+        &(vec).items[found];                                                                       \
+    })
+
+static FunctionKind kind_of(const Profile *profile, const Cell *cell) {
+    return path_leaf(profile, cell->key.path)->kind;
+}
+
+/* While MPI starts or ends, it has the rank to itself. */
+static bool is_alone(FunctionKind kind) { return kind == KIND_INIT || kind == KIND_FINALIZE; }
+
+static bool is_blocking_collective(const Leaf *leaf) {
+    return !(leaf->traits & TRAIT_NONBLOCKING) &&
+           (leaf->kind == KIND_BARRIER || leaf->kind == KIND_COLLECTIVE ||
+            leaf->kind == KIND_REDUCTION);
+}
+
+static Lane *thread_of(Weighing *weighing, const Cell *cell) {
+    return ITEM_FOR(weighing->threads, weighing->thread_ids, cell->key.thread);
+}
+
+static void measure_threads(Weighing *weighing, const RankDetail *detail) {
+    VEC_EACH (cell, detail->cells) {
+        FunctionKind kind = kind_of(weighing->profile, cell);
+        Lane *thread = thread_of(weighing, cell);
+        if (is_alone(kind))
+            continue;
+        thread->mpi_ns += (double)cell->time_ns;
+        thread->communicates |= kind != KIND_LOCAL;
+        if (kind != KIND_LOCAL && cell->key.size != SIZE_EMPTY_POLL)
+            thread->completed += cell->calls;
+    }
+}
+
+/* A listener is always in MPI, while another thread works and communicates no less. In a run that
+ * was cut short, the thread that started MPI may be just as stuck, and is what matters. */
+static void choose_threads(Weighing *weighing, const RankDetail *detail) {
+    double listening_ns = LISTENING * (double)rank_run_ns(weighing->rank);
+    uint64_t by_workers = 0;
+    bool any = false;
+    VEC_EACH (thread, weighing->threads) {
+        any |= thread->communicates;
+        if (thread->mpi_ns <= listening_ns && thread->completed > by_workers)
+            by_workers = thread->completed;
+    }
+    VEC_EACH (cell, detail->cells) {
+        Lane *thread = thread_of(weighing, cell);
+        bool may_listen = cell->key.thread || weighing->rank->state == RANK_FINALIZED;
+        if (!any)
+            thread->communicates = true;
+        else if (may_listen && thread->mpi_ns > listening_ns && by_workers &&
+                 thread->completed <= by_workers)
+            thread->communicates = false;
+    }
+}
+
+/* By the innermost frame, since a team's threads differ in their outer ones. */
+static Callers *callers_of(Weighing *weighing, const Cell *cell, Id thread) {
+    const Path *path = &weighing->profile->paths.items[cell->key.path];
+    Id frame = path->stack == NO_ID ? NO_ID : weighing->profile->stacks.items[path->stack].frame;
+    Id key[] = {path->leaf, frame, thread};
+    return ITEM_FOR(weighing->callers, weighing->caller_ids, key);
+}
+
+static void count_callers(Weighing *weighing, const RankDetail *detail) {
+    VEC_EACH (cell, detail->cells) {
+        if (!thread_of(weighing, cell)->communicates)
+            continue;
+        const Callers *found = callers_of(weighing, cell, NO_ID);
+        Id all = (Id)(found - weighing->callers.items);
+        Callers *own = callers_of(weighing, cell, cell->key.thread);
+        *own = (Callers){own->calls + cell->calls, .all = all + 1};
+        if (own->calls > weighing->callers.items[all].calls)
+            weighing->callers.items[all].calls = own->calls;
+    }
+    VEC_EACH (own, weighing->callers) {
+        Callers *all = own->all ? &weighing->callers.items[own->all - 1] : NULL;
+        if (all)
+            all->threads += (double)own->calls >= SHARING * (double)all->calls;
+    }
+}
+
+/* Gives each cell its share of its site. Returns the time in MPI of the busiest lane. */
+static double share_sites(Weighing *weighing, RankDetail *detail) {
+    bool in_turn = weighing->profile->flags & IMAGE_SERIALIZED;
+    double busiest_ns = in_turn ? INFINITY : 0;
+    VEC_EACH (cell, detail->cells) {
+        const Leaf *leaf = path_leaf(weighing->profile, cell->key.path);
+        const Lane *thread = thread_of(weighing, cell);
+        cell->time_weight = is_alone(leaf->kind);
+        cell->compute_weight = 0;
+        if (!thread->communicates)
+            continue;
+        busiest_ns = fmax(busiest_ns, thread->mpi_ns);
+        cell->compute_weight = 1 / fmaxf(1, (float)callers_of(weighing, cell, NO_ID)->threads);
+        cell->time_weight = in_turn || is_alone(leaf->kind) || is_blocking_collective(leaf)
+                                ? 1
+                                : cell->compute_weight;
+        if (is_blocking_collective(leaf)) {
+            Lane *comm = ITEM_FOR(weighing->comms, weighing->comm_ids, cell->key.comm);
+            busiest_ns = fmax(busiest_ns, comm->mpi_ns += (double)cell->time_ns);
+        }
+    }
+    return busiest_ns;
+}
+
+/* Threads at different sites overlap too, so the weights shrink until the times fit the run. */
+static void fit_run(const Weighing *weighing, RankDetail *detail, double busiest_ns) {
+    double mpi_ns = 0, compute_ns = 0, run_ns = (double)rank_run_ns(weighing->rank);
+    VEC_EACH (cell, detail->cells) {
+        FunctionKind kind = kind_of(weighing->profile, cell);
+        compute_ns += cell->compute_weight * (double)cell->compute_ns;
+        mpi_ns += is_alone(kind) ? 0 : cell->time_weight * (double)cell->time_ns;
+        run_ns -= kind == KIND_FINALIZE ? (double)cell->time_ns : 0;
+    }
+    double held_ns = fmax(0, fmin(mpi_ns, fmin(busiest_ns, run_ns)));
+    VEC_EACH (cell, detail->cells) {
+        if (held_ns < mpi_ns && !is_alone(kind_of(weighing->profile, cell)))
+            cell->time_weight *= (float)ratio(held_ns, mpi_ns);
+        if (compute_ns > run_ns - held_ns)
+            cell->compute_weight *= (float)ratio(fmax(0, run_ns - held_ns), compute_ns);
+    }
+}
+
+static void weigh_by_thread(const Profile *profile, RankDetail *detail) {
+    Weighing weighing = {.profile = profile, .rank = rank_of(profile, detail)};
+    measure_threads(&weighing, detail);
+    choose_threads(&weighing, detail);
+    count_callers(&weighing, detail);
+    fit_run(&weighing, detail, share_sites(&weighing, detail));
+    index_free(&weighing.thread_ids);
+    index_free(&weighing.comm_ids);
+    index_free(&weighing.caller_ids);
+    free(weighing.threads.items);
+    free(weighing.comms.items);
+    free(weighing.callers.items);
+}
+
+/* Where cells do not tell their thread, their times still show how many lasted through the run. */
+static double threads_that_lasted(const Profile *profile, const RankDetail *detail) {
+    const Rank *rank = rank_of(profile, detail);
+    double covered_ns = 0, run_ns = (double)rank_run_ns(rank);
+    VEC_EACH (cell, detail->cells)
+        if (kind_of(profile, cell) != KIND_INIT && kind_of(profile, cell) != KIND_LOCAL)
+            covered_ns += (double)cell->time_ns + (double)cell->compute_ns;
+    double needed = ceil(ratio((double)rank->mpi_ns, run_ns));
+    return fmax(1, fmin(rank->threads, fmax(needed, round(ratio(covered_ns, run_ns)))));
+}
+
+void threads_weigh(const Profile *profile, RankDetail *detail) {
+    const Rank *rank = rank_of(profile, detail);
+    if (rank->threads > 1 && !(profile->absent & ABSENT_THREADS)) {
+        weigh_by_thread(profile, detail);
+        double in_mpi_ns = 0;
+        VEC_EACH (cell, detail->cells)
+            if (kind_of(profile, cell) != KIND_INIT)
+                in_mpi_ns += cell->time_weight * (double)cell->time_ns;
+        detail->in_mpi_ns = whole_number(in_mpi_ns);
+        return;
+    }
+    uint32_t threads = rank->threads > 1 ? (uint32_t)threads_that_lasted(profile, detail) : 1;
+    VEC_EACH (cell, detail->cells) {
+        cell->compute_weight = 1 / (float)threads;
+        cell->time_weight =
+            threads > 1 && kind_of(profile, cell) == KIND_INIT ? 1 : cell->compute_weight;
+    }
+    detail->in_mpi_ns = rank->mpi_ns / threads;
+}
+
+const Cell *cell_weighed(const Cell *cell, Cell *room) {
+    double time = cell->time_weight, compute = cell->compute_weight;
+    if (time == 1 && compute == 1)
+        return cell;
+    *room = *cell;
+    room->time_ns = whole_number(time * (double)cell->time_ns);
+    room->wait_ns = whole_number(time * (double)cell->wait_ns);
+    room->synchronised_ns = whole_number(time * (double)cell->synchronised_ns);
+    room->compute_ns = whole_number(compute * (double)cell->compute_ns);
+    room->compute_squares *= compute * compute;
+    return room;
+}
