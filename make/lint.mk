@@ -6,7 +6,7 @@ C_FILES = $(call code_named,c h cpp)
 SHELL_FILES = $(sort $(call code_named,sh bash bats) $(call scripts_for,sh|bash))
 PYTHON_FILES = $(sort $(call code_named,py) $(call scripts_for,python3))
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-page format
+.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-page lint-layers format
 lint: lint-format lint-tidy lint-shell lint-python lint-page
 
 format:
@@ -14,6 +14,9 @@ format:
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-layers: all
+	@scripts/check_layers.py src $(BUILD)/obj/src
 
 lint-shell:
 	@shellcheck --external-sources $(SHELL_FILES)
