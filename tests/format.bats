@@ -90,7 +90,7 @@ refused_after() {
 }
 
 @test "the docs give each row's numbers in the order of the file" {
-    mpiprof merge good.xml -o new.xml
+    MPIPROF_OUTPUT=new.xml launch 1 "$(program barriers)"
     # shellcheck disable=SC2016
     sed -nE 's/^<columns of="(.*)" names="(.*)".*/| `\1` | `\2` |/p' new.xml >rows
     assert_equal "$(grep -cFxf rows "$ROOT/docs/format.md")" 10
