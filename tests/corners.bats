@@ -25,6 +25,17 @@ MPI_Start   1 0  0 0  0
 END
 }
 
+@test "a truncated message ends every kind of wait as it does without the profiler" {
+    same_as_bare 2 truncated.c all
+    # Only the messages that fit count: two in each trial.
+    assert_value $((16 * $(grep -c "^seen: " job.log))) "$(profile)" bytes_received rank=0
+}
+
+@test "a truncated message in MPI_Waitall is as fatal as it is without the profiler" {
+    run launch_bare 2 "$(program "$COUNTING/truncated.c")" fatal
+    run "-$status" launch 2 "$(program "$COUNTING/truncated.c")" fatal
+}
+
 @test "counting goes on after an error handler leaves by longjmp" {
     count 1 errors.c jumping
     expect function <<END

@@ -2,6 +2,7 @@
 #ifndef MPIPROF_CLAUSES_COMPLETION_H
 #define MPIPROF_CLAUSES_COMPLETION_H
 
+#include "pmpi/clauses/early_failure.h"
 #include "pmpi/clauses/posting.h"
 
 /* The call is booked with its main request: the largest receive, or else the first request. */
@@ -98,21 +99,32 @@ INLINE MPI_Status *statuses_or_own(Call *call, int count, MPI_Status *statuses) 
     return statuses;
 }
 
+INLINE MPI_Status *statuses_for_all(Call *call, int count, const MPI_Request *handles,
+                                    MPI_Status *statuses) {
+    MPI_Status *given = statuses_or_own(call, count, statuses);
+    bool is_our_wait = given != statuses && call->kind != KIND_POLL;
+    return is_our_wait && UNLIKELY(failed_early(count, handles, given)) ? statuses : given;
+}
+
 #define before_completes(call, handle, status)                                                     \
     (save_requests(call, 1, handle), NEED_STATUS(call, status))
 #define before_completes_any(call, count, handles, index, status)                                  \
     (save_requests(call, count, handles), NEED_STATUS(call, status))
 #define before_completes_all(call, count, handles, statuses)                                       \
-    (save_requests(call, count, handles), (statuses) = statuses_or_own(call, count, statuses))
+    (save_requests(call, count, handles),                                                          \
+     (statuses) = statuses_for_all(call, count, handles, statuses))
 #define before_completes_some(call, count, handles, done, indices, statuses)                       \
-    before_completes_all(call, count, handles, statuses)
+    (save_requests(call, count, handles), (statuses) = statuses_or_own(call, count, statuses))
 
 /* Books the requests at `indices`, or the first `count` if that is NULL. */
-INLINE void complete_listed(Call *call, int count, const int *indices, const MPI_Status *statuses) {
+INLINE void complete_listed(Call *call, int count, const int *indices, const MPI_Status *statuses,
+                            bool errors_are_set) {
     Completed all = NOTHING_COMPLETED;
     for (int i = 0; i < count; i++)
-        complete(call->own, call->saved[indices ? indices[i] : i], &statuses[i], call->started,
-                 call->only_looks ? KEEP : TAKE_UNLESS_PERSISTENT, &all);
+        complete(call->own, call->saved[indices ? indices[i] : i],
+                 errors_are_set && UNLIKELY(statuses[i].MPI_ERROR != MPI_SUCCESS) ? NULL
+                                                                                  : &statuses[i],
+                 call->started, call->only_looks ? KEEP : TAKE_UNLESS_PERSISTENT, &all);
     call->key.origin = all.origin;
     call->key.comm = all.comm;
     call->key.partner = all.partner;
@@ -142,19 +154,25 @@ INLINE bool may_have_completed(Call *call, int count, const MPI_Request *handles
 
 INLINE void always_completes(Call *call, const MPI_Request *handle, const MPI_Status *status) {
     if (may_have_completed(call, 1, handle, NULL, NULL, NULL))
-        complete_listed(call, 1, NULL, status);
+        complete_listed(call, 1, NULL, status, false);
 }
 
 INLINE void always_completes_all(Call *call, int count, const MPI_Request *handles,
                                  const MPI_Status *statuses) {
-    if (may_have_completed(call, count, handles, NULL, NULL, statuses))
-        complete_listed(call, count, NULL, statuses);
+    /* After failed_early(), the statuses tell of a failure even if the call does not. */
+    if (UNLIKELY(statuses == MPI_STATUSES_IGNORE) && call->saved)
+        complete_failed(call->own, call->started,
+                        &(Failure){call->result == MPI_SUCCESS ? MPI_ERR_IN_STATUS : call->result,
+                                   count, call->saved, handles, NULL, NULL,
+                                   call->own->statuses.memory});
+    else if (may_have_completed(call, count, handles, NULL, NULL, statuses))
+        complete_listed(call, count, NULL, statuses, SUCCESS_HIDES_ERRORS && !call->only_looks);
 }
 
 INLINE void always_completes_any(Call *call, int count, const MPI_Request *handles,
                                  const int *index, const MPI_Status *status) {
     if (may_have_completed(call, count, handles, NULL, NULL, NULL) && *index != MPI_UNDEFINED)
-        complete_listed(call, 1, index, status);
+        complete_listed(call, 1, index, status, false);
 }
 
 INLINE void always_completes_some(Call *call, int count, const MPI_Request *handles,
@@ -163,7 +181,7 @@ INLINE void always_completes_some(Call *call, int count, const MPI_Request *hand
         return;
     call->found_nothing = *done == 0;
     if (*done != MPI_UNDEFINED)
-        complete_listed(call, *done, indices, statuses);
+        complete_listed(call, *done, indices, statuses, false);
 }
 
 #endif
