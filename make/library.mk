@@ -10,9 +10,10 @@ $(BUILD)/obj/%.o: %.S | $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) -I$(BUILD)/gen -MMD -MP -c $< -o $@
 
-$(FRONT): $(FRONT_OBJECTS) $(BASE)
+$(FRONT): $(FRONT_OBJECTS) $(BASE) src/preload/versions.map
 	@mkdir -p $(@D)
-	$(LINK_LIBRARY) -Wl,-z,nodelete $^ -ldl -pthread -o $@
+	$(LINK_LIBRARY) -Wl,-z,nodelete,--version-script=$(filter %.map,$^) \
+		$(filter-out %.map,$^) -ldl -pthread -o $@
 
 all: $(FRONT)
 

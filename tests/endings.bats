@@ -1,40 +1,8 @@
 #!/usr/bin/env bats
 # However a job ends, it ends as it would without us, and leaves a profile.
-# TEST_REPEAT=20 repeats each death.
 
 load helpers
-
-setup() {
-    enter_workdir
-    ulimit -Sc 0
-    # Open MPI otherwise sleeps for a second before each signal that it sends.
-    export OMPI_MCA_odls_base_sigkill_timeout=${TEST_KILL_DELAY:-0}
-}
-
-snapshots() {
-    local found=(*.mpiprof.xml.partial)
-    [[ ${#found[@]} == 1 && -d ${found[0]} ]] || fail "expected snapshots among: $(ls)" || return
-    echo "${found[0]}"
-}
-
-report() { mpiprof report "$1" | tr -s ' \n' ' '; }
-
-# dies CAUSE RANKS PROGRAM...: with the same status as without us, and 10 reductions on each rank.
-dies() {
-    local cause=$1 bare turn
-    run launch_bare "${@:2}"
-    bare=$status
-    [[ $bare != 0 && $bare != 124 ]] || fail "without the preload it ended with $bare"
-    for ((turn = 0; turn < ${TEST_REPEAT:-1}; turn++)); do
-        rm -rf ./*.partial
-        run launch "${@:2}"
-        # Hydra's status depends on which of the ranks it sees end first.
-        [[ $status == "$bare" || ($MPI_KIND != openmpi && $2 -gt 1 && $status != 124) ]] ||
-            fail "status $status, not $bare: $output"
-        assert_value $((10 * $2)) "$(snapshots)" calls function=MPI_Allreduce
-        assert_contains "$(report "$(snapshots)")" "$cause"
-    done
-}
+load endings
 
 shows() { [[ $(value "$(snapshots)" calls "function=$2") -ge $1 ]] 2>/dev/null; }
 
@@ -89,9 +57,51 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
 
 @test "the program's handler runs, whether installed before MPI_Init or after" {
     needs_mpi openmpi
-    for when in early late; do
-        dies SIGSEGV 1 "$(program ends)" $when-handler
+    for handler in early-handler leaving-handler; do
+        dies SIGSEGV 1 "$(program ends)" segv $handler
         assert_contains "$output" "own handler ran"
+    done
+}
+
+@test "a signal is the cause, however its handler ends the run" {
+    dies SIGSEGV 1 "$(program ends)" segv aborting-handler
+    dies SIGABRT 1 "$(program ends)" abort returning-handler
+}
+
+@test "a crash in the handler of a crash" {
+    needs_mpi openmpi
+    OMPI_MCA_odls_base_sigkill_timeout=1 dies "in its handler for SIGSEGV" 2 "$(program ends)" segv crashing-handler
+}
+
+@test "a handler that would have had no stack does not run" {
+    ulimit -s 4096
+    dies SIGSEGV 1 "$(program ends)" overflow leaving-handler
+    assert_lacks "$output" "own handler ran"
+}
+
+@test "a signal that comes in sigsuspend still ends the run" {
+    dies SIGTERM 1 "$(program ends)" sigsuspend
+}
+
+@test "threads that die together" { threads_die_together; }
+
+@test "a signal that was survived is not the cause of a later end" {
+    dies "aborted with code 42" 1 "$(program ends)" MPI_Abort 42 survived-signals
+    assert_contains "$output" "mpiprof: rank 0 aborted with code 42"
+    dies "exited with status 9" 1 "$(program ends)" _exit 9 survived-signals
+}
+
+@test "a job that has survived signals or an MPI error is still running" {
+    for trouble in survived-signals survived-error; do
+        launch_background 2 "$(program ends)" until-go $trouble
+        eventually test -e ready
+        seen=$(mpiprof status "$(snapshots)" && report "$(snapshots)")
+        touch go
+        wait $!
+        assert_contains "$seen" "still running"
+        assert_lacks "$seen" SIG
+        assert_lacks "$seen" abort
+        rm go ready
     done
 }
 

@@ -35,6 +35,28 @@ same_with_preload() {
     assert_contains "$output" "MPI_Comm_rank 1 0"
 }
 
+@test "the functions for signals behave as without us" {
+    bare=$(launch_bare 1 "$(program signal_calls)")
+    assert_contains "$bare" "signal after siginterrupt: own"
+    assert_equal "$(MPIPROF_BANNER=none launch 1 "$(program signal_calls)")" "$bare"
+}
+
+@test "a later preload gets the calls of the functions that we stand in for" {
+    later=$(program later_preload)
+    bare=$(launch_bare 1 env LD_PRELOAD="$later" "$(program signal_calls)")
+    assert_contains "$bare" "dlsym 1"
+    assert_contains "$bare" "later preload saw 5 and 2"
+    assert_equal "$(launch_bare 1 env LD_PRELOAD="$PRELOAD:$later" "$(program signal_calls)")" "$bare"
+    assert_value 1 "$(profile)" calls function=MPI_Init
+}
+
+@test "a library keeps its variable named sigset" {
+    cc -shared -fPIC -xc - -o libown.so <<<'int sigset; int set(void) { return sigset = 7; }'
+    cc -xc - -L. -lown -Wl,-rpath,"$PWD" <<<'int set(void); int main(void) { return set(); }'
+    same_with_preload ./a.out
+    assert_equal "$status" 7
+}
+
 @test "a stub MPI gets its calls, with all their arguments" {
     cc -DLIBRARY -shared -fPIC "$TESTS/programs/stub_mpi.c" -o libstub.so
     cc "$TESTS/programs/stub_mpi.c" -o serial -L. -lstub -Wl,-rpath,"$PWD"

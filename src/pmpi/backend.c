@@ -4,7 +4,7 @@
 #include "record/regions/adopt.h"
 #include "record/regions/api.h"
 #include "record/run/ending.h"
-#include "record/run/signals.h"
+#include "record/run/handlers.h"
 #include "record/stacks/modules.h"
 #include "record/stacks/unwinder.h"
 
@@ -30,8 +30,9 @@ static void *const wrappers[FUNCTION_COUNT] = {MPI_FUNCTIONS(AS_WRAPPER)};
 EXPORT BackendOpen mpiprof_open_backend;
 
 const Backend *mpiprof_open_backend(const Front *given) {
-    static const Backend backend = {wrappers,   signals_sigaction, adopt,        api_mark,
-                                    mpi_failed, library_closed,    world_exiting};
+    static const Backend backend = {
+        wrappers, signal_call_begins, signal_call_ends, handler_resets, adopt,
+        api_mark, mpi_failed,         library_closed,   world_exiting};
     streams = given->streams;
     streams_keep();
     return real_open(given) ? &backend : NULL;

@@ -17,7 +17,6 @@ typedef struct {
     void *(*find)(const char *name);
     /* A symbol of the library that holds `address`, or of one that it needs. */
     void *(*find_from)(const void *address, const char *name);
-    int (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
     void *const *real_functions; /* by FunctionId; NULL where the MPI lacks one */
     const char *start_directory;
     Streams *streams;
@@ -25,8 +24,10 @@ typedef struct {
 
 typedef struct {
     void *const *wrappers; /* by FunctionId */
-    /* Stands in for sigaction() and returns true, if the back end is watching this signal. */
-    bool (*sigaction)(int signal, const struct sigaction *action, struct sigaction *old);
+    /* Around each call of sigaction() or its like. */
+    void (*signal_call_begins)(int signal), (*signal_call_ends)(int signal);
+    /* In place of a call that sets the default action, if it returns true. */
+    bool (*signal_reset)(int signal, struct sigaction *old);
     /* The function to call in place of `definition`, which is in a library that we know. */
     void *(*adopt)(HookId hook, void *definition);
     void (*mark)(int action, const char *name, uint64_t amount); /* see include/mpiprof.h */

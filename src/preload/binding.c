@@ -55,7 +55,7 @@ static const Backend *open_backend(const char *family, const char *library) {
         STEP_ASIDE(dlerror());
         return NULL;
     }
-    front = (Front){find, lookup_from, real_sigaction, real_functions, start_directory(), streams};
+    front = (Front){find, lookup_from, real_functions, start_directory(), streams};
     const Backend *opened = open(&front);
     if (!opened)
         STEP_ASIDE(library, " lacks parts of MPI 3");

@@ -6,17 +6,18 @@
 #include <limits.h>
 #include <link.h>
 
-#if defined(__x86_64__)
-#define FIRST_GLIBC "GLIBC_2.2.5"
-#else
-#define FIRST_GLIBC "GLIBC_2.17"
-#endif
-
 Dlsym *real_dlsym(void) {
     static Dlsym *real;
     if (!real)
         real = (Dlsym *)dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC);
     return real;
+}
+
+Dlsym *next_dlsym(void) {
+    static Dlsym *next;
+    if (!next)
+        next = (Dlsym *)real_dlsym()(RTLD_NEXT, "dlsym");
+    return next;
 }
 
 void *lookup_next(const char *name) {

@@ -5,11 +5,28 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#if defined(__x86_64__)
+#define FIRST_GLIBC "GLIBC_2.2.5"
+#else
+#define FIRST_GLIBC "GLIBC_2.17"
+#endif
+
 typedef void *Dlsym(void *handle, const char *name);
-Dlsym *real_dlsym(void);
+Dlsym *real_dlsym(void); /* glibc's, for our own use */
+Dlsym *next_dlsym(void); /* the program's: a later preload may have one too */
 
 /* The next definition in the global scope. */
 void *lookup_next(const char *name);
+
+/* After HIDES(f), NEXT(f) is the function that ours hides. It is looked up at the start, as that is
+ * not safe in a signal handler or after vfork(); or sooner, for another library's constructor. */
+#define HIDES(function)                                                                            \
+    static __typeof__(function) *next_##function;                                                  \
+    __attribute__((constructor)) static void find_##function(void) {                               \
+        next_##function = (__typeof__(function) *)lookup_next(#function);                          \
+    }                                                                                              \
+    _Static_assert(true, "takes the semicolon")
+#define NEXT(function) (next_##function ? next_##function : (find_##function(), next_##function))
 
 /* A handle for a loaded library, of any scope, that defines `name`; or NULL. */
 void *lookup_library(const char *name);

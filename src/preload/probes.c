@@ -120,11 +120,11 @@ void *choose_dlsym(void *handle, const char *name, void *caller) {
     if (finds_hook_wrongly(handle, name, caller))
         return (void *)dlsym_past_us;
     if (!starts_with(name + (name[0] == 'P'), "MPI"))
-        return (void *)real_dlsym();
+        return (void *)next_dlsym();
     KEEP_ERRNO;
     if (handle == RTLD_NEXT && is_tool_that_we_call(name, caller))
         return (void *)dlsym_own_pmpi_entry;
     void *found = real_dlsym()(handle == RTLD_NEXT ? RTLD_DEFAULT : handle, name);
     bool only_ours = (is_entry(found) || handle == RTLD_NEXT) && !lookup_anywhere(name);
-    return only_ours ? (void *)dlsym_past_us : (void *)real_dlsym();
+    return only_ours ? (void *)dlsym_past_us : (void *)next_dlsym();
 }

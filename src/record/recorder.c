@@ -103,6 +103,10 @@ Recorder *recorder_admit(FunctionId function, Entry entry) {
         __atomic_and_fetch(&own->alerts, ~ALERT_CODE_UNLOADED, __ATOMIC_ACQ_REL);
         routes_forget(&own->routes);
     }
+    if (alerts & ALERT_FAULTED) {
+        __atomic_and_fetch(&own->alerts, ~ALERT_FAULTED, __ATOMIC_ACQ_REL);
+        recorders_clear_suspicion();
+    }
     if (alerts & ALERT_CHECK_PATHS && unwinder_is_loaded())
         check_path(own, function, entry);
     return own;
@@ -111,6 +115,11 @@ Recorder *recorder_admit(FunctionId function, Entry entry) {
 void recorders_alert(uint32_t alert) {
     for (Recorder *each = recorders_first(); each; each = each->next)
         __atomic_or_fetch(&each->alerts, alert, __ATOMIC_RELEASE);
+}
+
+void recorders_clear_suspicion(void) {
+    if (__atomic_load_n(&image->state, __ATOMIC_ACQUIRE) == RANK_RUNNING)
+        __atomic_store_n(&image->end_code, 0, __ATOMIC_RELAXED);
 }
 
 void recorders_pause(bool wanted) {

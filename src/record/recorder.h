@@ -41,6 +41,7 @@ enum {
     ALERT_CODE_UNLOADED = 1,
     ALERT_CHECK_PATHS = 2,
     ALERT_STOPPED = 4,
+    ALERT_FAULTED = 256, /* the program's handler for a fault has not returned */
 };
 
 /* Set in a cell key's region while recording is paused. No Ref has this bit. */
@@ -85,6 +86,9 @@ void recorders_stop(void);
 void recorders_disown(void); /* in a forked child, which shares the image and must not touch it */
 void recorders_alert(uint32_t alert);
 void recorders_pause(bool paused);
+
+/* The rank has outlived the fault that its image names. Safe in a signal handler. */
+void recorders_clear_suspicion(void);
 
 /* The list of all recorders only grows, so it can be walked without a lock. */
 Recorder *recorders_first(void);

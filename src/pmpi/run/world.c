@@ -166,8 +166,8 @@ int wrap_MPI_Finalize(void) {
 int wrap_MPI_Abort(MPI_Comm comm, int code) {
     Call call;
     /* From a signal handler it is not safe to learn a call path. */
-    bool recorded = run_is_active() && image->state == RANK_RUNNING &&
-                    CALL_BEGIN(&call, FUNCTION_MPI_Abort, KIND_MANAGE);
+    bool recorded =
+        run_is_active() && !ending_is_near() && CALL_BEGIN(&call, FUNCTION_MPI_Abort, KIND_MANAGE);
     if (recorded)
         call_start(&call);
     ending_now(RANK_ABORTED, code);

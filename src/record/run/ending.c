@@ -4,38 +4,49 @@
 #include "base/log.h"
 #include "record/job/directory.h"
 #include "record/job/snapshot.h"
-#include "record/run/signals.h"
+#include "record/recorder.h"
+#include "record/run/handlers.h"
 #include "record/run/usage.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define SURVIVED_AFTER_NS (3 * NS_PER_SECOND)
+#define SAVING_TAKES_AT_MOST_NS (10 * NS_PER_SECOND)
+#define DYING_TAKES_AT_MOST_NS NS_PER_SECOND
 
-static pid_t armed_process;
-static bool certain;
-static uint64_t doubtful_since_ns;
+typedef struct {
+    RankState state;
+    int code;
+} End;
 
-void ending_arm(void) {
-    armed_process = getpid();
-    signals_watch();
+static pid_t armed_process, ending_thread;
+static uint64_t saved_at_ns, doubtful_since_ns;
+
+/* getpid() in older glibc gives the parent's id after clone(). */
+bool ending_is_armed(void) { return armed_process && armed_process == syscall(SYS_getpid); }
+
+static bool is_certain(void) { return __atomic_load_n(&ending_thread, __ATOMIC_ACQUIRE); }
+
+/* A thread that went on would cut the snapshot short, or give the process another status. */
+static void let_first_thread_end_process(void) {
+    if (!is_certain() || ending_thread == syscall(SYS_gettid))
+        return;
+    KEEP_ERRNO;
+    uint64_t deadline = monotonic_ns() + SAVING_TAKES_AT_MOST_NS;
+    for (; monotonic_ns() < deadline; sleep_ns(NS_PER_MS)) {
+        uint64_t saved_at = __atomic_load_n(&saved_at_ns, __ATOMIC_ACQUIRE);
+        deadline = saved_at ? saved_at + DYING_TAKES_AT_MOST_NS : deadline;
+    }
 }
 
-void ending_disarm(void) {
-    if (armed_process)
-        signals_restore();
-    armed_process = 0;
-}
-
-bool ending_is_armed(void) { return armed_process && armed_process == getpid(); }
-
-static bool record_end(RankState state, int code) {
-    if (__atomic_load_n(&image->state, __ATOMIC_ACQUIRE) != RANK_RUNNING)
-        return false;
+static void record_end(End end) {
     usage_update();
-    image->end_code = code;
-    __atomic_store_n(&image->state, state, __ATOMIC_RELEASE);
-    return true;
+    image->end_code = end.code;
+    __atomic_store_n(&image->state, end.state, __ATOMIC_RELEASE);
 }
+
+static RankState state_now(void) { return __atomic_load_n(&image->state, __ATOMIC_ACQUIRE); }
 
 static void announce(void) {
     char event[160];
@@ -53,45 +64,124 @@ static void announce(void) {
     snapshot_announce(sentence, "report");
 }
 
-void ending_now(RankState state, int code) {
-    if (!ending_is_armed() || __atomic_exchange_n(&certain, true, __ATOMIC_ACQ_REL))
+/* MPICH leaves by exit() after a fatal error, which is then the cause. */
+static void save_end(void *given) {
+    const End *end = given;
+    pid_t none = 0;
+    if (!__atomic_compare_exchange_n(&ending_thread, &none, (pid_t)syscall(SYS_gettid), false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return;
-    KEEP_ERRNO;
-    record_end(state, code);
+    if (state_now() == RANK_RUNNING || (state_now() == RANK_ABORTED && end->state != RANK_EXITED))
+        record_end(*end);
     if (snapshot_now() && output_first_to(&node->said_ending, "ended"))
         announce();
     unlink(node->signpost);
+    __atomic_store_n(&saved_at_ns, monotonic_ns(), __ATOMIC_RELEASE);
 }
 
+/* However a handler ends the process, its signal is the cause. */
+static void end_with(End end, const ucontext_t *interrupted) {
+    if (!ending_is_armed())
+        return;
+    int signal = signal_being_handled(interrupted);
+    if (!is_certain())
+        run_undisturbed(save_end, signal ? &(End){RANK_SIGNALLED, signal} : &end);
+    let_first_thread_end_process();
+}
+
+void ending_now(RankState state, int code) { end_with((End){state, code}, NULL); }
+
+bool ending_is_near(void) { return state_now() != RANK_RUNNING || signal_being_handled(NULL); }
+
 /* Some programs take thousands of faults or errors a second on purpose. */
-static bool may_spend_snapshot(uint64_t now) {
+static bool may_spend_snapshot(void) {
     enum { BURST = 8 };
+    uint64_t now = monotonic_ns();
     static uint64_t paid_until_ns;
-    if (paid_until_ns > now + BURST * SURVIVED_AFTER_NS)
+    uint64_t paid = __atomic_load_n(&paid_until_ns, __ATOMIC_RELAXED);
+    if (paid > now + BURST * SURVIVED_AFTER_NS)
         return false;
-    paid_until_ns = (paid_until_ns > now ? paid_until_ns : now) + SURVIVED_AFTER_NS;
+    __atomic_store_n(&paid_until_ns, (paid > now ? paid : now) + SURVIVED_AFTER_NS,
+                     __ATOMIC_RELAXED);
     return true;
 }
 
-void ending_may_come(RankState state, int code) {
-    uint64_t now = monotonic_ns();
-    if (!armed_process || !may_spend_snapshot(now) || !ending_is_armed())
-        return;
-    KEEP_ERRNO;
-    doubtful_since_ns = now;
-    if (record_end(state, code))
-        snapshot_now();
+static void save_figures(void *unused) {
+    (void)unused;
+    snapshot_now();
 }
 
+/* A second fault in the handler kills the process unseen, and the node's other ranks then find this
+ * mark. It goes when the handler returns, or the thread calls MPI, or time passes. */
+static void suspect(int fault) {
+    if (state_now() != RANK_RUNNING)
+        return;
+    __atomic_store_n(&doubtful_since_ns, monotonic_ns(), __ATOMIC_RELEASE);
+    image->end_code = fault;
+    __atomic_or_fetch(&recorder->alerts, ALERT_FAULTED, __ATOMIC_RELAXED);
+}
+
+/* The program may survive a signal that it handles, so only the figures are saved beforehand. */
+static void on_signal(int signal, siginfo_t *info, void *context) {
+    Action action = signal_take_action(signal);
+    if (action.disposition == SIG_DFL || !handler_has_room(signal, action, context)) {
+        end_with((End){RANK_SIGNALLED, signal}, context);
+        signal_die_on_return(signal, info, context);
+        return;
+    }
+    bool in_doubt = ending_is_armed() && !is_certain();
+    if (in_doubt && may_spend_snapshot())
+        run_undisturbed(save_figures, NULL);
+    if (in_doubt && signal_is_fault(signal))
+        suspect(signal);
+    handler_run(signal, action, info, context);
+    if (in_doubt && !is_certain())
+        recorders_clear_suspicion();
+    if (raised_by_abort(signal, info, context))
+        end_with((End){RANK_SIGNALLED, signal}, context);
+}
+
+void ending_arm(void) {
+    armed_process = (pid_t)syscall(SYS_getpid);
+    provide_spare_stack();
+    signals_watch(on_signal);
+}
+
+void ending_disarm(void) {
+    if (ending_is_armed())
+        let_first_thread_end_process();
+    if (armed_process)
+        signals_restore();
+    armed_process = 0;
+}
+
+void ending_may_come(RankState state, int code) {
+    if (!ending_is_armed() || is_certain() || state_now() != RANK_RUNNING || !may_spend_snapshot())
+        return;
+    KEEP_ERRNO;
+    __atomic_store_n(&doubtful_since_ns, monotonic_ns(), __ATOMIC_RELEASE);
+    record_end((End){state, code});
+    run_undisturbed(save_figures, NULL);
+}
+
+/* The snapshot that tells of the end is written again. */
 void ending_averted(void) {
-    uint32_t state = __atomic_load_n(&image->state, __ATOMIC_ACQUIRE);
-    if (state != RANK_RUNNING && state != RANK_FINALIZED && ending_is_armed() &&
-        !__atomic_load_n(&certain, __ATOMIC_ACQUIRE))
-        __atomic_compare_exchange_n(&image->state, &state, RANK_RUNNING, false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_RELAXED);
+    uint32_t state = state_now();
+    if (state == RANK_RUNNING || state == RANK_FINALIZED || !ending_is_armed())
+        return;
+    if (is_certain()) {
+        let_first_thread_end_process();
+    } else if (__atomic_compare_exchange_n(&image->state, &state, RANK_RUNNING, false,
+                                           __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) {
+        recorders_clear_suspicion();
+        run_undisturbed(save_figures, NULL);
+    }
 }
 
 void ending_review(void) {
-    if (monotonic_ns() > doubtful_since_ns + SURVIVED_AFTER_NS)
-        ending_averted();
+    uint64_t since = __atomic_load_n(&doubtful_since_ns, __ATOMIC_ACQUIRE);
+    if (!since || is_certain() || monotonic_ns() < since + SURVIVED_AFTER_NS)
+        return;
+    ending_averted();
+    recorders_clear_suspicion();
 }

@@ -1,14 +1,49 @@
-/* Sees fatal signals first, while the program, its runtime and MPI keep their handlers. The front
- * library sends their sigaction() calls here, so it makes no difference who came first. */
+/* Puts a handler of ours in front of the signals that can end a run. The program, its runtime and
+ * MPI keep their own, whether they come before us or after. All of it is safe in a handler. */
 #ifndef MPIPROF_SIGNALS_H
 #define MPIPROF_SIGNALS_H
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-void signals_watch(void);
+typedef void Handler(int signal, siginfo_t *info, void *context);
+
+/* As the kernel has it, which is all that the program can read back. */
+typedef struct {
+    union {
+        Handler *handler;
+        sighandler_t disposition;
+    };
+    unsigned long flags;
+    void (*restorer)(void);
+    uint64_t mask;
+} Action;
+
+void signals_watch(Handler *ours);
 void signals_restore(void);
-bool signals_sigaction(int signal, const struct sigaction *action, struct sigaction *old);
+
+/* Between these two the kernel holds the program's own action, so sigaction() and its like need no
+ * imitating: the real ones run. */
+void signal_call_begins(int signal);
+void signal_call_ends(int signal);
+
+/* Gives the signal its default action, with ours in front all the while. False if ours is not. */
+bool signal_reset(int signal, struct sigaction *old);
+
+/* The program's action for a signal that has just come. One that serves once is reset. */
+Action signal_take_action(int signal);
+
+/* Has the signal come again, to no handler, when ours returns. */
+void signal_die_on_return(int signal, siginfo_t *info, ucontext_t *context);
+
 const char *signal_name(int signal);
+
+/* Whether the processor raises it, for an instruction that cannot go on. */
+bool signal_is_fault(int signal);
+
+/* Blocks every signal, glibc's own too, and returns the mask for signals_unblock(). */
+uint64_t signals_block(void);
+void signals_unblock(uint64_t mask);
 
 #endif

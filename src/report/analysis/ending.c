@@ -123,6 +123,11 @@ static const Rank *first_to_fall_silent(const Profile *profile, const RankSet *r
 static const char *describe_stale(const Survey *survey, const Rank *first) {
     Profile *profile = survey->profile;
     const RankSet *stale = &survey->in_state[RANK_STALE];
+    Signal fault = find_signal(first->end_code);
+    if (fault.name && fault.is_fault)
+        return profile_format(profile, "Rank %s died in its handler for %s%s %s. Stale: %s.",
+                              who(profile, first), fault.name, fault.meaning,
+                              when(survey, rank_last_seen(first)), ranks_label(profile, stale));
     return profile_format(profile,
                           "Rank %s stopped without a word, as after SIGKILL for memory or the loss "
                           "of its node; it was last seen %s, using %s. Stale: %s.",
