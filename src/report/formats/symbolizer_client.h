@@ -3,7 +3,7 @@
 #ifndef MPIPROF_SYMBOLIZER_CLIENT_H
 #define MPIPROF_SYMBOLIZER_CLIENT_H
 
-#include "report/formats/symbolizer/symbolizer.h"
+#include "report/formats/symbolizer/request.h"
 
 typedef enum { ALL_ANSWERED, NEVER_STARTED, CRASHED, TIMED_OUT } SymbolizerEnd;
 

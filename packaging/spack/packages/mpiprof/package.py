@@ -1,6 +1,8 @@
+# Since 1.0, MakefilePackage is not in spack.package: Spack adds that import as it loads this file.
+# flake8: noqa: F403, F405
 import os
 
-from spack.package import MakefilePackage, depends_on, version
+from spack.package import *
 
 
 class Mpiprof(MakefilePackage):
@@ -12,13 +14,15 @@ class Mpiprof(MakefilePackage):
 
     version("0.1.0")
 
+    depends_on("c", type="build")
+    depends_on("cxx", type="build")  # for the demangler in its library
     depends_on("pkgconfig", type="build")
     depends_on("python@3.6:", type="build")
     depends_on("mpi")
     depends_on("elfutils")
     depends_on("expat")
     depends_on("libunwind")
-    depends_on("zlib")
+    depends_on("zlib-api")
 
     @property
     def build_targets(self):

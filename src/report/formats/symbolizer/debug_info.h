@@ -3,7 +3,7 @@
 #define MPIPROF_DEBUG_INFO_H
 
 #include "base/containers.h"
-#include "report/formats/symbolizer/symbolizer.h"
+#include "report/formats/symbolizer/request.h"
 
 #include <elfutils/libdw.h>
 

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_SYMBOLIZER_FILES_H
 #define MPIPROF_SYMBOLIZER_FILES_H
 
-#include "report/formats/symbolizer/symbolizer.h"
+#include "report/formats/symbolizer/request.h"
 
 #include <libelf.h>
 
