@@ -4,8 +4,8 @@
 
 #include "report/model/profile.h"
 
-/* Runs `work` in the C locale, with no floating-point traps and no signals from failed writes,
- * and leaves the program's state as it was. */
+/* Runs `work` on a stack of our own, in the C locale, with no floating-point traps and no signals
+ * from failed writes, and leaves the program's state as it was. */
 void with_neutral_state(void (*work)(void));
 
 /* Removes the snapshots once the XML is written. */
