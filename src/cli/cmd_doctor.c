@@ -1,4 +1,5 @@
 /* mpiprof doctor: whether a job would be profiled, found out before it is queued. */
+#include "base/libraries.h"
 #include "base/clock.h"
 #include "base/settings.h"
 #include "base/text.h"
@@ -177,7 +178,7 @@ static void check_installation(void) {
     SymbolizerRun trial = symbolizer_ask(NULL, 0, NULL);
     if (trial.end == NEVER_STARTED)
         state(LESS_DETAIL, "sites", "as addresses: %s", trial.reason);
-    if (dlopen("libunwind.so.8", RTLD_LAZY | RTLD_LOCAL))
+    if (dlopen(LIBUNWIND_NAME, RTLD_LAZY | RTLD_LOCAL))
         state(FINE, "call paths", "through libunwind");
     else
         state(LESS_DETAIL, "call paths", "%s", dlerror());

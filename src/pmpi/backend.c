@@ -5,14 +5,12 @@
 #include "record/regions/api.h"
 #include "record/run/ending.h"
 #include "record/run/handlers.h"
-#include "record/stacks/modules.h"
-#include "record/stacks/unwinder.h"
+#include "record/stacks/stacks.h"
 
 /* Other code may next be loaded at the same addresses. */
 static void library_closed(void) {
     KEEP_ERRNO;
-    if (recorders_first() && modules_drop_unloaded()) {
-        unwinder_forget_code();
+    if (recorders_first() && stacks_drop_unloaded()) {
         recorders_alert(ALERT_CODE_UNLOADED);
     }
 }

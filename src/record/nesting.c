@@ -1,6 +1,7 @@
 #include "record/nesting.h"
 
 #include "record/cells.h"
+#include "record/stacks/paths.h"
 #include "record/stacks/walk.h"
 
 static bool jumps_expected;
@@ -9,12 +10,13 @@ void nesting_expect_jumps(void) { __atomic_store_n(&jumps_expected, true, __ATOM
 
 /* A frame that is gone can leave its return address behind, in memory that nothing has written. */
 static COLD bool walk_skips_open_call(Recorder *own, Entry entry) {
-    KEEP_ERRNO;
-    Walk walk;
-    walk_stack(&walk, &own->routes.layouts, entry);
-    for (size_t i = 0; i < walk.step_count; i++)
-        if (walk.kinds[i] == STEP_RETURN && walk.steps[i].slot >= own->open_call + 1)
-            return walk.steps[i].slot != own->open_call + 1;
+    Walk *walk = own->routes.walk;
+    uintptr_t open_slot = (uintptr_t)(own->open_call + 1);
+    walk_from_entry(walk, entry);
+    /* Beyond a signal frame may lie another stack. */
+    for (size_t i = 0; i < walk->count && walk->frames[i].span->kind != SPAN_SIGNAL; i++)
+        if (walk->frames[i].return_slot >= open_slot)
+            return walk->frames[i].return_slot != open_slot;
     return false;
 }
 

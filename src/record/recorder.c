@@ -4,7 +4,8 @@
 #include "base/settings.h"
 #include "record/nesting.h"
 #include "record/regions/regions.h"
-#include "record/stacks/walk.h"
+#include "record/stacks/check.h"
+#include "record/stacks/unwinder.h"
 #include "record/trace.h"
 
 #include <pthread.h>
@@ -36,22 +37,25 @@ static void release(void *ended) {
     __atomic_store_n(&own->thread.ended, true, __ATOMIC_RELEASE);
 }
 
+/* It is filled in where it lies, being too large for a small stack. */
 static Recorder *add_recorder(void) {
-    Recorder head = {.thread.handle_bytes = handle_bytes,
-                     .alerts = setting_number(SETTING_CHECK_PATHS) ? ALERT_CHECK_PATHS : 0,
-                     .paused = paused,
-                     .notable = ticks_in(NOTABLE_NS),
-                     .cells = EMPTY_TABLE,
-                     .next = recorders};
-    for (size_t i = 0; i < LENGTH(head.comms); i++)
-        head.comms[i].handle = NO_HANDLE;
-    Recorder *added = routes_open(&head.routes)
-                          ? store_add(RECORD_THREAD, &head, sizeof head, sizeof head, ESSENTIAL)
-                          : NULL;
+    Routes routes;
+    Recorder *added = routes_open(&routes) ? store_add(RECORD_THREAD, &(Record){0}, sizeof(Record),
+                                                       sizeof *added, ESSENTIAL)
+                                           : NULL;
     if (!added) {
         NOTE_ONCE("Memory ran out, and the calls of some threads are missing.");
         return NULL;
     }
+    added->thread.handle_bytes = handle_bytes;
+    added->alerts = setting_number(SETTING_CHECK_PATHS) ? ALERT_CHECK_PATHS : 0;
+    added->paused = paused;
+    added->notable = ticks_in(NOTABLE_NS);
+    added->routes = routes;
+    added->cells = (Table)EMPTY_TABLE;
+    added->next = recorders;
+    for (size_t i = 0; i < LENGTH(added->comms); i++)
+        added->comms[i].handle = NO_HANDLE;
     added->last_cell = added->discarded.next = &added->discarded;
     trace_open(added);
     __atomic_store_n(&recorders, added, __ATOMIC_RELEASE);
@@ -89,7 +93,7 @@ static void check_path(Recorder *own, FunctionId function, Entry entry) {
     KEEP_ERRNO;
     Route *before = own->routes.last;
     own->paths_checked++;
-    if (!walk_confirms(routes_find(&own->routes, function, entry, &(Ticks){0})->path, entry))
+    if (!libunwind_confirms(routes_find(&own->routes, function, entry, &(Ticks){0})->path, entry))
         own->paths_differing++;
     own->routes.last = before;
 }

@@ -1,24 +1,24 @@
 #include "record/store.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 ImageHeader *image;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t cap, charged;
+static size_t reserved; /* runs ahead of image->used while records are being written */
 
 void store_open(void *memory, size_t bytes) {
     image = memory;
-    image->used = charged = sizeof *image;
+    image->used = reserved = charged = sizeof *image;
     cap = bytes;
     store_add(RECORD_LAYOUT, &THIS_IMAGE_LAYOUT, sizeof(ImageLayout), sizeof(ImageLayout),
               ESSENTIAL);
 }
 
 static bool charge(size_t bytes, Need need) {
-    size_t limit = need == ESSENTIAL ? cap + STORE_RESERVE : cap;
+    size_t limit = need == ESSENTIAL ? cap + STORE_RESERVE : need == DETAIL ? cap : cap / 2;
     if (__atomic_load_n(&charged, __ATOMIC_RELAXED) + bytes > limit)
         return false;
     if (__atomic_add_fetch(&charged, bytes, __ATOMIC_RELAXED) <= limit)
@@ -27,19 +27,33 @@ static bool charge(size_t bytes, Need need) {
     return false;
 }
 
+/* Snapshots must see only whole records. A writer that is held up, perhaps by the signal handler
+ * that is now writing the next record, publishes that one too when it has finished. */
+static void publish_whole_records(void) {
+    uint64_t used = __atomic_load_n(&image->used, __ATOMIC_SEQ_CST);
+    while (used < __atomic_load_n(&reserved, __ATOMIC_SEQ_CST)) {
+        uint32_t bytes =
+            __atomic_load_n(&((Record *)record_at((Ref)used))->bytes, __ATOMIC_SEQ_CST);
+        if (!bytes)
+            return;
+        if (__atomic_compare_exchange_n(&image->used, &used, used + bytes, false, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_SEQ_CST))
+            used += bytes;
+    }
+}
+
 static void *append(RecordType type, const void *head, size_t head_bytes, const char *text,
                     size_t bytes, Need need) {
     bytes = (bytes + IMAGE_ALIGNMENT - 1) & ~(size_t)(IMAGE_ALIGNMENT - 1);
     if (!charge(bytes, need))
         return NULL;
-    pthread_mutex_lock(&lock);
-    char *record = record_at((Ref)image->used);
-    memcpy(record, head, head_bytes);
-    memcpy(record + head_bytes, text, strlen(text));
-    *(Record *)record = (Record){type, (uint32_t)bytes};
-    /* Snapshots take no lock, and must see only whole records. */
-    __atomic_store_n(&image->used, image->used + bytes, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&lock);
+    Record *record = record_at((Ref)__atomic_fetch_add(&reserved, bytes, __ATOMIC_SEQ_CST));
+    record->type = type;
+    memcpy(record + 1, (const Record *)head + 1, head_bytes - sizeof *record);
+    if (*text)
+        memcpy((char *)record + head_bytes, text, strlen(text) + 1);
+    __atomic_store_n(&record->bytes, (uint32_t)bytes, __ATOMIC_SEQ_CST);
+    publish_whole_records();
     return record;
 }
 
@@ -65,6 +79,32 @@ void *store_allocate(size_t bytes) {
     if (!memory)
         __atomic_sub_fetch(&charged, bytes, __ATOMIC_RELAXED);
     return memory;
+}
+
+static void *map_memory(size_t bytes) {
+    KEEP_ERRNO;
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *store_allocate_lasting(size_t bytes, Need need) {
+    enum { LINE_BYTES = 64, BLOCK_BYTES = 128 << 10 };
+    static size_t *block; /* starts with how much of it is taken */
+    bytes = (bytes + LINE_BYTES - 1) & -(size_t)LINE_BYTES;
+    if (!charge(bytes, need))
+        return NULL;
+    if (bytes > BLOCK_BYTES / 4)
+        return map_memory(bytes);
+    size_t *current = __atomic_load_n(&block, __ATOMIC_ACQUIRE);
+    size_t taken = current ? __atomic_fetch_add(current, bytes, __ATOMIC_RELAXED) : BLOCK_BYTES;
+    if (taken + bytes <= BLOCK_BYTES)
+        return (char *)current + taken;
+    /* If two threads come here at once, one block is left with pages that were never touched. */
+    if (!(current = map_memory(BLOCK_BYTES)))
+        return NULL;
+    *current = LINE_BYTES + bytes;
+    __atomic_store_n(&block, current, __ATOMIC_RELEASE);
+    return (char *)current + LINE_BYTES;
 }
 
 void store_release(void *memory, size_t bytes) {

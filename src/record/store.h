@@ -8,7 +8,11 @@
 /* Room past the cap for what keeps totals exact: threads, function names, overflow cells. */
 #define STORE_RESERVE ((size_t)8 << 20)
 
-typedef enum { DETAIL, ESSENTIAL } Need;
+typedef enum {
+    SPARE, /* gets half the cap, so that days of samples leave room for the detail of MPI calls */
+    DETAIL,
+    ESSENTIAL
+} Need;
 
 extern HIDDEN ImageHeader *image;
 
@@ -16,7 +20,7 @@ extern HIDDEN ImageHeader *image;
 void store_open(void *memory, size_t cap);
 
 /* Appends a record: a copy of `head`, which starts with a Record, then zeros up to `bytes`.
- * Returns NULL if there is no room. */
+ * Returns NULL if there is no room. It takes no lock, and is safe in a signal handler. */
 void *store_add(RecordType type, const void *head, size_t head_bytes, size_t bytes, Need need);
 
 /* Appends a record that ends in text, which starts at `text_offset`. */
@@ -35,6 +39,9 @@ void store_fact(FactKind kind, const char *text);
 /* Zeroed private memory that counts against the cap; NULL past it. */
 void *store_allocate(size_t bytes);
 void store_release(void *memory, size_t bytes);
+
+/* The same, but never released, and safe in a signal handler. */
+void *store_allocate_lasting(size_t bytes, Need need);
 
 INLINE Ref ref_of(const void *record) {
     return record ? (Ref)((const char *)record - (const char *)image) : 0;

@@ -14,7 +14,7 @@
 #include "record/run/facts.h"
 #include "record/run/usage.h"
 #include "record/run/watcher.h"
-#include "record/stacks/unwinder.h"
+#include "record/stacks/stacks.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -57,7 +57,7 @@ static bool open_image(void) {
 }
 
 static void load_unwinder(void) {
-    const char *trouble = unwinder_load();
+    const char *trouble = stacks_open();
     char sentence[512];
     if (trouble) {
         JOIN(sentence, "Call paths have only their last frame, without libunwind: ", trouble);

@@ -1,143 +1,186 @@
 #include "record/stacks/modules.h"
 
+#include "base/containers.h"
+#include "base/descriptor.h"
+#include "base/libraries.h"
+#include "record/store.h"
+
+#include <fcntl.h>
 #include <limits.h>
-#include <link.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-typedef struct Module {
-    struct Module *next;
-    uintptr_t bias, start, end; /* an empty range while it is not loaded */
-    const ImageModule *record;
-} Module;
+static LoadedModule *modules;
+static const struct link_map *last_permanent;
+static const LoadedModule no_module = {.loaded = true};
 
-typedef struct {
-    uintptr_t address;
-    Module module;
-    char path[PATH_MAX], build_id[IMAGE_NAME_BYTES];
-} Search;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Module *modules;
-
-static void read_build_id(const char *notes, size_t bytes, size_t alignment, char *hex) {
-    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= bytes;) {
-        const ElfW(Nhdr) *note = (const void *)(notes + at);
-        size_t body = (at + sizeof *note + note->n_namesz + alignment - 1) & -alignment;
-        at = (body + note->n_descsz + alignment - 1) & -alignment;
-        if (at > bytes || note->n_type != NT_GNU_BUILD_ID || note->n_namesz != sizeof "GNU" ||
-            2 * note->n_descsz >= IMAGE_NAME_BYTES)
-            continue;
-        for (size_t i = 0; i < note->n_descsz; i++)
-            snprintf(hex + 2 * i, 3, "%02x", (unsigned char)notes[body + i]);
+static LoadedModule *keep(const LoadedModule *module) {
+    LoadedModule *kept = store_allocate_lasting(sizeof *kept, ESSENTIAL);
+    if (kept) {
+        *kept = *module;
+        kept->loaded = true;
+        kept->next = modules;
+        modules = kept;
     }
+    return kept;
 }
 
-static int describe_if_holding(struct dl_phdr_info *object, size_t size, void *context) {
-    (void)size;
-    Search *search = context;
-    const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
-    for (const ElfW(Phdr) *segment = first; segment < last; segment++) {
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && search->address - start < segment->p_memsz)
-            search->module = (Module){NULL, object->dlpi_addr, start, start + segment->p_memsz, 0};
+/* The loader lists the program, the preloads, and then the libraries that those need, in the order
+ * of first mention. Its own entry is among them. What follows them came by dlopen(). */
+static const struct link_map *find_last_permanent(void) {
+    const struct link_map *last = _r_debug.r_map;
+    for (const struct link_map *each = last; each; each = each->l_next)
+        if (each->l_addr == _r_debug.r_ldbase)
+            last = each;
+    for (const struct link_map *each = _r_debug.r_map; each != last->l_next; each = each->l_next) {
+        const char *names = object_table(each->l_addr, each->l_ld, DT_STRTAB);
+        for (const ElfW(Dyn) *entry = each->l_ld; names && entry->d_tag != DT_NULL; entry++)
+            if (entry->d_tag == DT_NEEDED && last->l_next &&
+                !strcmp(basename(names + entry->d_un.d_val), basename(last->l_next->l_name)))
+                last = last->l_next;
     }
-    if (!search->module.end)
-        return 0;
-    for (const ElfW(Phdr) *segment = first; segment < last; segment++)
-        if (segment->p_type == PT_NOTE)
-            read_build_id((const char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
-                          segment->p_align == 8 ? 8 : 4, search->build_id);
-    snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
-    return 1;
+    return last;
 }
 
-/* The loader knows the program by no name, and some libraries by a relative one. */
-static void make_path_absolute(Search *search) {
-    FILE *maps = search->path[0] == '/' ? NULL : fopen("/proc/self/maps", "re");
-    if (!maps)
-        return;
-    char line[PATH_MAX + 128];
-    while (fgets(line, sizeof line, maps)) {
-        char *rest, *path = strchr(line, '/');
-        uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
-        if (path && search->address >= start && search->address < end) {
-            snprintf(search->path, sizeof search->path, "%.*s", (int)strcspn(path, "\n"), path);
-            break;
-        }
-    }
-    fclose(maps);
+static int add_permanent(struct dl_phdr_info *object, size_t size, void *unused) {
+    (void)size, (void)unused;
+    if (!last_permanent)
+        last_permanent = find_last_permanent();
+    LoadedModule module = {.bias = object->dlpi_addr,
+                           .permanent = true,
+                           .segment_count = object->dlpi_phnum,
+                           .segments = (uintptr_t)object->dlpi_phdr,
+                           .name = (uintptr_t)object->dlpi_name};
+    Memory memory;
+    memory_trust(&memory, 0, UINTPTR_MAX);
+    if (object_measure(&module, &memory))
+        keep(&module);
+    return module.dynamic == (uintptr_t)last_permanent->l_ld;
 }
 
-static bool describe(Search *search) {
-    if (!dl_iterate_phdr(describe_if_holding, search))
+void modules_open(void) { dl_iterate_phdr(add_permanent, NULL); }
+
+/* A file's first bytes hold the sizes of its parts, and usually its build id. */
+static uint64_t fingerprint_at(uintptr_t header) {
+    char bytes[WINDOW_BYTES];
+    return peek(bytes, header, sizeof bytes) ? hash_bytes(bytes, sizeof bytes) : 0;
+}
+
+/* Libraries also go without a call of dlclose() that we see, as when dlopen() fails. */
+static bool is_still_loaded(LoadedModule *module) {
+    if (module->loaded && !module->permanent && fingerprint_at(module->bias) != module->fingerprint)
+        __atomic_store_n(&module->loaded, false, __ATOMIC_RELAXED);
+    return module->loaded;
+}
+
+/* Other threads may be changing the loader's list, so any pointer in it may be stale. */
+static bool describe_newcomer(uintptr_t address, LoadedModule *module) {
+    enum { MOST_LIBRARIES = 1 << 14 };
+    struct link_map each = {.l_next = (struct link_map *)last_permanent}, nearest = {0};
+    for (int i = 0; i < MOST_LIBRARIES && each.l_next &&
+                    peek(&each, (uintptr_t)each.l_next, sizeof each) == sizeof each;
+         i++)
+        if (i && each.l_addr <= address && each.l_addr > nearest.l_addr)
+            nearest = each;
+    Memory memory = {0};
+    ElfW(Ehdr) header;
+    if (!nearest.l_addr || !memory_read(&memory, &header, nearest.l_addr, sizeof header) ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
         return false;
-    make_path_absolute(search);
+    *module = (LoadedModule){.bias = nearest.l_addr,
+                             .segment_count = header.e_phnum,
+                             .segments = nearest.l_addr + header.e_phoff,
+                             .name = (uintptr_t)nearest.l_name,
+                             .fingerprint = fingerprint_at(nearest.l_addr)};
+    return object_measure(module, &memory) && address >= module->start && address < module->end;
+}
+
+static bool take_mapped_path(const char *line, uintptr_t address, char *path) {
+    char *rest, *name = strchr(line, '/');
+    uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
+    if (!name || address < start || address >= end || strlen(name) >= PATH_MAX)
+        return false;
+    memcpy(path, name, strlen(name) + 1);
     return true;
 }
 
-static bool is_same_file(const Module *module, const Search *search) {
-    return !strcmp(module->record->path, search->path) &&
-           !strcmp(module->record->build_id, search->build_id);
+/* The loader knows the program by no name, and some libraries by a relative one. Plain system
+ * calls, unlike libc's, cannot cancel the thread. */
+static void find_mapped_path(uintptr_t address, char *path) {
+    int maps = clear_of_standard_streams(
+        (int)syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC));
+    if (maps < 0)
+        return;
+    char text[2 * PATH_MAX];
+    bool found = false;
+    long got;
+    for (size_t held = 0;
+         !found && (got = syscall(SYS_read, maps, text + held, sizeof text - held)) > 0;) {
+        char *line = text, *end = text + held + got;
+        for (char *newline; !found && (newline = memchr(line, '\n', (size_t)(end - line)));
+             line = newline + 1) {
+            *newline = '\0';
+            found = take_mapped_path(line, address, path);
+        }
+        held = (size_t)(end - line);
+        memmove(text, line, held);
+    }
+    syscall(SYS_close, maps);
 }
 
-static Module *find_loaded(uintptr_t address) {
-    for (Module *module = modules; module; module = module->next)
-        if (address >= module->start && address < module->end)
-            return module;
-    return NULL;
+static Ref record_for(LoadedModule *module) {
+    ImageModule head = {0};
+    char path[PATH_MAX] = "";
+    Memory memory;
+    object_read_tables(module, &memory);
+    object_build_id(module, &memory, head.build_id, sizeof head.build_id);
+    for (size_t i = 0;
+         i < sizeof path - 1 && memory_read(&memory, &path[i], module->name + i, 1) && path[i];)
+        i++;
+    if (path[0] != '/' && module->start != (uintptr_t)getauxval(AT_SYSINFO_EHDR))
+        find_mapped_path(module->start, path);
+    module->is_mpi = is_mpi_library(path);
+    for (const LoadedModule *each = modules; each; each = each->next) {
+        const ImageModule *record = record_at(each->record);
+        if (each->record && !strcmp(record->path, path) && !strcmp(record->build_id, head.build_id))
+            return each->record;
+    }
+    return ref_of(
+        store_add_text(RECORD_MODULE, &head, offsetof(ImageModule, path), path, ESSENTIAL));
 }
 
-static Module *add(const Search *search) {
-    Module *module = modules;
-    while (module && (module->end || !is_same_file(module, search)))
-        module = module->next;
-    if (!module) {
-        ImageModule head = {0};
-        memcpy(head.build_id, search->build_id, sizeof head.build_id);
-        const ImageModule *record = store_add_text(
-            RECORD_MODULE, &head, offsetof(ImageModule, path), search->path, ESSENTIAL);
-        module = record ? malloc(sizeof *module) : NULL;
-        if (!module)
-            return NULL;
-        *module = (Module){.next = modules, .record = record};
+/* What was learnt of a library holds again if the same build comes back to the same place. */
+static LoadedModule *add_newcomer(LoadedModule *module) {
+    module->record = record_for(module);
+    if (!module->record)
+        return NULL;
+    const ImageModule *record = record_at(module->record);
+    for (LoadedModule *each = modules; each && record->build_id[0]; each = each->next)
+        if (each->record == module->record && each->bias == module->bias) {
+            __atomic_store_n(&each->loaded, true, __ATOMIC_RELAXED);
+            return each;
+        }
+    return keep(module);
+}
+
+const LoadedModule *modules_find(uintptr_t address) {
+    for (LoadedModule **link = &modules, *module; (module = *link); link = &module->next) {
+        if (address < module->start || address >= module->end || !is_still_loaded(module))
+            continue;
+        *link = module->next; /* few of them are ever wanted, so those go to the front */
+        module->next = modules;
         modules = module;
+        return module->record || (module->record = record_for(module)) ? module : NULL;
     }
-    module->bias = search->module.bias;
-    module->start = search->module.start;
-    module->end = search->module.end;
-    return module;
-}
-
-ImageFrame modules_locate(uintptr_t address) {
-    /* A return address can lie just past the end of its module's code. */
-    uintptr_t call = address - 1;
-    pthread_mutex_lock(&lock);
-    Module *module = find_loaded(call);
-    if (!module) {
-        Search search = {.address = call};
-        module = describe(&search) ? add(&search) : NULL;
-    }
-    ImageFrame frame = {.offset = module ? address - module->bias : address,
-                        .module = module ? ref_of(module->record) : 0};
-    pthread_mutex_unlock(&lock);
-    return frame;
+    LoadedModule newcomer;
+    return describe_newcomer(address, &newcomer) ? add_newcomer(&newcomer) : &no_module;
 }
 
 bool modules_drop_unloaded(void) {
     bool dropped = false;
-    pthread_mutex_lock(&lock);
-    for (Module *module = modules; module; module = module->next) {
-        Search search = {.address = module->start};
-        if (module->end &&
-            !(dl_iterate_phdr(describe_if_holding, &search) && search.module.bias == module->bias &&
-              !strcmp(search.build_id, module->record->build_id))) {
-            module->start = module->end = 0;
-            dropped = true;
-        }
-    }
-    pthread_mutex_unlock(&lock);
+    for (LoadedModule *module = modules; module; module = module->next)
+        dropped |= module->loaded && !is_still_loaded(module);
     return dropped;
 }

@@ -1,136 +1,147 @@
 #include "record/stacks/paths.h"
 
-#include "record/table.h"
+#include "record/stacks/walk.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <string.h>
+/* Readers ignore what follows the part of a record that they know. Two threads may add equal
+ * records at once, and readers merge them. */
+typedef struct {
+    ImageStack stack;
+    Ref next;       /* in its bucket */
+    Ref first_path; /* that ends here */
+} StackRecord;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Table stacks = EMPTY_TABLE, paths = EMPTY_TABLE;
+typedef struct {
+    ImagePath path;
+    Ref next; /* with the same stack */
+    uint32_t times_interned;
+    FunctionId function;
+} PathRecord;
+
+enum { BUCKET_BITS = 15 };
+static Ref buckets[1 << BUCKET_BITS];
 static Ref function_records[FUNCTION_COUNT], overflow_paths[FUNCTION_COUNT];
 
-/* The reader ignores what follows a name, so a function's record also carries its id. */
-typedef struct {
-    ImageFunction function;
-    char name[sizeof function_info->name];
-    FunctionId id;
-} FunctionRecord;
+INLINE Ref head_of(const Ref *list) { return __atomic_load_n(list, __ATOMIC_ACQUIRE); }
 
-static Ref function_record(FunctionId id) {
-    if (!function_records[id]) {
-        FunctionRecord record = {
-            {.kind = function_info[id].kind, function_info[id].traits}, "", id};
-        memcpy(record.name, function_name(id), sizeof record.name - 1);
-        function_records[id] =
-            ref_of(store_add(RECORD_FUNCTION, &record, sizeof record, sizeof record, ESSENTIAL));
+/* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes to both */
+static Ref push(Ref *list, const void *record, Ref *its_next) {
+    Ref added = ref_of(record);
+    while (!__atomic_compare_exchange_n(list, its_next, added, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
+    return added;
+}
+
+INLINE Ref *bucket_of(const InternedFrame *frame) {
+    return &buckets[frame->hash >> (32 - BUCKET_BITS)];
+}
+
+INLINE Ref intern_frame(const InternedFrame *walked, Ref caller, bool cut, Need need) {
+    ImageFrame frame = span_frame(walked->span, walked->address);
+    Ref *bucket = bucket_of(walked), head = head_of(bucket);
+    for (Ref each = head; each;) {
+        const StackRecord *known = record_at(each);
+        if (known->stack.frame.offset == frame.offset && known->stack.caller == caller &&
+            known->stack.frame.module == frame.module && known->stack.cut == cut)
+            return each;
+        each = known->next;
     }
-    return function_records[id];
+    StackRecord wanted = {{.frame = frame, caller, FRAME_NATIVE, cut}, head, 0};
+    StackRecord *added = store_add(RECORD_STACK, &wanted, sizeof wanted, sizeof wanted, need);
+    return added ? push(bucket, added, &added->next) : 0;
 }
 
-static Ref overflow_path(FunctionId id) {
-    if (!overflow_paths[id]) {
-        ImagePath path = {.function = function_record(id)};
-        overflow_paths[id] =
-            ref_of(store_add(RECORD_PATH, &path, sizeof path, sizeof path, ESSENTIAL));
+/* One walk mostly has the outer frames of the one before, and those need no search. */
+INLINE size_t count_shared_frames(const Walk *walk) {
+    size_t most = walk->interned_cut == walk->cut ? walk->interned_count : 0, shared = 0;
+    for (size_t i = walk->count; i-- && shared < most; shared++)
+        if (walk->interned[shared].address != walk->frames[i].address ||
+            walk->interned[shared].span != walk->frames[i].span)
+            break;
+    return shared;
+}
+
+/* The hashes do not depend on the table, so its cache misses can overlap. */
+INLINE void hash_frames(Walk *walk, size_t first) {
+    uint64_t hash = first ? walk->interned[first - 1].hash : 0;
+    for (size_t i = first; i < walk->count; i++) {
+        const WalkedFrame *frame = &walk->frames[walk->count - 1 - i];
+        hash = scatter((hash << 32) + frame->address - frame->span->module->bias) >> 32;
+        walk->interned[i] = (InternedFrame){frame->address, frame->span, 0, (uint32_t)hash};
+        __builtin_prefetch(bucket_of(&walk->interned[i]));
     }
-    return overflow_paths[id];
+    for (size_t i = first; i < walk->count; i++)
+        __builtin_prefetch(record_at(head_of(bucket_of(&walk->interned[i]))));
 }
 
-static bool is_same_stack(const void *item, const void *key) {
-    const ImageStack *a = item, *b = key;
-    return a->frame.offset == b->frame.offset && a->frame.module == b->frame.module &&
-           a->caller == b->caller && a->cut == b->cut;
-}
-
-static bool is_same_path(const void *item, const void *key) {
-    const ImagePath *a = item, *b = key;
-    return a->function == b->function && a->stack == b->stack;
-}
-
-/* 0 past the memory cap. */
-static Ref intern(Table *table, uint64_t hash, TableMatch *matches, const Record *wanted) {
-    void *found = table_find(table, hash, matches, wanted);
-    if (!found && table_reserve(table) &&
-        (found = store_add(wanted->type, wanted, wanted->bytes, wanted->bytes, DETAIL)))
-        table_add(table, hash, found);
-    return ref_of(found);
-}
-
-static Ref intern_stack(const Backtrace *backtrace) {
-    Ref caller = 0;
-    for (size_t i = backtrace->path.frame_count; i--;) {
-        ImageStack stack = {{RECORD_STACK, sizeof stack},
-                            backtrace->frames[i],
-                            caller,
-                            FRAME_NATIVE,
-                            !caller && backtrace->path.flags & PATH_CUT};
-        uint64_t hash = scatter(stack.frame.offset + ((uint64_t)caller << 28) + stack.frame.module);
-        if (!(caller = intern(&stacks, hash, is_same_stack, &stack.record)))
+static Ref intern_walk(Walk *walk, Need need) {
+    if (walk->out_of_room)
+        return 0;
+    size_t depth = count_shared_frames(walk);
+    hash_frames(walk, depth);
+    Ref stack = depth ? walk->interned[depth - 1].stack : 0;
+    for (; depth < walk->count; depth++) {
+        InternedFrame *frame = &walk->interned[depth];
+        frame->stack = stack = intern_frame(frame, stack, !stack && walk->cut, need);
+        if (!stack)
             break;
     }
-    return caller;
+    walk->interned_count = depth;
+    walk->interned_cut = walk->cut;
+    return stack;
 }
 
-Ref paths_intern(FunctionId function, Backtrace *backtrace) {
-    pthread_mutex_lock(&lock);
-    ImagePath path = {{RECORD_PATH, sizeof path}, function_record(function), 0};
-    path.stack = intern_stack(backtrace);
-    uint64_t hash = scatter((uint64_t)path.function << 32 | path.stack);
-    Ref ref = path.stack ? intern(&paths, hash, is_same_path, &path.record) : 0;
-    ref = ref ? ref : overflow_path(function);
-    pthread_mutex_unlock(&lock);
-    return ref;
+Ref paths_intern_walk(Walk *walk) { return intern_walk(walk, SPARE); }
+
+/* Whichever thread comes first decides. */
+static Ref settle(Ref *kept, Ref added) {
+    Ref before = 0;
+    return __atomic_compare_exchange_n(kept, &before, added, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_ACQUIRE)
+               ? added
+               : before;
 }
 
-bool paths_has_backtrace(Ref path, const Backtrace *backtrace) {
-    Ref next = ((const ImagePath *)record_at(path))->stack;
-    const ImageStack *stack = NULL;
-    size_t depth = 0;
-    for (; next && depth < backtrace->path.frame_count; next = stack->caller, depth++) {
-        stack = record_at(next);
-        if (stack->frame.offset != backtrace->frames[depth].offset ||
-            stack->frame.module != backtrace->frames[depth].module)
-            return false;
-    }
-    return !stack || (!next && depth == backtrace->path.frame_count &&
-                      stack->cut == (backtrace->path.flags == PATH_CUT));
+static Ref function_record(FunctionId id) {
+    Ref known = head_of(&function_records[id]);
+    if (known)
+        return known;
+    ImageFunction head = {.kind = function_info[id].kind, function_info[id].traits};
+    return settle(&function_records[id],
+                  ref_of(store_add_text(RECORD_FUNCTION, &head, offsetof(ImageFunction, name),
+                                        function_name(id), ESSENTIAL)));
+}
+
+static PathRecord *add_path(FunctionId function, Ref stack, Need need) {
+    PathRecord path = {{.function = function_record(function), stack}, .function = function};
+    return store_add(RECORD_PATH, &path, sizeof path, sizeof path, need);
 }
 
 Ref paths_overflow(FunctionId function) {
-    pthread_mutex_lock(&lock);
-    Ref ref = overflow_path(function);
-    pthread_mutex_unlock(&lock);
-    return ref;
+    Ref known = head_of(&overflow_paths[function]);
+    return known ? known
+                 : settle(&overflow_paths[function], ref_of(add_path(function, 0, ESSENTIAL)));
 }
 
-FunctionId paths_function(Ref path) {
-    return ((const FunctionRecord *)record_at(((const ImagePath *)record_at(path))->function))->id;
+static Ref intern_path(FunctionId function, Ref stack) {
+    Ref *list = &((StackRecord *)record_at(stack))->first_path;
+    for (Ref each = head_of(list); each; each = ((const PathRecord *)record_at(each))->next)
+        if (paths_function(each) == function)
+            return each;
+    PathRecord *added = add_path(function, stack, DETAIL);
+    return added ? push(list, added, &added->next) : 0;
 }
 
-static bool is_mpi_library(const char *path) {
-    static const char *const prefixes[] = {
-        "libmpi.", "libmpi_mpifh", "libmpi_usempi", "libmpifort", "libmpich", "libmpi_abi", "mca_"};
-    const char *name = basename(path);
-    for (size_t i = 0; i < LENGTH(prefixes); i++)
-        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
-            return true;
-    return false;
+Ref paths_intern(FunctionId function, Walk *walk) {
+    Ref stack = intern_walk(walk, DETAIL), path = stack ? intern_path(function, stack) : 0;
+    if (!path && !(path = paths_overflow(function)))
+        return 0;
+    __atomic_add_fetch(&((PathRecord *)record_at(path))->times_interned, 1, __ATOMIC_RELAXED);
+    return path;
 }
 
-/* A binding that passes the program's call on has the function's name in its own. MPICH's helpers
- * for mpi_f08 have no names: they pass on calls with buffers, and make types for array sections. */
-bool paths_is_internal(FunctionId function, uintptr_t caller) {
-    Dl_info info;
-    if (function_info[function].kind != KIND_LOCAL || !dladdr((void *)(caller - 1), &info) ||
-        !is_mpi_library(info.dli_fname) || strstr(basename(info.dli_fname), "cxx"))
-        return false;
-    if (!info.dli_sname)
-        return !strstr(basename(info.dli_fname), "fort") ||
-               strstr(function_name(function), "Type_");
-    char stem[sizeof function_info->name];
-    char *end = stpcpy(stem, strchr(function_name(function), '_') + 1);
-    if (!strcmp(end - 2, "_c"))
-        end[-2] = '\0';
-    return !strcasestr(info.dli_sname, stem);
+uint32_t paths_times_interned(Ref path) {
+    return __atomic_load_n(&((PathRecord *)record_at(path))->times_interned, __ATOMIC_RELAXED);
 }
+
+FunctionId paths_function(Ref path) { return ((const PathRecord *)record_at(path))->function; }

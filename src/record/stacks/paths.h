@@ -1,28 +1,21 @@
-/* The call-site table: every distinct (function, backtrace) of this rank, hashed. */
+/* The call-site table: this rank's tree of stacks, hashed by backtrace, and the MPI
+ * functions that are its leaves. */
 #ifndef MPIPROF_PATHS_H
 #define MPIPROF_PATHS_H
 
 #include "base/functions.h"
+#include "record/stacks/entry.h"
 #include "record/store.h"
 
-typedef struct {
-    struct {
-        uint16_t flags; /* PathFlag */
-        uint16_t frame_count;
-    } path;
-    ImageFrame frames[IMAGE_MAX_FRAMES]; /* innermost first */
-} Backtrace;
+/* Finds or adds a sample's innermost ImageStack; 0 if there is no room. It takes no lock, and is
+ * safe in a signal handler. */
+Ref paths_intern_walk(Walk *walk);
 
-/* Finds or adds the path. Past the memory cap it gives the function's overflow path. */
-Ref paths_intern(FunctionId function, Backtrace *backtrace);
-
-/* An overflow path has any backtrace. */
-bool paths_has_backtrace(Ref path, const Backtrace *backtrace);
+/* Finds or adds an ImagePath. Past the memory cap it gives the function's overflow path. */
+Ref paths_intern(FunctionId function, Walk *walk);
+uint32_t paths_times_interned(Ref path);
 
 Ref paths_overflow(FunctionId function);
 FunctionId paths_function(Ref path);
-
-/* Whether MPI's own code, such as its Fortran layer, made this call for its own ends. */
-bool paths_is_internal(FunctionId function, uintptr_t caller);
 
 #endif

@@ -1,10 +1,9 @@
 #include "record/stacks/routes.h"
 
 #include "base/clock.h"
-#include "record/stacks/walk.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "record/stacks/internal.h"
+#include "record/stacks/paths.h"
+#include "record/store.h"
 
 /* A route with no parent is found by its function and first return address. */
 typedef struct {
@@ -25,18 +24,18 @@ static void release_route(void *item) {
 }
 
 bool routes_open(Routes *routes) {
-    Route *unlearnt = calloc(1, route_bytes(1));
-    if (!unlearnt)
+    Walk *walk = store_allocate_lasting(sizeof *walk + route_bytes(1), ESSENTIAL);
+    if (!walk)
         return false;
+    Route *unlearnt = (Route *)(walk + 1);
     unlearnt->function = FUNCTION_COUNT;
     unlearnt->next[0] = unlearnt->next[1] = unlearnt;
-    *routes = (Routes){unlearnt, unlearnt, EMPTY_TABLE, EMPTY_TABLE};
+    *routes = (Routes){unlearnt, unlearnt, EMPTY_TABLE, walk};
     return true;
 }
 
 void routes_forget(Routes *routes) {
     table_clear(&routes->forks, release_route);
-    walk_forget_layouts(&routes->layouts);
     routes->last = routes->unlearnt->next[0] = routes->unlearnt->next[1] = routes->unlearnt;
 }
 
@@ -52,41 +51,45 @@ INLINE bool is_at_fork(const void *item, const void *key) {
            route->fork_step == fork->step && route->function == fork->function;
 }
 
-static Route *add_route(Routes *routes, const Fork *fork, const Walk *walk) {
-    Route *route = walk->repeatable && table_reserve(&routes->forks)
-                       ? store_allocate(route_bytes(walk->step_count))
-                       : NULL;
+static Route *add_route(Routes *routes, const Fork *fork) {
+    size_t count = steps_count(routes->walk);
+    Route *route =
+        count && table_reserve(&routes->forks) ? store_allocate(route_bytes(count)) : NULL;
     if (!route)
         return NULL;
-    uint8_t *kinds = (uint8_t *)(route->steps + walk->step_count + 1);
+    uint8_t *kinds = (uint8_t *)(route->steps + count + 1);
     *route = (Route){.parent = fork->parent,
                      .fork_key = fork->key,
                      .fork_step = (uint16_t)fork->step,
                      .function = fork->function,
                      .kinds = kinds,
                      .next = {route, route},
-                     .end = route->steps + walk->step_count};
-    memcpy(route->steps, walk->steps, walk->step_count * sizeof(Step));
-    memcpy(kinds, walk->kinds, walk->step_count);
-    route->steps[walk->step_count] = end_step;
-    kinds[walk->step_count] = STEP_END;
+                     .end = route->steps + count};
+    steps_write(routes->walk, route->steps, kinds);
+    route->steps[count] = end_step;
+    kinds[count] = STEP_END;
     table_add(&routes->forks, fork_hash(fork), route);
     return route;
 }
 
-static COLD Route *learn(Routes *routes, Fork fork, Entry entry) {
-    KEEP_ERRNO;
+/* A program with thousands of paths takes most of them once or twice, and routes would be most of
+ * its memory. */
+static bool deserves_route(const Routes *routes, Ref path) {
+    enum { FEW_ROUTES = 256, FEW_WALKS = 3 };
+    return routes->forks.count < FEW_ROUTES || paths_times_interned(path) > FEW_WALKS;
+}
+
+static __attribute__((noinline)) Route *learn(Routes *routes, Fork fork, Entry entry) {
     Ticks started = clock_now();
-    Walk walk;
-    walk_stack(&walk, &routes->layouts, entry);
-    Ref path = paths_intern(fork.function, &walk.backtrace);
-    Route *route = add_route(routes, &fork, &walk);
+    walk_from_entry(routes->walk, entry);
+    Ref path = paths_intern(fork.function, routes->walk);
+    Route *route = deserves_route(routes, path) ? add_route(routes, &fork) : NULL;
     if (!route) {
         route = routes->unlearnt;
-        route->steps[0] = walk.steps[0];
+        route->steps[0] = (Step){entry.record + 1, entry.record[1]};
     }
     route->path = path;
-    route->internal = paths_is_internal(fork.function, plain_address(entry.record[1]));
+    route->internal = call_is_internal(fork.function, routes->walk);
     __atomic_add_fetch(&image->cost_other, clock_now() - started, __ATOMIC_RELAXED);
     return route;
 }

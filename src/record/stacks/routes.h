@@ -10,26 +10,15 @@
 #include "base/clock.h"
 #include "base/functions.h"
 #include "record/image.h"
+#include "record/stacks/steps.h"
 #include "record/table.h"
-
-typedef struct {
-    const uintptr_t *slot;
-    uintptr_t expected;
-} Step;
-
-typedef enum {
-    STEP_RETURN,  /* a return address: another value is another path */
-    STEP_POINTER, /* a frame pointer: another value only moves the slots that follow */
-    STEP_TOP,     /* a realigned frame's top: another distance is another route to the same path */
-    STEP_END      /* never matches, so that the fast loop needs no count */
-} StepKind;
 
 typedef struct Route {
     struct Route *parent;
     uintptr_t fork_key;
     const uint8_t *kinds; /* StepKind */
     uint16_t fork_step;
-    bool internal; /* see paths_is_internal() */
+    bool internal; /* see call_is_internal() */
     FunctionId function;
     Ref path;
     struct Route *next[2]; /* that followed it lately, from two different return addresses */
@@ -39,17 +28,10 @@ typedef struct Route {
 
 typedef struct {
     Route *last;
-    Route *unlearnt; /* stands in for a path that cannot have a route */
-    Table forks, layouts;
+    Route *unlearnt; /* stands in for a path that has no route */
+    Table forks;
+    Walk *walk;
 } Routes;
-
-/* The wrapper's frame record (saved frame pointer, return address) and its caller's stack. */
-typedef struct {
-    const uintptr_t *record;
-    uintptr_t stack_pointer;
-} Entry;
-
-#define THIS_ENTRY ((Entry){__builtin_frame_address(0), (uintptr_t)__builtin_dwarf_cfa()})
 
 bool routes_open(Routes *routes);
 void routes_forget(Routes *routes); /* when code has been unloaded */

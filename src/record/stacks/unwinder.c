@@ -1,48 +1,104 @@
 #include "record/stacks/unwinder.h"
 
 #include <dlfcn.h>
+#include <libunwind.h>
 
 #define TEXT_OF(name) #name
 #define SYMBOL_OF(macro) TEXT_OF(macro)
 
 #if defined(__x86_64__)
-#define FRAME_POINTER UNW_X86_64_RBP
-#define STACK_POINTER_IN(context) (context).uc_mcontext.gregs[REG_RSP]
-#define ADDRESS_IN(context) (context).uc_mcontext.gregs[REG_RIP]
-#define REGISTERS_IN(context) (context).uc_mcontext.gregs
+#define INSTRUCTION_POINTER UNW_X86_64_RIP
 #define CONTEXT_FUNCTIONS(each) each(getcontext, unw_tdep_getcontext)
 #define GET_CONTEXT lib.getcontext
-/* The registers that survive a call, as libunwind and as a context number them. */
-static const int preserved[][2] = {{UNW_X86_64_RBX, REG_RBX}, {UNW_X86_64_RBP, REG_RBP},
-                                   {UNW_X86_64_R12, REG_R12}, {UNW_X86_64_R13, REG_R13},
-                                   {UNW_X86_64_R14, REG_R14}, {UNW_X86_64_R15, REG_R15}};
-#elif defined(__aarch64__)
-#define FRAME_POINTER UNW_AARCH64_X29
-#define STACK_POINTER_IN(context) (context).uc_mcontext.sp
-#define ADDRESS_IN(context) (context).uc_mcontext.pc
-#define REGISTERS_IN(context) (context).uc_mcontext.regs
+#else
+#define INSTRUCTION_POINTER UNW_AARCH64_PC
 #define CONTEXT_FUNCTIONS(each)
 #define GET_CONTEXT unw_getcontext
-static const int preserved[][2] = {{19, 19}, {20, 20}, {21, 21}, {22, 22}, {23, 23}, {24, 24},
-                                   {25, 25}, {26, 26}, {27, 27}, {28, 28}, {29, 29}, {30, 30}};
-#else
-#error "mpiprof supports x86-64 and aarch64"
 #endif
 
+/* Exported for those who keep their own list of modules, but in no header. */
+#define unw_search_table UNW_OBJ(dwarf_search_unwind_table)
+int unw_search_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t *table,
+                     unw_proc_info_t *info, int with_unwind_info, void *context);
+
+/* clang-format off */
 #define LIBUNWIND_SYMBOLS(each)                                                                    \
     CONTEXT_FUNCTIONS(each)                                                                        \
-    each(init_local, unw_init_local) each(step, unw_step) each(get_reg, unw_get_reg)               \
-        each(get_save_loc, unw_get_save_loc) each(get_proc_info, unw_get_proc_info)                \
-            each(flush_cache, unw_flush_cache) each(local_addr_space, unw_local_addr_space)
+    each(create_addr_space, unw_create_addr_space) each(init_remote, unw_init_remote)              \
+    each(search_table, unw_search_table) each(reg_states_iterate, unw_reg_states_iterate)          \
+    each(apply_reg_state, unw_apply_reg_state) each(get_reg, unw_get_reg)                          \
+    each(init_local, unw_init_local) each(step, unw_step) each(get_proc_info, unw_get_proc_info)   \
+    each(flush_cache, unw_flush_cache) each(local_addr_space, unw_local_addr_space)
+/* clang-format on */
 
 static struct {
 #define AS_FIELD(field, symbol) __typeof__(symbol) *field;
     LIBUNWIND_SYMBOLS(AS_FIELD)
-    bool loaded;
+    unw_addr_space_t space; /* in which the tables are real, and registers and stack are symbols */
 } lib;
 
+typedef struct {
+    Span *span;
+    Memory *memory;
+    uintptr_t address;
+    bool read_tables;
+    Symbols symbols;
+} Probe;
+
+static int find_function(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *info,
+                         int with_unwind_info, void *context) {
+    Probe *probe = context;
+    const LoadedModule *module = probe->span->module;
+    uintptr_t entry = object_unwind_entry(module, probe->memory, address);
+    if (!entry)
+        return -UNW_ENOINFO;
+    unw_dyn_info_t table = {.start_ip = module->start,
+                            .end_ip = module->end,
+                            .format = UNW_INFO_FORMAT_REMOTE_TABLE,
+                            .u.rti = {.segbase = module->unwind_index,
+                                      .table_len = sizeof(UnwindEntry) / sizeof(unw_word_t),
+                                      .table_data = entry}};
+    int status = lib.search_table(space, address, &table, info, with_unwind_info, context);
+    if (status == 0)
+        probe->span->function = info->start_ip;
+    return status;
+}
+
+static int read_word(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int write,
+                     void *context) {
+    (void)space, (void)write;
+    Probe *probe = context;
+    if (!is_symbolic(address)) {
+        probe->read_tables = true;
+        return memory_read(probe->memory, value, address, sizeof *value) ? 0 : -UNW_EINVAL;
+    }
+    *value = symbol_of_word(&probe->symbols, address);
+    return 0;
+}
+
+static int read_register(unw_addr_space_t space, unw_regnum_t number, unw_word_t *value, int write,
+                         void *context) {
+    (void)space, (void)write;
+    const Probe *probe = context;
+    if (number != INSTRUCTION_POINTER && number >= REGISTER_COUNT)
+        return -UNW_EBADREG;
+    *value = number == INSTRUCTION_POINTER ? probe->address
+                                           : symbol_of_register(&probe->symbols, (unsigned)number);
+    return 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libunwind's */
+static int no_generated_code(unw_addr_space_t space, unw_word_t *list, void *context) {
+    (void)space, (void)list, (void)context;
+    return -UNW_ENOINFO;
+}
+
+static void keep_unwind_info(unw_addr_space_t space, unw_proc_info_t *info, void *context) {
+    (void)space, (void)info, (void)context;
+}
+
 const char *unwinder_load(void) {
-    void *handle = dlopen("libunwind.so.8", RTLD_LAZY | RTLD_LOCAL);
+    void *handle = dlopen(LIBUNWIND_NAME, RTLD_NOW | RTLD_LOCAL);
     if (!handle)
         return dlerror();
 #define LOAD(field, symbol)                                                                        \
@@ -50,11 +106,70 @@ const char *unwinder_load(void) {
     if (!lib.field)                                                                                \
         return dlerror();
     LIBUNWIND_SYMBOLS(LOAD)
-    lib.loaded = true;
-    return NULL;
+    unw_accessors_t accessors = {.find_proc_info = find_function,
+                                 .put_unwind_info = keep_unwind_info,
+                                 .get_dyn_info_list_addr = no_generated_code,
+                                 .access_mem = read_word,
+                                 .access_reg = read_register};
+    lib.space = lib.create_addr_space(&accessors, 0);
+    return lib.space ? NULL : "it could not make an address space";
 }
 
-bool unwinder_is_loaded(void) { return lib.loaded; }
+bool unwinder_is_loaded(void) { return lib.space; }
+
+static uintptr_t value_of(unw_cursor_t *cursor, int number) {
+    unw_word_t value;
+    return lib.get_reg(cursor, number, &value) == 0 ? value : UNKNOWN_VALUE;
+}
+
+static SpanKind step_with_symbols(Probe *probe, void *rules, uint64_t lowered,
+                                  FrameLayout *layout) {
+    probe->symbols.lowered = lowered;
+    probe->symbols.load_count = 0;
+    unw_cursor_t cursor;
+    int stepped = lib.init_remote(&cursor, lib.space, probe);
+    if (stepped < 0 || (stepped = lib.apply_reg_state(&cursor, rules)) <= 0)
+        return stepped ? SPAN_OPAQUE : SPAN_OUTERMOST;
+    Outcome outcome = {.top = value_of(&cursor, UNW_REG_SP), value_of(&cursor, UNW_REG_IP)};
+    for (size_t i = 0; i < KEPT_COUNT; i++)
+        outcome.kept[i] = value_of(&cursor, kept_registers[i]);
+    *layout = layout_of(&probe->symbols, &outcome);
+    return SPAN_DESCRIBED;
+}
+
+static int try_row(void *context, void *rules, size_t size, unw_word_t start, unw_word_t end) {
+    (void)size;
+    Probe *probe = context;
+    Span *span = probe->span;
+    if (probe->address < start || probe->address >= end)
+        return 0;
+    probe->read_tables = false;
+    span->kind = step_with_symbols(probe, rules, 0, &span->layout);
+    /* Applying the rules reads the tables only for expressions, which need not be sums. */
+    bool has_expressions = probe->read_tables;
+    FrameLayout lowered;
+    if (has_expressions &&
+        step_with_symbols(probe, rules, STACK_ALIGNMENT, &lowered) == SPAN_DESCRIBED)
+        layout_find_alignments(&span->layout, &lowered);
+    /* That of a PLT depends on the address. */
+    if (!has_expressions || !place_is(span->layout.top, PLACE_SUM, STACK_POINTER)) {
+        span->start = start;
+        span->bytes = (uint32_t)(end - start);
+    }
+    return -UNW_ESTOPUNWIND;
+}
+
+bool unwinder_describe(Span *span, Memory *memory) {
+    Probe probe;
+    probe.span = span;
+    probe.memory = memory;
+    probe.address = span->start;
+    probe.symbols.lowered = probe.symbols.load_count = 0;
+    unw_cursor_t cursor;
+    if (lib.init_remote(&cursor, lib.space, &probe) == 0)
+        lib.reg_states_iterate(&cursor, try_row, &probe);
+    return span->kind != SPAN_OPAQUE;
+}
 
 /* Addresses known to have unwind data. libunwind does not cache that answer, and on aarch64 it
  * reads /proc/self/maps for each. Threads share the table: any one word of it is true alone. */
@@ -64,30 +179,9 @@ static uintptr_t described[1 << DESCRIBED_BITS];
 void unwinder_forget_code(void) {
     for (size_t i = 0; i < LENGTH(described); i++)
         __atomic_store_n(&described[i], 0, __ATOMIC_RELAXED);
-    if (lib.loaded)
+    if (lib.space)
         lib.flush_cache(*lib.local_addr_space, 0, 0);
 }
-
-void unwinder_run(void (*walk)(Unwinder *unwinder, void *context), void *context) {
-    Unwinder unwinder;
-    (void)GET_CONTEXT(&unwinder.context);
-    if (lib.init_local(&unwinder.cursor, &unwinder.context) == 0)
-        walk(&unwinder, context);
-}
-
-static uintptr_t value_of(unw_cursor_t *cursor, int reg) {
-    unw_word_t value = 0;
-    lib.get_reg(cursor, reg, &value);
-    return value;
-}
-
-static uintptr_t slot_of(unw_cursor_t *cursor, int reg) {
-    unw_save_loc_t place;
-    bool known = lib.get_save_loc(cursor, reg, &place) == 0 && place.type == UNW_SLT_MEMORY;
-    return known ? place.u.addr : 0;
-}
-
-static uintptr_t word_at(uintptr_t address) { return *(const uintptr_t *)address; }
 
 static bool has_unwind_data(unw_cursor_t cursor) {
     uintptr_t address = value_of(&cursor, UNW_REG_IP);
@@ -102,95 +196,18 @@ static bool has_unwind_data(unw_cursor_t cursor) {
     return true;
 }
 
-bool unwinder_seek(Unwinder *unwinder, uintptr_t address, uintptr_t stack_pointer) {
-    while (value_of(&unwinder->cursor, UNW_REG_SP) < stack_pointer)
-        if (lib.step(&unwinder->cursor) <= 0)
-            return false;
-    return value_of(&unwinder->cursor, UNW_REG_SP) == stack_pointer &&
-           plain_address(value_of(&unwinder->cursor, UNW_REG_IP)) == address;
-}
-
-/* libunwind does not tell which register locates a frame, so step over the frame again with the
- * stack pointer a little lower, and see whether its top moves too. */
-static bool follows_stack_pointer(Unwinder *unwinder, uintptr_t top) {
-    enum { NUDGE = 16 };
-    unw_cursor_t *frame = &unwinder->cursor, trial;
-    unw_context_t context = unwinder->context;
-    for (size_t i = 0; i < LENGTH(preserved); i++)
-        REGISTERS_IN(context)[preserved[i][1]] = value_of(frame, preserved[i][0]);
-    ADDRESS_IN(context) = value_of(frame, UNW_REG_IP);
-    STACK_POINTER_IN(context) = value_of(frame, UNW_REG_SP) - NUDGE;
-    return lib.init_local(&trial, &context) == 0 && lib.step(&trial) >= 0 &&
-           value_of(&trial, UNW_REG_SP) == top - NUDGE;
-}
-
-#if defined(__x86_64__)
-static uintptr_t return_slot_of(unw_cursor_t *caller) {
-    return value_of(caller, UNW_REG_SP) - sizeof(uintptr_t);
-}
-
-/* GCC, when it realigns a frame of varying size, pushes the top among the saved registers. */
-static void locate_by_pointer(FrameLayout *layout, uintptr_t bottom, uintptr_t pointer,
-                              uintptr_t top) {
-    if (top == pointer + 2 * sizeof(uintptr_t)) {
-        layout->shape = FRAME_POINTED;
-        layout->top = (int64_t)(top - pointer);
-        return;
+size_t unwinder_backtrace(uintptr_t stack_pointer, uintptr_t *addresses, size_t room, bool *cut) {
+    unw_context_t context;
+    unw_cursor_t cursor;
+    (void)GET_CONTEXT(&context);
+    int stepped = lib.init_local(&cursor, &context) == 0 ? 1 : -1;
+    while (stepped > 0 && value_of(&cursor, UNW_REG_SP) != stack_pointer)
+        stepped = lib.step(&cursor);
+    size_t count = 0;
+    while (stepped > 0 && count < room) {
+        addresses[count++] = plain_address(value_of(&cursor, UNW_REG_IP));
+        stepped = has_unwind_data(cursor) ? lib.step(&cursor) : -1;
     }
-    for (size_t i = 1; i <= LENGTH(preserved) + 1; i++) {
-        uintptr_t slot = pointer - i * sizeof(uintptr_t);
-        if (slot >= bottom && word_at(slot) == top) {
-            layout->shape = FRAME_REALIGNED;
-            layout->top = (int64_t)(slot - pointer);
-            return;
-        }
-    }
-}
-#else
-static uintptr_t return_slot_of(unw_cursor_t *caller) { return slot_of(caller, UNW_AARCH64_X30); }
-
-static void locate_by_pointer(FrameLayout *layout, uintptr_t bottom, uintptr_t pointer,
-                              uintptr_t top) {
-    (void)bottom;
-    layout->shape = FRAME_POINTED;
-    layout->top = (int64_t)(top - pointer);
-}
-#endif
-
-FrameLayout unwinder_layout(Unwinder *unwinder) {
-    unw_cursor_t *frame = &unwinder->cursor, caller = *frame;
-    if (!has_unwind_data(*frame))
-        return (FrameLayout){.shape = FRAME_NO_DATA};
-    int stepped = lib.step(&caller);
-    if (stepped <= 0)
-        return (FrameLayout){.shape = stepped ? FRAME_NO_DATA : FRAME_OUTERMOST};
-
-    uintptr_t bottom = value_of(frame, UNW_REG_SP), top = value_of(&caller, UNW_REG_SP);
-    uintptr_t return_slot = return_slot_of(&caller), pointer_slot = slot_of(&caller, FRAME_POINTER);
-    FrameLayout layout = {.shape = FRAME_IRREGULAR,
-                          .return_slot = (int64_t)(return_slot - top),
-                          .pointer_slot = (int64_t)(pointer_slot - top),
-                          .saves_pointer = pointer_slot >= bottom && pointer_slot < top};
-    if (return_slot < bottom || return_slot >= top ||
-        plain_address(word_at(return_slot)) != plain_address(value_of(&caller, UNW_REG_IP)) ||
-        (!layout.saves_pointer && pointer_slot != slot_of(frame, FRAME_POINTER)))
-        return layout;
-    if (follows_stack_pointer(unwinder, top)) {
-        layout.shape = FRAME_FIXED;
-        layout.top = (int64_t)(top - bottom);
-    } else if (layout.saves_pointer && pointer_slot == value_of(frame, FRAME_POINTER)) {
-        locate_by_pointer(&layout, bottom, pointer_slot, top);
-    }
-    return layout;
-}
-
-size_t unwinder_callers(Unwinder *unwinder, uintptr_t *addresses, size_t room, bool *cut) {
-    for (size_t count = 0;; count++) {
-        int stepped = has_unwind_data(unwinder->cursor) ? lib.step(&unwinder->cursor) : -1;
-        if (stepped <= 0 || count == room) {
-            *cut = stepped != 0;
-            return count;
-        }
-        addresses[count] = plain_address(value_of(&unwinder->cursor, UNW_REG_IP));
-    }
+    *cut = stepped != 0;
+    return count;
 }

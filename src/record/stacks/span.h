@@ -1,0 +1,34 @@
+/* A span is a stretch of code throughout which the frame has one layout. */
+#ifndef MPIPROF_SPAN_H
+#define MPIPROF_SPAN_H
+
+#include "record/stacks/layout.h"
+#include "record/stacks/object_file.h"
+
+typedef enum {
+    SPAN_OPAQUE,    /* its callers could only be guessed */
+    SPAN_DESCRIBED, /* by the unwind tables */
+    SPAN_DEDUCED,   /* from the instructions, for want of tables */
+    SPAN_SIGNAL,    /* a handler returns here, with the interrupted registers on the stack */
+    SPAN_OUTERMOST
+} SpanKind;
+
+/* A walk of the usual frame reads only its first 64 bytes. */
+typedef struct Span {
+    uintptr_t start;
+    uint32_t bytes;
+    uint8_t kind;   /* SpanKind */
+    bool permanent; /* as its module is */
+    const struct Span *next;
+    const LoadedModule *module;
+    uintptr_t function; /* where it starts; 0 if that is not known */
+    FrameLayout layout;
+    const char *symbol; /* NULL until someone has looked it up */
+} Span;
+
+INLINE ImageFrame span_frame(const Span *span, uintptr_t address) {
+    return (ImageFrame){address - span->module->bias, span->module->record,
+                        span->function ? (uint32_t)(address - span->function) : 0};
+}
+
+#endif

@@ -1,0 +1,102 @@
+#include "record/stacks/spans.h"
+
+#include "base/side_stack.h"
+#include "record/stacks/deduce.h"
+#include "record/stacks/modules.h"
+#include "record/stacks/stacks.h"
+#include "record/stacks/unwinder.h"
+#include "record/store.h"
+
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+const Span *span_buckets[1 << SPAN_BUCKET_BITS];
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uintptr_t coroutine_end;
+
+/* With signals blocked, no handler can ask for the lock that its own thread holds, be it this one
+ * or libunwind's, nor run on our stack. */
+static void exclusively(void (*function)(void *context), void *context) {
+    enum { STACK_BYTES = 192 << 10 }; /* a cursor of libunwind's takes up to 32 KB */
+    KEEP_ERRNO;
+    uint64_t all = UINT64_MAX, before;
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+    pthread_mutex_lock(&lock);
+    on_side_stack(STACK_BYTES, function, context);
+    pthread_mutex_unlock(&lock);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+}
+
+/* The return address that makecontext() gives a function follows no call. */
+static uintptr_t find_coroutine_end(void) {
+    _Alignas(STACK_ALIGNMENT) char stack[256];
+    ucontext_t context = {.uc_stack = {.ss_sp = stack, .ss_size = sizeof stack}};
+    makecontext(&context, modules_open, 0);
+#if defined(__x86_64__)
+    return *(const uintptr_t *)context.uc_mcontext.gregs[REG_RSP];
+#else
+    return context.uc_mcontext.regs[LINK_REGISTER];
+#endif
+}
+
+const char *stacks_open(void) {
+    modules_open();
+    coroutine_end = find_coroutine_end();
+    return unwinder_load();
+}
+
+typedef struct {
+    uintptr_t address;
+    bool interrupted;
+    const Span *found;
+} Lesson;
+
+static void describe(Span *span, const Lesson *lesson) {
+    uintptr_t resumes_at = lesson->address - lesson->interrupted;
+    Memory tables, code;
+    object_read_tables(span->module, &tables);
+    object_read_code(span->module, &code);
+    if (resumes_at == coroutine_end)
+        span->kind = SPAN_OUTERMOST;
+    else if (code_returns_from_signal(&code, resumes_at))
+        span->kind = SPAN_SIGNAL;
+    else if (unwinder_is_loaded() && !unwinder_describe(span, &tables) &&
+             (lesson->interrupted || code_follows_call(&code, resumes_at)))
+        deduce_span(span, &code, resumes_at);
+}
+
+static void learn(void *context) {
+    static Span *spare; /* comes first, so that past the cap nothing more is tried */
+    Lesson *lesson = context;
+    uintptr_t inside = lesson->address - 1;
+    lesson->found = spans_known(inside);
+    if (lesson->found || (!spare && !(spare = store_allocate_lasting(sizeof *spare, DETAIL))))
+        return;
+    const Span **bucket = spans_bucket(inside);
+    *spare = (Span){.start = inside, .bytes = 1, .next = *bucket, .module = modules_find(inside)};
+    if (!spare->module)
+        return;
+    spare->permanent = spare->module->permanent;
+    describe(spare, lesson);
+    lesson->found = spare;
+    __atomic_store_n(bucket, spare, __ATOMIC_RELEASE);
+    spare = NULL;
+}
+
+const Span *spans_learn(uintptr_t address, bool interrupted) {
+    Lesson lesson = {address, interrupted, NULL};
+    exclusively(learn, &lesson);
+    return lesson.found;
+}
+
+static void drop_unloaded(void *dropped) { *(bool *)dropped = modules_drop_unloaded(); }
+
+bool stacks_drop_unloaded(void) {
+    bool dropped = false;
+    exclusively(drop_unloaded, &dropped);
+    if (dropped)
+        unwinder_forget_code();
+    return dropped;
+}

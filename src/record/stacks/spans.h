@@ -1,0 +1,32 @@
+/* The spans that walks have met, for all threads. All of this is safe in a signal handler: finding
+ * a span takes no lock, and the lock for learning one is held only with signals blocked. */
+#ifndef MPIPROF_SPANS_H
+#define MPIPROF_SPANS_H
+
+#include "record/stacks/span.h"
+
+enum { SPAN_BUCKET_BITS = 13, SPAN_BLOCK_BITS = 11 };
+extern HIDDEN const Span *span_buckets[1 << SPAN_BUCKET_BITS];
+
+INLINE const Span **spans_bucket(uintptr_t address) {
+    return &span_buckets[scatter(address >> SPAN_BLOCK_BITS) >> (64 - SPAN_BUCKET_BITS)];
+}
+
+INLINE const Span *spans_known(uintptr_t address) {
+    const Span *span = __atomic_load_n(spans_bucket(address), __ATOMIC_ACQUIRE);
+    while (span && (address - span->start >= span->bytes ||
+                    !(span->permanent || __atomic_load_n(&span->module->loaded, __ATOMIC_RELAXED))))
+        span = span->next;
+    return span;
+}
+
+const Span *spans_learn(uintptr_t address, bool interrupted);
+
+/* `address` is a return address, or one more than that of an `interrupted` instruction. Returns
+ * NULL past the memory cap. */
+INLINE const Span *spans_find(uintptr_t address, bool interrupted) {
+    const Span *span = spans_known(address - 1);
+    return LIKELY(span) ? span : spans_learn(address, interrupted);
+}
+
+#endif

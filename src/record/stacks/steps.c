@@ -1,0 +1,74 @@
+#include "record/stacks/steps.h"
+
+#include "record/stacks/walk.h"
+
+#include <gnu/libc-version.h>
+
+static bool is_in_libc(const WalkedFrame *frame) {
+    const LoadedModule *module = frame->span->module;
+    return (uintptr_t)gnu_get_libc_version - module->start < module->end - module->start;
+}
+
+/* Only the program's entry point calls libc's start-up code, and only clone() calls libc's thread
+ * function. So the frames beyond the innermost of those follow from it, and need no steps. */
+static size_t frames_to_compare(const Walk *walk) {
+    const WalkedFrame *frames = walk->frames;
+    size_t count = walk->count, kept = count;
+    if (walk->cut)
+        return count + walk->out_of_room;
+    if (!count || frames[count - 1].span->kind != SPAN_OUTERMOST)
+        return count + 1; /* with the return address of zero */
+    size_t most_dropped = is_in_libc(&frames[count - 1]) ? 1 : 2;
+    while (kept > 1 && count - kept < most_dropped && is_in_libc(&frames[kept - 2]))
+        kept--;
+    return kept;
+}
+
+/* The steps from a frame to its caller: the return address; before it, the frame pointer if that
+ * locates the frame; and between them the top, if the frame is realigned. 0 for any other frame. */
+static size_t steps_over(const WalkedFrame *frame) {
+    const FrameLayout *layout = &frame->span->layout;
+    Place pointer = layout->kept[0];
+    if (frame->span->kind != SPAN_DESCRIBED || !place_is(layout->return_address, PLACE_SLOT, TOP))
+        return 0;
+    if (place_is(layout->top, PLACE_SUM, STACK_POINTER))
+        return place_is(pointer, PLACE_SLOT, TOP) || place_is_register(pointer, FRAME_POINTER);
+    if (!place_is(pointer, PLACE_SLOT, TOP) && !place_is(pointer, PLACE_SLOT, FRAME_POINTER))
+        return 0;
+    return place_is(layout->top, PLACE_SUM, FRAME_POINTER)    ? 2
+           : place_is(layout->top, PLACE_SLOT, FRAME_POINTER) ? 3
+                                                              : 0;
+}
+
+size_t steps_count(const Walk *walk) {
+    size_t count = 1, frames = frames_to_compare(walk);
+    for (size_t i = 1; i < frames; i++) {
+        size_t more = steps_over(&walk->frames[i - 1]);
+        if (!more)
+            return 0;
+        count += more;
+    }
+    return count;
+}
+
+static uintptr_t write_step(Step **step, uint8_t **kind, StepKind which, uintptr_t address) {
+    const uintptr_t *slot = (const uintptr_t *)address;
+    *(*kind)++ = (uint8_t)which;
+    *(*step)++ = (Step){slot, *slot};
+    return *slot;
+}
+
+void steps_write(const Walk *walk, Step *steps, uint8_t *kinds) {
+    const WalkedFrame *frame = walk->frames, *last = frame + frames_to_compare(walk) - 1;
+    for (;; frame++) {
+        write_step(&steps, &kinds, STEP_RETURN, frame->return_slot);
+        if (frame == last)
+            return;
+        Place top = frame->span->layout.top;
+        if (top.base != FRAME_POINTER)
+            continue;
+        uintptr_t pointer = write_step(&steps, &kinds, STEP_POINTER, frame->pointer.at);
+        if (top.kind == PLACE_SLOT)
+            write_step(&steps, &kinds, STEP_TOP, pointer + (uintptr_t)top.offset);
+    }
+}
