@@ -33,7 +33,8 @@ dies() {
             fail "status $status, not $bare: $output"
         assert_value $((10 * $2)) "$(snapshots)" calls function=MPI_Allreduce
         assert_contains "$(report "$(snapshots)")" "$cause"
-        [[ $cause == *handler* ]] || assert_contains "$output" "mpiprof: rank "
+        # A rank that is killed unwarned cannot say so.
+        [[ $cause == *handler* || $cause == fatal* ]] || assert_contains "$output" "mpiprof: rank "
     done
 }
 

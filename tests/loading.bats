@@ -85,6 +85,35 @@ same_with_preload() {
     done
 }
 
+# The file of the MPI library that programs are linked with.
+mpi_library() { ldd "$(program barriers)" | grep -oPm1 '=> \K\S*/libmpi(ch|_abi)?\.so\S*'; }
+
+@test "MPI that is looked up in its own library is profiled, whatever its scope" {
+    for scope in RTLD_LOCAL RTLD_GLOBAL; do
+        MPIPROF_OUTPUT=out.xml launch 2 python3 "$TESTS/programs/by_handle.py" "$(mpi_library)" $scope
+        assert_value 100 out.xml calls function=MPI_Barrier
+        rm out.xml
+    done
+    run -0 mpiprof doctor "$(mpi_library)"
+    [[ $output =~ ok\ +back\ end ]]
+}
+
+@test "a library that is not the MPI in use keeps its own functions" {
+    cc -DLIBRARY -shared -fPIC -xc - -o libsecond.so <<<'int PMPI_Get_library_version(void) {
+        return 0; } int MPI_Barrier(void) { return 77; } int PMPI_Barrier(void) { return 77; }'
+    same_with_preload python3 -c 'import ctypes, sys
+first, second = map(ctypes.CDLL, sys.argv[1:])
+print(second.MPI_Barrier(), hasattr(first, "MPI_Barrier"), hasattr(ctypes.CDLL(None), "MPI_Send"))' \
+        "$(mpi_library)" ./libsecond.so
+    assert_equal "$output" "77 True False"
+}
+
+@test "one line tells of MPI calls that no preload can see" {
+    run -0 launch 2 python3 -c 'import ctypes, os, sys
+ctypes.CDLL(sys.argv[1], os.RTLD_DEEPBIND | os.RTLD_GLOBAL).main(0, None)' "$(program barriers -shared -fPIC)"
+    assert_equal "$(grep -c 'mpiprof: no profile: .*RTLD_DEEPBIND' <<<"$output")" 1
+}
+
 @test "with no back end for the MPI, the job runs untouched and one line says what to do" {
     cp "$PRELOAD" ../libmpiprof.so
     PRELOAD=$PWD/../libmpiprof.so run -0 launch 2 "$(program call_paths)"

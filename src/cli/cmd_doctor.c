@@ -1,6 +1,6 @@
 /* mpiprof doctor: whether a job would be profiled, found out before it is queued. */
-#include "base/libraries.h"
 #include "base/clock.h"
+#include "base/libraries.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "cli/cli.h"
@@ -93,7 +93,7 @@ static void check_mpi(const char *path) {
     } else if (!linkage.missing) {
         state(NO_PROFILE, "MPI",
               "no shared MPI library is linked; if the program loads a library "
-              "that uses MPI, name that instead");
+              "that is or uses MPI, name that instead");
     }
     linkage_free(&linkage);
 }
@@ -131,8 +131,9 @@ static void check_python(const char *python) {
     char *extension = mpi4py_extension(python);
     if (extension)
         check_mpi(extension);
-    else
-        state(NO_PROFILE, "MPI", "this Python has no mpi4py");
+    state(extension ? FINE : LESS_DETAIL, "Python",
+          "%s; if the script loads MPI itself, as with ctypes, name that library instead",
+          extension ? "the above is for mpi4py" : "it has no mpi4py, so its MPI is not known");
     free(extension);
 }
 
@@ -143,6 +144,8 @@ static void check_binary(const char *path) {
               "%s is not an executable that can be read; for a script, "
               "name the program that it starts",
               path);
+    } else if (contains_mpi(path) && strncmp(basename(path), "libmpi", strlen("libmpi")) == 0) {
+        check_mpi(path);
     } else if (contains_mpi(path)) {
         state(NO_PROFILE, "MPI", "%s " STATIC_MPI_ADVICE, path);
     } else {

@@ -43,6 +43,15 @@ static bool library_defines(const char *symbol, void *library) {
     return binary_defines(library, symbol);
 }
 
+static void note_if_mpi(Linkage *linkage, const char *path) {
+    Binary *library = binary_open(path);
+    if (library && binary_defines(library, SIGN_OF_MPI)) {
+        linkage->mpi_path = format_text("%s", path);
+        linkage->family = mpi_family(path, library_defines, library);
+    }
+    binary_close(library);
+}
+
 /* The loader prints "\tNAME => PATH (ADDRESS)", "\tPATH (ADDRESS)" or "\tNAME => not found". */
 static void note_library(char *line, void *context) {
     Linkage *linkage = context;
@@ -53,12 +62,7 @@ static void note_library(char *line, void *context) {
     if (!address || linkage->mpi_path)
         return;
     *address = '\0';
-    Binary *library = binary_open(path);
-    if (library && binary_defines(library, SIGN_OF_MPI)) {
-        linkage->mpi_path = format_text("%s", path);
-        linkage->family = mpi_family(path, library_defines, library);
-    }
-    binary_close(library);
+    note_if_mpi(linkage, path);
 }
 
 /* The standard lets this be asked before MPI_Init. */
@@ -79,6 +83,7 @@ static char *ask_version(const char *path) {
 /* Our own loader lists the libraries, as with ldd, so no code of the program runs. */
 Linkage linkage_of(const char *program) {
     Linkage linkage = {0};
+    note_if_mpi(&linkage, program);
     Binary *self = binary_open("/proc/self/exe");
     const char *loader = self ? binary_section(self, ".interp").contents : NULL;
     if (loader)

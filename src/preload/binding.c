@@ -20,6 +20,8 @@ static enum { UNBOUND, BINDING, BOUND } state;
 
 const Backend *loaded_backend(void) { return __atomic_load_n(&backend, __ATOMIC_ACQUIRE); }
 
+bool mpi_was_called(void) { return __atomic_load_n(&state, __ATOMIC_ACQUIRE) != UNBOUND; }
+
 /* The global scope comes first, so that a tool loaded after us is not cut off. */
 static void *find(const char *name) {
     void *found = lookup_next(name);

@@ -38,7 +38,10 @@ void *entry_resolve(size_t entry, void *const *arguments, void *caller);
 /* NULL until a program has called an MPI that has one. */
 const Backend *loaded_backend(void);
 
-/* The same, but loads it first if the process has an MPI. */
+/* Whether any call has come to us in a process that has an MPI. */
+bool mpi_was_called(void);
+
+/* As loaded_backend(), but loads it first if the process has an MPI. */
 const Backend *load_backend(void);
 
 #endif

@@ -47,7 +47,7 @@ static int copy_nth_name(struct dl_phdr_info *object, size_t size, void *context
     return 1;
 }
 
-static void close_handle(void *handle) { ((int (*)(void *))lookup_next("dlclose"))(handle); }
+void lookup_release(void *handle) { ((int (*)(void *))lookup_next("dlclose"))(handle); }
 
 void *lookup_library(const char *name) {
     /* dlopen() may not be called while the loader's list is being walked. */
@@ -58,7 +58,7 @@ void *lookup_library(const char *name) {
         if (found && !same_object(found, (void *)lookup_library))
             return handle;
         if (handle)
-            close_handle(handle);
+            lookup_release(handle);
     }
     dlerror();
     return NULL;
@@ -102,7 +102,7 @@ void *lookup_from(const void *address, const char *name) {
     void *handle = path[0] ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     void *found = handle ? real_dlsym()(handle, name) : NULL;
     if (handle)
-        close_handle(handle);
+        lookup_release(handle);
     dlerror();
     return found && holder_of(found).path != holder_of((void *)lookup_from).path ? found : NULL;
 }

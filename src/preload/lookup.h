@@ -30,6 +30,7 @@ void *lookup_next(const char *name);
 
 /* A handle for a loaded library, of any scope, that defines `name`; or NULL. */
 void *lookup_library(const char *name);
+void lookup_release(void *library);
 
 /* The next definition, or else one in any loaded library. */
 void *lookup_anywhere(const char *name);

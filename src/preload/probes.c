@@ -1,6 +1,7 @@
 #include "preload/probes.h"
 
 #include "preload/entries.h"
+#include "preload/family.h"
 #include "preload/hooks.h"
 #include "preload/lookup.h"
 
@@ -87,23 +88,55 @@ static void *dlsym_past_us(void *handle, const char *name) {
     return found;
 }
 
-static void *dlsym_own_pmpi_entry(void *handle, const char *name) {
-    (void)handle;
+/* Takes a function by either of its names. Returns 0, which is no PMPI entry, for any other. */
+static size_t pmpi_entry_of(const char *name) {
     for (size_t entry = 1; entry < ENTRY_HOOKS; entry += 2)
         if (!strcmp(entry_name(entry) + 1, name + (name[0] == 'P')))
-            return (void *)(entries_start + entry * ENTRY_BYTES);
-    return NULL;
+            return entry;
+    return 0;
+}
+
+/* Another tool's MPI_X would not have had the call, so ours serves only where there is none. */
+static void *dlsym_own_entry(void *handle, const char *name) {
+    size_t entry = pmpi_entry_of(name);
+    if (handle != RTLD_NEXT && name[0] != 'P' && lookup_next(name) == real_dlsym()(handle, name))
+        entry--;
+    dlerror();
+    return (void *)(entries_start + entry * ENTRY_BYTES);
 }
 
 /* A tool that gets MPI_X from us, and looks for the next definition, would go round us. */
-static bool is_tool_that_we_call(const char *name, void *caller) {
-    const char *entry = dlsym_own_pmpi_entry(NULL, name);
-    if (!entry)
-        return false;
-    size_t index = (size_t)(entry - entries_start) / ENTRY_BYTES;
-    void *real = lookup_next(entry_name(index));
+static bool is_tool_that_we_call(size_t entry, void *caller) {
+    void *real = lookup_next(entry_name(entry));
     return real && !same_object(real, caller) &&
-           same_object(lookup_next(entry_name(index - 1)), caller);
+           same_object(lookup_next(entry_name(entry - 1)), caller);
+}
+
+/* Our first call settles which MPI we serve, and programs ask several for their versions. */
+static bool may_only_be_asking(const char *name) {
+    return !loaded_backend() && (strstr(name, "_version") || strstr(name, "_Abi_get"));
+}
+
+/* The first that was loaded. The search is long, and the answer is asked for each function. */
+static bool is_served_mpi(void *sign) {
+    static void *served;
+    if (sign == served)
+        return true;
+    void *library = lookup_library(SIGN_OF_MPI);
+    if (!library)
+        return false;
+    served = real_dlsym()(library, SIGN_OF_MPI);
+    lookup_release(library);
+    return sign == served;
+}
+
+/* ctypes, Julia and others look each function up in the MPI library itself. They may have our entry
+ * if it leads to that same function, and not to a second MPI or a layer that translates for it. */
+static bool would_go_round_us(void *handle, const char *name, void *found, size_t entry) {
+    void *sign = real_dlsym()(handle, SIGN_OF_MPI), *real = real_dlsym()(handle, entry_name(entry));
+    void *global = lookup_next(entry_name(entry));
+    return sign && real && (!global || global == real) && !may_only_be_asking(name) &&
+           (found == real || same_object(found, sign)) && is_served_mpi(sign);
 }
 
 static bool finds_hook_wrongly(void *handle, const char *name, void *caller) {
@@ -122,9 +155,16 @@ void *choose_dlsym(void *handle, const char *name, void *caller) {
     if (!starts_with(name + (name[0] == 'P'), "MPI"))
         return (void *)next_dlsym();
     KEEP_ERRNO;
-    if (handle == RTLD_NEXT && is_tool_that_we_call(name, caller))
-        return (void *)dlsym_own_pmpi_entry;
-    void *found = real_dlsym()(handle == RTLD_NEXT ? RTLD_DEFAULT : handle, name);
-    bool only_ours = (is_entry(found) || handle == RTLD_NEXT) && !lookup_anywhere(name);
-    return only_ours ? (void *)dlsym_past_us : (void *)next_dlsym();
+    size_t entry = pmpi_entry_of(name);
+    if (handle == RTLD_NEXT && entry && is_tool_that_we_call(entry, caller))
+        return (void *)dlsym_own_entry;
+    bool by_scope = handle == RTLD_NEXT || handle == RTLD_DEFAULT;
+    void *found = real_dlsym()(by_scope ? RTLD_DEFAULT : handle, name);
+    if (is_entry(found) || handle == RTLD_NEXT) {
+        /* A caller's scope may be more than the global one, which is all that its handle has. */
+        bool exists = by_scope ? lookup_anywhere(name) : lookup_next(name);
+        return exists ? (void *)next_dlsym() : (void *)dlsym_past_us;
+    }
+    bool ours = !by_scope && found && entry && would_go_round_us(handle, name, found, entry);
+    return ours ? (void *)dlsym_own_entry : (void *)next_dlsym();
 }
