@@ -109,8 +109,10 @@ print(second.MPI_Barrier(), hasattr(first, "MPI_Barrier"), hasattr(ctypes.CDLL(N
 }
 
 @test "one line tells of MPI calls that no preload can see" {
-    run -0 launch 2 python3 -c 'import ctypes, os, sys
-ctypes.CDLL(sys.argv[1], os.RTLD_DEEPBIND | os.RTLD_GLOBAL).main(0, None)' "$(program barriers -shared -fPIC)"
+    cc -D_GNU_SOURCE -include dlfcn.h -xc - -o host -ldl <<<'int main(int argc, char **argv) {
+        void *plugin = dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL | RTLD_DEEPBIND);
+        return ((int (*)(int, char **))dlsym(plugin, "main"))(argc, argv); }'
+    run -0 launch 2 ./host "$(program barriers -shared -fPIC)"
     assert_equal "$(grep -c 'mpiprof: no profile: .*RTLD_DEEPBIND' <<<"$output")" 1
 }
 
