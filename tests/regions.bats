@@ -99,6 +99,7 @@ END
     assert_between "$(region_value program inclusive_percent)" 0 100
 }
 
+# bats test_tags=unsanitized
 @test "CPU time and the growth of peak memory go to the regions that cause them" {
     launch 1 "$(program regions)" usage
     assert_between "$(region_value busy cpu_s)" 0.04 0.06
