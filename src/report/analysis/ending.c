@@ -5,6 +5,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+enum { SAME_MOMENT_NS = 1000000000 };
+
 typedef struct {
     int number;
     bool is_fault; /* of the rank itself, rather than sent to it */
@@ -24,6 +26,11 @@ static const Signal signals[] = {
     {SIGQUIT, false, "SIGQUIT", ""},
     {SIGUSR1, false, "SIGUSR1", ""},
     {SIGUSR2, false, "SIGUSR2", ""},
+    {SIGTRAP, true, "SIGTRAP", " (trap)"},
+    {SIGSYS, true, "SIGSYS", " (a system call that is not allowed)"},
+    {SIGALRM, true, "SIGALRM", " (a timer)"},
+    {SIGXFSZ, true, "SIGXFSZ", " (file size limit)"},
+    {SIGPIPE, true, "SIGPIPE", " (a write to a closed pipe)"},
 };
 
 static Signal find_signal(int number) {
@@ -52,36 +59,74 @@ const char *ranks_label(Profile *profile, const RankSet *ranks) {
     return label;
 }
 
+/* Ranks leave MPI_Init together, so this needs no clock that the nodes share. */
+static int64_t age(const Rank *rank) { return (int64_t)(rank->wall_ns - rank->init_ns); }
+
+static int64_t gap_by_clock(const Rank *rank, const Rank *other) {
+    return (int64_t)(rank_last_seen(other) - rank_last_seen(rank));
+}
+
+/* The clocks are finer than ages, unless they show themselves to be apart. */
+static bool clocks_agree(const Rank *rank, const Rank *other) {
+    enum { SPREAD_OF_INIT_NS = 250000000 };
+    return rank->node == other->node ||
+           llabs(gap_by_clock(rank, other) - (age(other) - age(rank))) < SPREAD_OF_INIT_NS;
+}
+
+/* By how much longer `other` was seen. */
+static int64_t gap(const Rank *rank, const Rank *other) {
+    return clocks_agree(rank, other) ? gap_by_clock(rank, other) : age(other) - age(rank);
+}
+
+/* A rank's own fault brings on MPI errors in its partners, and then the launcher's signal. */
+typedef enum { OWN_FAULT, OWN_EXIT, ABORT, SIGNAL_SENT } Remoteness;
+
+static Remoteness remoteness(const Rank *rank) {
+    if (rank->state == RANK_SIGNALLED)
+        return rank_has_failed(rank) ? OWN_FAULT : SIGNAL_SENT;
+    return rank->state == RANK_EXITED ? OWN_EXIT : ABORT;
+}
+
+static bool ended_before(const Rank *rank, const Rank *other) {
+    int64_t lead = gap(rank, other);
+    Remoteness own = remoteness(rank), others = remoteness(other);
+    bool faulted = own == OWN_FAULT || others == OWN_FAULT;
+    bool too_close = rank->node != other->node && llabs(lead) < SAME_MOMENT_NS &&
+                     (faulted || !clocks_agree(rank, other));
+    return too_close && own != others ? own < others : lead > 0;
+}
+
 typedef struct {
     Profile *profile;
     RankSet in_state[RANK_STATE_COUNT];
     const Rank *first_ended; /* other than by finalizing */
-    uint64_t started_at, last_seen;
+    const Rank *last_seen;
+    uint64_t longest_init_ns;
 } Survey;
 
 static Survey survey_ranks(Profile *profile) {
-    Survey survey = {.profile = profile, .started_at = UINT64_MAX};
+    Survey survey = {.profile = profile};
     VEC_EACH (rank, profile->ranks) {
         *VEC_ADD(survey.in_state[rank->state]) = (int32_t)(rank - profile->ranks.items);
         if (rank->state == RANK_MISSING)
             continue;
-        if (rank->started_at < survey.started_at)
-            survey.started_at = rank->started_at;
-        if (rank_last_seen(rank) > survey.last_seen)
-            survey.last_seen = rank_last_seen(rank);
+        if (rank->init_ns > survey.longest_init_ns)
+            survey.longest_init_ns = rank->init_ns;
+        if (!survey.last_seen || gap(survey.last_seen, rank) > 0)
+            survey.last_seen = rank;
         bool has_ended = rank->state == RANK_ABORTED || rank->state == RANK_EXITED ||
                          rank->state == RANK_SIGNALLED;
-        if (has_ended &&
-            (!survey.first_ended || rank_last_seen(rank) < rank_last_seen(survey.first_ended)))
+        if (has_ended && (!survey.first_ended || ended_before(rank, survey.first_ended)))
             survey.first_ended = rank;
     }
     return survey;
 }
 
-static const char *when(const Survey *survey, uint64_t moment) {
+/* When the rank was last seen: since the first rank entered MPI_Init, and by its own clock. */
+static const char *when(const Survey *survey, const Rank *rank) {
     return profile_format(survey->profile, "after %s, at %s",
-                          human_time((double)(moment - survey->started_at)).text,
-                          utc_time(moment, true).text);
+                          human_time((double)survey->longest_init_ns + (double)age(rank)).text,
+                          utc_time(rank_last_seen(rank), true).text);
 }
 
 static const char *who(Profile *profile, const Rank *rank) {
@@ -93,7 +138,7 @@ static const char *who(Profile *profile, const Rank *rank) {
 static const char *describe_first_end(const Survey *survey) {
     Profile *profile = survey->profile;
     const Rank *rank = survey->first_ended;
-    const char *time = when(survey, rank_last_seen(rank)), *cause;
+    const char *time = when(survey, rank), *cause;
     Signal signal = find_signal(rank->end_code);
     if (rank->state == RANK_ABORTED)
         cause = profile_format(profile, "aborted with code %d (MPI_Abort, or a fatal MPI error)",
@@ -114,7 +159,7 @@ static const char *describe_first_end(const Survey *survey) {
 static const Rank *first_to_fall_silent(const Profile *profile, const RankSet *ranks) {
     const Rank *first = NULL;
     VEC_EACH (number, *ranks)
-        if (!first || rank_last_seen(&profile->ranks.items[*number]) < rank_last_seen(first))
+        if (!first || gap(&profile->ranks.items[*number], first) > 0)
             first = &profile->ranks.items[*number];
     return first;
 }
@@ -126,30 +171,28 @@ static const char *describe_stale(const Survey *survey, const Rank *first) {
     Signal fault = find_signal(first->end_code);
     if (fault.name && fault.is_fault)
         return profile_format(profile, "Rank %s died in its handler for %s%s %s. Stale: %s.",
-                              who(profile, first), fault.name, fault.meaning,
-                              when(survey, rank_last_seen(first)), ranks_label(profile, stale));
+                              who(profile, first), fault.name, fault.meaning, when(survey, first),
+                              ranks_label(profile, stale));
     return profile_format(profile,
                           "Rank %s stopped without a word, as after SIGKILL for memory or the loss "
                           "of its node; it was last seen %s, using %s. Stale: %s.",
-                          who(profile, first), when(survey, rank_last_seen(first)),
+                          who(profile, first), when(survey, first),
                           human_bytes((double)first->resident_bytes).text,
                           ranks_label(profile, stale));
 }
 
 /* Ranks that the launcher killed before their node could write another snapshot. */
 static void describe_outdated(const Survey *survey, Sentences *sentences) {
-    enum { SAME_MOMENT_NS = 1000000000 };
     Profile *profile = survey->profile;
     RankSet outdated = {0};
     VEC_EACH (number, survey->in_state[RANK_RUNNING])
-        if (rank_last_seen(&profile->ranks.items[*number]) + SAME_MOMENT_NS <
-            rank_last_seen(survey->first_ended))
+        if (gap(&profile->ranks.items[*number], survey->first_ended) > SAME_MOMENT_NS)
             *VEC_ADD(outdated) = *number;
     const Rank *first = first_to_fall_silent(profile, &outdated);
     if (first)
         *VEC_ADD(*sentences) = profile_format(
             profile, "The figures of %s stop at an earlier snapshot, the oldest taken %s.",
-            ranks_label(profile, &outdated), when(survey, rank_last_seen(first)));
+            ranks_label(profile, &outdated), when(survey, first));
     free(outdated.items);
 }
 
@@ -172,7 +215,8 @@ void describe_ending(Profile *profile, Sentences *sentences) {
     /* A launcher answers the loss of one rank by sending the others SIGTERM. */
     bool stale_is_cause =
         stale &&
-        (!ended || (!rank_has_failed(ended) && rank_last_seen(stale) <= rank_last_seen(ended)));
+        (!ended || (!rank_has_failed(ended) &&
+                    gap(stale, ended) >= (clocks_agree(stale, ended) ? 0 : -SAME_MOMENT_NS)));
     if (stale_is_cause)
         *VEC_ADD(*sentences) = describe_stale(&survey, stale);
     if (ended) {
