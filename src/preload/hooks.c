@@ -17,6 +17,7 @@ typedef struct {
 } LocalTarget;
 
 static unsigned generation;
+static void *global_definitions[HOOK_COUNT];
 
 static int do_nothing(void) { return 0; }
 
@@ -38,6 +39,7 @@ void *hook_resolve(HookId hook, void *caller) {
         if (each->hook == hook && each->generation == now && extent_holds(each->callers, caller))
             return each->target;
     void *definition = lookup_next(symbols[hook].name);
+    global_definitions[hook] = definition;
     if (definition)
         return set_slot(ENTRY_HOOKS + hook, target_for(hook, definition));
     definition = lookup_from(caller, symbols[hook].name);
@@ -60,6 +62,17 @@ void hooks_forget(void) {
     __atomic_add_fetch(&generation, 1, __ATOMIC_RELEASE);
     for (size_t entry = ENTRY_HOOKS; entry <= ENTRY_MARK; entry++)
         set_slot(entry, (void *)entry_unbound);
+}
+
+void hooks_forget_unloaded(void) {
+    static uint64_t seen;
+    uint64_t unloads = lookup_unloads();
+    if (__atomic_exchange_n(&seen, unloads, __ATOMIC_RELAXED) == unloads)
+        return;
+    __atomic_add_fetch(&generation, 1, __ATOMIC_RELEASE);
+    for (HookId hook = 0; hook < HOOK_COUNT; hook++)
+        if (global_definitions[hook] && !segment_around(global_definitions[hook]).bytes)
+            set_slot(ENTRY_HOOKS + hook, (void *)entry_unbound);
 }
 
 HookId hook_named(const char *name) {

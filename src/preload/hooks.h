@@ -10,8 +10,11 @@ void *hook_resolve(HookId hook, void *caller);
 /* Where mpiprof_mark(), the one function behind the regions API, leads. */
 void *mark_resolve(void);
 
-/* Has all of them resolved anew, since a back end has come or a library has gone. */
+/* Has all of them resolved anew, since a back end has come. */
 void hooks_forget(void);
+
+/* The same for those that a library's going may have changed: resolving takes the loader's lock. */
+void hooks_forget_unloaded(void);
 
 /* HOOK_COUNT for any other name. */
 HookId hook_named(const char *name);

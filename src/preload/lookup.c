@@ -33,6 +33,18 @@ bool same_object(const void *address, const void *other) {
     return dladdr(address, &first) && dladdr(other, &second) && first.dli_fbase == second.dli_fbase;
 }
 
+static int copy_unloads(struct dl_phdr_info *object, size_t size, void *count) {
+    (void)size;
+    *(uint64_t *)count = object->dlpi_subs;
+    return 1;
+}
+
+uint64_t lookup_unloads(void) {
+    uint64_t count = 0;
+    dl_iterate_phdr(copy_unloads, &count);
+    return count;
+}
+
 typedef struct {
     size_t skip;
     char path[PATH_MAX];

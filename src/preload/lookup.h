@@ -45,6 +45,9 @@ static inline bool starts_with(const char *text, const char *start) {
     return !*start;
 }
 
+/* How many libraries have been unloaded so far. */
+uint64_t lookup_unloads(void);
+
 bool same_object(const void *address, const void *other);
 
 typedef struct {

@@ -45,7 +45,7 @@ EXPORT int dlclose(void *handle) {
     int result = NEXT(dlclose)(handle);
     if (result != 0)
         return result;
-    hooks_forget();
+    hooks_forget_unloaded();
     const Backend *backend = loaded_backend();
     if (backend)
         backend->library_closed();
