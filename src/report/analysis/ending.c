@@ -1,9 +1,11 @@
 #include "report/analysis/ending.h"
 
 #include "report/model/labels.h"
+#include "report/model/sites.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SAME_MOMENT_NS = 1000000000 };
 
@@ -156,6 +158,25 @@ static const char *describe_first_end(const Survey *survey) {
                           time);
 }
 
+static void describe_fault(Profile *profile, const Rank *rank, Sentences *sentences) {
+    enum { MOST_FRAMES = 8 };
+    Names lines = {0};
+    VEC_EACH (fault, profile->faults)
+        if (fault->rank == rank - profile->ranks.items && rank_has_failed(rank) && !lines.count)
+            path_backtrace(profile, fault->path, MOST_FRAMES, &lines);
+    const char *text = "";
+    VEC_EACH (line, lines)
+        text = profile_format(profile, "%s%s %s", text,
+                              line == lines.items       ? "The fault was in"
+                              : line == lines.items + 1 ? ", called from"
+                                                        : ", from",
+                              *line);
+    if (lines.count)
+        *VEC_ADD(*sentences) =
+            profile_format(profile, "%s%s", text, text[strlen(text) - 1] == '.' ? "" : ".");
+    free(lines.items);
+}
+
 static const Rank *first_to_fall_silent(const Profile *profile, const RankSet *ranks) {
     const Rank *first = NULL;
     VEC_EACH (number, *ranks)
@@ -217,10 +238,13 @@ void describe_ending(Profile *profile, Sentences *sentences) {
         stale &&
         (!ended || (!rank_has_failed(ended) &&
                     gap(stale, ended) >= (clocks_agree(stale, ended) ? 0 : -SAME_MOMENT_NS)));
-    if (stale_is_cause)
+    if (stale_is_cause) {
         *VEC_ADD(*sentences) = describe_stale(&survey, stale);
+        describe_fault(profile, stale, sentences);
+    }
     if (ended) {
         *VEC_ADD(*sentences) = describe_first_end(&survey);
+        describe_fault(profile, ended, sentences);
         describe_outdated(&survey, sentences);
     } else if (survey.in_state[RANK_RUNNING].count) {
         *VEC_ADD(*sentences) = profile_format(

@@ -7,7 +7,8 @@
 typedef VEC(const char *) Sentences;
 
 /* Appends profile_text() sentences, the main one first: why and when the run ended, which rank
- * failed first, and which ranks are stale or missing. A complete profile has none. */
+ * failed first, and which ranks are stale or missing. A complete profile has none. The stack of a
+ * fault is among them once the profile has been scanned. */
 void describe_ending(Profile *profile, Sentences *sentences);
 
 typedef VEC(int32_t) RankSet;

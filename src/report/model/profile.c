@@ -23,7 +23,7 @@ void profile_free(Profile *profile) {
                       profile->symbols.items,  profile->frames.items,  profile->stacks.items,
                       profile->paths.items,    profile->sites.items,   profile->groups.items,
                       profile->comms.items,    profile->regions.items, profile->floors.items,
-                      profile->places.items};
+                      profile->places.items,   profile->faults.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     Index *indexes = (Index *)&profile->index;
@@ -87,9 +87,18 @@ Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned 
     return id;
 }
 
+static const char *const activity_names[ACTIVITY_COUNT] = {"compute", "io", "idle", "blocked"};
+
 Id profile_activity(Profile *profile, Activity activity) {
-    static const char *const names[ACTIVITY_COUNT] = {"compute", "io", "idle", "blocked"};
-    return profile_leaf(profile, names[activity], KIND_OUTSIDE, 0);
+    return profile_leaf(profile, activity_names[activity], KIND_OUTSIDE, 0);
+}
+
+Activity path_activity(const Profile *profile, Id path) {
+    Activity activity = 0;
+    while (activity < ACTIVITY_BLOCKED &&
+           strcmp(activity_names[activity], path_leaf(profile, path)->name) != 0)
+        activity++;
+    return activity;
 }
 
 Id profile_module(Profile *profile, const char *path, const char *build_id) {

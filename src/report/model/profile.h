@@ -145,6 +145,12 @@ typedef struct {
     uint64_t shortest_ns;
 } Floor;
 
+/* Where a thread was when it raised a fatal signal. */
+typedef struct {
+    int32_t rank;
+    Id path;
+} Fault;
+
 typedef struct Profile Profile;
 typedef void RankVisitor(void *context, RankDetail *detail);
 
@@ -180,6 +186,7 @@ struct Profile {
     VEC(Comm) comms;
     VEC(Region) regions;
     VEC(Floor) floors;
+    VEC(Fault) faults; /* derived: a scan gathers them from the ranks' threads */
     DetailSource source;
     bool will_rescan; /* set before opening, so that a pipe's data is kept; not stored */
     char *error;      /* why the last operation failed */
@@ -220,6 +227,9 @@ bool profile_is_partial(const Profile *profile);
 static inline const Leaf *path_leaf(const Profile *profile, Id path) {
     return &profile->leaves.items[profile->paths.items[path].leaf];
 }
+
+/* Of a path that ends outside MPI. */
+Activity path_activity(const Profile *profile, Id path);
 
 static inline bool profile_lacks(const Profile *profile, Quantity quantity) {
     return profile->lacking >> quantity & 1;

@@ -4,7 +4,7 @@
 #include "report/model/waiting.h"
 
 typedef struct {
-    const Profile *profile;
+    Profile *profile;
     WaitEstimator *estimator;
     RankVisitor *visit;
     void *context;
@@ -14,11 +14,15 @@ static void derive_and_visit(void *context, RankDetail *detail) {
     Scan *scan = context;
     threads_weigh(scan->profile, detail);
     waiting_estimate(scan->estimator, detail);
+    VEC_EACH (thread, detail->threads)
+        if (thread->fault != NO_ID)
+            *VEC_ADD(scan->profile->faults) = (Fault){detail->rank, thread->fault};
     scan->visit(scan->context, detail);
 }
 
 bool profile_scan(Profile *profile, RankVisitor *visit, void *context) {
     Scan scan = {profile, waiting_estimator_new(profile), visit, context};
+    profile->faults.count = 0;
     bool scanned = profile->source.scan(profile, profile->source.state, derive_and_visit, &scan);
     waiting_estimator_free(scan.estimator);
     return scanned;

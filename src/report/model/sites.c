@@ -13,17 +13,37 @@ static const char *address_in(Profile *profile, Id module, uint64_t offset) {
                           offset);
 }
 
+const char *unnamed_code_label(Profile *profile, Id module) {
+    return module == NO_ID ? profile_text(profile, "(generated code)")
+                           : profile_format(profile, "%s (unnamed code)",
+                                            basename(profile->modules.items[module].path));
+}
+
 static const Symbol *symbol_at(const Profile *profile, const Place *place) {
     return place->symbol == NO_ID ? NULL : &profile->symbols.items[place->symbol];
 }
 
-const char *place_line(Profile *profile, Id id) {
+static bool has_line(const Profile *profile, Id place) {
+    const Symbol *symbol = symbol_at(profile, &profile->places.items[place]);
+    return symbol && *symbol->file && symbol->line;
+}
+
+static const char *line_or_address(Profile *profile, Id id) {
     const Place *place = &profile->places.items[id];
     const Symbol *symbol = symbol_at(profile, place);
     const Frame *frame = &profile->frames.items[place->frame];
-    if (symbol && *symbol->file && symbol->line)
+    if (has_line(profile, id))
         return profile_format(profile, "%s:%u", basename(symbol->file), symbol->line);
     return address_in(profile, frame->module, frame->offset);
+}
+
+const char *place_line(Profile *profile, Id id) {
+    return has_line(profile, id) ? line_or_address(profile, id) : profile->places.items[id].routine;
+}
+
+const char *place_label(Profile *profile, Id id) {
+    const char *routine = profile->places.items[id].routine, *line = line_or_address(profile, id);
+    return line == routine ? line : profile_format(profile, "%s (%s)", routine, line);
 }
 
 static void add_places(Profile *profile, Layers *layers, Id id) {
@@ -34,7 +54,7 @@ static void add_places(Profile *profile, Layers *layers, Id id) {
         const Symbol *symbol = symbol_at(profile, &place);
         place.layer = layer_of(layers, frame, symbol);
         place.routine =
-            symbol && *symbol->function
+            place_is_named(profile, &place)
                 ? symbol->function
                 : address_in(profile, frame->module, frame->offset - frame->into_function);
         *VEC_ADD(profile->places) = place;
@@ -53,6 +73,18 @@ static void find_program_starts(Profile *profile) {
         if (caller && caller->caller == NO_ID &&
             strstr(outermost_place(profile, stack)->routine, "__libc_start_main"))
             outermost_place(profile, caller)->layer = LAYER_STARTUP;
+    }
+}
+
+/* Samples in code with neither names nor unwind tables can be told apart only by their file. */
+static void name_shapeless_code(Profile *profile) {
+    VEC_EACH (path, profile->paths) {
+        if (path->stack == NO_ID || profile->leaves.items[path->leaf].kind != KIND_OUTSIDE)
+            continue;
+        const Frame *frame = &profile->frames.items[profile->stacks.items[path->stack].frame];
+        Place *place = outermost_place(profile, &profile->stacks.items[path->stack]);
+        if (!frame->into_function && !place_is_named(profile, place))
+            place->routine = unnamed_code_label(profile, frame->module);
     }
 }
 
@@ -75,7 +107,9 @@ static Id *choose_for_stacks(const Profile *profile) {
     return chosen;
 }
 
-static Site describe_site(Profile *profile, Id place, bool overflow) {
+static Site describe_site(Profile *profile, Id place, const Path *path) {
+    bool overflow = path->flags & PATH_OVERFLOW;
+    bool is_sampled = profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
     const char *empty = profile_text(profile, "");
     Site site = {.function = empty, .file = empty};
     if (place == NO_ID) {
@@ -85,15 +119,16 @@ static Site describe_site(Profile *profile, Id place, bool overflow) {
         if (symbol)
             site = (Site){.function = symbol->function, .file = symbol->file, .line = symbol->line};
         site.routine = profile->places.items[place].routine;
-        site.place = place_line(profile, place);
+        site.place = is_sampled ? place_line(profile, place) : line_or_address(profile, place);
     }
-    site.label =
-        *site.function ? profile_format(profile, "%s (%s)", site.function, site.place) : site.place;
+    site.label = *site.function && site.place != site.function
+                     ? profile_format(profile, "%s (%s)", site.function, site.place)
+                     : site.place;
     return site;
 }
 
-static Id intern_site(Profile *profile, Index *known, Id place, bool overflow) {
-    Site site = describe_site(profile, place, overflow);
+static Id intern_site(Profile *profile, Index *known, Id place, const Path *path) {
+    Site site = describe_site(profile, place, path);
     const char *key[] = {site.label, site.file};
     Id id = index_add(known, key, sizeof key);
     if (id == profile->sites.count)
@@ -108,17 +143,18 @@ void profile_find_sites(Profile *profile) {
         add_places(profile, layers, id);
     layers_free(layers);
     find_program_starts(profile);
+    name_shapeless_code(profile);
 
     Id *chosen = choose_for_stacks(profile);
-    Id *site_plus_one = allocate(profile->places.count, sizeof(Id));
+    Id(*site_plus_one)[2] = allocate(profile->places.count, sizeof *site_plus_one);
     Index known = {0};
     VEC_EACH (path, profile->paths) {
-        Id place = path->stack == NO_ID ? NO_ID : chosen[path->stack];
-        if (place != NO_ID && !site_plus_one[place])
-            site_plus_one[place] = intern_site(profile, &known, place, false) + 1;
-        path->site = place != NO_ID
-                         ? site_plus_one[place] - 1
-                         : intern_site(profile, &known, NO_ID, path->flags & PATH_OVERFLOW);
+        Id place = path->stack == NO_ID ? NO_ID : chosen[path->stack], unknown = 0;
+        bool is_sampled = profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
+        Id *found = place == NO_ID ? &unknown : &site_plus_one[place][is_sampled];
+        if (!*found)
+            *found = intern_site(profile, &known, place, path) + 1;
+        path->site = *found - 1;
     }
     index_free(&known);
     free(site_plus_one);
@@ -149,5 +185,25 @@ void path_names(Profile *profile, Id path, Names *names) {
     path_places(profile, path, &places);
     for (names->count = 0; places.count;)
         *VEC_ADD(*names) = profile->places.items[places.items[--places.count]].routine;
+    free(places.items);
+}
+
+void path_backtrace(Profile *profile, Id path, size_t most, Names *lines) {
+    enum { INNER_FRAMES = 2 };
+    Places places = {0};
+    path_places(profile, path, &places);
+    size_t own = 0, shown = 0;
+    while (own < places.count && profile->places.items[places.items[own]].layer != LAYER_USER)
+        own++;
+    bool is_in_gap = false, skips = places.count > most && own < places.count;
+    for (size_t i = 0; i < places.count; i++) {
+        bool is_left_out = shown == most || (skips && i >= INNER_FRAMES && i + 1 < own);
+        if (!is_left_out || !is_in_gap)
+            *VEC_ADD(*lines) = is_left_out ? "..." : place_label(profile, places.items[i]);
+        shown += !is_left_out;
+        is_in_gap = is_left_out;
+    }
+    if (!is_in_gap && profile->paths.items[path].flags & PATH_CUT)
+        *VEC_ADD(*lines) = "...";
     free(places.items);
 }

@@ -12,8 +12,18 @@ static inline uint32_t frame_place_count(const Frame *frame) {
     return frame->symbol_count ? frame->symbol_count : 1;
 }
 
-/* "chem.F90:212", or "libfoo.so+0x1a2b" with no line information. */
+static inline bool place_is_named(const Profile *profile, const Place *place) {
+    return place->symbol != NO_ID && *profile->symbols.items[place->symbol].function;
+}
+
+const char *unnamed_code_label(Profile *profile, Id module); /* "libfoo.so (unnamed code)" */
+
+/* "chem.F90:212". With no line information it is the routine, since samples fall on any of its
+ * thousands of addresses. */
 const char *place_line(Profile *profile, Id place);
+
+/* "chem::run (chem.F90:212)"; with no line information, the exact address is in the brackets. */
+const char *place_label(Profile *profile, Id place);
 
 typedef VEC(Id) Places;
 
@@ -25,5 +35,9 @@ typedef VEC(const char *) Names;
 
 /* The same as the names of their routines, outermost first. */
 void path_names(Profile *profile, Id path, Names *names);
+
+/* Appends up to `most` place_label()s, innermost first, with "..." where some are left out. A
+ * library's inner workings give way to the user's own frames. */
+void path_backtrace(Profile *profile, Id path, size_t most, Names *lines);
 
 #endif

@@ -37,7 +37,7 @@ const KeyInfo key_info[KEY_COUNT] = {
     [KEY_THREAD] = {"thread", OF_BOTH, SOURCE_THREAD, ABSENT_THREADS,
                     "the thread within its rank; 0 is the one that started MPI"},
     [KEY_ROUTINE] = {"routine", OF_SAMPLES, SOURCE_PLACE, 0, "the innermost function"},
-    [KEY_LINE] = {"line", OF_SAMPLES, SOURCE_PLACE, 0, "its file and line, or else its address"},
+    [KEY_LINE] = {"line", OF_SAMPLES, SOURCE_PLACE, 0, "its file and line, or else the routine"},
     [KEY_LIBRARY] = {"library", OF_SAMPLES, SOURCE_PLACE, 0,
                      "the program or library that holds it"},
     [KEY_OWN_ROUTINE] = {"own_routine", OF_BOTH, SOURCE_PATH, ABSENT_PATHS,
