@@ -20,6 +20,10 @@ test-apps test-packages test-scenarios: test-%: all
 test-mpis:
 	+tests/mpis/run $(abspath $(BUILD))/mpis $(EVERY_MPI_TESTS)
 
+.PHONY: test-old-glibc
+test-old-glibc:
+	+tests/mpis/old-glibc $(abspath $(BUILD))/old-glibc $(EVERY_MPI_TESTS) tests/log.bats
+
 # The ranks and the library are arm64 code under qemu-user; the launcher, the tool and the
 # symbolizer are native.
 AARCH64 := $(abspath $(BUILD))/aarch64
