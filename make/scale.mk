@@ -3,7 +3,7 @@ RANKS ?= 65536
 
 $(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $(REPORT) $(BASE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldl -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldl -lm -pthread -o $@
 
 .PHONY: bench-scale
 bench-scale: $(BUILD)/bench/scale all

@@ -1,6 +1,6 @@
 # The mpiprof tool.
 TOOL := $(BUILD)/bin/mpiprof
-TOOL_LIBS := -lelf -lexpat -lz -ldl -lm
+TOOL_LIBS := -lelf -lexpat -lz -ldl -lm -pthread
 
 $(TOOL): $(call objects,$(wildcard src/cli/*.c)) $(REPORT) $(BASE)
 	@mkdir -p $(@D)
