@@ -22,13 +22,13 @@ static void compute_all(Simulation *job, int32_t count, double ns) {
     CHECK(fabs((double)(summary)->total.wait_ns / (job)->waited_ns - 1) < 0.1)
 
 static const char *first_finding(const Summary *summary) {
-    return summary->findings.count ? summary->findings.items[0].sentence : summary->verdict;
+    return summary->findings.count ? summary->findings.items[0].text : summary->verdict;
 }
 
 static void check_nobody_is_blamed(const Summary *summary) {
     CHECK((double)summary->total.wait_ns < 0.02 * summary->run.sum);
     VEC_EACH (finding, summary->findings)
-        CHECK(finding->cause == CAUSE_TRANSFER || finding->cause == CAUSE_TINY_MESSAGES);
+        CHECK(finding->kind == FINDING_TRANSFER || finding->kind == FINDING_TINY_MESSAGES);
 }
 
 static void fixed_stragglers_beside_a_noisy_transpose(void) {
@@ -81,8 +81,8 @@ static void a_different_straggler_in_each_phase(void) {
     CHECK_WAITING(job, summary);
     CHECK_EQUAL(summary->findings.count, 2);
     VEC_EACH (finding, summary->findings)
-        CHECK(strstr(finding->sentence, "(model.F90:10); rank 0 arrives last") ||
-              strstr(finding->sentence, "(model.F90:20); rank 1 arrives last"));
+        CHECK(strstr(finding->text, "(model.F90:10); rank 0 arrives last") ||
+              strstr(finding->text, "(model.F90:20); rank 1 arrives last"));
     discard(job, summary);
 }
 
@@ -191,7 +191,7 @@ static void crowded(double first_queued, double queued, const char *expected) {
     Summary *summary = finish(job);
     bool found = false;
     VEC_EACH (finding, summary->findings)
-        found |= finding->cause == CAUSE_IMBALANCE;
+        found |= finding->kind == FINDING_IMBALANCE;
     CHECK_EQUAL(found, first_queued == queued);
     CHECK_CONTAINS(first_finding(summary), expected);
     discard(job, summary);

@@ -1,5 +1,7 @@
 #include "report/model/waiting.h"
 
+#include "report/model/ages.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,7 +26,7 @@ typedef enum {
     SIDE_NONE      /* does not wait for other ranks */
 } Side;
 
-/* A cell's claim to waiting, and what it has been granted so far. */
+/* A cell that may hold waiting, and how much it has been granted so far. */
 typedef struct {
     Cell *cell;
     double granted_ns;
@@ -34,17 +36,19 @@ typedef struct {
     double slow_ns;   /* more than any network would need */
     double noise_ns;  /* how much of the span one step of doubt takes away */
     double asking_ns; /* in the current round */
-} Claim;
+} Candidate;
 
 struct WaitEstimator {
     const Profile *profile;
     double send_floor_ns[SIZE_COUNT];
     double latency_ns; /* of the quickest call that all ranks take part in */
     double most_work_ns, all_busy_ns;
+    double most_work_share; /* of a rank's age */
+    double oldest_ns;       /* 0 unless the ranks' ages differ */
     double jitter_factor;
     bool partial;
     VEC(int32_t) last_rank_at; /* by path, plus one */
-    VEC(Claim) claims;
+    VEC(Candidate) candidates;
 };
 
 /* For before a scan has weighed the rank's threads: it is too low if they overlap. */
@@ -224,7 +228,10 @@ WaitEstimator *waiting_estimator_new(const Profile *profile) {
     estimator->partial = profile_is_partial(profile);
     /* The mean of the highest of n values is at most sqrt(n - 1) deviations above their mean. */
     estimator->jitter_factor = sqrt(fmax(0, (double)profile->ranks.count - 1));
+    estimator->oldest_ns = ages_differ(profile) ? (double)ranks_ages(profile).most : 0;
     VEC_EACH (rank, profile->ranks) {
+        estimator->most_work_share = fmax(estimator->most_work_share,
+                                          ratio((double)rank->work_ns, (double)rank_age_ns(rank)));
         estimator->most_work_ns = fmax(estimator->most_work_ns, (double)rank->work_ns);
         estimator->all_busy_ns += least_busy_ns(rank);
     }
@@ -239,18 +246,18 @@ WaitEstimator *waiting_estimator_new(const Profile *profile) {
 
 void waiting_estimator_free(WaitEstimator *estimator) {
     free(estimator->last_rank_at.items);
-    free(estimator->claims.items);
+    free(estimator->candidates.items);
     free(estimator);
 }
 
-static Claim polling_claim(Cell *cell, double idle_ns, const Loops *loops) {
-    return (Claim){.cell = cell,
-                   .span_ns = (double)cell->time_ns + idle_ns,
-                   .slow_ns = INFINITY,
-                   .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
+static Candidate polling_candidate(Cell *cell, double idle_ns, const Loops *loops) {
+    return (Candidate){.cell = cell,
+                       .span_ns = (double)cell->time_ns + idle_ns,
+                       .slow_ns = INFINITY,
+                       .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
 }
 
-static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Side side) {
+static Candidate blocking_candidate(const WaitEstimator *estimator, Cell *cell, Side side) {
     const Profile *profile = estimator->profile;
     FloorKey key = floor_key(profile, cell, side);
     Id id = index_find(&profile->index.floors, &key, sizeof key);
@@ -265,28 +272,29 @@ static Claim blocking_claim(const WaitEstimator *estimator, Cell *cell, Side sid
     double slow =
         SLOW_LATENCY_NS + bytes * SLOW_NS_PER_BYTE + CONGESTION * (least + estimator->latency_ns);
     double calls = (double)cell->calls;
-    return (Claim){.cell = cell,
-                   .span_ns = (double)cell->time_ns,
-                   .floor_ns = calls * floor,
-                   .least_ns = calls * least,
-                   .slow_ns = side == SIDE_SETUP ? INFINITY : calls * slow,
-                   .noise_ns = calls * (least + FAST_LATENCY_NS + bytes * FAST_NS_PER_BYTE)};
+    return (Candidate){.cell = cell,
+                       .span_ns = (double)cell->time_ns,
+                       .floor_ns = calls * floor,
+                       .least_ns = calls * least,
+                       .slow_ns = side == SIDE_SETUP ? INFINITY : calls * slow,
+                       .noise_ns = calls * (least + FAST_LATENCY_NS + bytes * FAST_NS_PER_BYTE)};
 }
 
-/* Grants what the claims ask for, as far as their total stays within `budget_ns`. Past that, all
- * are doubted alike, each in units of its own noise, so the long waits outlast the slow transfers.
- * The total is convex and piecewise linear in the doubt, so Newton's method ends exactly. */
+/* Grants what the candidates ask for, as far as their total stays within `budget_ns`. Past that,
+ * all are doubted alike, each in units of its own noise, so the long waits outlast the slow
+ * transfers. The total is convex and piecewise linear in the doubt, so Newton's method ends
+ * exactly. */
 static void grant(WaitEstimator *estimator, double budget_ns) {
     enum { MOST_STEPS = 16 };
     double doubt = 0;
     for (int step = 0; step < MOST_STEPS; step++) {
         double total = 0, slope = 0;
-        VEC_EACH (claim, estimator->claims) {
-            double asking = claim->asking_ns - doubt * claim->noise_ns;
-            bool open = asking > claim->granted_ns;
-            double weight = weight_in(estimator->profile, claim->cell->time_weight);
-            total += weight * (open ? asking : claim->granted_ns);
-            slope += open ? weight * claim->noise_ns : 0;
+        VEC_EACH (candidate, estimator->candidates) {
+            double asking = candidate->asking_ns - doubt * candidate->noise_ns;
+            bool open = asking > candidate->granted_ns;
+            double weight = weight_in(estimator->profile, candidate->cell->time_weight);
+            total += weight * (open ? asking : candidate->granted_ns);
+            slope += open ? weight * candidate->noise_ns : 0;
         }
         if (!slope)
             break;
@@ -294,16 +302,16 @@ static void grant(WaitEstimator *estimator, double budget_ns) {
             break;
         doubt += (total - budget_ns) / slope;
     }
-    VEC_EACH (claim, estimator->claims) {
-        double asking = claim->asking_ns - doubt * claim->noise_ns;
-        if (asking > claim->granted_ns)
-            claim->granted_ns = asking;
+    VEC_EACH (candidate, estimator->candidates) {
+        double asking = candidate->asking_ns - doubt * candidate->noise_ns;
+        if (asking > candidate->granted_ns)
+            candidate->granted_ns = asking;
     }
 }
 
 /* How long other ranks' work can have kept one rank waiting. */
 typedef struct {
-    double known_ns;   /* waiting that was measured, and so needs no claim */
+    double known_ns;   /* waiting that was measured, and so needs no estimate */
     double steady_ns;  /* by which the busiest rank outworked it */
     double by_path_ns; /* the same, path by path, for the busiest rank may differ between them */
     double jitter_ns;  /* more, if the busiest rank differs from step to step */
@@ -322,15 +330,21 @@ static void add_path_budget(WaitEstimator *estimator, int32_t rank, Id id, Budge
                                (double)path->most_work_ns * others);
 }
 
-static Budgets collect_claims(WaitEstimator *estimator, RankDetail *detail) {
+/* A rank cannot have waited for what the others did after its own figures end. */
+static void cut_to_age(const WaitEstimator *estimator, double age_ns, Budgets *budgets) {
+    budgets->steady_ns = fmin(budgets->steady_ns, estimator->most_work_share * age_ns);
+    budgets->by_path_ns *= age_ns / estimator->oldest_ns;
+    budgets->jitter_ns *= age_ns / estimator->oldest_ns;
+}
+
+static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     const Rank *rank = &profile->ranks.items[detail->rank];
-    Budgets budgets = {.steady_ns = estimator->most_work_ns - (double)rank->work_ns,
-                       .by_path_ns = -(double)rank->work_ns};
+    Budgets budgets = {.steady_ns = estimator->most_work_ns};
     Loops loops = count_loops(profile, detail);
     VEC_GROW(estimator->last_rank_at, profile->paths.count);
-    VEC_GROW(estimator->claims, detail->cells.count);
-    Claim *next = estimator->claims.items;
+    VEC_GROW(estimator->candidates, detail->cells.count);
+    Candidate *next = estimator->candidates.items;
     VEC_EACH (cell, detail->cells) {
         cell->wait_ns = 0;
         if (!cell->calls)
@@ -341,13 +355,17 @@ static Budgets collect_claims(WaitEstimator *estimator, RankDetail *detail) {
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
             budgets.known_ns += weight_in(profile, cell->time_weight) * (double)cell->wait_ns;
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
-            *next++ = polling_claim(cell, idle_gaps_ns(rank, cell, &loops), &loops);
+            *next++ = polling_candidate(cell, idle_gaps_ns(rank, cell, &loops), &loops);
         } else if (side != SIDE_NONE) {
-            *next++ = blocking_claim(estimator, cell, side);
+            *next++ = blocking_candidate(estimator, cell, side);
         }
     }
-    estimator->claims.count = (size_t)(next - estimator->claims.items);
+    estimator->candidates.count = (size_t)(next - estimator->candidates.items);
     loops_free(&loops);
+    if (estimator->oldest_ns)
+        cut_to_age(estimator, (double)rank_age_ns(rank), &budgets);
+    budgets.steady_ns -= (double)rank->work_ns;
+    budgets.by_path_ns -= (double)rank->work_ns;
     return budgets;
 }
 
@@ -355,28 +373,29 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     if (profile->absent & ABSENT_WAITING || !detail->cells.count)
         return;
-    Budgets budgets = collect_claims(estimator, detail);
+    Budgets budgets = collect_candidates(estimator, detail);
     const Rank *rank = &profile->ranks.items[detail->rank];
 
     /* Calls too slow for any network waited, provided that some rank was busy meanwhile.
      * In a deadlock none is. */
-    VEC_EACH (claim, estimator->claims)
-        claim->asking_ns =
-            claim->span_ns > claim->slow_ns ? claim->span_ns - claim->noise_ns * CONGESTION : 0;
+    VEC_EACH (candidate, estimator->candidates)
+        candidate->asking_ns = candidate->span_ns > candidate->slow_ns
+                                   ? candidate->span_ns - candidate->noise_ns * CONGESTION
+                                   : 0;
     double others_busy = estimator->all_busy_ns - least_busy_ns(rank);
     grant(estimator, estimator->partial ? INFINITY : others_busy - budgets.known_ns);
 
     /* Ranks start and end together, so one that worked less waited for the difference. */
-    VEC_EACH (claim, estimator->claims)
-        claim->asking_ns = claim->span_ns - claim->least_ns;
+    VEC_EACH (candidate, estimator->candidates)
+        candidate->asking_ns = candidate->span_ns - candidate->least_ns;
     grant(estimator, budgets.steady_ns - budgets.known_ns);
 
     /* Work that is uneven in other ways gives only an upper bound, so here the floors decide. */
-    VEC_EACH (claim, estimator->claims)
-        claim->asking_ns = claim->span_ns - claim->floor_ns * (1 + USUAL_NOISE);
+    VEC_EACH (candidate, estimator->candidates)
+        candidate->asking_ns = candidate->span_ns - candidate->floor_ns * (1 + USUAL_NOISE);
     grant(estimator,
           fmax(budgets.steady_ns, budgets.by_path_ns) + budgets.jitter_ns - budgets.known_ns);
 
-    VEC_EACH (claim, estimator->claims)
-        claim->cell->wait_ns = whole_number(claim->granted_ns);
+    VEC_EACH (candidate, estimator->candidates)
+        candidate->cell->wait_ns = whole_number(candidate->granted_ns);
 }

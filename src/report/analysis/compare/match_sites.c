@@ -12,7 +12,7 @@
 typedef struct {
     Id family;
     size_t run;
-    const Spot *spot;
+    const CallSite *call_site;
     const Site *site;
     const Leaf *function;
     Id item; /* once matched */
@@ -60,18 +60,18 @@ static int by_family_run_place(const void *left, const void *right) {
 static void add_member(const Comparison *comparison, Member *member, Item *item) {
     member->item = (Id)(item - comparison->items[BY_SITE].items);
     const Summary *summary = comparison->runs[member->run];
-    const Spot *spot = member->spot;
+    const CallSite *call_site = member->call_site;
     Amounts *amounts = &item->runs[member->run];
     item->is_start_up = member->function->kind == KIND_INIT;
     /* Between failed polls a rank waits too. */
-    Cell calls = spot->row.sum.total;
-    calls.time_ns += less_by(calls.compute_ns, whole_number(spot->compute.sum));
+    Cell calls = call_site->row.sum.total;
+    calls.time_ns += less_by(calls.compute_ns, whole_number(call_site->compute.sum));
     comparison_add_calls(comparison, member->run, &calls, amounts);
-    amounts->ns[PART_COMPUTE] += mean_ns(summary, spot->compute.sum);
-    double most_ns = mean_ns(summary, (double)spot->compute.most * summary->run.ranks);
+    amounts->ns[PART_COMPUTE] += mean_ns(summary, call_site->compute.sum);
+    double most_ns = mean_ns(summary, (double)call_site->compute.most * summary->run.ranks);
     if (most_ns > amounts->most_compute_ns) {
         amounts->most_compute_ns = most_ns;
-        amounts->most_compute_rank = spot->compute.most_rank;
+        amounts->most_compute_rank = call_site->compute.most_rank;
     }
 }
 
@@ -130,13 +130,14 @@ static void match_family(Comparison *comparison, Member *first, const Member *en
 }
 
 static void link_to_previous_sites(Comparison *comparison, Members all, size_t run) {
-    Id *items = allocate(comparison->runs[run]->spots.count, sizeof *items); /* by spot */
+    Id *items = allocate(comparison->runs[run]->call_sites.count, sizeof *items); /* by call site */
     for (size_t i = 0; i < all.count; i++)
         if (all.first[i].run == run)
-            items[all.first[i].spot - comparison->runs[run]->spots.items] = all.first[i].item;
+            items[all.first[i].call_site - comparison->runs[run]->call_sites.items] =
+                all.first[i].item;
     for (size_t i = 0; i < all.count; i++) {
         const Member *member = &all.first[i];
-        Id from = member->spot->compute_from;
+        Id from = member->call_site->compute_from;
         if (member->run == run)
             comparison->items[BY_SITE].items[member->item].runs[run].follows =
                 from == NO_ID ? NO_ID : items[from];
@@ -149,14 +150,14 @@ void comparison_match_sites(Comparison *comparison) {
     Index families = {0};
     for (size_t run = 0; run < comparison->run_count; run++) {
         const Summary *summary = comparison->runs[run];
-        for (Id id = 0; id < summary->spots.count; id++) {
+        for (Id id = 0; id < summary->call_sites.count; id++) {
             Member member = {NO_ID,
                              run,
-                             &summary->spots.items[id],
-                             spot_site(summary, id),
-                             spot_function(summary, id),
+                             &summary->call_sites.items[id],
+                             site_at(summary, id),
+                             function_at(summary, id),
                              NO_ID};
-            if (!member.spot->row.sum.time.ranks)
+            if (!member.call_site->row.sum.time.ranks)
                 continue;
             const char *caller = member.site->function;
             char *name =

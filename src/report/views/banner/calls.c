@@ -27,8 +27,8 @@ static double function_weight(const Summary *summary, Id id) {
     return row_weight(summary, &summary->functions.items[id]);
 }
 
-static double spot_weight(const Summary *summary, Id id) {
-    return row_weight(summary, &summary->spots.items[id].row);
+static double call_site_weight(const Summary *summary, Id id) {
+    return row_weight(summary, &summary->call_sites.items[id].row);
 }
 
 static void add_times(const Report *report, Grid *grid, const CallRow *row) {
@@ -67,22 +67,22 @@ void print_functions(const Report *report) {
     free(ranking.items);
 }
 
-static void add_spot(const Report *report, Grid *grid, Id spot) {
-    GRID_ADD(grid, site_name(report, spot), spot_function(report->summary, spot)->name);
+static void add_call_site(const Report *report, Grid *grid, Id call_site) {
+    GRID_ADD(grid, site_name(report, call_site), function_at(report->summary, call_site)->name);
 }
 
 void print_sites(const Report *report) {
     const Summary *summary = report->summary;
     if (report->profile->absent & ABSENT_PATHS)
         return;
-    Ranking ranking = rank_rows(report, summary->spots.count, BRIEF_SITES, spot_weight);
+    Ranking ranking = rank_rows(report, summary->call_sites.count, BRIEF_SITES, call_site_weight);
     Grid grid = grid_new(report->full ? ">Call site|<Function|Calls|Time/rank|Of run|Waiting|Bytes"
                                       : ">Call site|<Function|Calls|Time/rank|Of run|Waiting");
     VEC_EACH (id, ranking) {
-        const CallRow *row = &summary->spots.items[*id].row;
+        const CallRow *row = &summary->call_sites.items[*id].row;
         if (!report->full && is_init(summary, row))
             continue;
-        add_spot(report, &grid, *id);
+        add_call_site(report, &grid, *id);
         add_times(report, &grid, row);
         if (report->full)
             GRID_ADD(&grid, bytes_or_dash((double)traffic_of(&row->sum.total).bytes).text);
@@ -125,36 +125,37 @@ void print_sizes(const Report *report) {
 }
 
 static double awaited_weight(const Summary *summary, Id id) {
-    return (double)summary->spots.items[id].awaited_ns;
+    return (double)summary->call_sites.items[id].awaited_ns;
 }
 
 void print_posting_sites(const Report *report) {
     const Summary *summary = report->summary;
-    Ranking ranking = rank_rows(report, summary->spots.count, 0, awaited_weight);
+    Ranking ranking = rank_rows(report, summary->call_sites.count, 0, awaited_weight);
     Grid grid = grid_new(">Posted at|<Function|Waits|Time/rank|Of run|Waiting");
     VEC_EACH (id, ranking) {
-        const Spot *spot = &summary->spots.items[*id];
-        add_spot(report, &grid, *id);
-        GRID_ADD(&grid, grouped_digits(spot->awaited_calls).text,
-                 mean_time(report, spot->awaited_ns).text, run_share(report, spot->awaited_ns).text,
-                 waiting_share(report, spot->awaited_wait_ns).text);
+        const CallSite *call_site = &summary->call_sites.items[*id];
+        add_call_site(report, &grid, *id);
+        GRID_ADD(&grid, grouped_digits(call_site->awaited_calls).text,
+                 mean_time(report, call_site->awaited_ns).text,
+                 run_share(report, call_site->awaited_ns).text,
+                 waiting_share(report, call_site->awaited_wait_ns).text);
     }
     grid_print(&grid, report->out, "Time in waits and tests, by the site that posted the request");
     free(ranking.items);
 }
 
 static double stretch_weight(const Summary *summary, Id id) {
-    return summary->spots.items[id].compute.sum;
+    return summary->call_sites.items[id].compute.sum;
 }
 
 void print_stretches(const Report *report) {
     const Summary *summary = report->summary;
-    Ranking ranking = rank_rows(report, summary->spots.count, 0, stretch_weight);
+    Ranking ranking = rank_rows(report, summary->call_sites.count, 0, stretch_weight);
     Grid grid = grid_new(">Mostly from|>To|Of run|Mean|Min|on|Max|on|UNBAL");
     VEC_EACH (id, ranking) {
-        const Spot *spot = &summary->spots.items[*id];
-        const Spread *compute = &spot->compute;
-        GRID_ADD(&grid, place_name(report, spot->compute_from), place_name(report, *id),
+        const CallSite *call_site = &summary->call_sites.items[*id];
+        const Spread *compute = &call_site->compute;
+        GRID_ADD(&grid, place_name(report, call_site->compute_from), place_name(report, *id),
                  run_share(report, whole_number(compute->sum)).text,
                  human_time(spread_mean(compute)).text, human_time((double)compute->least).text,
                  brief("%d", compute->least_rank).text, human_time((double)compute->most).text,
@@ -181,7 +182,7 @@ void print_comms(const Report *report) {
     VEC_EACH (id, ranking) {
         const Comm *comm = &profile->comms.items[*id];
         const Cell *total = &summary->comms.items[*id];
-        Id made = comm->created_by == NO_ID ? NO_ID : summary->path_spots[comm->created_by];
+        Id made = comm->created_by == NO_ID ? NO_ID : summary->path_call_sites[comm->created_by];
         GRID_ADD(&grid, comm_label(profile, *id),
                  brief("%u", profile->groups.items[comm->group].size).text,
                  place_name(report, made), human_count((double)comm->instances).text,

@@ -31,18 +31,18 @@ Brief factor(double larger, double smaller) {
 }
 
 /* Without a line, the library's name would crowd out the function's. */
-const char *site_name(const Report *report, Id spot) {
-    const Site *site = spot_site(report->summary, spot);
+const char *site_name(const Report *report, Id call_site) {
+    const Site *site = site_at(report->summary, call_site);
     const char *offset = strrchr(site->place, '+');
     if (site->line || !*site->function || !offset)
         return site->label;
     return profile_format(report->profile, "%s (%s)", site->function, offset + 1);
 }
 
-const char *place_name(const Report *report, Id spot) {
-    if (spot == NO_ID)
+const char *place_name(const Report *report, Id call_site) {
+    if (call_site == NO_ID)
         return "-";
-    return spot_place(report->summary, spot);
+    return place_at(report->summary, call_site);
 }
 
 Ranking rank_rows(const Report *report, size_t count, size_t brief_count,

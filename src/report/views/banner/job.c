@@ -25,7 +25,7 @@ void print_findings(const Report *report) {
         page_paragraph(report->out, "Findings  ", "%s", summary->verdict);
     for (size_t i = 0; i < summary->findings.count; i++)
         page_paragraph(report->out, brief("%-9s %zu. ", i ? "" : "Findings", i + 1).text, "%s",
-                       summary->findings.items[i].sentence);
+                       summary->findings.items[i].text);
 }
 
 typedef uint64_t Measure(const Rank *rank, const RankTotals *totals);
@@ -125,6 +125,14 @@ static void print_time(const Report *report) {
 static void print_balance(const Report *report) {
     const Summary *summary = report->summary;
     const Efficiency *efficiency = &summary->efficiency;
+    if (summary->ages_differ) {
+        page_paragraph(report->out, "Balance   ",
+                       "unknown, since the ranks' ages differ: the figures of rank %d cover %s, "
+                       "and those of rank %d cover %s",
+                       summary->age.least_rank, human_time((double)summary->age.least).text,
+                       summary->age.most_rank, human_time((double)summary->age.most).text);
+        return;
+    }
     page_paragraph(report->out, "Balance   ",
                    "parallel efficiency %.0f%% = load balance %.0f%% x communication efficiency "
                    "%.0f%%",

@@ -19,11 +19,13 @@ void print_roles(const Report *report) {
         GRID_ADD(
             &grid, name, brief("%zu", role->ranks.count).text,
             report->profile->ranks.items[role->ranks.items[0]].program,
-            place_name(report, role->main_spot),
+            place_name(report, role->main_call_site),
             human_percent(role->compute.sum, role->run.sum).text,
             if_recorded(report, ABSENT_WAITING, human_percent(role->wait.sum, role->run.sum)).text,
-            human_percent(role->efficiency.load_balance, 1).text,
-            human_percent(spread_excess(&role->compute), spread_mean(&role->compute)).text);
+            summary->ages_differ ? ABSENT : human_percent(role->efficiency.load_balance, 1).text,
+            summary->ages_differ
+                ? ABSENT
+                : human_percent(spread_excess(&role->compute), spread_mean(&role->compute)).text);
         free(name);
         free(list);
     }
@@ -125,12 +127,12 @@ void print_long_calls(const Report *report) {
     Grid grid = grid_new("Time|Usually|Began (UTC)|Rank|<Function|>Call site|Partner");
     VEC_EACH (entry, summary->long_calls) {
         const LongCall *call = &entry->call;
-        Id spot = summary->path_spots[call->path];
-        const Cell *total = &summary->spots.items[spot].row.sum.total;
+        Id call_site = summary->path_call_sites[call->path];
+        const Cell *total = &summary->call_sites.items[call_site].row.sum.total;
         GRID_ADD(&grid, human_time((double)call->time_ns).text,
                  human_time(ratio((double)total->time_ns, (double)total->calls)).text,
                  utc_time(call->started_at, false).text, brief("%d", entry->rank).text,
-                 spot_function(summary, spot)->name, site_name(report, spot),
+                 function_at(summary, call_site)->name, site_name(report, call_site),
                  call->partner == PARTNER_NONE ? "-" : partner_label(call->partner).text);
     }
     grid_print(&grid, report->out, "Longest calls");

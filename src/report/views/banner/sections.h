@@ -50,9 +50,9 @@ Brief waiting_share(const Report *report, uint64_t ns);
 Brief bytes_or_dash(double bytes);
 Brief factor(double larger, double smaller); /* "1.25"; "-" if `smaller` is 0 */
 
-/* A spot's site in a table: with its function, or as briefly as still tells where it is. */
-const char *site_name(const Report *report, Id spot);
-const char *place_name(const Report *report, Id spot); /* "-" for NO_ID */
+/* A call site's site in a table: with its function, or as briefly as still tells where it is. */
+const char *site_name(const Report *report, Id call_site);
+const char *place_name(const Report *report, Id call_site); /* "-" for NO_ID */
 
 /* The indexes 0 to count - 1 that have a weight, heaviest first: at most `brief_count` of them
  * unless the report is full. Free `items`. */

@@ -40,7 +40,7 @@ static void put_sites(Json *json, const Summary *summary) {
         json_text(json, NULL, site->label);
     json_close(json, ']');
     json_open_table(json, "spots", "site " ROW_FIELDS " compute_ns");
-    VEC_EACH (spot, summary->spots) {
+    VEC_EACH (spot, summary->call_sites) {
         if (!spot->row.sum.time.ranks)
             continue;
         json_open(json, NULL, '[');
@@ -77,7 +77,7 @@ static void put_findings(Json *json, const Summary *summary) {
     json_open_table(json, "findings", "sentence stake_ns site");
     VEC_EACH (finding, summary->findings) {
         json_open(json, NULL, '[');
-        json_text(json, NULL, finding->sentence);
+        json_text(json, NULL, finding->text);
         json_real(json, NULL, finding->stake_ns);
         json_id(json, NULL, finding->site);
         json_close(json, ']');

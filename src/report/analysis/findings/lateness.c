@@ -1,7 +1,8 @@
 /* Findings about waiting: puts each blame into words. */
-#include "report/analysis/blame.h"
-#include "report/analysis/cores.h"
-#include "report/analysis/findings.h"
+#include "report/analysis/blame/blame.h"
+#include "report/analysis/blame/queueing.h"
+#include "report/analysis/findings/finders.h"
+#include "report/analysis/findings/wording.h"
 
 #include <math.h>
 
@@ -11,48 +12,48 @@ static const double SHORTEST_STALL_NS = 1e9;
 enum { MOST_ROLES = 16 };
 
 /* What a wait or test waits for is decided by the call that posted the request. */
-static const Leaf *operation_at(const Summary *summary, Id spot) {
-    Id origin = summary->spots.items[spot].posted_at;
-    return spot_function(summary, origin == NO_ID ? spot : origin);
+static const Leaf *operation_at(const Summary *summary, Id call_site) {
+    Id origin = summary->call_sites.items[call_site].posted_at;
+    return function_at(summary, origin == NO_ID ? call_site : origin);
 }
 
-static bool awaits_messages(const Summary *summary, Id spot) {
-    FunctionKind kind = operation_at(summary, spot)->kind;
+static bool awaits_messages(const Summary *summary, Id call_site) {
+    FunctionKind kind = operation_at(summary, call_site)->kind;
     return kind == KIND_RECEIVE || kind == KIND_POST || kind == KIND_WAIT || kind == KIND_POLL;
 }
 
 static const char *symptom_phrase(const Summary *summary, const Role *role, const Blame *blame) {
-    const Spot *spot = &summary->spots.items[blame->symptom];
+    const CallSite *call_site = &summary->call_sites.items[blame->symptom];
     const char *who = "", *detail = "";
     if (summary->roles.count > 1)
         who = phrase(summary, "on %s, ", ranks_phrase(summary, &role->ranks));
-    if (spot->failed_polls > spot->row.sum.total.calls / 2)
+    if (call_site->failed_polls > call_site->row.sum.total.calls / 2)
         detail = phrase(summary, ", polling %s times in vain",
-                        human_count((double)spot->failed_polls).text);
-    else if (spot->posted_at != NO_ID)
-        detail = phrase(summary, " for %s", spot_phrase(summary, spot->posted_at));
+                        human_count((double)call_site->failed_polls).text);
+    else if (call_site->posted_at != NO_ID)
+        detail = phrase(summary, " for %s", call_phrase(summary, call_site->posted_at));
     const char *how = blame->largest_ns < 0.85 * blame->wait_ns ? ", most of all" : "";
     if (blame->largest != blame->symptom) {
         how = ", first";
-        detail = phrase(summary, "%s and then at %s", detail, spot_phrase(summary, blame->largest));
+        detail = phrase(summary, "%s and then at %s", detail, call_phrase(summary, blame->largest));
     }
     return phrase(summary, "%s%s of the run is waiting%s at %s%s", who,
                   share_of_run(summary, blame->wait_ns).text, how,
-                  spot_phrase(summary, blame->symptom), detail);
+                  call_phrase(summary, blame->symptom), detail);
 }
 
 static const char *stretch_phrase(const Summary *summary, const Blame *blame) {
-    if (blame->stretch == NO_ID)
+    if (blame->to == NO_ID)
         return "over the whole run";
-    const char *end = place_phrase(summary, blame->stretch);
-    if (blame->from == blame->stretch && blame->stretch == blame->symptom)
+    const char *end = place_phrase(summary, blame->to);
+    if (blame->from == blame->to && blame->to == blame->symptom)
         return "between one call and the next";
-    if (blame->from == NO_ID || blame->from == blame->stretch)
+    if (blame->from == NO_ID || blame->from == blame->to)
         return phrase(summary, "on the way to %s", end);
-    const char *start = spot_function(summary, blame->from)->kind == KIND_INIT
+    const char *start = function_at(summary, blame->from)->kind == KIND_INIT
                             ? "MPI_Init"
                             : place_phrase(summary, blame->from);
-    if (blame->stretch == blame->symptom)
+    if (blame->to == blame->symptom)
         return phrase(summary, "since %s", start);
     return start == end ? phrase(summary, "in %s", end)
                         : phrase(summary, "between %s and %s", start, end);
@@ -84,12 +85,12 @@ static Id common_node(const Summary *summary, const Role *role, const Blame *bla
     return there < role->ranks.count && 4 * blame->late.count >= 3 * there ? node : NO_ID;
 }
 
-static bool is_rooted(const Summary *summary, Id spot) {
-    return spot != NO_ID && operation_at(summary, spot)->traits & TRAIT_ROOTED;
+static bool is_rooted(const Summary *summary, Id call_site) {
+    return call_site != NO_ID && operation_at(summary, call_site)->traits & TRAIT_ROOTED;
 }
 
-static size_t callers_of(const Summary *summary, Id spot) {
-    return spot == NO_ID ? 0 : summary->spots.items[spot].row.sum.time.ranks;
+static size_t callers_of(const Summary *summary, Id call_site) {
+    return call_site == NO_ID ? 0 : summary->call_sites.items[call_site].row.sum.time.ranks;
 }
 
 static bool is_serial_root(const Summary *summary, const Role *role, const Blame *blame) {
@@ -98,40 +99,42 @@ static bool is_serial_root(const Summary *summary, const Role *role, const Blame
     bool is_first = blame->late.items[0] == role->ranks.items[0];
     size_t waiting = 0;
     VEC_EACH (rank, role->ranks)
-        waiting += rank_stay(summary, *rank, blame->symptom).wait_ns > blame->largest_ns / 2;
+        waiting += rank_stretch(summary, *rank, blame->symptom).wait_ns > blame->largest_ns / 2;
     if (2 * waiting < role->ranks.count)
         return false;
     /* Only a late root holds up most ranks in a broadcast or scatter. */
     if (is_rooted(summary, blame->symptom))
         return is_first || operation_at(summary, blame->symptom)->kind != KIND_REDUCTION;
-    if (is_first && (is_rooted(summary, blame->stretch) || is_rooted(summary, blame->from)))
+    if (is_first && (is_rooted(summary, blame->to) || is_rooted(summary, blame->from)))
         return true;
     return role->ranks.count > 2 &&
-           (callers_of(summary, blame->stretch) == 1 || callers_of(summary, blame->from) == 1);
+           (callers_of(summary, blame->to) == 1 || callers_of(summary, blame->from) == 1);
 }
 
 static void tell_late_ranks(Summary *summary, const Role *role, const Blame *blame) {
     bool one = blame->late.count == 1, sends = awaits_messages(summary, blame->symptom);
     const char *who = ranks_phrase(summary, &blame->late);
-    Cause cause = sends ? CAUSE_LATE_SENDER : CAUSE_IMBALANCE;
+    FindingKind kind = sends ? FINDING_LATE_SENDER : FINDING_IMBALANCE;
     Id node = common_node(summary, role, blame);
     if (node != NO_ID)
         who = phrase(summary, "%s on node %.60s", who, summary->profile->nodes.items[node]);
     if (is_serial_root(summary, role, blame))
-        cause = CAUSE_SERIAL_ROOT;
+        kind = FINDING_SERIAL_ROOT;
     else if (node != NO_ID && !one)
-        cause = CAUSE_SLOW_NODE;
-    bool is_serial = cause == CAUSE_IMBALANCE && works_alone(blame) &&
+        kind = FINDING_SLOW_NODE;
+    bool is_serial = kind == FINDING_IMBALANCE && works_alone(blame) &&
                      blame->late.items[0] == role->ranks.items[0];
-    add_finding(summary, cause, blame->wait_ns, blame->symptom,
-                phrase(summary, "%s; %s %s%s %s, after %s%s", symptom_phrase(summary, role, blame),
-                       who, sends ? "send" : "arrive", one ? "s" : "", sends ? "late" : "last",
-                       work_phrase(summary, blame), is_serial ? " (serial work)" : ""));
+    Finding *finding = add_finding(
+        summary, kind, blame->wait_ns, blame->symptom,
+        phrase(summary, "%s; %s %s%s %s, after %s%s", symptom_phrase(summary, role, blame), who,
+               sends ? "send" : "arrive", one ? "s" : "", sends ? "late" : "last",
+               work_phrase(summary, blame), is_serial ? " (serial work)" : ""));
+    blame_ranks(finding, blame->late.items, blame->late.count);
 }
 
 static void tell_jitter(Summary *summary, const Role *role, const Blame *blame) {
     add_finding(
-        summary, CAUSE_MOVING_IMBALANCE, blame->wait_ns, blame->symptom,
+        summary, FINDING_MOVING_IMBALANCE, blame->wait_ns, blame->symptom,
         phrase(summary,
                "%s; the %s changes from step to step, as the compute %s varies by "
                "%s around %s",
@@ -155,7 +158,7 @@ static void tell_other_role(Summary *summary, const Role *role, const Role *busi
                             const Blame *blame) {
     if (role->ranks.count < busier->ranks.count)
         return;
-    add_finding(summary, CAUSE_OTHER_ROLE, blame->wait_ns, blame->symptom,
+    add_finding(summary, FINDING_OTHER_ROLE, blame->wait_ns, blame->symptom,
                 phrase(summary, "%s; on %s, other code computes for %s against their %s",
                        symptom_phrase(summary, role, blame), ranks_phrase(summary, &busier->ranks),
                        human_time(spread_mean(&busier->compute)).text,
@@ -176,7 +179,7 @@ static void tell_dependency(Summary *summary, const Role *role, const Blame *bla
     if (profile_is_partial(summary->profile) || role != summary->roles.items ||
         has_threads(summary, role))
         return;
-    add_finding(summary, CAUSE_DEPENDENCY, blame->wait_ns, blame->symptom,
+    add_finding(summary, FINDING_DEPENDENCY, blame->wait_ns, blame->symptom,
                 phrase(summary,
                        "%s, yet no rank computes much more than the rest, so they seem to work "
                        "one after another",
@@ -192,13 +195,13 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
 
 /* One long call in a run that was cut short, which no finished stretch of compute explains. */
 static bool tell_stall(Summary *summary, const Role *role, const Blame *blame) {
-    double longest_ns = (double)summary->spots.items[blame->largest].row.sum.total.longest_ns;
+    double longest_ns = (double)summary->call_sites.items[blame->largest].row.sum.total.longest_ns;
     if (!profile_is_partial(summary->profile) || role != summary->roles.items ||
-        (blame->kind == BLAME_RANKS && blame->stretch != NO_ID) ||
+        (blame->kind == BLAME_RANKS && blame->to != NO_ID) ||
         longest_ns < fmax(SHORTEST_STALL_NS, blame->longest_wait_ns / 2) ||
         !is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS))
         return false;
-    add_finding(summary, CAUSE_STALL, blame->wait_ns, blame->largest,
+    add_finding(summary, FINDING_STALL, blame->wait_ns, blame->largest,
                 phrase(summary, "%s; a single call lasted %s, as in a hang or a deadlock",
                        symptom_phrase(summary, role, blame), human_time(longest_ns).text));
     return true;
@@ -206,7 +209,7 @@ static bool tell_stall(Summary *summary, const Role *role, const Blame *blame) {
 
 /* Returns the waiting that is due to a lack of cores. */
 static double tell(Summary *summary, const Role *role, const Blame *blame) {
-    if (tell_stall(summary, role, blame))
+    if (tell_stall(summary, role, blame) || summary->ages_differ)
         return 0;
     if (blame->kind == BLAME_RANKS) {
         if (queueing_explains(summary, role, blame))
@@ -245,4 +248,19 @@ double find_late_ranks(Summary *summary) {
         blames_free(&blames);
     }
     return queueing_ns;
+}
+
+/* All that can be said of a log that has no waiting: who spends the least time in MPI. */
+void find_uneven_compute(Summary *summary) {
+    const Spread *compute = &summary->roles.items[0].compute;
+    if (summary->ages_differ || !is_worth_telling(summary, spread_excess(compute), 0.05))
+        return;
+    Finding *finding =
+        add_finding(summary, FINDING_IMBALANCE, spread_excess(compute), NO_ID,
+                    phrase(summary,
+                           "rank %d computes %.2f x as long as the average rank; even work would "
+                           "save %s of the run",
+                           compute->most_rank, ratio((double)compute->most, spread_mean(compute)),
+                           share_of_run(summary, spread_excess(compute)).text));
+    blame_ranks(finding, &compute->most_rank, 1);
 }

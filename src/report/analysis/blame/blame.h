@@ -2,7 +2,7 @@
 #ifndef MPIPROF_BLAME_H
 #define MPIPROF_BLAME_H
 
-#include "report/analysis/roles.h"
+#include "report/analysis/blame/roles.h"
 
 typedef enum {
     BLAME_RANKS,  /* the same ranks are late throughout */
@@ -13,10 +13,10 @@ typedef enum {
 typedef struct {
     BlameKind kind;
     double wait_ns;                     /* of the role's average rank */
-    Id symptom;                         /* the spot at which it first shows */
-    Id largest;                         /* the spot with most of it */
+    Id symptom;                         /* the call site at which it first shows */
+    Id largest;                         /* the call site with most of it */
     double largest_ns, longest_wait_ns; /* there: of the average rank, and of any */
-    Id stretch, from; /* the spots that end and begin the compute; NO_ID for the whole run */
+    Id from, to; /* the call sites that begin and end the compute; NO_ID for the whole run */
     /* With BLAME_RANKS. Times are the stretch's compute. */
     RankSet late;
     double late_ns, others_ns, mean_ns;

@@ -1,8 +1,12 @@
 /* What it does to a run when ranks have to queue for a core. */
-#ifndef MPIPROF_CORES_H
-#define MPIPROF_CORES_H
+#ifndef MPIPROF_QUEUEING_H
+#define MPIPROF_QUEUEING_H
 
-#include "report/analysis/blame.h"
+#include "report/analysis/blame/blame.h"
+
+static inline double queued_ns(const Summary *summary, int32_t rank) {
+    return (double)summary->profile->ranks.items[rank].runqueue_ns;
+}
 
 /* The part of the run that the role spent in that queue. */
 double queued_share(const Summary *summary, const Role *role);

@@ -1,16 +1,17 @@
-#include "report/analysis/roles.h"
+#include "report/analysis/blame/roles.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Ranks that each spend this share of the run at one spot do the same job. */
-static const double SHARED_SPOT = 0.03;
+/* Ranks that each spend this share of the run at one call site do the same job. */
+static const double SHARED_CALL_SITE = 0.03;
 
-/* Ranks that are linked through the spots that they share. It is kept under its lowest rank. */
+/* Ranks that are linked through the call sites that they share. It is kept under its lowest rank.
+ */
 typedef struct {
     Id leader;
     uint32_t size;
-    double compute_ns;
+    double compute_ns, run_ns;
     bool has_own_comm;
 } Cluster;
 
@@ -35,12 +36,12 @@ static void link_ranks(const Summary *summary, Cluster *clusters) {
     VEC(Id) first_there = {0};
     for (Id rank = 0; rank < summary->ranks.count; rank++) {
         const char *program = summary->profile->ranks.items[rank].program;
-        double enough = SHARED_SPOT * (double)summary->ranks.items[rank].run_ns;
+        double enough = SHARED_CALL_SITE * (double)summary->ranks.items[rank].run_ns;
         clusters[rank].leader = rank;
-        RANK_STAYS (stay, summary, rank) {
-            if (stay->compute_ns + stay->time_ns < enough)
+        RANK_STRETCHES(stretch, summary, rank) {
+            if (stretch->compute_ns + stretch->time_ns < enough)
                 continue;
-            uint64_t key[] = {(uintptr_t)program, stay->spot};
+            uint64_t key[] = {(uintptr_t)program, stretch->call_site};
             Id meeting = index_add(&meetings, key, sizeof key);
             if (meeting == first_there.count)
                 *VEC_ADD(first_there) = rank;
@@ -77,6 +78,7 @@ static Id measure_clusters(const Summary *summary, Cluster *clusters) {
         Id leader = leader_of(clusters, rank);
         clusters[leader].size++;
         clusters[leader].compute_ns += (double)summary->ranks.items[rank].compute_ns;
+        clusters[leader].run_ns += (double)summary->ranks.items[rank].run_ns;
         if (clusters[leader].size > clusters[largest].size)
             largest = leader;
     }
@@ -95,8 +97,8 @@ typedef enum { ROLE_ORDINARY, ROLE_SERVER, ROLE_OWN_COMM } RoleSort;
 static RoleSort sort_of(const Cluster *cluster, const Cluster *largest) {
     if (cluster->has_own_comm)
         return ROLE_OWN_COMM;
-    bool idle =
-        2 * ratio(cluster->compute_ns, cluster->size) < ratio(largest->compute_ns, largest->size);
+    bool idle = 2 * ratio(cluster->compute_ns, cluster->run_ns) <
+                ratio(largest->compute_ns, largest->run_ns);
     return idle && cluster->size < largest->size ? ROLE_SERVER : ROLE_ORDINARY;
 }
 
@@ -147,7 +149,10 @@ static double busiest_node_ns(const Summary *summary, const int32_t *ranks, size
     return busiest;
 }
 
-static Efficiency efficiency_of(const Spread *run, const Spread *compute, double node_ns) {
+static Efficiency efficiency_of(const Summary *summary, const Spread *run, const Spread *compute,
+                                double node_ns) {
+    if (summary->ages_differ)
+        return (Efficiency){NAN, NAN, NAN, NAN, NAN};
     double mean = spread_mean(compute), most = (double)compute->most;
     return (Efficiency){.parallel = ratio(mean, (double)run->most),
                         .load_balance = ratio(mean, most),
@@ -156,22 +161,22 @@ static Efficiency efficiency_of(const Spread *run, const Spread *compute, double
                         .communication = ratio(most, (double)run->most)};
 }
 
-RoleStays role_stays(const Summary *summary, const Role *role) {
-    RoleStays stays = {0};
-    Index spots = {0};
+RoleStretches role_stretches(const Summary *summary, const Role *role) {
+    RoleStretches stretches = {0};
+    Index call_sites = {0};
     VEC_EACH (rank, role->ranks)
-        RANK_STAYS (stay, summary, *rank) {
-            Id id = index_add(&spots, &stay->spot, sizeof stay->spot);
-            VEC_GROW(stays, id + 1);
-            RoleStay *sum = &stays.items[id];
-            sum->spot = stay->spot;
-            spread_add(&sum->compute, *rank, whole_number(stay->compute_ns));
-            spread_add(&sum->wait, *rank, whole_number(stay->wait_ns));
-            sum->jitter_ns += stay->jitter_ns;
-            sum->time_ns += stay->time_ns;
+        RANK_STRETCHES(stretch, summary, *rank) {
+            Id id = index_add(&call_sites, &stretch->call_site, sizeof stretch->call_site);
+            VEC_GROW(stretches, id + 1);
+            RoleStretch *sum = &stretches.items[id];
+            sum->call_site = stretch->call_site;
+            spread_add(&sum->compute, *rank, whole_number(stretch->compute_ns));
+            spread_add(&sum->wait, *rank, whole_number(stretch->wait_ns));
+            sum->jitter_ns += stretch->jitter_ns;
+            sum->time_ns += stretch->time_ns;
         }
-    index_free(&spots);
-    return stays;
+    index_free(&call_sites);
+    return stretches;
 }
 
 /* Returns the role's total imbalance. */
@@ -184,29 +189,31 @@ static double measure_role(Summary *summary, Id id) {
         spread_add(&role->compute, *rank, totals->compute_ns);
         spread_add(&role->wait, *rank, totals->wait_ns);
     }
-    role->efficiency = efficiency_of(
-        &role->run, &role->compute, busiest_node_ns(summary, role->ranks.items, role->ranks.count));
-    RoleStays stays = role_stays(summary, role);
+    role->efficiency =
+        efficiency_of(summary, &role->run, &role->compute,
+                      busiest_node_ns(summary, role->ranks.items, role->ranks.count));
+    RoleStretches stretches = role_stretches(summary, role);
     double longest = 0, imbalance = 0;
-    role->main_spot = NO_ID;
-    VEC_EACH (stay, stays) {
-        imbalance += spread_excess(&stay->compute);
-        if (stay->compute.sum + stay->time_ns > longest) {
-            longest = stay->compute.sum + stay->time_ns;
-            role->main_spot = stay->spot;
+    role->main_call_site = NO_ID;
+    VEC_EACH (stretch, stretches) {
+        imbalance += spread_excess(&stretch->compute);
+        if (stretch->compute.sum + stretch->time_ns > longest) {
+            longest = stretch->compute.sum + stretch->time_ns;
+            role->main_call_site = stretch->call_site;
         }
     }
-    free(stays.items);
-    /* Ranks that never reach a spot are not in its mean, but they are in that of the totals. */
+    free(stretches.items);
+    /* Ranks that never reach a call site are not in its mean, but they are in that of the totals.
+     */
     return fmax(imbalance, spread_excess(&role->compute));
 }
 
-void summary_find_roles(Summary *summary) {
+void find_roles(Summary *summary) {
     assign_roles(summary);
     if (summary->roles.count)
         qsort(summary->roles.items, summary->roles.count, sizeof(Role), by_size);
     for (Id id = 0; id < summary->roles.count; id++)
         summary->imbalance_ns = fmax(summary->imbalance_ns, measure_role(summary, id));
-    summary->efficiency = efficiency_of(&summary->run, &summary->compute,
+    summary->efficiency = efficiency_of(summary, &summary->run, &summary->compute,
                                         busiest_node_ns(summary, NULL, summary->ranks.count));
 }

@@ -1,11 +1,9 @@
-#include "report/analysis/timeline.h"
+#include "report/analysis/sums/timeline.h"
+
+#include "report/model/ages.h"
 
 Timeline timeline_new(const Profile *profile) {
-    Timeline timeline = {0};
-    VEC_EACH (rank, profile->ranks)
-        if (rank->state != RANK_MISSING && less_by(rank->wall_ns, rank->init_ns) > timeline.span_ns)
-            timeline.span_ns = rank->wall_ns - rank->init_ns;
-    return timeline;
+    return (Timeline){.span_ns = ranks_ages(profile).most};
 }
 
 static uint64_t between(uint64_t before, uint64_t after, double share) {

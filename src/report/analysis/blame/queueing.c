@@ -1,17 +1,10 @@
-#include "report/analysis/cores.h"
-#include "record/image.h"
+#include "report/analysis/blame/queueing.h"
 
-#include "report/analysis/findings.h"
 #include "report/model/waiting.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double TIME_SLICE_NS = 4e6;
-
-static double queued_ns(const Summary *summary, int32_t rank) {
-    return (double)summary->profile->ranks.items[rank].runqueue_ns;
-}
 
 double queued_share(const Summary *summary, const Role *role) {
     double queued = 0;
@@ -69,7 +62,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     double awake = ratio(awake_compute, role->compute.sum);
     /* Ranks that need a core to compute take turns because they must. */
     if (blame->kind == BLAME_NOBODY) {
-        const Cell *waits = &summary->spots.items[blame->largest].row.sum.total;
+        const Cell *waits = &summary->call_sites.items[blame->largest].row.sum.total;
         return awake > 0.5 || ratio((double)waits->wait_ns, (double)waits->calls) <
                                   TIME_SLICE_NS * lost / (1 - lost);
     }
@@ -80,61 +73,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
     /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
     double passes =
-        ratio(spread_mean(&summary->spots.items[blame->stretch].compute), blame->pass_ns);
+        ratio(spread_mean(&summary->call_sites.items[blame->to].compute), blame->pass_ns);
     double deviation_ns = fmin(blame->deviation_ns, 2 * ratio(blame->largest_ns, passes));
     return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
-}
-
-static void add_cores(Index *cores, const char *list) {
-    enum { MOST_CORES = 64 * IMAGE_CPU_WORDS };
-    for (char *end; *list; list = end + (*end != '\0')) {
-        unsigned long first = strtoul(list, &end, 10), last = first;
-        if (*end == '-')
-            last = strtoul(end + 1, &end, 10);
-        for (unsigned long core = first; core <= last && core < MOST_CORES; core++)
-            index_add(cores, &core, sizeof core);
-    }
-}
-
-static const char *placement_phrase(const Summary *summary, int32_t worst) {
-    const Profile *profile = summary->profile;
-    Id node = profile->ranks.items[worst].node;
-    Index cores = {0}, masks = {0};
-    size_t ranks = 0;
-    VEC_EACH (rank, profile->ranks) {
-        if (rank->state == RANK_MISSING || rank->node != node)
-            continue;
-        ranks++;
-        size_t known = index_count(&masks);
-        if (index_add(&masks, &rank->cpus, sizeof rank->cpus) == known)
-            add_cores(&cores, rank->cpus);
-    }
-    size_t count = index_count(&cores);
-    index_free(&cores);
-    index_free(&masks);
-    const char *host = node == NO_ID ? "its node" : profile->nodes.items[node];
-    if (count && count < ranks)
-        return phrase(summary, "%zu ranks have only %zu core%s on %.60s", ranks, count,
-                      count == 1 ? "" : "s", host);
-    return phrase(summary, "other threads or processes compete for the cores on %.60s", host);
-}
-
-void find_shared_cores(Summary *summary, double blamed_ns) {
-    Spread queued = {0}, lost = {0};
-    VEC_EACH (rank, summary->roles.items[0].ranks) {
-        uint64_t ns = whole_number(queued_ns(summary, *rank));
-        spread_add(&queued, *rank, ns);
-        /* Queueing while it waits anyway costs a rank nothing. */
-        spread_add(&lost, *rank, less_by(ns, summary->ranks.items[*rank].wait_ns));
-    }
-    double stake_ns = fmin(spread_mean(&lost) + blamed_ns, (double)queued.most);
-    if (!is_worth_telling(summary, stake_ns, 0.1))
-        return;
-    add_finding(summary, CAUSE_SHARED_CORES, stake_ns, NO_ID,
-                phrase(summary,
-                       "the average rank queues for a core for %s of the run, and rank %d for "
-                       "%s; %s",
-                       share_of_run(summary, spread_mean(&queued)).text, queued.most_rank,
-                       share_of_run(summary, (double)queued.most).text,
-                       placement_phrase(summary, queued.most_rank)));
 }

@@ -1,8 +1,8 @@
 /* Findings from the timeline: a run that slows down, and memory that keeps growing. */
-#include "report/analysis/findings.h"
+#include "report/analysis/findings/finders.h"
+#include "report/analysis/findings/wording.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double LEAST_GROWTH_BYTES = 4 << 20, LEAST_GROWTH_SHARE = 0.1;
 static const double SHORTEST_GROWTH_NS = 0.4e9; /* a briefer run is all start-up */
@@ -20,9 +20,9 @@ static double steady_growth(const MemoryCourse *memory) {
 
 /* Memory is not recorded by site, but nearly all of a rank's own code may lie in one stretch. */
 static Id main_stretch(const Summary *summary, int32_t rank) {
-    RANK_STAYS (stay, summary, rank)
-        if (stay->compute_ns > 0.8 * (double)summary->ranks.items[rank].compute_ns)
-            return stay->spot;
+    RANK_STRETCHES(stretch, summary, rank)
+    if (stretch->compute_ns > 0.8 * (double)summary->ranks.items[rank].compute_ns)
+        return stretch->call_site;
     return NO_ID;
 }
 
@@ -42,22 +42,23 @@ static void find_memory_growth(Summary *summary) {
         return;
     const MemoryCourse *memory = &summary->ranks.items[growth.most_rank].memory;
     double span_ns = 0.75 * (double)summary->timeline.span_ns;
-    Id spot = main_stretch(summary, growth.most_rank);
+    Id call_site = main_stretch(summary, growth.most_rank);
     /* It costs no time until it costs the whole run, so its stake is its share of the memory. */
     double stake_ns =
         (double)summary->run.most * fmin(1, ratio((double)growth.most, 0.75 * memory->bytes[3]));
-    add_finding(summary, CAUSE_MEMORY_GROWTH, stake_ns, spot,
-                phrase(summary,
-                       "the memory of %s keeps growing, as with a leak: from %s to %s%s in the "
-                       "last %s%s",
-                       ranks_phrase(summary, &ranks), human_bytes((double)memory->bytes[0]).text,
-                       human_bytes((double)memory->bytes[3]).text,
-                       ranks.count > 1 ? brief(" on rank %d", growth.most_rank).text : "",
-                       human_time(span_ns).text,
-                       spot == NO_ID ? ""
-                                     : phrase(summary, "; it computes mostly on the way to %s",
-                                              spot_phrase(summary, spot))));
-    free(ranks.items);
+    Finding *finding = add_finding(
+        summary, FINDING_MEMORY_GROWTH, stake_ns, call_site,
+        phrase(summary,
+               "the memory of %s keeps growing, as with a leak: from %s to %s%s in the "
+               "last %s%s",
+               ranks_phrase(summary, &ranks), human_bytes((double)memory->bytes[0]).text,
+               human_bytes((double)memory->bytes[3]).text,
+               ranks.count > 1 ? brief(" on rank %d", growth.most_rank).text : "",
+               human_time(span_ns).text,
+               call_site == NO_ID ? ""
+                                  : phrase(summary, "; it computes mostly on the way to %s",
+                                           call_phrase(summary, call_site))));
+    finding->ranks = ranks;
 }
 
 /* A fifth of the run. The first and last tenths, where programs set up and write out, are in none.
@@ -95,15 +96,15 @@ static void find_slowdown(Summary *summary) {
         period->mpi_ns += spread_mean(&slice->mpi_ns);
         calls += slice->calls;
     }
-    VEC_EACH (spot, summary->spots)
-        failed_polls += (double)spot->failed_polls;
+    VEC_EACH (call_site, summary->call_sites)
+        failed_polls += (double)call_site->failed_polls;
     double span_ns = (double)timeline->span_ns;
     double period_ns = span_ns * PERIOD_SLICES / TIMELINE_SLICES;
     if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 ||
         !slows_down(periods, summary->run.ranks))
         return;
     add_finding(
-        summary, CAUSE_SLOWDOWN, span_ns * (1 - ratio(calls, PERIODS * periods[0].calls)), NO_ID,
+        summary, FINDING_SLOWDOWN, span_ns * (1 - ratio(calls, PERIODS * periods[0].calls)), NO_ID,
         phrase(summary,
                "the same pattern of calls takes %.1f x as long late in the run as early "
                "in it, while the share of time in MPI goes from %.0f%% to %.0f%%",
@@ -116,5 +117,6 @@ void find_trends(Summary *summary) {
     if (summary->timeline.coarsest_ns > summary->timeline.span_ns / 3)
         return;
     find_memory_growth(summary);
-    find_slowdown(summary);
+    if (!summary->ages_differ)
+        find_slowdown(summary);
 }

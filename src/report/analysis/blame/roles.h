@@ -1,0 +1,22 @@
+/* Sorts ranks into roles, and measures balance within them. */
+#ifndef MPIPROF_ROLES_H
+#define MPIPROF_ROLES_H
+
+#include "report/analysis/summary_data.h"
+
+/* Fills roles, efficiency, imbalance_ns and each rank's role. */
+void find_roles(Summary *summary);
+
+/* A role's stretches at one call site. */
+typedef struct {
+    Id call_site;
+    Spread compute, wait;      /* over the ranks that have it */
+    double jitter_ns, time_ns; /* summed */
+} RoleStretch;
+
+typedef VEC(RoleStretch) RoleStretches;
+
+/* The caller frees the items. */
+RoleStretches role_stretches(const Summary *summary, const Role *role);
+
+#endif

@@ -1,0 +1,159 @@
+/* Findings about what MPI itself costs: messages, polling, files and setting up. */
+#include "report/analysis/blame/queueing.h"
+#include "report/analysis/findings/finders.h"
+#include "report/analysis/findings/wording.h"
+#include "report/model/waiting.h"
+
+#include <math.h>
+
+/* MPI_Init may take this long on any machine. */
+static const double USUAL_INIT_NS = 1e9;
+static const double MANY_CALLS = 5000; /* per rank */
+
+/* One sort of cost, over all call sites. */
+typedef struct {
+    double wall_ns; /* for the average thread */
+    double calls;   /* per rank */
+    Id worst;
+    double worst_ns;
+} Cost;
+
+static void add_cost(const Summary *summary, Cost *cost, const CallSite *call_site, uint64_t ns,
+                     uint64_t calls) {
+    cost->wall_ns += ratio((double)ns, summary->run.sum) * spread_mean(&summary->run);
+    cost->calls += ratio((double)calls, summary->run.ranks);
+    if ((double)ns > cost->worst_ns) {
+        cost->worst_ns = (double)ns;
+        cost->worst = (Id)(call_site - summary->call_sites.items);
+    }
+}
+
+static FunctionKind kind_at(const Summary *summary, const CallSite *call_site) {
+    return summary->profile->leaves.items[call_site->row.function].kind;
+}
+
+static bool is_file_io(const Summary *summary, const CallSite *call_site) {
+    return kind_at(summary, call_site) == KIND_IO ||
+           (call_site->posted_at != NO_ID &&
+            function_at(summary, call_site->posted_at)->kind == KIND_IO);
+}
+
+void find_tiny_messages(Summary *summary) {
+    Cost cost = {0};
+    VEC_EACH (call_site, summary->call_sites)
+        add_cost(summary, &cost, call_site, call_site->tiny_ns, call_site->tiny_calls);
+    if (cost.calls < MANY_CALLS || !is_worth_telling(summary, cost.wall_ns, 0.05))
+        return;
+    add_finding(summary, FINDING_TINY_MESSAGES, cost.wall_ns, cost.worst,
+                phrase(summary,
+                       "%s of the run goes to %s calls per rank that move under 1 KiB each, most "
+                       "of all at %s; fewer, larger messages would cost less",
+                       share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
+                       call_phrase(summary, cost.worst)));
+}
+
+/* Polling for a late rank is that rank's fault, and is told with it. */
+void find_polling(Summary *summary) {
+    Cost cost = {0}, wasted = {0};
+    VEC_EACH (call_site, summary->call_sites) {
+        add_cost(summary, &cost, call_site, call_site->failed_poll_ns, call_site->failed_polls);
+        add_cost(summary, &wasted, call_site,
+                 less_by(call_site->failed_poll_ns, call_site->failed_poll_wait_ns), 0);
+    }
+    if (cost.calls < MANY_CALLS || !is_worth_telling(summary, wasted.wall_ns, 0.05))
+        return;
+    add_finding(summary, FINDING_POLLING, wasted.wall_ns, cost.worst,
+                phrase(summary,
+                       "%s of the run goes to %s tests and probes per rank that find nothing, "
+                       "most of all at %s",
+                       share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
+                       call_phrase(summary, cost.worst)));
+}
+
+static bool moves_data(FunctionKind kind) {
+    return kind != KIND_LOCAL && kind != KIND_INIT && kind != KIND_FINALIZE &&
+           kind != KIND_BARRIER && kind != KIND_MANAGE;
+}
+
+void find_transfer(Summary *summary) {
+    enum { LARGE_BIN = 13 };
+    Cost cost = {0};
+    VEC_EACH (call_site, summary->call_sites) {
+        const Cell *total = &call_site->row.sum.total;
+        uint64_t transfer_ns = less_by(less_by(total->time_ns, call_site->failed_poll_ns),
+                                       less_by(total->wait_ns, call_site->failed_poll_wait_ns));
+        if (moves_data(kind_at(summary, call_site)) && !is_file_io(summary, call_site))
+            add_cost(summary, &cost, call_site, less_by(transfer_ns, call_site->tiny_ns), 0);
+    }
+    /* Slow small messages are latency or descheduled ranks: this cannot tell which. */
+    double large_ns = 0, bytes = 0;
+    for (uint32_t bin = LARGE_BIN; bin < SIZE_NONE; bin++) {
+        large_ns += (double)cell_transfer_ns(&summary->sizes[bin]);
+        bytes += (double)summary->sizes[bin].bytes_sent;
+    }
+    double wall_ns = ratio(large_ns, summary->run.sum) * spread_mean(&summary->run);
+    wall_ns = fmin(wall_ns, cost.wall_ns);
+    /* A rank that queues for a core in the middle of a call moves nothing meanwhile. */
+    double stake_ns = wall_ns * (1 - queued_share(summary, summary->roles.items));
+    /* A wait for many small messages has a large size too. */
+    if (bytes <= 0 || !is_worth_telling(summary, stake_ns, 0.15))
+        return;
+    bytes = ratio(bytes, summary->run.ranks);
+    add_finding(summary, FINDING_TRANSFER, stake_ns, cost.worst,
+                phrase(summary,
+                       "%s of the run goes to moving large messages, most of all at %s; the "
+                       "average rank sends %s at %s",
+                       share_of_run(summary, wall_ns).text, call_phrase(summary, cost.worst),
+                       human_bytes(bytes).text, human_rate(bytes, wall_ns).text));
+}
+
+/* The others wait for the slowest writer, so its time is at stake, not the average. */
+void find_file_io(Summary *summary) {
+    Cost cost = {0};
+    double bytes = 0;
+    VEC_EACH (call_site, summary->call_sites) {
+        if (!is_file_io(summary, call_site))
+            continue;
+        add_cost(summary, &cost, call_site, call_site->row.sum.total.time_ns, 0);
+        bytes += (double)call_site->row.sum.total.bytes_sent +
+                 (double)call_site->row.sum.total.bytes_received;
+    }
+    Spread io = {0};
+    VEC_EACH (rank, summary->roles.items[0].ranks)
+        spread_add(&io, *rank, summary->ranks.items[*rank].io_ns);
+    if (!cost.worst_ns || !is_worth_telling(summary, (double)io.most, 0.05))
+        return;
+    add_finding(summary, FINDING_FILE_IO, (double)io.most, cost.worst,
+                phrase(summary,
+                       "rank %d spends %s of the run on files (the average rank %s), most of all "
+                       "at %s; together the ranks read and write %s at %s",
+                       io.most_rank, share_of_run(summary, (double)io.most).text,
+                       share_of_run(summary, spread_mean(&io)).text,
+                       call_phrase(summary, cost.worst), human_bytes(bytes).text,
+                       human_rate(bytes, (double)io.most).text));
+}
+
+void find_start_up(Summary *summary) {
+    Spread init = {0};
+    for (size_t i = 0; i < summary->ranks.count; i++)
+        if (summary->profile->ranks.items[i].state != RANK_MISSING)
+            spread_add(&init, (int32_t)i, summary->profile->ranks.items[i].init_ns);
+    double init_ns = spread_mean(&init);
+    if (is_worth_telling(summary, init_ns - USUAL_INIT_NS, 0.1))
+        add_finding(summary, FINDING_START_UP, init_ns - USUAL_INIT_NS, NO_ID,
+                    phrase(summary, "MPI_Init takes %s (%s on rank %d), against %s for the rest",
+                           human_time(init_ns).text, human_time((double)init.most).text,
+                           init.most_rank, human_time((double)summary->run.most).text));
+    Cost cost = {0};
+    VEC_EACH (call_site, summary->call_sites)
+        if (kind_at(summary, call_site) == KIND_MANAGE)
+            add_cost(summary, &cost, call_site, cell_transfer_ns(&call_site->row.sum.total),
+                     call_site->row.sum.total.calls);
+    if (cost.wall_ns > USUAL_INIT_NS / 10 && is_worth_telling(summary, cost.wall_ns, 0.1))
+        add_finding(summary, FINDING_START_UP, cost.wall_ns, cost.worst,
+                    phrase(summary,
+                           "%s of the run goes to %s calls per rank that set up or free "
+                           "communicators, windows or processes, most of all at %s",
+                           share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
+                           call_phrase(summary, cost.worst)));
+}

@@ -1,0 +1,67 @@
+#include "report/analysis/findings/wording.h"
+
+#include <math.h>
+
+/* In less time than this, one interruption by the system looks like a pattern. */
+static const double LEAST_LOSS_NS = 10e6;
+
+static const char *const finding_names[FINDING_COUNT] = {
+    [FINDING_IMBALANCE] = "Load imbalance",
+    [FINDING_MOVING_IMBALANCE] = "Moving load imbalance",
+    [FINDING_LATE_SENDER] = "Late sender",
+    [FINDING_SLOW_NODE] = "Slow node",
+    [FINDING_SERIAL_ROOT] = "Serial root",
+    [FINDING_OTHER_ROLE] = "Waiting for another group",
+    [FINDING_DEPENDENCY] = "Ranks take turns",
+    [FINDING_STALL] = "Stall",
+    [FINDING_TINY_MESSAGES] = "Many tiny messages",
+    [FINDING_POLLING] = "Polling",
+    [FINDING_TRANSFER] = "Data transfer",
+    [FINDING_FILE_IO] = "MPI-IO",
+    [FINDING_START_UP] = "Start-up",
+    [FINDING_SHARED_CORES] = "Ranks share cores",
+    [FINDING_SLOWDOWN] = "Slowdown",
+    [FINDING_MEMORY_GROWTH] = "Memory growth",
+};
+
+const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
+    enum { WORTH_COUNTING = 20 };
+    const char *label = ranks_label(summary->profile, ranks);
+    return ranks->count > WORTH_COUNTING ? phrase(summary, "%s (%zu in all)", label, ranks->count)
+                                         : label;
+}
+
+const char *place_phrase(const Summary *summary, Id call_site) {
+    return phrase(summary, "%.100s", place_at(summary, call_site));
+}
+
+const char *call_phrase(const Summary *summary, Id call_site) {
+    const char *name = function_at(summary, call_site)->name;
+    if (summary->profile->absent & ABSENT_PATHS)
+        return phrase(summary, "%.60s", name);
+    return phrase(summary, "%.60s (%s)", name, place_phrase(summary, call_site));
+}
+
+Brief share_of_run(const Summary *summary, double ns) {
+    return brief("%.0f%%", fmin(100, 100 * ratio(ns, (double)summary->run.most)));
+}
+
+bool is_worth_telling(const Summary *summary, double lost_ns, double share) {
+    return lost_ns >= LEAST_LOSS_NS && lost_ns >= share * (double)summary->run.most;
+}
+
+Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id call_site,
+                     const char *evidence) {
+    Finding *place = VEC_ADD(summary->findings);
+    for (; place > summary->findings.items && place[-1].stake_ns < stake_ns; place--)
+        place[0] = place[-1];
+    *place = (Finding){kind, phrase(summary, "%s: %s.", finding_names[kind], evidence), stake_ns,
+                       .site = call_site == NO_ID ? NO_ID
+                                                  : summary->call_sites.items[call_site].row.site};
+    return place;
+}
+
+void blame_ranks(Finding *finding, const int32_t *ranks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        *VEC_ADD(finding->ranks) = ranks[i];
+}

@@ -1,0 +1,23 @@
+/* What the finders share: when to speak, and in which words. */
+#ifndef MPIPROF_FINDINGS_WORDING_H
+#define MPIPROF_FINDINGS_WORDING_H
+
+#include "base/text.h"
+#include "report/analysis/summary_data.h"
+
+/* `evidence` follows the kind's name in the text. The result is valid until the next is added. */
+Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id call_site,
+                     const char *evidence);
+void blame_ranks(Finding *finding, const int32_t *ranks, size_t count);
+
+/* Whether a loss is at least `share` of the run, and long enough not to be chance. */
+bool is_worth_telling(const Summary *summary, double lost_ns, double share);
+
+/* Parts of sentences. The profile owns the strings. */
+#define phrase(summary, ...) profile_format((summary)->profile, __VA_ARGS__)
+const char *ranks_phrase(const Summary *summary, const RankSet *ranks);
+const char *place_phrase(const Summary *summary, Id call_site); /* "chem.F90:212" */
+const char *call_phrase(const Summary *summary, Id call_site);  /* "MPI_Barrier (chem.F90:212)" */
+Brief share_of_run(const Summary *summary, double ns);          /* "31%" */
+
+#endif

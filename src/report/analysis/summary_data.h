@@ -1,0 +1,154 @@
+/* What one scan of a profile adds up to: the figures behind the banner and the other views.
+ * Its memory grows with the ranks plus the call sites, never with their product. Its times are
+ * those of ranks, not sums over threads: see model/threads.h. */
+#ifndef MPIPROF_SUMMARY_DATA_H
+#define MPIPROF_SUMMARY_DATA_H
+
+#include "report/analysis/ending.h"
+#include "report/analysis/region_table.h"
+#include "report/analysis/sums/timeline.h"
+#include "report/analysis/tally.h"
+
+/* Sums for one MPI function, from one site or from all. Spreads cover the ranks that called it. */
+typedef struct {
+    Id function, site; /* site is NO_ID in a function's row */
+    Sum sum;
+} CallRow;
+
+/* One MPI function at one site. Ids in it index Summary.call sites. */
+typedef struct {
+    CallRow row;
+    Spread compute;  /* useful time on the way here */
+    Id compute_from; /* where that mostly began, on the rank with the most */
+    Id posted_at;    /* of a wait or test: what posted the requests that took it longest */
+    uint64_t awaited_calls, awaited_ns, awaited_wait_ns; /* of waits for requests posted here */
+    uint64_t failed_polls, failed_poll_ns, failed_poll_wait_ns;
+    uint64_t tiny_calls, tiny_ns; /* quick calls that moved under 1 KiB, and their transfer time */
+} CallSite;
+
+/* A rank's compute on the way to a call site, and its time in the calls there. Kept only where the
+ * two come to 1% of the rank's run. */
+typedef struct {
+    Id call_site, compute_from;
+    float compute_ns, jitter_ns, time_ns, wait_ns;
+} Stretch;
+
+/* Compute, waiting and transfer add up to the rank's run. */
+typedef struct {
+    uint64_t run_ns, mpi_ns, compute_ns, wait_ns, transfer_ns;
+    uint64_t io_ns; /* the part of transfer_ns in MPI-IO */
+    uint64_t messages_sent, bytes_sent, reductions;
+    MemoryCourse memory;
+    Id role;
+    size_t first_stretch, stretch_count;
+} RankTotals;
+
+/* POP's metrics, from 0 to 1: parallel = load_balance x communication, and
+ * load_balance = between_nodes x within_nodes. All are NAN if the ranks' ages differ. */
+typedef struct {
+    double parallel, load_balance, between_nodes, within_nodes, communication;
+} Efficiency;
+
+/* Ranks that do the same job, such as the model or its output servers. */
+typedef struct {
+    RankSet ranks; /* ascending */
+    Spread run, compute, wait;
+    Efficiency efficiency;
+    Id main_call_site; /* where they spend the most time, in the call or on the way to it; or NO_ID
+                        */
+} Role;
+
+typedef enum {
+    FINDING_IMBALANCE,
+    FINDING_MOVING_IMBALANCE,
+    FINDING_LATE_SENDER,
+    FINDING_SLOW_NODE,
+    FINDING_SERIAL_ROOT,
+    FINDING_OTHER_ROLE,
+    FINDING_DEPENDENCY,
+    FINDING_STALL,
+    FINDING_TINY_MESSAGES,
+    FINDING_POLLING,
+    FINDING_TRANSFER,
+    FINDING_FILE_IO,
+    FINDING_START_UP,
+    FINDING_SHARED_CORES,
+    FINDING_SLOWDOWN,
+    FINDING_MEMORY_GROWTH,
+    FINDING_COUNT
+} FindingKind;
+
+typedef struct {
+    FindingKind kind;
+    const char *text; /* a sentence that starts with the kind's name; holds raw bytes */
+    double stake_ns;  /* of wall time */
+    RankSet ranks;    /* that it blames; none if it blames all alike, or they change */
+    Id site;          /* of the call at which it shows; or NO_ID */
+} Finding;
+
+typedef struct {
+    LongCall call;
+    int32_t rank;
+} RankLongCall;
+
+enum { MOST_FINDINGS = 5, MOST_LONG_CALLS = 40 };
+
+typedef struct Summary {
+    Profile *profile;
+    Spread age;       /* from the end of MPI_Init to the last that is known of a rank */
+    bool ages_differ; /* so comparing the ranks shows nothing */
+    Cell total;       /* of all calls but MPI_Init */
+    uint64_t reductions, overflow_calls;
+    VEC(RankTotals) ranks;  /* by rank; all zeros for a missing one */
+    VEC(CallRow) functions; /* by Id */
+    VEC(CallSite) call_sites;
+    Id *path_call_sites;    /* by path */
+    VEC(Stretch) stretches; /* rank after rank */
+    VEC(Cell) comms;        /* by Id */
+    Cell sizes[SIZE_COUNT];
+    Traffic within_nodes, between_nodes, unplaced; /* as sent; unplaced has no known partner */
+    Timeline timeline;
+    VEC(RankLongCall) long_calls; /* longest first */
+    RegionTable regions;
+
+    Spread run, compute;
+
+    /* These come from summary_finish(). */
+    Efficiency efficiency;
+    double imbalance_ns;   /* each call site's most compute less its mean, summed; within roles */
+    VEC(Role) roles;       /* largest first */
+    VEC(Finding) findings; /* largest stake first */
+    const char *verdict;   /* a sentence to show when there are no findings */
+
+    struct CallWork *call_work;
+} Summary;
+
+static inline const Leaf *function_at(const Summary *summary, Id call_site) {
+    return &summary->profile->leaves.items[summary->call_sites.items[call_site].row.function];
+}
+
+static inline const Site *site_at(const Summary *summary, Id call_site) {
+    return &summary->profile->sites.items[summary->call_sites.items[call_site].row.site];
+}
+
+/* "chem.F90:212"; without a line the function, and without that the address. */
+static inline const char *place_at(const Summary *summary, Id call_site) {
+    const Site *site = site_at(summary, call_site);
+    return site->line || !*site->function ? site->place : site->function;
+}
+
+#define RANK_STRETCHES(stretch, summary, rank)                                                     \
+    for (const Stretch *                                                                           \
+             stretch = (summary)->stretches.items + (summary)->ranks.items[rank].first_stretch,    \
+            *stretch##_end = stretch + (summary)->ranks.items[rank].stretch_count;                 \
+         stretch < stretch##_end; stretch++)
+
+/* All zeros if the rank spent next to no time at the call site. */
+static inline Stretch rank_stretch(const Summary *summary, int32_t rank, Id call_site) {
+    RANK_STRETCHES(stretch, summary, rank)
+    if (stretch->call_site == call_site)
+        return *stretch;
+    return (Stretch){.call_site = call_site, .compute_from = NO_ID};
+}
+
+#endif
