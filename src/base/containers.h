@@ -54,6 +54,15 @@ const void *index_key(const Index *index, Id id);
 static inline size_t index_count(const Index *index) { return index->keys.count; }
 void index_free(Index *index);
 
+/* The address of the item that `index` numbers for `key`, which must be an lvalue; zeroed if new.
+ */
+#define VEC_FOR_KEY(vec, index, key)                                                               \
+    __extension__({                                                                                \
+        Id found = index_add(&(index), &(key), sizeof(key));                                       \
+        VEC_GROW(vec, (size_t)found + 1);                                                          \
+        &(vec).items[found];                                                                       \
+    })
+
 uint64_t hash_bytes(const void *data, size_t bytes);
 
 #endif

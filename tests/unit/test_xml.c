@@ -123,7 +123,8 @@ static void check_detail(void *context, RankDetail *read) {
     }
     EACH_PAIR (samples) {
         SAME_BYTES(a, b, path, waited);
-        SAME_REST(a, b, time_ns);
+        CHECK_EQUAL(a->time_ns, b->time_ns);
+        SAMPLE_QUANTITIES(AS_SAME)
     }
     EACH_PAIR (threads) {
         SAME_BYTES(a, b, thread, last_path);

@@ -32,7 +32,7 @@ void region_totals_add(RegionTotals *sum, const RegionTotals *more) {
 Cell cell_of_sample(const Sample *sample) {
     return (Cell){.key = {sample->path, sample->before, NO_ID, sample->region, PARTNER_NONE,
                           SIZE_NONE, sample->thread},
-                  .time_weight = 1,
+                  .time_weight = sample->weight,
                   .compute_weight = 1,
                   .time_ns = sample->time_ns,
                   .compute_from = NO_ID,

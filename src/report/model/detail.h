@@ -56,6 +56,9 @@ typedef struct {
     uint32_t waited; /* size_bin() of the nanoseconds that `before` then took */
     uint64_t time_ns;
     SAMPLE_QUANTITIES(AS_MODEL_FIELD)
+    /* Derived: see samples.h. */
+    float weight;    /* the part of its time that is its rank's */
+    bool is_dormant; /* its thread only ever sleeps, so it is in no table */
 } Sample;
 
 /* A thread that the sampler followed. Later threads carry on under the numbers of ended ones. */

@@ -1,6 +1,6 @@
 #include "report/model/scan.h"
 
-#include "report/model/threads.h"
+#include "report/model/samples.h"
 #include "report/model/waiting.h"
 
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
 static void derive_and_visit(void *context, RankDetail *detail) {
     Scan *scan = context;
     threads_weigh(scan->profile, detail);
+    samples_weigh(scan->profile, detail);
     waiting_estimate(scan->estimator, detail);
     VEC_EACH (thread, detail->threads)
         if (thread->fault != NO_ID)

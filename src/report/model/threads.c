@@ -30,13 +30,6 @@ typedef struct {
     VEC(Callers) callers;
 } Weighing;
 
-#define ITEM_FOR(vec, index, key)                                                                  \
-    __extension__({                                                                                \
-        Id found = index_add(&(index), &(key), sizeof(key));                                       \
-        VEC_GROW(vec, (size_t)found + 1);                                                          \
-        &(vec).items[found];                                                                       \
-    })
-
 static FunctionKind kind_of(const Profile *profile, const Cell *cell) {
     return path_leaf(profile, cell->key.path)->kind;
 }
@@ -51,7 +44,7 @@ static bool is_blocking_collective(const Leaf *leaf) {
 }
 
 static Lane *thread_of(Weighing *weighing, const Cell *cell) {
-    return ITEM_FOR(weighing->threads, weighing->thread_ids, cell->key.thread);
+    return VEC_FOR_KEY(weighing->threads, weighing->thread_ids, cell->key.thread);
 }
 
 static void measure_threads(Weighing *weighing, const RankDetail *detail) {
@@ -94,7 +87,7 @@ static Callers *callers_of(Weighing *weighing, const Cell *cell, Id thread) {
     const Path *path = &weighing->profile->paths.items[cell->key.path];
     Id frame = path->stack == NO_ID ? NO_ID : weighing->profile->stacks.items[path->stack].frame;
     Id key[] = {path->leaf, frame, thread};
-    return ITEM_FOR(weighing->callers, weighing->caller_ids, key);
+    return VEC_FOR_KEY(weighing->callers, weighing->caller_ids, key);
 }
 
 static void count_callers(Weighing *weighing, const RankDetail *detail) {
@@ -132,7 +125,7 @@ static double share_sites(Weighing *weighing, RankDetail *detail) {
                                 ? 1
                                 : cell->compute_weight;
         if (is_blocking_collective(leaf)) {
-            Lane *comm = ITEM_FOR(weighing->comms, weighing->comm_ids, cell->key.comm);
+            Lane *comm = VEC_FOR_KEY(weighing->comms, weighing->comm_ids, cell->key.comm);
             busiest_ns = fmax(busiest_ns, comm->mpi_ns += (double)cell->time_ns);
         }
     }

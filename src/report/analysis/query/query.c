@@ -195,8 +195,9 @@ void query_add_rank(void *context, RankDetail *detail) {
         add_cell(query, query->weighs ? cell_weighed(cell, &room) : cell, detail->rank);
     }
     for (size_t i = 0; query->subject & OF_SAMPLES && i < detail->samples.count; i++) {
-        room = cell_of_sample(&detail->samples.items[i]);
-        add_cell(query, &room, detail->rank);
+        Cell cell = cell_of_sample(&detail->samples.items[i]);
+        if (!detail->samples.items[i].is_dormant)
+            add_cell(query, query->weighs ? cell_weighed(&cell, &room) : &cell, detail->rank);
     }
     VEC_EACH (own, query->latest.sums)
         sum_add_rank(&row_numbered(query, own->row)->sum, detail->rank, &own->sum);

@@ -1,0 +1,16 @@
+/* Which samples count, and for how much of their rank's run. docs/waiting.md#threads has the rule.
+ *
+ * A routine that eight threads run side by side takes its rank's time once, not eight times; one
+ * that a single thread runs takes all of it, however many others stand by. */
+#ifndef MPIPROF_SAMPLES_H
+#define MPIPROF_SAMPLES_H
+
+#include "report/model/threads.h"
+
+/* Fills in the samples' weight and is_dormant. It needs the sites, and threads_weigh() first. */
+void samples_weigh(const Profile *profile, RankDetail *detail);
+
+/* False for a sample of a thread that is idle or blocked. */
+bool sample_is_busy(const Profile *profile, const Sample *sample);
+
+#endif
