@@ -45,7 +45,8 @@
 
 /* Of the samples in one cell, beside the time that they stand for. */
 #define SAMPLE_QUANTITIES(each)                                                                    \
-    each(samples, COUNT, SUM, "samples", "number of samples")
+    each(samples, COUNT, SUM, "samples", "number of samples")                                      \
+    each(cpu, TIME, SUM, "cpu_s", "the part of their time in which the thread had a core")
 
 /* clang-format on */
 

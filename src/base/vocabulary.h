@@ -3,6 +3,7 @@
 #ifndef MPIPROF_VOCABULARY_H
 #define MPIPROF_VOCABULARY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* What an MPI function does: the first word of its meaning in wrappers.def. */
@@ -25,6 +26,11 @@ typedef enum {
     KIND_OUTSIDE,    /* no MPI function, but an Activity */
     KIND_COUNT
 } FunctionKind;
+
+/* Whether a blocking call of this kind can wait for other ranks. */
+static inline bool kind_can_wait(FunctionKind kind) {
+    return kind != KIND_LOCAL && kind != KIND_INIT && kind != KIND_POST && kind != KIND_RMA;
+}
 
 typedef enum {
     TRAIT_NONBLOCKING = 1, /* returns a request, so its time shows in the call that completes it */
@@ -107,7 +113,8 @@ typedef enum {
     IMAGE_CYCLE_COUNTER = 2, /* ticks come from the processor, not from clock_gettime */
     IMAGE_SPAWNED = 4,       /* the job was started by MPI_Comm_spawn */
     IMAGE_SERIALIZED = 8,    /* the level of thread support lets one thread into MPI at a time */
-    IMAGE_SAMPLED = 16       /* the sampler ran */
+    IMAGE_SAMPLED = 16,      /* the sampler ran */
+    IMAGE_AARCH64 = 32       /* system calls have that processor's numbers */
 } ImageFlag;
 
 #endif

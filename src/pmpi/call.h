@@ -49,7 +49,7 @@ typedef struct {
 /* Returns false for a call that is not recorded: made by MPI itself, or outside the run. */
 static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind, Entry entry) {
     Recorder *own = recorder;
-    if (UNLIKELY((uintptr_t)own->open_call | __atomic_load_n(&own->alerts, __ATOMIC_RELAXED))) {
+    if (UNLIKELY((uintptr_t)own->open_call | recorder_alerts(own, kind))) {
         own = recorder_admit(function, entry);
         if (!own)
             return false;
@@ -128,6 +128,7 @@ static inline int call_end(Call *call) {
     if (UNLIKELY(own->trace))
         trace_add(own, call->key.path, call->started, call->ended - call->started, call->bytes,
                   call->key.partner);
+    own->mpi_time += call->ended - call->started;
     own->thread.left = call->ended;
     own->thread.entered = 0;
     own->open_call = NULL;

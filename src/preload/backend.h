@@ -12,6 +12,24 @@
 #define AS_HOOK_ID(name, ...) HOOK_##name,
 typedef enum { HOOKS(AS_HOOK_ID) HOOK_COUNT } HookId;
 
+/* The sampler's signal is the one by which glibc has all threads change their user id. glibc lets
+ * no program block it, wait for it or set its action, so none can clash with us over it. */
+enum { SAMPLE_SIGNAL = 33 };
+
+/* One of the program's threads. The list only grows: later threads take over the entries of those
+ * that have ended. */
+typedef struct ProgramThread {
+    struct ProgramThread *next;
+    pid_t id;                  /* the kernel's; 0 while no thread has the entry */
+    struct Recorder *recorder; /* these two are the back end's */
+    struct SampledThread *sampled;
+} ProgramThread;
+
+typedef struct {
+    void (*changed)(ProgramThread *thread); /* on a thread that begins or ends */
+    bool (*is_in_mpi)(void);                /* the threads that MPI starts are its own */
+} ThreadObserver;
+
 typedef struct {
     /* A symbol of the process's libraries, whatever their scope, that is not the front's own. */
     void *(*find)(const char *name);
@@ -20,6 +38,10 @@ typedef struct {
     void *const *real_functions; /* by FunctionId; NULL where the MPI lacks one */
     const char *start_directory;
     Streams *streams;
+    /* See threads.h and signal_stacks.h. */
+    ProgramThread *(*this_thread)(void), *(*adopt_this_thread)(void), *(*first_thread)(void);
+    void (*observe_threads)(const ThreadObserver *observer);
+    bool (*has_own_signal_stack)(void);
 } Front;
 
 typedef struct {

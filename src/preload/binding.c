@@ -7,6 +7,8 @@
 #include "preload/lookup.h"
 #include "preload/probes.h"
 #include "preload/process.h"
+#include "preload/signal_stacks.h"
+#include "preload/threads.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -57,7 +59,9 @@ static const Backend *open_backend(const char *family, const char *library) {
         STEP_ASIDE(dlerror());
         return NULL;
     }
-    front = (Front){find, lookup_from, real_functions, start_directory(), streams};
+    front = (Front){
+        find,        lookup_from,       real_functions, start_directory(), streams,
+        this_thread, adopt_this_thread, first_thread,   observe_threads,   has_own_signal_stack};
     const Backend *opened = open(&front);
     if (!opened)
         STEP_ASIDE(library, " lacks parts of MPI 3");

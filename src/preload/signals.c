@@ -2,6 +2,7 @@
  * the back end keeps its own handler out of sight. */
 #include "preload/entries.h"
 #include "preload/lookup.h"
+#include "preload/signal_stacks.h"
 
 #include <dlfcn.h>
 
@@ -32,12 +33,20 @@ static bool backend_resets(int signal, sighandler_t handler, struct sigaction *o
            backend->signal_reset(signal, old ? old : &(struct sigaction){0});
 }
 
-EXPORT int sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
+static int set_action(int signal, const struct sigaction *action, struct sigaction *old) {
     if (action && backend_resets(signal, action->sa_handler, old))
         return 0;
     const Backend *backend = begin_call(signal);
     int result = NEXT(sigaction)(signal, action, old);
     end_call(backend, signal);
+    return result;
+}
+
+EXPORT int sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
+    struct sigaction copy;
+    int result = set_action(signal, action_holding_samples(action, &copy), old);
+    if (result == 0 && old)
+        action_hide_hold(old);
     return result;
 }
 

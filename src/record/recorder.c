@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "record/nesting.h"
 #include "record/regions/regions.h"
+#include "record/samples/sampler.h"
 #include "record/stacks/check.h"
 #include "record/stacks/unwinder.h"
 #include "record/trace.h"
@@ -31,6 +32,7 @@ static void release(void *ended) {
     if (!__atomic_load_n(&recording, __ATOMIC_ACQUIRE))
         return;
     regions_end_all();
+    sampler_lose_recorder();
     recorder = &stand_in;
     own->open_call = NULL;
     own->thread.entered = own->thread.polling_since = 0;
@@ -86,6 +88,7 @@ Recorder *recorder_get(void) {
         return NULL;
     own->thread.left = clock_now();
     pthread_setspecific(thread_end, own);
+    sampler_gain_recorder(own);
     return recorder = own;
 }
 
@@ -110,6 +113,10 @@ Recorder *recorder_admit(FunctionId function, Entry entry) {
     if (alerts & ALERT_FAULTED) {
         __atomic_and_fetch(&own->alerts, ~ALERT_FAULTED, __ATOMIC_ACQ_REL);
         recorders_clear_suspicion();
+    }
+    if (alerts & SAMPLER_ALERTS) {
+        __atomic_and_fetch(&own->alerts, ~SAMPLER_ALERTS, __ATOMIC_ACQ_REL);
+        sampler_call_begins(function);
     }
     if (alerts & ALERT_CHECK_PATHS && unwinder_is_loaded())
         check_path(own, function, entry);
@@ -137,10 +144,15 @@ void recorders_pause(bool wanted) {
     paused = wanted ? REGION_PAUSED : 0;
     for (Recorder *each = recorders; each; each = each->next)
         __atomic_store_n(&each->paused, paused, __ATOMIC_RELAXED);
+    sampler_pause(wanted);
     pthread_mutex_unlock(&lock);
 }
 
+static bool is_in_call(void) { return recorder->open_call; }
+
 void recorders_start(size_t request_bytes) {
+    static const ThreadObserver observer = {sampler_thread_changed, is_in_call};
+    front->observe_threads(&observer);
     handle_bytes = (uint32_t)request_bytes;
     __atomic_store_n(&recording, pthread_key_create(&thread_end, release) == 0, __ATOMIC_RELEASE);
 }
@@ -151,6 +163,7 @@ void recorders_stop(void) {
 }
 
 void recorders_disown(void) {
+    sampler_disown();
     recording = false;
     recorders = NULL;
     recorder = &stand_in;

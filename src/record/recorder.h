@@ -41,7 +41,11 @@ enum {
     ALERT_CODE_UNLOADED = 1,
     ALERT_CHECK_PATHS = 2,
     ALERT_STOPPED = 4,
-    ALERT_FAULTED = 256, /* the program's handler for a fault has not returned */
+    ALERT_FAULTED = 256,       /* the program's handler for a fault has not returned */
+    ALERT_STRETCH_ENDED = 512, /* the sampler wants to know how long the last call took */
+    /* The upper half is only for calls that can wait. */
+    ALERT_SAMPLES_OPEN = 1 << 16,
+    SAMPLER_ALERTS = ALERT_STRETCH_ENDED | ALERT_SAMPLES_OPEN
 };
 
 /* Set in a cell key's region while recording is paused. No Ref has this bit. */
@@ -57,8 +61,9 @@ typedef struct Recorder {
     ImageThread thread;
     const uintptr_t *open_call; /* the frame record of the wrapper that is running, if any */
     uint32_t alerts;
-    Ref paused;    /* 0 or REGION_PAUSED */
-    Ticks notable; /* calls that take this long, with the compute before them, get a closer look */
+    Ref paused;     /* 0 or REGION_PAUSED */
+    Ticks notable;  /* calls that take this long, with the compute before them, get a closer look */
+    Ticks mpi_time; /* of all its calls that have returned, in pauses too */
     Routes routes;
     Table cells;
     LiveCell *last_cell;
@@ -95,6 +100,12 @@ Recorder *recorders_first(void);
 
 /* The thread's recorder, made if need be; NULL when nothing is being recorded. */
 Recorder *recorder_get(void);
+
+INLINE uint32_t recorder_alerts(const Recorder *own, FunctionKind kind) {
+    typedef uint16_t __attribute__((may_alias)) LowerHalf;
+    return kind_can_wait(kind) ? __atomic_load_n(&own->alerts, __ATOMIC_RELAXED)
+                               : __atomic_load_n((const LowerHalf *)&own->alerts, __ATOMIC_RELAXED);
+}
 
 /* The slow start of a call. Returns the thread's recorder, or NULL to let the call pass. */
 Recorder *recorder_admit(FunctionId function, Entry entry);

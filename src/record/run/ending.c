@@ -7,6 +7,7 @@
 #include "record/recorder.h"
 #include "record/run/handlers.h"
 #include "record/run/usage.h"
+#include "record/samples/fault.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -64,6 +65,8 @@ static void announce(void) {
     snapshot_announce(sentence, "report");
 }
 
+static bool has_telling_stack(int signal) { return signal_is_fault(signal) || signal == SIGABRT; }
+
 /* MPICH leaves by exit() after a fatal error, which is then the cause. */
 static void save_end(void *given) {
     const End *end = given;
@@ -73,6 +76,8 @@ static void save_end(void *given) {
         return;
     if (state_now() == RANK_RUNNING || (state_now() == RANK_ABORTED && end->state != RANK_EXITED))
         record_end(*end);
+    if (end->state != RANK_SIGNALLED || !has_telling_stack(end->code))
+        fault_forget();
     if (snapshot_now() && output_first_to(&node->said_ending, "ended"))
         announce();
     unlink(node->signpost);
@@ -121,9 +126,14 @@ static void suspect(int fault) {
     __atomic_or_fetch(&recorder->alerts, ALERT_FAULTED, __ATOMIC_RELAXED);
 }
 
+static void note_fault(void *context) { fault_note(context); }
+
 /* The program may survive a signal that it handles, so only the figures are saved beforehand. */
 static void on_signal(int signal, siginfo_t *info, void *context) {
     Action action = signal_take_action(signal);
+    if (has_telling_stack(signal) && ending_is_armed() && !is_certain() &&
+        !signal_being_handled(context))
+        run_undisturbed(note_fault, context);
     if (action.disposition == SIG_DFL || !handler_has_room(signal, action, context)) {
         end_with((End){RANK_SIGNALLED, signal}, context);
         signal_die_on_return(signal, info, context);
@@ -143,7 +153,6 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 
 void ending_arm(void) {
     armed_process = (pid_t)syscall(SYS_getpid);
-    provide_spare_stack();
     signals_watch(on_signal);
 }
 
@@ -184,4 +193,5 @@ void ending_review(void) {
         return;
     ending_averted();
     recorders_clear_suspicion();
+    fault_forget();
 }

@@ -1,10 +1,9 @@
 #include "record/run/handlers.h"
 
 #include "base/side_stack.h"
+#include "record/front.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -19,25 +18,6 @@ typedef struct {
 } Handling;
 
 static _Thread_local Handling handling __attribute__((tls_model("initial-exec")));
-static void *spare_stack;
-
-/* The program's handlers may come to run on it, so it is as large as their own stack would be. */
-void provide_spare_stack(void) {
-    enum { GUARD_BYTES = 64 << 10, AMPLE_BYTES = 8 << 20, THRIFTY_BYTES = 256 << 10 };
-    stack_t stack;
-    struct rlimit limit;
-    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE) ||
-        getrlimit(RLIMIT_AS, &limit) != 0)
-        return;
-    size_t bytes = limit.rlim_cur == RLIM_INFINITY ? AMPLE_BYTES : THRIFTY_BYTES;
-    char *guard = mmap(NULL, GUARD_BYTES + bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
-    if (guard == MAP_FAILED)
-        return;
-    mprotect(guard, GUARD_BYTES, PROT_NONE);
-    spare_stack = guard + GUARD_BYTES;
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = bytes}, NULL);
-}
 
 static uintptr_t stack_pointer(const ucontext_t *context) {
 #if defined(__x86_64__)
@@ -55,7 +35,7 @@ static bool is_readable(uintptr_t address) {
 
 bool handler_has_room(int signal, Action action, const ucontext_t *context) {
     enum { LEAST_SIGNAL_FRAME = 1024 };
-    bool has_own_stack = action.flags & SA_ONSTACK && context->uc_stack.ss_sp != spare_stack;
+    bool has_own_stack = action.flags & SA_ONSTACK && front->has_own_signal_stack();
     return signal != SIGSEGV || has_own_stack ||
            is_readable(stack_pointer(context) - LEAST_SIGNAL_FRAME);
 }

@@ -5,9 +5,6 @@
 
 #include "record/run/signals.h"
 
-/* Gives this thread an alternate stack if it has none, so that we outlive a stack overflow. */
-void provide_spare_stack(void);
-
 /* False if, without us, the kernel would have had no stack for it and ended the process. */
 bool handler_has_room(int signal, Action action, const ucontext_t *context);
 

@@ -48,23 +48,13 @@ static Watched *find(int signal) {
 const char *signal_name(int signal) { return find(signal) ? find(signal)->name : "a signal"; }
 bool signal_is_fault(int signal) { return find(signal) && find(signal)->gravity == FAULT; }
 
-uint64_t signals_block(void) {
-    uint64_t all = UINT64_MAX, previous = 0;
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &previous, sizeof all);
-    return previous;
-}
-
-void signals_unblock(uint64_t mask) {
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
-}
-
-static Action kernel_action(int signal) {
+Action kernel_action(int signal) {
     Action action = {0};
     syscall(SYS_rt_sigaction, signal, NULL, &action, sizeof action.mask);
     return action;
 }
 
-static void set_kernel_action(int signal, Action action) {
+void set_kernel_action(int signal, Action action) {
     syscall(SYS_rt_sigaction, signal, &action, NULL, sizeof action.mask);
 }
 

@@ -3,9 +3,9 @@
 #ifndef MPIPROF_SIGNALS_H
 #define MPIPROF_SIGNALS_H
 
-#include <signal.h>
+#include "base/signal_mask.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef void Handler(int signal, siginfo_t *info, void *context);
 
@@ -42,8 +42,7 @@ const char *signal_name(int signal);
 /* Whether the processor raises it, for an instruction that cannot go on. */
 bool signal_is_fault(int signal);
 
-/* Blocks every signal, glibc's own too, and returns the mask for signals_unblock(). */
-uint64_t signals_block(void);
-void signals_unblock(uint64_t mask);
+Action kernel_action(int signal);
+void set_kernel_action(int signal, Action action);
 
 #endif

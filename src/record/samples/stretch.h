@@ -1,0 +1,30 @@
+/* A stretch is a thread's time from one MPI call that can wait to the next. Its samples are booked
+ * at once, so that snapshots have them, and move to other cells when that next call has returned.
+ * The caller holds the thread. Safe in a signal handler. */
+#ifndef MPIPROF_STRETCH_H
+#define MPIPROF_STRETCH_H
+
+#include "record/samples/thread.h"
+
+typedef struct {
+    Ref stack;
+    Activity activity;
+    uint32_t count; /* 0 for time that no look at the thread stands behind */
+    Lapse time, cpu;
+} Sample;
+
+void stretch_add(SampledThread *thread, Sample sample);
+
+/* Makes it the thread's latest sample too. */
+void stretch_add_seen(SampledThread *thread, Sample sample, Ticks now);
+
+/* On the thread itself. */
+void stretch_call_begins(SampledThread *thread, bool can_wait);
+
+/* Moves the samples if the call that ended their stretch has returned. */
+void stretch_review(SampledThread *thread);
+
+/* No further call will come. */
+void stretch_abandon(SampledThread *thread);
+
+#endif

@@ -1,0 +1,106 @@
+/* A thread as the sampler follows it. It lives in the image, behind the part that snapshots read.
+ * The next new thread carries on where one that has ended left off, so that many short threads
+ * take no more memory than one long one, and are sampled as fairly. */
+#ifndef MPIPROF_SAMPLES_THREAD_H
+#define MPIPROF_SAMPLES_THREAD_H
+
+#include "record/recorder.h"
+#include "record/samples/pace.h"
+
+typedef struct SampleCell SampleCell;
+
+/* Sums the growth of some counter while it runs. */
+typedef struct {
+    int64_t offset, stopped_at;
+} Stopwatch;
+
+/* For stretch.c: the samples since the last call that could wait. */
+typedef struct {
+    SampleCell *cells;
+    enum { STRETCH_OPEN, STRETCH_IN_CALL, STRETCH_POLLING } stage;
+    Ticks mpi_before; /* the recorder's `mpi_time` when that call began */
+    Ref call;
+} Stretch;
+
+/* For running.c: the thread at its latest signal. */
+typedef struct {
+    Ticks at;
+    uint64_t cpu_ns;
+    long sleeps;
+    uint64_t next_ns; /* the CPU time from then to the next */
+} LastSignal;
+
+/* For blocked.c: the thread when the watcher last looked closely. */
+typedef struct {
+    Ticks at;
+    uint64_t cpu_ns, queued_ns;
+    Lapse outside;
+    enum { SEEN_AWAKE, SEEN_BLOCKED, SEEN_BLOCKED_UNRECORDED } state;
+    Ticks state_since;
+    Lapse lately_blocked; /* in about the last two seconds */
+    Ref stack;
+    Activity activity;
+    int32_t system_call;
+} LastLook;
+
+/* For balance.c: what some of the thread's cells hold, and what they lack. */
+typedef struct {
+    Lapse held, lacking;
+} Shortfall;
+
+typedef enum { HELD_BY_NONE, HELD_BY_ITSELF, HELD_BY_OTHER } Holder;
+
+typedef struct SampledThread {
+    ImageThreadTimes times;
+    struct SampledThread *next;
+    Holder holder; /* of all that follows, but for the stopwatches */
+    bool taken, alive, counting;
+    Recorder *recorder;
+    Stopwatch watched, outside, cpu;
+    Lapse booked;   /* the time in its cells */
+    Lapse unplaced; /* time for which it is known to have been blocked, but not where */
+    int timer;      /* -1 if it has none */
+    Walk *walk;
+    Stretch stretch;
+    Shortfall shortfalls[2];
+    LastSignal signal;
+    LastLook look;
+} SampledThread;
+
+/* The list only grows, so it can be walked without a lock. */
+SampledThread *sampled_threads(void);
+
+/* A record that no living thread has; NULL without memory. */
+SampledThread *thread_claim(void);
+void thread_give_up(SampledThread *thread);
+
+/* The rest are safe in a signal handler. */
+
+SampledThread *this_sampled_thread(void);
+
+bool thread_try_hold(SampledThread *thread, Holder holder);
+
+/* Waits for another thread, but not for ever: a handler may have left its work by longjmp(). */
+bool thread_hold(SampledThread *thread, Holder holder);
+void thread_release(SampledThread *thread);
+
+/* The kernel's clock of all the thread's CPU time, or of that in user mode as its tick finds it. */
+clockid_t thread_clock(const SampledThread *thread, bool user_only);
+uint64_t thread_cpu_ns(const SampledThread *thread); /* 0 if the thread is gone */
+
+void thread_count_time(SampledThread *thread, bool counting); /* starts or stops the stopwatches */
+void thread_set_recorder(SampledThread *thread, Recorder *own);
+void thread_post_times(SampledThread *thread, Ticks now, uint64_t cpu_ns);
+
+/* False in MPI, in a pause, and once the rank has ended. */
+bool thread_is_recorded(const SampledThread *thread);
+
+/* Its time outside MPI and pauses, as measured. */
+Lapse thread_outside(const SampledThread *thread, Ticks now);
+
+/* The part of that for which no sample stands yet, and in which it was not blocked. */
+INLINE Lapse thread_owed(const SampledThread *thread, Ticks now) {
+    return thread_outside(thread, now) - thread->booked - most(thread->unplaced, 0);
+}
+
+#endif
