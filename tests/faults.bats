@@ -113,11 +113,11 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     assert_equal "$(ls -A)" "$(profile)"
 }
 
-@test "no memory for the tables" {
+@test "tables that would not fit under a limit on address space take only what they use" {
     # shellcheck disable=SC2016
     MPIPROF_MEMORY=2048 run -0 launch 1 bash -c 'ulimit -v 2000000; exec "$0" normally' \
         "$(program ends)"
-    assert_equal "$output" "mpiprof: no memory for the tables; the job runs without the profiler"
+    assert_value 10 "$(profile)" calls function=MPI_Allreduce
 }
 
 @test "libunwind is missing" {

@@ -6,6 +6,7 @@
 
 bool clock_counts_cycles;
 static ClockReading first;
+static uint64_t shift_ns;
 
 static uint64_t read_ns(clockid_t clock) {
     struct timespec now;
@@ -31,12 +32,14 @@ void clock_choose(void) {
     first = clock_reading();
 }
 
+void clock_shift_time_of_day(int64_t ns) { shift_ns = (uint64_t)ns; }
+
 ClockReading clock_reading(void) {
     /* The tightest of a few tries, since losing the core between two clocks would skew the rate. */
     ClockReading best = {0};
     Ticks tightest = UINT64_MAX;
     for (int attempt = 0; attempt < 3; attempt++) {
-        ClockReading reading = {clock_now(), monotonic_ns(), read_ns(CLOCK_REALTIME)};
+        ClockReading reading = {clock_now(), monotonic_ns(), read_ns(CLOCK_REALTIME) + shift_ns};
         Ticks spread = clock_now() - reading.ticks;
         if (spread < tightest) {
             tightest = spread;

@@ -20,6 +20,7 @@ bool cycle_counter_is_trusted(void);
 void clock_choose(void);
 COLD uint64_t monotonic_ns(void);
 ClockReading clock_reading(void);
+void clock_shift_time_of_day(int64_t ns); /* in all later readings */
 void sleep_ns(uint64_t ns);
 
 INLINE Ticks clock_now(void) {

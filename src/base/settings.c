@@ -27,8 +27,6 @@ const Setting settings[SETTING_COUNT] = {
                           "ipm: MPI_Pcontrol(1, \"name\") and (-1, \"name\") mark a region"},
     [SETTING_TRACE] = {"MPIPROF_TRACE", "EVENTS", "0", 0, 10000000,
                        "keep a trace of each thread's first EVENTS calls and regions"},
-    [SETTING_ALL_RANKS] = {"MPIPROF_ALL_RANKS", "0|1", "0", 0, 1,
-                           "promise that all ranks have the preload, if nodes share no directory"},
     [SETTING_CHECK_PATHS] = {"MPIPROF_CHECK_PATHS", "0|1", "0", 0, 1,
                              "compare every call path with a plain libunwind walk (slow)"},
 };

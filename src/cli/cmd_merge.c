@@ -1,7 +1,10 @@
-/* mpiprof merge: the XML of a job that did not live to write it. */
+/* mpiprof merge: the XML of a job that did not live to write it, or whose nodes were kept apart. */
 #include "cli/cli.h"
 #include "record/image.h"
+#include "report/formats/image/snapshots.h"
 #include "report/formats/open.h"
+#include "report/formats/symbols.h"
+#include "report/model/sites.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +21,18 @@ static char *default_output(const Profile *profile) {
     return path;
 }
 
+static Profile *join_parts(const Arguments *arguments) {
+    Profile *profile = profile_new();
+    cli_check(profile, snapshots_join(profile, (const char *const *)arguments->operands,
+                                      (size_t)arguments->operand_count));
+    profile_resolve_symbols(profile, NULL);
+    profile_find_sites(profile);
+    return profile;
+}
+
 static int run(const Arguments *arguments) {
-    Profile *profile = cli_open(arguments->operands[0]);
+    Profile *profile =
+        arguments->operand_count > 1 ? join_parts(arguments) : cli_open(arguments->operands[0]);
     const char *given = option_text(arguments, "output");
     char *path = given ? format_text("%s", given) : default_output(profile);
     cli_save_profile(profile, path);
@@ -33,14 +46,16 @@ static int run(const Arguments *arguments) {
 
 const Command command_merge = {
     .name = "merge",
-    .usage = "DIRECTORY [-o FILE]",
-    .summary = "make one XML file from a directory of snapshots",
+    .usage = "DIRECTORY... [-o FILE]",
+    .summary = "make one XML file from directories of snapshots",
     .details = "Run it where the program and its libraries are, since it reads their symbols.\n"
+               "Several directories are joined as parts of one job, whose nodes shared none.\n"
                "The snapshots stay as they are.\n",
-    .options = (const Option[]){{"output", "FILE",
-                                 "the XML (default: the directory's name without .partial)", 'o'},
-                                {0}},
+    .options =
+        (const Option[]){{"output", "FILE",
+                          "the XML (default: the first directory's name without .partial)", 'o'},
+                         {0}},
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = ANY_NUMBER,
     .run = run,
 };

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-/* One for each setting: MPIPROF_ALL_RANKS=1 is --all-ranks. */
+/* One for each setting: MPIPROF_CHECK_PATHS=1 is --check-paths. */
 static Option options[SETTING_COUNT + 1];
 
 __attribute__((constructor)) static void derive_options(void) {

@@ -56,13 +56,39 @@ static bool agent_is_configured(void) {
     return false;
 }
 
+/* A daemon starts in another directory, so a relative path is made whole. */
+static bool append_library(char *list, size_t size, const char *name) {
+    char whole[PATH_MAX];
+    if (name[0] != '/' && strchr(name, '/') && realpath(name, whole))
+        name = whole;
+    size_t used = strlen(list);
+    return !name[strspn(name, SAFE_IN_A_SHELL)] &&
+           join(list + used, size - used, (const char *const[]){used ? ":" : "", name, NULL});
+}
+
+/* All of LD_PRELOAD, since a tool that ran on only some nodes would hang in its own collectives.
+ * Fails if that cannot be put in a command. */
+static bool list_libraries(char *list, size_t size, const char *own) {
+    char given[2 * PATH_MAX], *rest = NULL;
+    bool fits = JOIN(given, getenv("LD_PRELOAD") ?: ""), has_own = false;
+    list[0] = '\0';
+    for (char *name = strtok_r(given, ": ", &rest); fits && name;
+         name = strtok_r(NULL, ": ", &rest)) {
+        /* A bare name relies on a search path that the daemon may lack. */
+        bool is_own = !strcmp(basename(name), basename(own));
+        fits = append_library(list, size, is_own ? own : name);
+        has_own |= is_own;
+    }
+    return fits && (has_own || append_library(list, size, own));
+}
+
 /* Ranks inherit the environment of their node's daemon. Unlike a list of variables to export,
  * this goes together with -x, and it leaves the ranks' own command lines alone. */
-static void preload_daemon(const char *variable, const char *daemon, const char *library) {
-    char command[2 * PATH_MAX];
+static void preload_daemon(const char *variable, const char *daemon, const char *libraries) {
+    char command[3 * PATH_MAX];
     const char *given = getenv(variable);
-    if ((!given || !strstr(given, library)) &&
-        JOIN(command, "env LD_PRELOAD=", library, " ", given ? given : daemon))
+    if ((!given || !strstr(given, libraries)) &&
+        JOIN(command, "env LD_PRELOAD=", libraries, " ", given ? given : daemon))
         setenv(variable, command, 1);
 }
 
@@ -71,8 +97,10 @@ void prepare_launcher(const char *library, const char *directory) {
         return;
     setenv(START_VARIABLE, directory, 1);
     forward_settings();
-    if (!library[0] || library[strspn(library, SAFE_IN_A_SHELL)] || agent_is_configured())
+    char libraries[2 * PATH_MAX];
+    if (!library[0] || !list_libraries(libraries, sizeof libraries, library) ||
+        agent_is_configured())
         return;
-    preload_daemon("OMPI_MCA_orte_launch_agent", "orted", library);
-    preload_daemon("PRTE_MCA_prte_launch_agent", "prted", library);
+    preload_daemon("OMPI_MCA_orte_launch_agent", "orted", libraries);
+    preload_daemon("PRTE_MCA_prte_launch_agent", "prted", libraries);
 }

@@ -16,7 +16,7 @@
 #include "base/vocabulary.h"
 
 #define SNAPSHOT_MAGIC "mpiprof\n"
-/* Snapshots are named JOB.RANK+RANKS.snapshot. Names that start with a dot are not snapshots. */
+/* Snapshots are named JOB.RANK.snapshot. Names that start with a dot are not snapshots. */
 #define SNAPSHOT_SUFFIX ".snapshot"
 #define PARTIAL_SUFFIX ".partial"
 

@@ -1,5 +1,7 @@
 #include "record/store.h"
 
+#include "record/image_memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,12 +44,22 @@ static void publish_whole_records(void) {
     }
 }
 
+static Record *reserve(size_t bytes) {
+    size_t start = __atomic_load_n(&reserved, __ATOMIC_SEQ_CST);
+    do
+        if (!image_memory_reaches(start + bytes))
+            return NULL;
+    while (!__atomic_compare_exchange_n(&reserved, &start, start + bytes, false, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_SEQ_CST));
+    return record_at((Ref)start);
+}
+
 static void *append(RecordType type, const void *head, size_t head_bytes, const char *text,
                     size_t bytes, Need need) {
     bytes = (bytes + IMAGE_ALIGNMENT - 1) & ~(size_t)(IMAGE_ALIGNMENT - 1);
-    if (!charge(bytes, need))
+    Record *record = charge(bytes, need) ? reserve(bytes) : NULL;
+    if (!record)
         return NULL;
-    Record *record = record_at((Ref)__atomic_fetch_add(&reserved, bytes, __ATOMIC_SEQ_CST));
     record->type = type;
     memcpy(record + 1, (const Record *)head + 1, head_bytes - sizeof *record);
     if (*text)

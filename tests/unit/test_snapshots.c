@@ -186,7 +186,8 @@ static void finalize(ImageHeader *image) { image->state = RANK_FINALIZED; }
 static void test_ranks_without_the_preload(void) {
     write_node(4, (Node){8, 0, JOB, 30, finalize});
     char *text = status_text(read_directory());
-    CHECK_CONTAINS(text, "ranks 0-3 (4 of 8), which did not have the preload");
+    CHECK_CONTAINS(text, "ranks 0-3 (4 of 8)");
+    CHECK_CONTAINS(text, "did not have the preload");
     free(text);
 }
 

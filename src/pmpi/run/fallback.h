@@ -1,9 +1,12 @@
-/* The end of a run whose ranks cannot reduce their profiles through MPI. */
+/* The end of a run whose ranks cannot reduce their profiles through MPI. Each node writes a last
+ * snapshot, and the last node to finish merges them into the same XML and banner. */
 #ifndef MPIPROF_FALLBACK_H
 #define MPIPROF_FALLBACK_H
 
-/* For when the reduction cannot run: delivers the profile of the snapshots, if all their ranks
- * have finished and no other node is doing so. */
-void deliver_from_snapshots(void);
+/* Once this rank's image is final. */
+void fallback_finish(void);
+
+/* After MPI_Finalize, where there is one, since most MPIs wait in it for all ranks. */
+void fallback_deliver(void);
 
 #endif

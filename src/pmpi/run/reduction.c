@@ -1,18 +1,18 @@
 #include "pmpi/run/reduction.h"
 
 #include "base/clock.h"
-#include "pmpi/real.h"
+#include "pmpi/run/awaiting.h"
 #include "pmpi/run/delivery.h"
-#include "record/job/roll_call.h"
+#include "record/job/directory.h"
 #include "record/store.h"
 #include "report/formats/image/merge.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
-#define RECHECK_NS (5 * NS_PER_SECOND)
-#define CONFIRM_NS (60 * NS_PER_SECOND)
+#define FIRST_LOOK_NS (2 * NS_PER_SECOND)
+#define MARK_WITHDRAWN "withdrawn"
 
 enum { TAG_TABLES, TAG_DETAIL };
 
@@ -28,48 +28,49 @@ typedef struct {
     bool failed;
 } Reduction;
 
-/* Waits without keeping a core from the ranks that are still at work. */
-static bool complete_within(MPI_Request *request, MPI_Status *status, uint64_t patience_ns) {
-    for (uint64_t started = monotonic_ns();;) {
-        int done = 0;
-        if (REAL(MPI_Test)(request, &done, status) != MPI_SUCCESS || done)
-            return done;
-        uint64_t waited = monotonic_ns() - started;
-        if (waited > patience_ns)
-            return false;
-        if (waited < 2 * NS_PER_MS)
-            sched_yield();
-        else
-            sleep_ns(NS_PER_MS / 10);
+/* A rank to which MPI gives an error withdraws, and makes no more calls. It cannot count on MPI to
+ * say so, and leaves a mark, for which the others look once they have waited a while. */
+static bool withdrawn;
+
+static bool succeeds(int result) {
+    if (result != MPI_SUCCESS && !withdrawn && node_first_to(&node->withdrawn) &&
+        !node_holds_job()) {
+        mkdir(node->directory, 0777); /* it may have been cleaned up */
+        mark_set(MARK_WITHDRAWN);
     }
+    withdrawn |= result != MPI_SUCCESS;
+    return !withdrawn;
+}
+#define TRY(call) (!withdrawn && succeeds(call))
+
+static bool another_has_withdrawn(uint64_t waited_ns) {
+    if (waited_ns > FIRST_LOOK_NS && !node_holds_job() &&
+        node_take_turn(&node->withdrawal_due_ns, waited_ns / 2) && mark_is_set(MARK_WITHDRAWN))
+        node_first_to(&node->withdrawn);
+    return __atomic_load_n(&node->withdrawn, __ATOMIC_ACQUIRE);
 }
 
-static void complete(MPI_Request *request, MPI_Status *status) {
-    complete_within(request, status, UINT64_MAX);
+static bool completes(MPI_Request *request, MPI_Status *status) {
+    return succeeds(await_request(request, status, another_has_withdrawn) ? MPI_SUCCESS
+                                                                          : MPI_ERR_OTHER);
 }
 
 /* All the program's collectives on MPI_COMM_WORLD are behind this rank, so ours match only ours. */
 bool reduction_meet(void) {
     MPI_Request request;
-    if (REAL(MPI_Ibarrier)(MPI_COMM_WORLD, &request) != MPI_SUCCESS)
-        return false;
-    while (!complete_within(&request, MPI_STATUS_IGNORE, RECHECK_NS))
-        if (request == MPI_REQUEST_NULL || !roll_call_stands())
-            return false;
-    /* A rank that gave up above has still played its part in the first barrier. */
-    return REAL(MPI_Ibarrier)(MPI_COMM_WORLD, &request) == MPI_SUCCESS &&
-           complete_within(&request, MPI_STATUS_IGNORE, CONFIRM_NS);
+    return TRY(REAL(MPI_Comm_set_errhandler)(MPI_COMM_WORLD, MPI_ERRORS_RETURN)) &&
+           TRY(REAL(MPI_Ibarrier)(MPI_COMM_WORLD, &request)) &&
+           completes(&request, MPI_STATUS_IGNORE);
 }
 
 /* Unlike a duplicate, this calls none of the program's attribute callbacks. */
 static bool open_comm(Reduction *tree) {
     MPI_Group everyone;
-    REAL(MPI_Comm_set_errhandler)(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    REAL(MPI_Comm_group)(MPI_COMM_WORLD, &everyone);
+    if (!TRY(REAL(MPI_Comm_group)(MPI_COMM_WORLD, &everyone)))
+        return false;
     int result = REAL(MPI_Comm_create)(MPI_COMM_WORLD, everyone, &tree->comm);
     REAL(MPI_Group_free)(&everyone);
-    return result == MPI_SUCCESS &&
-           REAL(MPI_Comm_set_errhandler)(tree->comm, MPI_ERRORS_RETURN) == MPI_SUCCESS;
+    return succeeds(result) && TRY(REAL(MPI_Comm_set_errhandler)(tree->comm, MPI_ERRORS_RETURN));
 }
 
 static int parent_of(int rank) { return rank & (rank - 1); }
@@ -77,19 +78,20 @@ static int parent_of(int rank) { return rank & (rank - 1); }
 /* A synchronous send, so that a parent never has to buffer more than it asked for. */
 static void send_up(Reduction *tree, int tag) {
     MPI_Request request;
-    REAL(MPI_Issend)
-    (tree->message.items, tree->failed ? 0 : (int)tree->message.count, MPI_BYTE,
-     parent_of(tree->rank), tag, tree->comm, &request);
-    complete(&request, MPI_STATUS_IGNORE);
+    int bytes = tree->failed ? 0 : (int)tree->message.count;
+    tree->failed |= !TRY(REAL(MPI_Issend)(tree->message.items, bytes, MPI_BYTE,
+                                          parent_of(tree->rank), tag, tree->comm, &request)) ||
+                    !completes(&request, MPI_STATUS_IGNORE);
 }
 
 static void receive(Reduction *tree, int child, int tag) {
     MPI_Request request;
     MPI_Status status;
-    REAL(MPI_Irecv)
-    (tree->message.items, (int)tree->message.capacity, MPI_BYTE, child, tag, tree->comm, &request);
-    complete(&request, &status);
-    tree->message.count = status_bytes(&status);
+    bool arrived = TRY(REAL(MPI_Irecv)(tree->message.items, (int)tree->message.capacity, MPI_BYTE,
+                                       child, tag, tree->comm, &request)) &&
+                   completes(&request, &status);
+    tree->message.count = arrived ? status_bytes(&status) : 0;
+    tree->failed |= !arrived;
 }
 
 /* Without memory a rank still takes its part in each exchange, and all give up together. */
@@ -99,6 +101,8 @@ static void attempt(Reduction *tree, void (*step)(void *tree)) {
 }
 
 static void reserve(Reduction *tree, size_t bytes) {
+    if (withdrawn)
+        return;
     free(tree->message.items);
     tree->message = (Bytes){.items = bytes <= INT_MAX ? malloc(bytes + 1) : NULL};
     if (tree->message.items)
@@ -110,11 +114,12 @@ static void reserve(Reduction *tree, size_t bytes) {
 /* Returns the largest `value` of any rank, and spreads any failure to all. */
 static size_t agree(Reduction *tree, size_t value) {
     enum { FAILED = INT_MAX };
-    int own = tree->failed || value > FAILED ? FAILED : (int)value, largest = FAILED;
+    static int own, largest; /* a request that is given up may still use them */
     MPI_Request request;
-    REAL(MPI_Iallreduce)(&own, &largest, 1, MPI_INT, MPI_MAX, tree->comm, &request);
-    complete(&request, MPI_STATUS_IGNORE);
-    tree->failed = largest == FAILED;
+    own = tree->failed || value > FAILED ? FAILED : (int)value;
+    tree->failed =
+        !TRY(REAL(MPI_Iallreduce)(&own, &largest, 1, MPI_INT, MPI_MAX, tree->comm, &request)) ||
+        !completes(&request, MPI_STATUS_IGNORE) || largest == FAILED;
     return tree->failed ? 0 : (size_t)largest;
 }
 
@@ -138,9 +143,12 @@ static void pack_tables(void *context) {
 
 static void receive_tables(Reduction *tree, int child) {
     MPI_Status status;
-    for (int arrived = 0; !arrived; sched_yield())
-        REAL(MPI_Iprobe)(child, TAG_TABLES, tree->comm, &arrived, &status);
-    reserve(tree, status_bytes(&status));
+    int arrived = 0;
+    for (uint64_t started = monotonic_ns();
+         TRY(REAL(MPI_Iprobe)(child, TAG_TABLES, tree->comm, &arrived, &status)) && !arrived;
+         nap_since(started))
+        withdrawn |= another_has_withdrawn(monotonic_ns() - started);
+    reserve(tree, arrived ? status_bytes(&status) : 0);
     receive(tree, child, TAG_TABLES);
     tree->failed |= !tree->message.count;
 }
@@ -179,14 +187,17 @@ static void share_tables(Reduction *tree) {
     if (tree->failed)
         return;
     MPI_Request request;
-    REAL(MPI_Ibcast)(tree->message.items, (int)bytes, MPI_BYTE, 0, tree->comm, &request);
-    complete(&request, MPI_STATUS_IGNORE);
+    tree->failed = !TRY(REAL(MPI_Ibcast)(tree->message.items, (int)bytes, MPI_BYTE, 0, tree->comm,
+                                         &request)) ||
+                   !completes(&request, MPI_STATUS_IGNORE);
 }
 
 /* Makes the message large enough for any rank's detail, so that relaying needs no more memory. */
 static void prepare_detail(Reduction *tree) {
     attempt(tree, restate_own_detail);
     size_t largest = agree(tree, tree->message.count);
+    if (tree->failed)
+        return;
     char *room = realloc(tree->message.items, largest + 1);
     if (room)
         tree->message = (Bytes){room, tree->message.count, largest};
@@ -196,13 +207,20 @@ static void prepare_detail(Reduction *tree) {
 
 /* Rank 0 may first spend seconds on symbols. The others sleep through that in long naps, which
  * would slow the relay of detail if they took them there. */
-static void await_root(Reduction *tree) {
-    enum { NAP_MS = 2 };
+static bool naps_for_root(uint64_t waited_ns) {
+    sleep_ns(waited_ns / 16 < 2 * NS_PER_MS ? waited_ns / 16 : 2 * NS_PER_MS);
+    return another_has_withdrawn(waited_ns);
+}
+
+/* Returns rank 0's `yes`. */
+static bool await_root(Reduction *tree, bool yes) {
+    static int answer;
     MPI_Request request;
-    int go = 0, done = 0;
-    REAL(MPI_Ibcast)(&go, 1, MPI_INT, 0, tree->comm, &request);
-    while (REAL(MPI_Test)(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
-        sleep_ns(NAP_MS * NS_PER_MS);
+    answer = yes;
+    return TRY(REAL(MPI_Ibcast)(&answer, 1, MPI_INT, 0, tree->comm, &request)) &&
+           succeeds(await_request(&request, MPI_STATUS_IGNORE, naps_for_root) ? MPI_SUCCESS
+                                                                              : MPI_ERR_OTHER) &&
+           answer;
 }
 
 /* The subtrees of a rank's children cover the ranks after it in order, and double in size. */
@@ -213,19 +231,18 @@ static bool receive_next_detail(Reduction *tree) {
     if (distance)
         receive(tree, tree->rank + (1 << (31 - __builtin_clz((unsigned)distance))), TAG_DETAIL);
     else
-        await_root(tree);
+        await_root(tree, true);
     tree->next_rank++;
-    return true;
+    return !withdrawn;
 }
 
 static bool scan_job(Profile *profile, void *state, RankVisitor *visit, void *context) {
     Reduction *tree = state;
-    (void)profile;
     while (receive_next_detail(tree)) {
         rank_detail_unpack(&tree->detail, &tree->message);
         visit(context, &tree->detail);
     }
-    return true;
+    return !withdrawn || profile_fail(profile, "MPI failed to bring the profile to rank 0");
 }
 
 static void stream_detail(Reduction *tree) {
@@ -239,7 +256,7 @@ static void stream_detail(Reduction *tree) {
             send_up(tree, TAG_DETAIL);
 }
 
-bool reduction_run(void) {
+Outcome reduction_run(void) {
     Reduction tree = {.rank = image->rank,
                       .size = image->world_size,
                       .image = {image, image->used, clock_reading()},
@@ -247,15 +264,22 @@ bool reduction_run(void) {
     int lowest_bit = tree.rank & -tree.rank, rest = tree.size - tree.rank;
     tree.span = lowest_bit && lowest_bit < rest ? lowest_bit : rest;
     if (!open_comm(&tree))
-        return false;
+        return NOT_GATHERED;
     merge_tables_upward(&tree);
     share_tables(&tree);
     prepare_detail(&tree);
-    if (!tree.failed)
+    bool gathered = !tree.failed;
+    if (gathered)
         stream_detail(&tree);
-    REAL(MPI_Comm_free)(&tree.comm);
+    bool written = gathered && await_root(&tree, node->cleaned_up);
+    if (written)
+        output_clean_up_own();
     profile_free(tree.profile);
     rank_detail_free(&tree.detail);
-    free(tree.message.items);
-    return !tree.failed;
+    /* A request that was given up may still use these. */
+    if (!withdrawn) {
+        REAL(MPI_Comm_free)(&tree.comm);
+        free(tree.message.items);
+    }
+    return written || node->cleaned_up ? WRITTEN : gathered ? NOT_WRITTEN : NOT_GATHERED;
 }

@@ -4,10 +4,15 @@
 
 #include <stdbool.h>
 
-/* Waits, however long, until every rank is here. Call only if all have the profiler. */
+/* Waits, however long, until every rank is here. Call only if the roll call found them all. */
 bool reduction_meet(void);
 
-/* Returns false, on all ranks alike, if the profile could not be gathered. */
-bool reduction_run(void);
+typedef enum {
+    NOT_GATHERED, /* on any rank */
+    NOT_WRITTEN,  /* as far as this rank knows; rank 0 has tried, and said what went wrong */
+    WRITTEN
+} Outcome;
+
+Outcome reduction_run(void);
 
 #endif

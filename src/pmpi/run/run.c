@@ -6,9 +6,9 @@
 #include "pmpi/run/delivery.h"
 #include "pmpi/run/fallback.h"
 #include "pmpi/run/reduction.h"
-#include "record/job/directory.h"
-#include "record/job/roll_call.h"
-#include "record/job/snapshot.h"
+#include "pmpi/run/roll_call.h"
+#include "record/image_memory.h"
+#include "record/job/node.h"
 #include "record/regions/regions.h"
 #include "record/run/ending.h"
 #include "record/run/facts.h"
@@ -19,12 +19,9 @@
 #include <pthread.h>
 #include <unistd.h>
 
-/* If other nodes are slower than this to show themselves, the snapshots give the same profile. */
-#define ROLL_CALL_NS (NS_PER_SECOND / 2)
-
 static enum { IDLE, PREPARED, STARTED, FINISHED, OVER } stage;
 static Call *finalize_call;
-static bool merges_snapshots;
+static Outcome outcome = NOT_GATHERED;
 
 bool run_is_active(void) { return stage == PREPARED || stage == STARTED; }
 
@@ -44,7 +41,7 @@ static bool open_image(void) {
     enum { MOST_BYTES = INT32_MAX };
     size_t cap = (setting_number(SETTING_MEMORY) << 20) + trace_allowance();
     cap = cap < MOST_BYTES ? cap : MOST_BYTES;
-    void *memory = node_join(cap + STORE_RESERVE);
+    void *memory = image_memory_open(cap + STORE_RESERVE);
     if (!memory)
         return false;
     store_open(memory, cap);
@@ -78,23 +75,11 @@ bool run_prepare(void) {
         return false;
     }
     pthread_atfork(NULL, NULL, leave_to_parent);
-    if (!watcher_start())
-        NOTE_ONCE("A thread could not be started, so some ranks have no timeline.");
     load_unwinder();
     recorders_start(sizeof(MPI_Request));
     stage = PREPARED;
     __atomic_add_fetch(&image->cost_other, clock_now() - image->started.ticks, __ATOMIC_RELAXED);
     return true;
-}
-
-/* The first rank saves what there is at once, so that the directory is never empty; the last
- * makes it whole. */
-static void open_output(bool spawned) {
-    node->world_size = image->world_size;
-    output_choose(spawned);
-    uint32_t started = __atomic_add_fetch(&node->ranks_started, 1, __ATOMIC_ACQ_REL);
-    if (started == 1 || started == node_ranks())
-        snapshot_now();
 }
 
 static void record_facts(void) {
@@ -105,8 +90,10 @@ static void record_facts(void) {
     facts_record(version);
 }
 
-void run_start(MPI_Group world, bool spawned) {
+void run_start(MPI_Group world, bool spawned, bool has_world) {
     peers_open(world);
+    if (stage == STARTED && has_world)
+        roll_call_take();
     if (stage != PREPARED)
         return;
     int rank = -1, size = 0;
@@ -117,7 +104,10 @@ void run_start(MPI_Group world, bool spawned) {
     image->flags |= spawned ? IMAGE_SPAWNED : 0;
     image->world_size = size;
     image->rank = rank;
-    open_output(spawned);
+    if (has_world)
+        roll_call_take();
+    else
+        roll_call_attend();
     usage_restart_queue();
     stage = STARTED;
     ending_arm();
@@ -152,12 +142,6 @@ static void seal_image(ClockReading end) {
     __atomic_store_n(&image->state, RANK_FINALIZED, __ATOMIC_RELEASE);
 }
 
-/* The node's last rank to finish writes the snapshot, and may merge them all later. */
-static void leave_to_snapshots(void) {
-    if (__atomic_add_fetch(&node->ranks_finished, 1, __ATOMIC_ACQ_REL) == node_ranks())
-        merges_snapshots = snapshot_now();
-}
-
 static void finish(void) {
     Call *call = finalize_call;
     stop_recording();
@@ -167,19 +151,18 @@ static void finish(void) {
         call->started = clock_now();
         call_start(call);
     }
-    ClockReading arrived = clock_reading();
-    bool together = roll_call_all_present(ROLL_CALL_NS) && reduction_meet();
-    /* Time spent looking in vain for other ranks is not part of the run. */
-    ClockReading end = together ? clock_reading() : arrived;
+    bool together = node_verdict() >= TOGETHER && reduction_meet();
+    ClockReading end = clock_reading();
     if (call) {
         call->ended = end.ticks;
         call_end(call);
     }
     seal_image(end);
-    if (together && reduction_run())
+    outcome = together ? reduction_run() : NOT_GATHERED;
+    if (outcome == WRITTEN)
         ending_disarm();
     else
-        leave_to_snapshots();
+        fallback_finish();
 }
 
 void run_finish(Call *finalize) {
@@ -193,12 +176,12 @@ void run_close(void) {
     if (stage == STARTED) {
         stop_recording();
         seal_image(clock_reading());
-        leave_to_snapshots();
+        fallback_finish();
     }
     if (stage != FINISHED)
         return;
     stage = OVER;
     ending_disarm();
-    if (merges_snapshots)
-        with_neutral_state(deliver_from_snapshots);
+    if (outcome == NOT_GATHERED)
+        fallback_deliver();
 }

@@ -7,8 +7,9 @@
 /* Before MPI starts: joins the node and begins to record. Returns whether the run is profiled. */
 bool run_prepare(void);
 
-/* Once MPI has started. `world` is the group of all ranks, and must stay valid. */
-void run_start(MPI_Group world, bool spawned);
+/* Once MPI has started. `world` is the group of all ranks, and must stay valid. Without
+ * `has_world`, the program has only a session so far. */
+void run_start(MPI_Group world, bool spawned, bool has_world);
 
 bool run_is_active(void);
 

@@ -3,16 +3,14 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "pmpi/clauses/collectives.h"
+#include "pmpi/run/roll_call.h"
 #include "pmpi/run/run.h"
-#include "record/job/roll_call.h"
+#include "record/job/node.h"
 #include "record/regions/regions.h"
 #include "record/run/ending.h"
 
 #include <pthread.h>
 #include <unistd.h>
-
-/* A file system takes longer to show the nodes of a larger job. */
-#define SYNC_ROLL_CALL_NS (2 * NS_PER_SECOND + (uint64_t)image->world_size * 5 * NS_PER_MS)
 
 bool synchronise_collectives;
 
@@ -68,13 +66,11 @@ static void find_instant_request(void) {
 }
 
 static void choose_synchronisation(void) {
-    if (!setting_number(SETTING_SYNC))
-        return;
-    synchronise_collectives = roll_call_all_present(SYNC_ROLL_CALL_NS);
+    synchronise_collectives = node_verdict() == SYNCHRONISED;
     if (synchronise_collectives)
         image->flags |= IMAGE_SYNCHRONISED;
-    else
-        NOTE_ONCE("MPIPROF_SYNC was left off, because not all ranks have the profiler.");
+    else if (setting_number(SETTING_SYNC))
+        NOTE_ONCE("MPIPROF_SYNC was left off, because not all ranks were sure to take part.");
 }
 
 static void open_world(void) {
@@ -88,7 +84,7 @@ static void open_world(void) {
     if (level != MPI_THREAD_MULTIPLE && !sessions.has_own)
         image->flags |= IMAGE_SERIALIZED;
     world_is_open = true;
-    run_start(world_group, parent != MPI_COMM_NULL);
+    run_start(world_group, parent != MPI_COMM_NULL, true);
     comms_name(comms_create(MPI_COMM_WORLD, NULL, 0), "MPI_COMM_WORLD");
     comms_name(comms_create(MPI_COMM_SELF, NULL, 0), "MPI_COMM_SELF");
     find_instant_request();
@@ -121,6 +117,11 @@ static void measure_own_cost(Recorder *own) {
     own->thread = position;
 }
 
+static void begin_init(Call *call) {
+    call_start(call);
+    roll_call_prepare();
+}
+
 /* Our own start-up counts as part of the call, so that it is not taken for the program's work. */
 static int end_init(Call *call, int result, void (*open)(void)) {
     if (result == MPI_SUCCESS)
@@ -137,7 +138,7 @@ int wrap_MPI_Init(int *argc, char ***argv) {
     Call call;
     if (!run_prepare() || !CALL_BEGIN(&call, FUNCTION_MPI_Init, KIND_INIT))
         return REAL(MPI_Init)(argc, argv);
-    call_start(&call);
+    begin_init(&call);
     return end_init(&call, REAL(MPI_Init)(argc, argv), open_world);
 }
 
@@ -145,7 +146,7 @@ int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
     Call call;
     if (!run_prepare() || !CALL_BEGIN(&call, FUNCTION_MPI_Init_thread, KIND_INIT))
         return REAL(MPI_Init_thread)(argc, argv, required, provided);
-    call_start(&call);
+    begin_init(&call);
     return end_init(&call, REAL(MPI_Init_thread)(argc, argv, required, provided), open_world);
 }
 
@@ -192,7 +193,7 @@ static void open_session(void) {
         REAL(MPI_Session_init)(MPI_INFO_NULL, MPI_ERRORS_RETURN, &sessions.own) == MPI_SUCCESS) {
         sessions.has_own = true;
         REAL(MPI_Group_from_session_pset)(sessions.own, "mpi://WORLD", &sessions.group);
-        run_start(sessions.group, false);
+        run_start(sessions.group, false, false);
     }
     pthread_mutex_unlock(&sessions.lock);
 }
@@ -213,7 +214,7 @@ int wrap_MPI_Session_init(MPI_Info info, MPI_Errhandler handler, MPI_Session *se
     Call call;
     if (!run_prepare() || !CALL_BEGIN(&call, FUNCTION_MPI_Session_init, KIND_INIT))
         return REAL(MPI_Session_init)(info, handler, session);
-    call_start(&call);
+    begin_init(&call);
     return end_init(&call, REAL(MPI_Session_init)(info, handler, session), open_session);
 }
 

@@ -1,27 +1,24 @@
-/* Where the profile goes: its name, its directory of snapshots, and the marks by which the job's
- * nodes agree through that directory, with no MPI traffic. */
-#ifndef MPIPROF_RUN_OUTPUT_H
-#define MPIPROF_RUN_OUTPUT_H
+/* How a job's nodes come by one name for the profile, and so one directory for their snapshots. */
+#ifndef MPIPROF_DIRECTORY_H
+#define MPIPROF_DIRECTORY_H
 
-#include "record/job/node.h"
+#include "record/job/marks.h"
 
-/* Fills in the node's paths and makes the directory, unless another of its ranks has. */
+/* A rank calls one of these three, after which its node is named. When all ranks can talk through
+ * MPI, rank 0 chooses and the others follow. Otherwise they seek each other by a signpost. */
 void output_choose(bool spawned);
+void output_follow(const char *xml, int64_t clock_shift_ns);
+void output_seek(bool spawned);
 
 /* The name for the XML: the chosen one, or one in a spare directory if that can no longer be. */
 const char *output_final_name(void);
 
-/* Removes the snapshots and their directory. */
+/* Once the XML is written: removes the snapshots and their directory, unless they are to be kept.
+ */
 void output_clean_up(void);
+void output_keep_snapshots(void);
 
-/* Sets a mark, and fails if it is set already. These three are safe in a signal handler. */
-bool output_mark(const char *name, const char *value);
-bool output_read_mark(const char *name, char *value, size_t size);
-
-/* Whether this is the job's first call with this flag of the node, and this mark. */
-bool output_first_to(bool *flag, const char *mark);
-
-/* How many ranks have a snapshot in the directory. */
-int64_t output_count_ranks(void);
+/* For a node that did not write the XML, and may not share the directory of the one that did. */
+void output_clean_up_own(void);
 
 #endif

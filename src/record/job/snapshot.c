@@ -1,6 +1,7 @@
 #include "record/job/snapshot.h"
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "record/job/node.h"
 #include "record/run/usage.h"
@@ -19,20 +20,18 @@ static union {
     char bytes[1 << 15];
 } buffer;
 
-/* A rank that has taken its seat, but not opened its image yet, has only the zeroed header. */
-static bool copy_image(int file, const Seat *seat) {
+static bool copy_image(const Descriptor *file, const Seat *seat) {
     if (!node_read(seat, 0, &buffer, sizeof buffer.header))
         return false;
-    if (buffer.header.used < sizeof buffer.header)
-        buffer.header = (ImageHeader){.used = sizeof buffer.header, .rank = -1};
     if (seat->lost && buffer.header.state == RANK_RUNNING)
         buffer.header.state = RANK_STALE;
     size_t used = buffer.header.used, done = sizeof buffer.header;
-    if (!write_all(file, &buffer, done))
+    if (!write_all(descriptor_number(file), &buffer, done))
         return false;
     for (size_t part; done < used; done += part) {
         part = used - done < sizeof buffer ? used - done : sizeof buffer;
-        if (!node_read(seat, done, &buffer, part) || !write_all(file, &buffer, part))
+        if (!node_read(seat, done, &buffer, part) ||
+            !write_all(descriptor_number(file), &buffer, part))
             return false;
     }
     return true;
@@ -46,14 +45,14 @@ static void find_lost_ranks(void) {
 }
 
 /* The clock is read first, so that a slow write does not lengthen the calls under way. */
-static bool write_images(int file) {
+static bool write_images(const Descriptor *file) {
     SnapshotHeader header = {.version = IMAGE_VERSION,
                              .ranks = node_ranks(),
                              .job = node->job,
                              .taken = clock_reading(),
                              .interval_ns = node->snapshot_interval_ns};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
-    bool whole = write_all(file, &header, sizeof header);
+    bool whole = write_all(descriptor_number(file), &header, sizeof header);
     for (uint32_t i = 0; whole && i < header.ranks; i++)
         whole = copy_image(file, &node->seats[i]);
     return whole;
@@ -62,11 +61,12 @@ static bool write_images(int file) {
 static bool replace_snapshot(void) {
     if (access(node->directory, F_OK) != 0)
         mkdir(node->directory, 0777);
-    int file = open(node->unfinished_snapshot, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0)
+    Descriptor file = descriptor_adopt(
+        open(node->unfinished_snapshot, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (!file.open)
         return false;
-    bool whole = write_images(file);
-    if (close(file) == 0 && whole && rename(node->unfinished_snapshot, node->snapshot) == 0)
+    bool whole = write_images(&file);
+    if (descriptor_close(&file) && whole && rename(node->unfinished_snapshot, node->snapshot) == 0)
         return true;
     KEEP_ERRNO;
     unlink(node->unfinished_snapshot);
@@ -102,7 +102,7 @@ static bool serve_requests(void) {
     __atomic_add_fetch(&image->cost_other, clock_now() - started, __ATOMIC_RELAXED);
     if (written)
         __atomic_store_n(&node->snapshots_served, wanted, __ATOMIC_RELEASE);
-    else if (node->lowest_rank == 0 && node_first_to(&node->said_failure))
+    else if (node->leads && node_first_to(&node->said_failure))
         SAY("cannot write in ", node->directory, ": ", trouble);
     return written;
 }
@@ -124,7 +124,7 @@ static bool await_snapshot(void) {
 }
 
 bool snapshot_now(void) {
-    if (!__atomic_load_n(&node->named, __ATOMIC_ACQUIRE))
+    if (!node_is_named())
         return false;
     KEEP_ERRNO;
     /* A handler must not interrupt a thread that holds the lock. */
@@ -135,6 +135,13 @@ bool snapshot_now(void) {
     bool written = await_snapshot();
     unshield_writes(&previous);
     return written;
+}
+
+void snapshot_newcomers(void) {
+    uint32_t ranks = node_ranks();
+    if (node_is_named() && __atomic_load_n(&node->ranks_saved, __ATOMIC_ACQUIRE) < ranks &&
+        __atomic_exchange_n(&node->ranks_saved, ranks, __ATOMIC_ACQ_REL) < ranks)
+        snapshot_now();
 }
 
 void snapshot_announce(const char *event, const char *command) {

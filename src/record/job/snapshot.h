@@ -8,6 +8,9 @@
  * handler. */
 bool snapshot_now(void);
 
+/* Writes one if ranks have joined the node since the last such call. */
+void snapshot_newcomers(void);
+
 /* Says `event`, and which command reads the snapshots. */
 void snapshot_announce(const char *event, const char *command);
 

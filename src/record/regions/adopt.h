@@ -15,9 +15,14 @@ extern HIDDEN void *hooked[HOOK_COUNT];
 void adopt_fiat(const void *library);
 void adopt_petsc(const void *library);
 void adopt_esmf(const void *library);
+void adopt_pmix(const void *library);
+void adopt_pmix3x(const void *library);
 
 /* A symbol as the library itself sees it: a program may hold the copy of a variable that counts. */
 void *library_symbol(const void *library, const char *name);
+
+int hook_pmix_commit(void);
+int hook_pmix3x_commit(void);
 
 void hook_gstats(const int *number, const int *action);
 void hook_gstats_label(const int *number, const char *type, const char *label, size_t type_length,

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "record/job/directory.h"
+#include "record/job/last_call.h"
 #include "record/job/snapshot.h"
 #include "record/recorder.h"
 #include "record/run/handlers.h"
@@ -78,9 +79,9 @@ static void save_end(void *given) {
         record_end(*end);
     if (end->state != RANK_SIGNALLED || !has_telling_stack(end->code))
         fault_forget();
-    if (snapshot_now() && output_first_to(&node->said_ending, "ended"))
+    if (snapshot_now() && output_first_to(&node->said_ending, MARK_ENDED))
         announce();
-    unlink(node->signpost);
+    last_call(image->state, image->end_code);
     __atomic_store_n(&saved_at_ns, monotonic_ns(), __ATOMIC_RELEASE);
 }
 

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "record/job/directory.h"
-#include "record/job/roll_call.h"
+#include "record/job/last_call.h"
 #include "record/job/snapshot.h"
 #include "record/recorder.h"
 #include "record/run/ending.h"
@@ -35,8 +35,8 @@ static void snapshot_if_due(uint64_t now) {
                                                   false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED))
         return;
     node->snapshot_interval_ns = interval;
-    if (!first && snapshot_now() && notices_wanted() &&
-        output_first_to(&node->said_snapshots, "announced"))
+    if (!first && snapshot_now() && notices_wanted() && node->leads &&
+        node_first_to(&node->said_snapshots))
         snapshot_announce("to see the profile so far, or if the job is killed: ", "report");
 }
 
@@ -79,15 +79,15 @@ static void notice_stall(void) {
 }
 
 static void do_rounds(uint64_t now) {
-    static int roll_calls_left = 30;
     ending_review();
     usage_update();
-    if (!__atomic_load_n(&node->named, __ATOMIC_ACQUIRE))
+    if (!node_is_named())
         return;
-    if (image->rank == 0 && roll_calls_left)
-        roll_calls_left = roll_call_try() ? 0 : roll_calls_left - 1;
+    if (node->enlisted)
+        snapshot_newcomers();
     snapshot_if_due(now);
     notice_stall();
+    last_call_listen();
 }
 
 /* Each task does what is due, and returns when it next needs a turn. */

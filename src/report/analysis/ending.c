@@ -220,13 +220,8 @@ static void describe_outdated(const Survey *survey, Sentences *sentences) {
 static const char *describe_missing(const Survey *survey) {
     Profile *profile = survey->profile;
     const RankSet *missing = &survey->in_state[RANK_MISSING];
-    size_t finalized = survey->in_state[RANK_FINALIZED].count;
-    const char *cause = finalized && finalized + missing->count == profile->ranks.count
-                            ? "did not have the preload, or cannot write to the same directory"
-                            : "left no snapshot";
-    return profile_format(profile, "Missing from all figures: %s (%zu of %zu), which %s.",
-                          ranks_label(profile, missing), missing->count, profile->ranks.count,
-                          cause);
+    return profile_format(profile, "Missing from all figures: %s (%zu of %zu).",
+                          ranks_label(profile, missing), missing->count, profile->ranks.count);
 }
 
 void describe_ending(Profile *profile, Sentences *sentences) {

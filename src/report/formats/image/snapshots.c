@@ -15,22 +15,25 @@
 #include <unistd.h>
 
 typedef struct {
-    char *name;
+    char *path;
+    const char *name; /* within it */
     SnapshotHeader header;
 } NodeFile;
 
 typedef struct {
     Profile *profile;
-    const char *directory;
     VEC(NodeFile) files;
-    uint64_t job, newest_ns; /* of the newest snapshot */
+    uint64_t job, newest_ns;
+    bool joins;            /* several directories */
+    bool has_several_jobs; /* by their numbers */
+    uint64_t started_ns;   /* of the first rank read */
     int32_t world_size;
     char *first_fault;
     size_t faults;
     Bytes image;
     RankDetail detail;
     Spool *spool;
-    bool spool_failed;
+    bool failed;
 } Reader;
 
 /* A file that cannot be read is noted and does not lose the others. */
@@ -55,11 +58,11 @@ static bool read_header(Reader *reader, const char *name, FILE *file, SnapshotHe
 }
 
 /* Leaves the file after its header, and gives the number of bytes that follow. */
-static FILE *open_snapshot(Reader *reader, const char *name, SnapshotHeader *header,
-                           uint64_t *remaining) {
-    char *path = format_text("%s/%s", reader->directory, name);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe must not block us */
-    free(path);
+static FILE *open_snapshot(Reader *reader, NodeFile *node, uint64_t *remaining) {
+    const char *name = node->name;
+    SnapshotHeader *header = &node->header;
+    /* A pipe must not block us. */
+    int descriptor = open(node->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         fault(reader, name, strerror(errno));
@@ -82,27 +85,53 @@ static int is_snapshot(const struct dirent *entry) {
     return entry->d_name[0] != '.' && suffix && !strcmp(suffix, SNAPSHOT_SUFFIX);
 }
 
-static bool list_files(Reader *reader) {
+/* With `job`, lists only the files whose names say that they are of that job. */
+static bool list_files(Reader *reader, const char *directory, const uint64_t *job) {
     struct dirent **entries;
-    int count = scandir(reader->directory, &entries, is_snapshot, versionsort);
+    int count = scandir(directory, &entries, is_snapshot, versionsort);
     if (count < 0)
-        return profile_fail(reader->profile, "%s: %s", reader->directory, strerror(errno));
+        return profile_fail(reader->profile, "%s: %s", directory, strerror(errno));
     for (int i = 0; i < count; i++) {
-        SnapshotHeader header;
-        uint64_t remaining;
-        FILE *file = open_snapshot(reader, entries[i]->d_name, &header, &remaining);
-        if (file) {
-            fclose(file);
-            *VEC_ADD(reader->files) = (NodeFile){format_text("%s", entries[i]->d_name), header};
-            if (header.taken.unix_ns >= reader->newest_ns) {
-                reader->newest_ns = header.taken.unix_ns;
-                reader->job = header.job;
-            }
+        if (!job || strtoull(entries[i]->d_name, NULL, 10) == *job) {
+            char *path = format_text("%s/%s", directory, entries[i]->d_name);
+            *VEC_ADD(reader->files) =
+                (NodeFile){path, reader->joins ? path : basename(path), {.version = 0}};
         }
         free(entries[i]);
     }
     free(entries);
     return true;
+}
+
+static void drop_file(NodeFile *node) {
+    free(node->path);
+    node->path = NULL;
+}
+
+/* Of the files from `first` on, keeps those of the job that wrote last. */
+static void keep_newest_job(Reader *reader, size_t first) {
+    SnapshotHeader newest = {0};
+    for (size_t i = first; i < reader->files.count; i++) {
+        NodeFile *node = &reader->files.items[i];
+        uint64_t remaining;
+        FILE *file = open_snapshot(reader, node, &remaining);
+        if (file)
+            fclose(file);
+        else
+            drop_file(node);
+        if (file && node->header.taken.unix_ns >= newest.taken.unix_ns)
+            newest = node->header;
+    }
+    for (size_t i = first; i < reader->files.count; i++)
+        if (reader->files.items[i].path && reader->files.items[i].header.job != newest.job) {
+            drop_file(&reader->files.items[i]);
+            profile_note(reader->profile, "The directory also holds snapshots of an older job, "
+                                          "which are left out.");
+        }
+    reader->has_several_jobs |= reader->newest_ns && newest.version && newest.job != reader->job;
+    reader->job = newest.version ? newest.job : reader->job;
+    if (newest.taken.unix_ns > reader->newest_ns)
+        reader->newest_ns = newest.taken.unix_ns;
 }
 
 static const ImageHeader *read_image(Reader *reader, FILE *file, uint64_t *remaining) {
@@ -130,9 +159,34 @@ static Rank *known_rank(const Profile *profile, int32_t number) {
     return is_known ? &profile->ranks.items[place] : NULL;
 }
 
+/* Ranks whose launcher does not name their job each number it differently. So parts with different
+ * numbers are taken for one job unless something shows that they are not. */
+static bool belongs_with_others(Reader *reader, const NodeFile *node, const ImageHeader *image,
+                                const Rank *known) {
+    static const uint64_t same_start_ns = 300000000000U;
+    uint64_t started = image->started.unix_ns;
+    const char *sign = NULL;
+    if (!reader->world_size)
+        reader->started_ns = started;
+    else if (image->world_size != reader->world_size)
+        sign = "it has another number of ranks";
+    else if (reader->has_several_jobs && known)
+        sign = "they have a rank in common";
+    else if (reader->has_several_jobs && (started > reader->started_ns + same_start_ns ||
+                                          started + same_start_ns < reader->started_ns))
+        sign = "it started at another time";
+    if (sign)
+        profile_fail(reader->profile, "%s is not of the same job as the snapshots before it: %s",
+                     node->path, sign);
+    reader->failed |= sign != NULL;
+    return !sign;
+}
+
 static void add_image(Reader *reader, const NodeFile *node, const ImageHeader *image) {
     Profile *profile = reader->profile;
     const Rank *known = known_rank(profile, image->rank);
+    if (image->rank != -1 && reader->joins && !belongs_with_others(reader, node, image, known))
+        return;
     if (image->rank == -1 ||
         (known && known->started_at + known->wall_ns >= node->header.taken.unix_ns))
         return;
@@ -152,15 +206,15 @@ static void add_image(Reader *reader, const NodeFile *node, const ImageHeader *i
     uint64_t next_at = node->header.taken.unix_ns + node->header.interval_ns;
     if (rank->state == RANK_RUNNING && next_at > profile->next_snapshot_at)
         profile->next_snapshot_at = next_at;
-    reader->spool_failed |= !spool_add(profile, reader->spool, &reader->detail);
+    reader->failed |= !spool_add(profile, reader->spool, &reader->detail);
 }
 
 static void add_node(Reader *reader, NodeFile *node) {
     uint64_t remaining;
-    FILE *file = open_snapshot(reader, node->name, &node->header, &remaining);
+    FILE *file = open_snapshot(reader, node, &remaining);
     if (!file)
         return;
-    for (uint32_t i = 0; i < node->header.ranks && !reader->spool_failed; i++) {
+    for (uint32_t i = 0; i < node->header.ranks && !reader->failed; i++) {
         const ImageHeader *image = read_image(reader, file, &remaining);
         if (!image) {
             fault(reader, node->name, "the file is cut short or damaged");
@@ -174,18 +228,17 @@ static void add_node(Reader *reader, NodeFile *node) {
 static bool add_nodes(Reader *reader) {
     Profile *profile = reader->profile;
     VEC_EACH (node, reader->files) {
-        if (node->header.job == reader->job)
+        if (node->path)
             add_node(reader, node);
-        else
-            profile_note(profile, "The directory also holds snapshots of an older job, "
-                                  "which are left out.");
-        if (reader->spool_failed)
+        if (reader->failed)
             return false;
     }
     if (!reader->world_size && reader->faults)
-        return profile_fail(profile, "%s/%s", reader->directory, reader->first_fault);
+        return reader->joins
+                   ? profile_fail(profile, "%s", reader->first_fault)
+                   : profile_fail(profile, "%s/%s", profile->location, reader->first_fault);
     if (!reader->world_size)
-        return profile_fail(profile, "%s: %s", reader->directory,
+        return profile_fail(profile, "%s: %s", profile->location,
                             reader->files.count ? "no rank had returned from MPI_Init"
                                                 : "the directory holds no snapshots");
     if (reader->faults) {
@@ -194,19 +247,64 @@ static bool add_nodes(Reader *reader) {
                            reader->faults > 1 ? ", and more" : "");
         profile_note(profile, note);
     }
+    if (reader->has_several_jobs)
+        profile_note(profile, "This was joined from parts that fit together, but that the launcher "
+                              "did not mark as one job.");
     profile_span_world(profile, reader->world_size);
     return true;
 }
 
-bool snapshots_read(Profile *profile, const char *directory) {
-    Reader reader = {.profile = profile, .directory = directory, .spool = spool_attach(profile)};
+static Reader open_reader(Profile *profile, const char *directory) {
     profile->location = profile_text(profile, directory);
-    bool is_read = list_files(&reader) && add_nodes(&reader);
-    VEC_EACH (node, reader.files)
-        free(node->name);
-    free(reader.files.items);
-    free(reader.first_fault);
-    free(reader.image.items);
-    rank_detail_free(&reader.detail);
+    return (Reader){.profile = profile, .spool = spool_attach(profile)};
+}
+
+static bool close_reader(Reader *reader, bool is_read) {
+    VEC_EACH (node, reader->files)
+        free(node->path);
+    free(reader->files.items);
+    free(reader->first_fault);
+    free(reader->image.items);
+    rank_detail_free(&reader->detail);
     return is_read;
+}
+
+/* A rank with the profiler leaves a snapshot from its start, and the others got to the end. */
+static void explain_missing_ranks(const Reader *reader) {
+    size_t missing = 0, finalized = 0;
+    VEC_EACH (rank, reader->profile->ranks) {
+        missing += rank->state == RANK_MISSING;
+        finalized += rank->state == RANK_FINALIZED;
+    }
+    if (missing && !reader->faults && missing + finalized == reader->profile->ranks.count)
+        profile_note(reader->profile, MISSING_FOR_UNKNOWN_REASON);
+}
+
+static bool list_part(Reader *reader, const char *directory) {
+    size_t first = reader->files.count;
+    if (!list_files(reader, directory, NULL))
+        return false;
+    keep_newest_job(reader, first);
+    return reader->files.count > first ||
+           profile_fail(reader->profile, "%s: the directory holds no snapshots", directory);
+}
+
+bool snapshots_join(Profile *profile, const char *const *directories, size_t count) {
+    Reader reader = open_reader(profile, directories[0]);
+    reader.joins = count > 1;
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < count; i++)
+        is_read = list_part(&reader, directories[i]);
+    if ((is_read = is_read && add_nodes(&reader)))
+        explain_missing_ranks(&reader);
+    return close_reader(&reader, is_read);
+}
+
+bool snapshots_read(Profile *profile, const char *directory) {
+    return snapshots_join(profile, &directory, 1);
+}
+
+bool snapshots_read_job(Profile *profile, const char *directory, uint64_t job) {
+    Reader reader = open_reader(profile, directory);
+    return close_reader(&reader, list_files(&reader, directory, &job) && add_nodes(&reader));
 }

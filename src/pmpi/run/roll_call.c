@@ -1,0 +1,186 @@
+#include "pmpi/run/roll_call.h"
+
+#include "base/log.h"
+#include "pmpi/run/awaiting.h"
+#include "pmpi/run/invitation.h"
+#include "pmpi/run/word.h"
+#include "record/job/directory.h"
+#include "record/job/identity.h"
+#include "record/job/roster.h"
+#include "record/job/snapshot.h"
+#include "record/run/watcher.h"
+
+#ifdef OPEN_MPI
+#define IS_OPEN_MPI true
+#else
+#define IS_OPEN_MPI false
+#endif
+
+/* A neighbour that is this late has failed to find us on the roster. */
+#define GIVE_UP_NS (120 * NS_PER_SECOND)
+
+static bool has_joined;
+
+void roll_call_prepare(void) {
+    static bool has_signed;
+    KEEP_ERRNO;
+    if (!__atomic_exchange_n(&has_signed, true, __ATOMIC_RELAXED))
+        roster_sign(IS_OPEN_MPI);
+}
+
+static bool is_spawned(void) { return image->flags & IMAGE_SPAWNED; }
+
+/* `job` is 0 if rank 0 has not told us. */
+static void join_node(uint64_t job) {
+    if (has_joined)
+        return;
+    has_joined = true;
+    node_join(job ? job : job_identity(image->world_size, IS_OPEN_MPI));
+    if (!watcher_start())
+        NOTE_ONCE("A thread could not be started, so some ranks have no timeline.");
+}
+
+static void seek_others(void) {
+    join_node(0);
+    output_seek(is_spawned());
+}
+
+void roll_call_attend(void) {
+    roster_check(image->world_size, false);
+    seek_others();
+    marks_enlist();
+    snapshot_newcomers();
+}
+
+/* This rank's neighbours in a binomial tree, as far as the roster lists them. Both ends of an edge
+ * read the same roster, so each message has a receiver, who takes it before MPI_Init returns. */
+enum { MOST_CHILDREN = 31 };
+
+typedef struct {
+    int parent; /* -1 for none */
+    int children[MOST_CHILDREN], child_count;
+    int parent_tag, own_tag; /* an edge has the tag of its upper end */
+    bool is_whole;           /* no neighbour is missing */
+} Branch;
+
+static Branch find_branch(void) {
+    int rank = image->rank, parent = rank & (rank - 1);
+    uint64_t own = roster_signature(rank), above = rank ? roster_signature(parent) : 0;
+    if (!own) /* so nobody expects us */
+        return (Branch){.parent = -1};
+    Branch branch = {.parent = roster_expects(above) ? parent : -1,
+                     .parent_tag = word_tag(above),
+                     .own_tag = word_tag(own),
+                     .is_whole = !rank || roster_expects(above)};
+    for (int64_t step = 1; !(rank & step) && rank + step < image->world_size; step *= 2)
+        if (roster_expects(roster_signature(rank + (int)step)))
+            branch.children[branch.child_count++] = rank + (int)step;
+        else
+            branch.is_whole = false;
+    return branch;
+}
+
+/* Time in which the whole job is suspended must not count, so naps are counted instead. */
+static bool hears_from(int child, int tag) {
+    uint64_t started = monotonic_ns();
+    for (uint64_t naps = 0; naps < GIVE_UP_NS / NAP_NS; naps++, nap_since(started)) {
+        Mail mail = word_probe(child, tag, sizeof(bool));
+        if (mail != NO_MESSAGE)
+            return mail == OUR_MESSAGE;
+    }
+    return false;
+}
+
+/* Returns whether this rank and all below it say yes. */
+static bool sweep_up(Branch *branch, bool yes) {
+    int heard = 0;
+    for (int i = 0; i < branch->child_count; i++) {
+        bool theirs = false;
+        if (hears_from(branch->children[i], branch->own_tag)) {
+            word_receive(&theirs, sizeof theirs, branch->children[i], branch->own_tag);
+            branch->children[heard++] = branch->children[i];
+        }
+        yes &= theirs;
+    }
+    branch->child_count = heard;
+    if (branch->parent >= 0)
+        word_send(&yes, sizeof yes, branch->parent, branch->parent_tag);
+    return yes;
+}
+
+static void pass_down(const Branch *branch, const void *data, size_t bytes) {
+    for (int i = branch->child_count; i-- > 0;)
+        word_send(data, bytes, branch->children[i], branch->own_tag);
+}
+
+static void lead_everyone(Word *word) {
+    join_node(0);
+    output_choose(is_spawned());
+    word_of_agreement(word);
+}
+
+/* Once all have joined, a node's first snapshot is whole, and it needs its socket no more. */
+static void await_everyone(const Branch *branch) {
+    bool go = true;
+    for (int i = 0; i < branch->child_count; i++)
+        word_receive(&go, sizeof go, branch->children[i], branch->own_tag);
+    if (branch->parent >= 0) {
+        word_send(&go, sizeof go, branch->parent, branch->parent_tag);
+        word_receive(&go, sizeof go, branch->parent, branch->parent_tag);
+    }
+    pass_down(branch, &go, sizeof go);
+}
+
+static Verdict call_by_roster(void) {
+    static Word word;
+    Branch branch = find_branch();
+    uint64_t asked_at = clock_reading().unix_ns;
+    word.verdict = APART;
+    if (sweep_up(&branch, branch.is_whole) && image->rank == 0)
+        lead_everyone(&word);
+    else if (branch.parent >= 0)
+        word_receive(&word, sizeof word, branch.parent, branch.parent_tag);
+    int64_t shift = image->rank ? word_clock_shift(&word, asked_at) : 0;
+    word.unix_ns = clock_reading().unix_ns + (uint64_t)shift;
+    pass_down(&branch, &word, word_bytes(&word));
+    if (word.verdict == APART)
+        return APART;
+    join_node(word.job);
+    output_follow(word.xml, shift);
+    await_everyone(&branch);
+    return word.verdict;
+}
+
+static Verdict call(void) {
+    static Word word;
+    if (image->world_size == 1) {
+        lead_everyone(&word);
+        return word.verdict;
+    }
+    bool answers = !job_tolerates_faults();
+    Verdict verdict = answers && roster_is_known() ? call_by_roster() : APART;
+    if (verdict != APART)
+        return verdict;
+    seek_others();
+    return answers && !roster_is_known() ? call_by_invitation() : APART;
+}
+
+/* The times of day in a profile are compared between ranks. */
+static void set_clock(void) {
+    clock_shift_time_of_day(node->clock_shift_ns);
+    image->started.unix_ns += (uint64_t)node->clock_shift_ns;
+}
+
+void roll_call_take(void) {
+    roster_check(image->world_size, true);
+    Verdict verdict = call();
+    roster_close();
+    __atomic_store_n(&node->verdict, verdict, __ATOMIC_RELEASE);
+    if (verdict == APART)
+        marks_enlist();
+    else
+        node_expect_no_more();
+    set_clock();
+    if (verdict != APART || own_seat == node->seats)
+        snapshot_newcomers();
+}
