@@ -35,10 +35,11 @@ $(AARCH64)/sysroot:
 
 test-aarch64: export SYSROOT = $(AARCH64)/sysroot
 test-aarch64: all $(AARCH64)/sysroot
-	$(MAKE) BUILD=$(AARCH64) CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
+	$(MAKE) all $(AARCH64)/unit/walks BUILD=$(AARCH64) \
+		CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
 		AR=aarch64-linux-gnu-ar PKG_CONFIG=false MPICC=$(AARCH64_TOOLS)/mpicc \
 		LDFLAGS='-L$(AARCH64_LIBS) -Wl,-rpath-link,$(AARCH64_LIBS)'
 	cp $(SYMBOLIZER) $(AARCH64)/lib/mpiprof/
 	AARCH64_BUILD=$(AARCH64) TEST_MPIEXEC=$(AARCH64_TOOLS)/mpiexec TEST_MPICC=$(AARCH64_TOOLS)/mpicc \
 		TEST_MPICXX=$(AARCH64_TOOLS)/mpicxx TEST_MPIFC=$(AARCH64_TOOLS)/mpifort \
-		$(BATS) $(EVERY_MPI_TESTS)
+		$(BATS) $(EVERY_MPI_TESTS) tests/walks.bats

@@ -8,3 +8,10 @@ $(BUILD)/bench/walks.so: $(call objects,bench/walks.c) $(RECORD) $(BASE)
 .PHONY: bench-walks
 bench-walks: $(BUILD)/bench/walks.so
 	env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 LD_PRELOAD=$(abspath $<) $(APPLICATION) >/dev/null
+
+# The program of tests/walks.bats.
+$(BUILD)/unit/walks: $(addprefix $(BUILD)/obj/tests/walks/,walks.o kernel.o) $(RECORD) $(BASE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldl -lrt -pthread -o $@
+
+unit-tests: $(BUILD)/unit/walks

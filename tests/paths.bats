@@ -60,3 +60,19 @@ check_stack_shapes() {
     assert_value 30 "$(profile)" calls function=MPI_Send 'path=*send_doubles'
     assert_equal "$(calls_through "$(profile)" send_halo)" 0
 }
+
+@test "a call adds under 4 KB to the stack, also on a new path and in a new thread" {
+    launch_bare 1 "$(program small_stack)" >bare
+    launch 1 "$(program small_stack)" >profiled
+    for kind in local messages thread; do
+        added=$(($(sed -n "s/^$kind //p" profiled) - $(sed -n "s/^$kind //p" bare)))
+        ((added < 4096)) || fail "$kind: $added bytes more"
+    done
+    assert_value 2 "$(profile)" calls function=MPI_Comm_rank 'path=*ask_rank'
+}
+
+@test "a call needs none of the loader's locks" {
+    TEST_TIMEOUT=30 launch 1 "$(program loader_locks)" "$(program loader_locks -DPLUGIN -shared -fPIC)"
+    assert_value 1 "$(profile)" calls function=MPI_Comm_rank 'path=*in_constructor'
+    assert_value 1 "$(profile)" calls function=MPI_Comm_size 'path=*in_listing'
+}

@@ -1,13 +1,23 @@
 #include "base/peek.h"
 
+#include "base/descriptor.h"
+
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* The kernel reads the set of signals before it rejects the request. */
-static bool is_readable(uintptr_t page) {
-    return syscall(SYS_rt_sigprocmask, -1, page + sizeof page, NULL, sizeof(uint64_t)) != 0 &&
-           errno == EINVAL;
+/* Plain system calls, unlike libc's, cannot cancel the thread. */
+static bool copy_through_pipe(void *to, uintptr_t from, size_t bytes) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return false;
+    int out = clear_of_standard_streams(ends[0]), in = clear_of_standard_streams(ends[1]);
+    bool copied = out >= 0 && syscall(SYS_write, in, from, bytes) == (long)bytes &&
+                  syscall(SYS_read, out, to, bytes) == (long)bytes;
+    syscall(SYS_close, in);
+    syscall(SYS_close, out);
+    return copied;
 }
 
 static bool peek_in_page(void *to, uintptr_t from, size_t bytes) {
@@ -16,10 +26,7 @@ static bool peek_in_page(void *to, uintptr_t from, size_t bytes) {
     if (syscall(SYS_process_vm_readv, syscall(SYS_gettid), &local, 1L, &remote, 1L, 0L) >= 0)
         return true;
     /* Some containers and emulators refuse that call. */
-    if (errno == EFAULT || !is_readable(from & -(uintptr_t)SMALLEST_PAGE))
-        return false;
-    memcpy(to, remote.iov_base, bytes);
-    return true;
+    return errno != EFAULT && copy_through_pipe(to, from, bytes);
 }
 
 static size_t part_within(size_t block, uintptr_t from, size_t bytes) {

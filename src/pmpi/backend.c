@@ -10,9 +10,8 @@
 /* Other code may next be loaded at the same addresses. */
 static void library_closed(void) {
     KEEP_ERRNO;
-    if (recorders_first() && stacks_drop_unloaded()) {
+    if (recorders_first() && stacks_drop_unloaded())
         recorders_alert(ALERT_CODE_UNLOADED);
-    }
 }
 
 static void mpi_failed(int code, bool fatal) {

@@ -1,4 +1,5 @@
 /* MPI_Pcontrol: the standard's pause, resume and flush, or IPM's named regions. */
+#include "base/peek.h"
 #include "base/settings.h"
 #include "pmpi/call.h"
 #include "record/job/snapshot.h"
@@ -6,8 +7,7 @@
 
 #include <link.h>
 #include <pthread.h>
-#include <sys/uio.h>
-#include <unistd.h>
+#include <sys/auxv.h>
 
 enum { IPM_END = -1, PAUSE = 0, RESUME = 1, FLUSH = 2 };
 
@@ -17,42 +17,28 @@ static enum { UNDECIDED, STANDARD, IPM } meaning;
 static struct { uintptr_t start, bytes; } constants;
 
 /* They are in the program's last segment that cannot be written. */
-static int find_constants(struct dl_phdr_info *program, size_t size, void *unused) {
-    (void)size, (void)unused;
-    for (size_t i = 0; i < program->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R) {
-            constants.start = program->dlpi_addr + segment->p_vaddr;
-            constants.bytes = segment->p_memsz;
+static void find_constants(void) {
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR);
+    for (const ElfW(Phdr) *each = segments; each < segments + getauxval(AT_PHNUM); each++)
+        if (each->p_type == PT_LOAD && (each->p_flags & (PF_R | PF_W)) == PF_R) {
+            constants.start = _r_debug.r_map->l_addr + each->p_vaddr;
+            constants.bytes = each->p_memsz;
         }
-    }
-    return 1;
 }
 
 static void decide_meaning(void) {
     KEEP_ERRNO;
-    dl_iterate_phdr(find_constants, NULL);
+    find_constants();
     bool ipm = !strcmp(setting_text(SETTING_PCONTROL), "ipm");
     __atomic_store_n(&meaning, ipm ? IPM : STANDARD, __ATOMIC_RELEASE);
-}
-
-/* A call with no second argument leaves any value there, so let the kernel try the address. */
-static size_t copy_name(const void *address, char *name, size_t size) {
-    KEEP_ERRNO;
-    enum { SMALLEST_PAGE = 4096 };
-    size_t in_page = SMALLEST_PAGE - (uintptr_t)address % SMALLEST_PAGE;
-    size_t first = in_page < size ? in_page : size;
-    struct iovec to = {name, size};
-    struct iovec from[] = {{(void *)address, first}, {(char *)address + first, size - first}};
-    ssize_t copied = process_vm_readv(getpid(), &to, 1, from, LENGTH(from), 0);
-    return copied > 0 ? (size_t)copied : 0;
 }
 
 static void mark_ipm_region(int level, const char *text) {
     char copy[LONGEST_REGION_NAME + 1];
     size_t offset = (uintptr_t)text - constants.start, readable = constants.bytes - offset;
     if (offset >= constants.bytes) {
-        readable = copy_name(text, copy, sizeof copy);
+        /* A call with no second argument leaves any value there. */
+        readable = peek(copy, (uintptr_t)text, sizeof copy);
         text = copy;
     }
     size_t length = strnlen(text, readable < sizeof copy ? readable : sizeof copy);

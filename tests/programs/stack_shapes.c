@@ -1,7 +1,8 @@
 /* Reaches MPI through every shape of stack, in a seeded random order. 1 rank.
  * Prints how many calls came through each of `left` and `right`.
  * test-flags: -pthread */
-#include <alloca.h>
+#include "shapes.h"
+
 #include <mpi.h>
 #include <pthread.h>
 #include <signal.h>
@@ -9,14 +10,9 @@
 #include <stdlib.h>
 #include <ucontext.h>
 
-#define NOINLINE __attribute__((noinline))
-enum { ROUNDS = 300, THREADS = 3, SHAPES = 6 };
+enum { ROUNDS = 300, THREADS = 3 };
 
-static _Thread_local unsigned seed;
-static volatile int keep_frame;
 static int lefts, rights;
-
-static void descend(int depth);
 
 /* Both lead to the same frames at the same depth, and leave stale return addresses behind. */
 static NOINLINE void left(void (*shape)(int), int depth) {
@@ -35,57 +31,12 @@ static NOINLINE void call_mpi(void) {
     keep_frame = flag;
 }
 
-static NOINLINE void fixed(int depth) {
-    descend(depth);
-    keep_frame = 1;
-}
-
-static NOINLINE void tail_call(int depth) { descend(depth); }
-
-/* The arrays are left unwritten, so whatever the stack held stays there. */
-static NOINLINE void with_alloca(int depth) {
-    char *array = alloca(16 * (size_t)(rand_r(&seed) % 40) + 1);
-    __asm__ volatile("" : : "r"(array) : "memory");
-    descend(depth);
-    keep_frame = 2;
-}
-
-static NOINLINE void aligned(int depth) {
-    _Alignas(64) char array[64];
-    __asm__ volatile("" : : "r"(array) : "memory");
-    descend(depth);
-    keep_frame = 3;
-}
-
-static NOINLINE void aligned_and_variable(int depth) {
-    _Alignas(64) char array[64];
-    char variable[rand_r(&seed) % 500 + 1];
-    __asm__ volatile("" : : "r"(array), "r"(variable) : "memory");
-    descend(depth);
-    keep_frame = 4;
-}
-
-static NOINLINE void large(int depth) {
-    char array[70000];
-    __asm__ volatile("" : : "r"(array) : "memory");
-    descend(depth);
-    keep_frame = 5;
-}
-
-static void (*const shapes[SHAPES])(int) = {fixed,   tail_call, with_alloca,
-                                            aligned, large,     aligned_and_variable};
-
-static NOINLINE void descend(int depth) {
-    if (depth)
-        shapes[rand_r(&seed) % SHAPES](depth - 1);
-    else
-        call_mpi();
-}
+static void reach_bottom(void) { call_mpi(); }
 
 static void *wander(void *own_seed) {
     seed = *(unsigned *)own_seed;
     for (int i = 0; i < ROUNDS; i++)
-        (rand_r(&seed) % 2 ? left : right)(shapes[rand_r(&seed) % SHAPES], rand_r(&seed) % 3);
+        (rand_r(&seed) % 2 ? left : right)(shapes[choose(SHAPES)], rand_r(&seed) % 3);
     return NULL;
 }
 

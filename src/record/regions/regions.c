@@ -13,7 +13,7 @@
 /* Reading CPU time and peak memory takes system calls, so it is done at most this often. */
 #define USAGE_INTERVAL_NS 500000
 
-/* A stay in a region, from its begin to its end. */
+/* A visit to a region, from its begin to its end. */
 typedef struct {
     uint64_t hash;
     ImageRegion *began_in; /* counts the entry; NULL past the limit on regions */
@@ -22,12 +22,13 @@ typedef struct {
     uint64_t flops_before; /* the thread's count when that stretch began */
     Ticks paused_before;
     bool early; /* it began before MPI_Init */
-} Stay;
+} Visit;
 
 struct Regions {
     size_t depth, suspended_count;
     size_t spare_ends; /* of regions that the limit on depth left out or ended early */
-    Stay open[DEEPEST_REGION], suspended[DEEPEST_REGION];
+    Visit open[DEEPEST_REGION], suspended[DEEPEST_REGION];
+    Visit set_aside[DEEPEST_REGION]; /* for extract(), since the stack may be small */
     Table known;
     Ticks usage_due, usage_interval;
     uint64_t flops, cpu_ns, peak_bytes;
@@ -142,86 +143,86 @@ INLINE Ticks paused_by(Ticks now) {
     return image->paused + (UNLIKELY(since) ? less(now, since) : 0);
 }
 
-INLINE void push(Recorder *own, Stay stay, ImageRegion *region, Ticks now) {
-    stay.now_in = region;
-    stay.flops_before = own->regions->flops;
-    stay.paused_before = paused_by(now);
-    own->regions->open[own->regions->depth++] = stay;
+INLINE void push(Recorder *own, Visit visit, ImageRegion *region, Ticks now) {
+    visit.now_in = region;
+    visit.flops_before = own->regions->flops;
+    visit.paused_before = paused_by(now);
+    own->regions->open[own->regions->depth++] = visit;
     if (region) {
         region->open_since = now;
         own->thread.region = ref_of(region);
     }
 }
 
-INLINE Stay pop(Recorder *own, Ticks now) {
-    Stay stay = own->regions->open[--own->regions->depth];
-    ImageRegion *region = stay.now_in;
+INLINE Visit pop(Recorder *own, Ticks now) {
+    Visit visit = own->regions->open[--own->regions->depth];
+    ImageRegion *region = visit.now_in;
     if (region) {
         Ticks stretch = less(now, region->open_since);
         if (UNLIKELY(own->trace))
             trace_add(own, ref_of(region), region->open_since, stretch, 0, PARTNER_NONE);
-        stretch = less(stretch, paused_by(now) - stay.paused_before);
+        stretch = less(stretch, paused_by(now) - visit.paused_before);
         region->open_since = 0;
         region->time += stretch;
-        region->flops += own->regions->flops - stay.flops_before;
-        stay.time += stretch;
+        region->flops += own->regions->flops - visit.flops_before;
+        visit.time += stretch;
         own->thread.region = region->parent;
     }
-    return stay;
+    return visit;
 }
 
-static void carry_on(Recorder *own, Stay stay, Ticks now) {
+static void carry_on(Recorder *own, Visit visit, Ticks now) {
     ImageRegion *region = NULL;
-    if (stay.began_in)
+    if (visit.began_in)
         region = child_region(
-            own, &(RegionName){stay.began_in->name, name_room(stay.began_in), stay.hash});
-    push(own, stay, region, now);
+            own, &(RegionName){visit.began_in->name, name_room(visit.began_in), visit.hash});
+    push(own, visit, region, now);
 }
 
-INLINE void conclude(Stay stay, bool misnested) {
-    ImageRegion *region = stay.began_in;
+INLINE void conclude(Visit visit, bool misnested) {
+    ImageRegion *region = visit.began_in;
     if (!region)
         return;
     region->misnested += misnested;
     /* An entry that lies within a pause does not count. */
-    if (UNLIKELY(!stay.time && recorder->paused)) {
+    if (UNLIKELY(!visit.time && recorder->paused)) {
         region->entries--;
         return;
     }
-    region->time_squares += (TickSquares)stay.time * stay.time;
-    if (stay.time < region->shortest)
-        region->shortest = stay.time;
-    if (stay.time > region->longest)
-        region->longest = stay.time;
+    region->time_squares += (TickSquares)visit.time * visit.time;
+    if (visit.time < region->shortest)
+        region->shortest = visit.time;
+    if (visit.time > region->longest)
+        region->longest = visit.time;
 }
 
-/* One more than the index of the latest stay with this name; 0 if there is none. */
-INLINE size_t find_stay(const Stay *stays, size_t count, const RegionName *name) {
-    while (count && stays[count - 1].hash != name->hash)
+/* One more than the index of the latest visit with this name; 0 if there is none. */
+INLINE size_t find_visit(const Visit *visits, size_t count, const RegionName *name) {
+    while (count && visits[count - 1].hash != name->hash)
         count--;
     return count;
 }
 
-/* Takes out the open stay at `depth`, counted from 1, from under those that began inside it. */
-static Stay extract(Recorder *own, size_t depth, Nesting nesting, Ticks now) {
-    Stay inner[DEEPEST_REGION];
+/* Takes out the open visit at `depth`, counted from 1, from under those that began inside it. */
+static Visit extract(Recorder *own, size_t depth, Nesting nesting, Ticks now) {
+    Visit *inner = own->regions->set_aside;
     size_t count = 0;
     while (own->regions->depth > depth)
         inner[count++] = pop(own, now);
-    Stay stay = pop(own, now);
+    Visit visit = pop(own, now);
     while (count--)
         if (nesting == OVERLAPPING)
             carry_on(own, inner[count], now);
         else
             conclude(inner[count], true);
-    return stay;
+    return visit;
 }
 
-static bool take_suspended(Regions *regions, const RegionName *name, Stay *stay) {
-    size_t place = find_stay(regions->suspended, regions->suspended_count, name);
+static bool take_suspended(Regions *regions, const RegionName *name, Visit *visit) {
+    size_t place = find_visit(regions->suspended, regions->suspended_count, name);
     if (!place)
         return false;
-    *stay = regions->suspended[place - 1];
+    *visit = regions->suspended[place - 1];
     regions->suspended[place - 1] = regions->suspended[--regions->suspended_count];
     return true;
 }
@@ -238,7 +239,7 @@ static COLD void report_stray(Recorder *own, const RegionName *name) {
 
 /* At the limit of depth, a name that is open already may well have lost its end. */
 static COLD bool make_room(Recorder *own, const RegionName *name, Ticks now) {
-    size_t depth = find_stay(own->regions->open, DEEPEST_REGION, name);
+    size_t depth = find_visit(own->regions->open, DEEPEST_REGION, name);
     NOTE_ONCE("Regions were nested more than 64 deep; the deepest were ended early or left out.");
     if (depth)
         conclude(extract(own, depth, OVERLAPPING, now), false);
@@ -258,7 +259,7 @@ void region_begin(const RegionName *name) {
     ImageRegion *region = child_region(own, name);
     if (region)
         region->entries++;
-    push(own, (Stay){.hash = name->hash, .began_in = region}, region, now);
+    push(own, (Visit){.hash = name->hash, .began_in = region}, region, now);
 }
 
 void region_end(const RegionName *name, Nesting nesting) {
@@ -269,14 +270,14 @@ void region_end(const RegionName *name, Nesting nesting) {
     }
     Regions *regions = own->regions;
     Ticks now = boundary(own);
-    size_t depth = find_stay(regions->open, regions->depth, name);
-    Stay stay;
+    size_t depth = find_visit(regions->open, regions->depth, name);
+    Visit visit;
     if (LIKELY(depth && depth == regions->depth))
         conclude(pop(own, now), false);
     else if (depth)
         conclude(extract(own, depth, nesting, now), false);
-    else if (take_suspended(regions, name, &stay))
-        conclude(stay, false);
+    else if (take_suspended(regions, name, &visit))
+        conclude(visit, false);
     else
         report_stray(own, name);
 }
@@ -288,22 +289,22 @@ void region_suspend(const RegionName *name) {
         return;
     }
     Regions *regions = own->regions;
-    size_t depth = find_stay(regions->open, regions->depth, name);
+    size_t depth = find_visit(regions->open, regions->depth, name);
     if (!depth || regions->suspended_count == DEEPEST_REGION) {
         report_stray(own, name);
         return;
     }
-    Stay stay = extract(own, depth, OVERLAPPING, boundary(own));
-    regions->suspended[regions->suspended_count++] = stay;
+    Visit visit = extract(own, depth, OVERLAPPING, boundary(own));
+    regions->suspended[regions->suspended_count++] = visit;
 }
 
 void region_resume(const RegionName *name) {
     Recorder *own = ready_recorder();
-    Stay stay;
+    Visit visit;
     if (!own)
         early_suspend(name, false);
-    else if (own->regions->depth < DEEPEST_REGION && take_suspended(own->regions, name, &stay))
-        carry_on(own, stay, boundary(own));
+    else if (own->regions->depth < DEEPEST_REGION && take_suspended(own->regions, name, &visit))
+        carry_on(own, visit, boundary(own));
     else
         report_stray(own, name);
 }
@@ -344,7 +345,7 @@ void regions_start(void) {
 }
 
 /* One that began before MPI_Init may well end after MPI_Finalize. */
-static void cut_short(Stay stay) { conclude(stay, !stay.early); }
+static void cut_short(Visit visit) { conclude(visit, !visit.early); }
 
 void regions_end_all(void) {
     Recorder *own = recorder;

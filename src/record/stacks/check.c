@@ -11,7 +11,7 @@ bool libunwind_confirms(Ref path, Entry entry) {
     Ref next = ((const ImagePath *)record_at(path))->stack;
     for (size_t i = 0; next && i < count; i++) {
         const ImageStack *stack = record_at(next);
-        const Span *span = spans_find(addresses[i] + interrupted, interrupted);
+        const Span *span = spans_find(addresses[i] + interrupted, interrupted, true);
         if (!span)
             return false;
         ImageFrame frame = span_frame(span, addresses[i] + interrupted);

@@ -64,6 +64,18 @@ uintptr_t code_callee(Memory *memory, uintptr_t address) {
     return callee;
 }
 
+bool code_allocates(Memory *memory, uintptr_t start, uintptr_t end) {
+    for (int i = 0; start < end && i < MOST_INSTRUCTIONS; i++) {
+        Instruction instruction = fetch(memory, start);
+        Effect first = instruction.effects[0];
+        if (!instruction.bytes || (instruction.effect_count && first.subject == STACK_POINTER &&
+                                   first.kind == EFFECT_SPOIL))
+            return true;
+        start += instruction.bytes;
+    }
+    return start < end;
+}
+
 static void reset(Machine *machine) {
     machine->symbols.lowered = machine->symbols.load_count = machine->store_count = 0;
     for (unsigned i = 0; i < REGISTER_COUNT; i++)
@@ -137,20 +149,25 @@ static FrameLayout layout_at_return(Machine *machine) {
     return layout_of(&machine->symbols, &outcome);
 }
 
-static bool run_to_return(Machine *machine, uintptr_t address, FrameLayout *layout) {
+/* Gives the kind of span that this way through the code shows. */
+static SpanKind run_to_return(Machine *machine, uintptr_t address, int most, FrameLayout *layout) {
     reset(machine);
-    for (int i = 0; i < MOST_INSTRUCTIONS; i++) {
+    for (int i = 0; i < most; i++) {
         Instruction instruction = fetch(machine->memory, address);
-        if (instruction.course == GOES_NOWHERE)
-            return false;
-        if (instruction.course == GOES_BACK || instruction.course == GOES_THROUGH_PLT) {
-            *layout = layout_at_return(machine);
-            return layout->top.kind != PLACE_LOST && layout->return_address.kind != PLACE_LOST;
+        Course course = instruction.course;
+        if (course == GOES_NOWHERE)
+            break;
+        if (course == GOES_BACK || course == GOES_THROUGH_PLT || course == GOES_ANYWHERE) {
+            FrameLayout found = layout_at_return(machine);
+            if (found.top.kind == PLACE_LOST || found.return_address.kind == PLACE_LOST)
+                break;
+            *layout = found;
+            return course == GOES_ANYWHERE ? SPAN_TAIL_CALL : SPAN_DEDUCED;
         }
         apply(machine, &instruction);
         address = next_address(machine, &instruction, address);
     }
-    return false;
+    return SPAN_OPAQUE;
 }
 
 /* A register that is about to be saved may then be overwritten. */
@@ -175,24 +192,32 @@ static uintptr_t end_of_span(const FrameLayout *layout, Memory *memory, uintptr_
     }
 }
 
-/* The frame of a function that a stray call has reached, and in which nothing has run. */
-static bool is_stray(Memory *memory, uintptr_t address) {
-    char byte;
-    return !memory_read(memory, &byte, address, 1);
-}
-
 void deduce_span(Span *span, Memory *memory, uintptr_t address) {
     Machine machine = {.memory = memory};
-    reset(&machine);
-    span->layout = layout_at_return(&machine);
-    bool found = is_stray(memory, address);
-    for (int i = 0; i < ATTEMPTS && !found; i++)
-        found = run_to_return(&machine, address, &span->layout);
-    if (!found)
-        return;
-    span->kind = SPAN_DEDUCED;
-    if (span->start == address)
+    char byte;
+    /* Where there is no code, a stray call has just arrived. */
+    if (!memory_read(memory, &byte, address, 1)) {
+        reset(&machine);
+        span->layout = layout_at_return(&machine);
+        span->kind = SPAN_DEDUCED;
+    }
+    for (int i = 0; i < ATTEMPTS && span->kind != SPAN_DEDUCED; i++) {
+        SpanKind kind = run_to_return(&machine, address, MOST_INSTRUCTIONS, &span->layout);
+        span->kind = kind == SPAN_OPAQUE ? span->kind : kind;
+    }
+    if (span->kind != SPAN_OPAQUE && span->start == address)
         span->bytes = (uint32_t)(end_of_span(&span->layout, memory, address) - address);
+}
+
+void deduce_epilogue(Span *span, Memory *memory, uintptr_t address) {
+    enum { LONGEST_EPILOGUE = 12 };
+    Machine machine = {.memory = memory};
+    SpanKind kind = run_to_return(&machine, address, LONGEST_EPILOGUE, &span->layout);
+    if (kind == SPAN_OPAQUE)
+        return;
+    span->kind = kind;
+    span->start = address;
+    span->bytes = 1;
 }
 
 uintptr_t deduce_pointer_height(Memory *memory, uintptr_t function) {

@@ -9,8 +9,14 @@
  * It needs a large stack. */
 void deduce_span(Span *span, Memory *memory, uintptr_t address);
 
+/* Replaces the layout, and narrows the span to `address`, if the function is about to end there. */
+void deduce_epilogue(Span *span, Memory *memory, uintptr_t address);
+
 /* How far above its stack pointer a function's frame pointer is, before any allocation. */
 uintptr_t deduce_pointer_height(Memory *memory, uintptr_t function);
+
+/* Whether any of it moves the stack pointer down by an amount that is known only as it runs. */
+bool code_allocates(Memory *memory, uintptr_t start, uintptr_t end);
 
 bool code_returns_from_signal(Memory *memory, uintptr_t address);
 bool code_follows_call(Memory *memory, uintptr_t address);

@@ -13,12 +13,13 @@ enum { LONGEST_INSTRUCTION = 4, SHORTEST_CALL = 4, LONGEST_CALL = 4, SYSTEM_CALL
 #endif
 
 typedef enum {
-    GOES_NOWHERE, /* not an instruction, a trap, or a jump to a computed address */
+    GOES_NOWHERE, /* not an instruction, or a trap */
     GOES_ON,
     GOES_EITHER_WAY,
     GOES_TO_TARGET,
     GOES_TO_CALLEE,   /* `target`, or 0 if that is computed */
     GOES_THROUGH_PLT, /* to the address that is stored at `target`, or at a computed one if 0 */
+    GOES_ANYWHERE,    /* by a table of jumps, or by a tail call through a pointer */
     GOES_BACK
 } Course;
 

@@ -31,7 +31,7 @@ static void find_course(uint32_t word, Instruction *instruction, uintptr_t addre
         instruction->course = GOES_TO_CALLEE;
     else if (word == 0xd65f03c0 || (word & 0xfffffbff) == 0xd65f0bff) /* ret, retaa */
         instruction->course = GOES_BACK;
-    else if (word == 0xd61f0200 || word == 0xd61f0220) /* br x16, br x17 */
+    else if (word == 0xd61f0200 || word == 0xd61f0220) /* br x16, br x17: also tail calls */
         instruction->course = GOES_THROUGH_PLT;
     else if ((word & 0xfe000000) == 0xd6000000 || (word & 0xffe00000) == 0xd4200000 ||
              word >> 16 == 0) /* any other jump to a register, brk, udf */

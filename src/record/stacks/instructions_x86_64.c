@@ -135,8 +135,10 @@ static void find_course(const Fields *fields, Instruction *instruction, uintptr_
     } else if (opcode == 0xff && fields->variant == 4 && fields->base == BY_ADDRESS) {
         instruction->course = GOES_THROUGH_PLT;
         instruction->target = next + (uintptr_t)fields->displacement;
+    } else if (opcode == 0xff && fields->variant == 4) {
+        instruction->course = GOES_ANYWHERE;
     } else if (opcode == 0xc2 || opcode == 0xc8 ||
-               (opcode == 0xff && fields->variant >= 3 && fields->variant <= 5)) {
+               (opcode == 0xff && (fields->variant == 3 || fields->variant == 5))) {
         instruction->course = GOES_NOWHERE;
     }
 }

@@ -14,7 +14,7 @@
 
 static LoadedModule *modules;
 static const struct link_map *last_permanent;
-static const LoadedModule no_module = {.loaded = true};
+static LoadedModule no_module = {.loaded = true};
 
 static LoadedModule *keep(const LoadedModule *module) {
     LoadedModule *kept = store_allocate_lasting(sizeof *kept, ESSENTIAL);
@@ -165,7 +165,7 @@ static LoadedModule *add_newcomer(LoadedModule *module) {
     return keep(module);
 }
 
-const LoadedModule *modules_find(uintptr_t address) {
+LoadedModule *modules_find(uintptr_t address) {
     for (LoadedModule **link = &modules, *module; (module = *link); link = &module->next) {
         if (address < module->start || address >= module->end || !is_still_loaded(module))
             continue;

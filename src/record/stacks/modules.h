@@ -9,7 +9,7 @@
 void modules_open(void);
 
 /* Code outside any file has a module with no record. NULL if there is no room for another. */
-const LoadedModule *modules_find(uintptr_t address);
+LoadedModule *modules_find(uintptr_t address);
 
 /* Tells whether a module that modules_find() had given out is no longer loaded, and marks it. */
 bool modules_drop_unloaded(void);

@@ -10,8 +10,8 @@
 typedef struct LoadedModule {
     uintptr_t bias;
     Ref record;
-    bool loaded;    /* the one field that changes while the module is in use */
-    bool permanent; /* it came with the program, so it is never unloaded */
+    bool loaded, trusted; /* the fields that change while the module is in use; see spans.h */
+    bool permanent;       /* it came with the program, so it is never unloaded */
     bool is_mpi;
     uint16_t segment_count;
     uintptr_t start, end; /* with holes between the segments */

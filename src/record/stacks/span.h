@@ -9,6 +9,7 @@ typedef enum {
     SPAN_OPAQUE,    /* its callers could only be guessed */
     SPAN_DESCRIBED, /* by the unwind tables */
     SPAN_DEDUCED,   /* from the instructions, for want of tables */
+    SPAN_TAIL_CALL, /* the same, if a jump to a computed address leaves the function */
     SPAN_SIGNAL,    /* a handler returns here, with the interrupted registers on the stack */
     SPAN_OUTERMOST
 } SpanKind;

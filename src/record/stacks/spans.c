@@ -15,6 +15,7 @@ const Span *span_buckets[1 << SPAN_BUCKET_BITS];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uintptr_t coroutine_end;
+static bool out_of_room;
 
 /* With signals blocked, no handler can ask for the lock that its own thread holds, be it this one
  * or libunwind's, nor run on our stack. */
@@ -49,45 +50,62 @@ const char *stacks_open(void) {
 
 typedef struct {
     uintptr_t address;
-    bool interrupted;
+    bool interrupted, trusting;
     const Span *found;
 } Lesson;
+
+/* At the end of a realigned frame, GCC's tables go on locating the saved frame pointer by the frame
+ * pointer, after it has been restored. */
+static bool may_be_stale(const Span *span) {
+    return span->kind == SPAN_DESCRIBED && span->layout.top.base != FRAME_POINTER &&
+           place_is(span->layout.kept[0], PLACE_SLOT, FRAME_POINTER);
+}
 
 static void describe(Span *span, const Lesson *lesson) {
     uintptr_t resumes_at = lesson->address - lesson->interrupted;
     Memory tables, code;
     object_read_tables(span->module, &tables);
     object_read_code(span->module, &code);
-    if (resumes_at == coroutine_end)
+    if (resumes_at == coroutine_end) {
         span->kind = SPAN_OUTERMOST;
-    else if (code_returns_from_signal(&code, resumes_at))
+    } else if (code_returns_from_signal(&code, resumes_at)) {
         span->kind = SPAN_SIGNAL;
-    else if (unwinder_is_loaded() && !unwinder_describe(span, &tables) &&
-             (lesson->interrupted || code_follows_call(&code, resumes_at)))
+    } else if (unwinder_describe(span, &tables)) {
+        if (lesson->interrupted && may_be_stale(span))
+            deduce_epilogue(span, &code, resumes_at);
+    } else if (lesson->interrupted || code_follows_call(&code, resumes_at)) {
         deduce_span(span, &code, resumes_at);
+    }
 }
 
 static void learn(void *context) {
-    static Span *spare; /* comes first, so that past the cap nothing more is tried */
     Lesson *lesson = context;
     uintptr_t inside = lesson->address - 1;
+    LoadedModule *module = modules_find(inside);
+    if (!module)
+        return;
+    if (lesson->trusting)
+        __atomic_store_n(&module->trusted, true, __ATOMIC_RELAXED);
     lesson->found = spans_known(inside);
-    if (lesson->found || (!spare && !(spare = store_allocate_lasting(sizeof *spare, DETAIL))))
+    if (lesson->found)
         return;
+    Span *span = store_allocate_lasting(sizeof *span, DETAIL);
+    if (!span) {
+        __atomic_store_n(&out_of_room, true, __ATOMIC_RELAXED);
+        return;
+    }
     const Span **bucket = spans_bucket(inside);
-    *spare = (Span){.start = inside, .bytes = 1, .next = *bucket, .module = modules_find(inside)};
-    if (!spare->module)
-        return;
-    spare->permanent = spare->module->permanent;
-    describe(spare, lesson);
-    lesson->found = spare;
-    __atomic_store_n(bucket, spare, __ATOMIC_RELEASE);
-    spare = NULL;
+    *span = (Span){.start = inside, 1, .permanent = module->permanent, *bucket, module};
+    describe(span, lesson);
+    __atomic_store_n(bucket, span, __ATOMIC_RELEASE);
+    lesson->found = span;
 }
 
-const Span *spans_learn(uintptr_t address, bool interrupted) {
-    Lesson lesson = {address, interrupted, NULL};
-    exclusively(learn, &lesson);
+const Span *spans_learn(uintptr_t address, bool interrupted, bool trusting) {
+    Lesson lesson = {address, interrupted, trusting, NULL};
+    /* Past the cap, calls on new paths must stay cheap. */
+    if (!__atomic_load_n(&out_of_room, __ATOMIC_RELAXED) || spans_known(address - 1))
+        exclusively(learn, &lesson);
     return lesson.found;
 }
 

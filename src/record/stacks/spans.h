@@ -20,13 +20,19 @@ INLINE const Span *spans_known(uintptr_t address) {
     return span;
 }
 
-const Span *spans_learn(uintptr_t address, bool interrupted);
+const Span *spans_learn(uintptr_t address, bool interrupted, bool trusting);
 
 /* `address` is a return address, or one more than that of an `interrupted` instruction. Returns
- * NULL past the memory cap. */
-INLINE const Span *spans_find(uintptr_t address, bool interrupted) {
+ * NULL past the memory cap.
+ *
+ * libc unloads some libraries of its own without a word, after samples may have met them. So the
+ * first `trusting` walk that comes to a library makes sure that it is still the same. */
+INLINE const Span *spans_find(uintptr_t address, bool interrupted, bool trusting) {
     const Span *span = spans_known(address - 1);
-    return LIKELY(span) ? span : spans_learn(address, interrupted);
+    if (LIKELY(span) &&
+        (span->permanent || !trusting || __atomic_load_n(&span->module->trusted, __ATOMIC_RELAXED)))
+        return span;
+    return spans_learn(address, interrupted, trusting);
 }
 
 #endif

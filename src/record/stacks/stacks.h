@@ -4,7 +4,8 @@
 
 #include "base/base.h"
 
-/* Comes before any walk. Returns NULL, or why paths will have only their last frame. */
+/* Comes before any walk. Returns NULL, or why the paths of MPI calls will have only their last
+ * frame. */
 const char *stacks_open(void);
 
 /* Tells whether code that a walk has met is no longer loaded, and forgets it. */

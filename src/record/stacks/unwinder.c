@@ -28,7 +28,8 @@ int unw_search_table(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t 
     each(search_table, unw_search_table) each(reg_states_iterate, unw_reg_states_iterate)          \
     each(apply_reg_state, unw_apply_reg_state) each(get_reg, unw_get_reg)                          \
     each(init_local, unw_init_local) each(step, unw_step) each(get_proc_info, unw_get_proc_info)   \
-    each(flush_cache, unw_flush_cache) each(local_addr_space, unw_local_addr_space)
+    each(is_signal_frame, unw_is_signal_frame) each(flush_cache, unw_flush_cache)                  \
+    each(local_addr_space, unw_local_addr_space)
 /* clang-format on */
 
 static struct {
@@ -166,7 +167,7 @@ bool unwinder_describe(Span *span, Memory *memory) {
     probe.address = span->start;
     probe.symbols.lowered = probe.symbols.load_count = 0;
     unw_cursor_t cursor;
-    if (lib.init_remote(&cursor, lib.space, &probe) == 0)
+    if (lib.space && lib.init_remote(&cursor, lib.space, &probe) == 0)
         lib.reg_states_iterate(&cursor, try_row, &probe);
     return span->kind != SPAN_OPAQUE;
 }
@@ -196,6 +197,11 @@ static bool has_unwind_data(unw_cursor_t cursor) {
     return true;
 }
 
+/* On aarch64 a signal frame has no unwind data, and libunwind knows it by its code. */
+static bool is_bare_signal_frame(unw_cursor_t *cursor) {
+    return INSTRUCTION_POINTER != (int)UNW_REG_IP && lib.is_signal_frame(cursor) > 0;
+}
+
 size_t unwinder_backtrace(uintptr_t stack_pointer, uintptr_t *addresses, size_t room, bool *cut) {
     unw_context_t context;
     unw_cursor_t cursor;
@@ -206,7 +212,7 @@ size_t unwinder_backtrace(uintptr_t stack_pointer, uintptr_t *addresses, size_t 
     size_t count = 0;
     while (stepped > 0 && count < room) {
         addresses[count++] = plain_address(value_of(&cursor, UNW_REG_IP));
-        stepped = has_unwind_data(cursor) ? lib.step(&cursor) : -1;
+        stepped = has_unwind_data(cursor) || is_bare_signal_frame(&cursor) ? lib.step(&cursor) : -1;
     }
     *cut = stepped != 0;
     return count;

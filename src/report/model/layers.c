@@ -1,5 +1,6 @@
 #include "report/model/layers.h"
 
+#include "base/libraries.h"
 #include "base/settings.h"
 
 #include <ctype.h>
@@ -15,9 +16,6 @@ typedef struct {
 /* A pattern with a slash is matched against the whole path, any other against the base name. */
 static const Rule library_rules[] = {
     {LAYER_STARTUP, "libc.so*,libc-2.*,libpthread[.-]*,ld-linux*,ld-musl*"},
-    {LAYER_MPI, "libmpi.so*,libmpi_mpifh*,libmpi_usempi*,libmpi_cxx*,libmpi_abi*,libmpi_cray*,"
-                "libmpi_gnu*,libmpi_intel*,libmpi_nvidia*,libmpi_aocc*,libmpi_ibm*,libmpi_ilp64*,"
-                "libmpich*,libfmpich*,libmpifort*,libmpicxx*,libopen-pal*,libopen-rte*,mca_*.so"},
     {LAYER_MPI, "libmpiprof.so*,*/lib/mpiprof/*.so,libdarshan*,libmpiP.*,libipm.*,libipmf.*,"
                 "libmpitrace*,libscorep_*,libTAU*,libdlb_mpi*"},
     {LAYER_RUNTIME, "python,python[0-9]*,libpython*,*/lib-dynload/*,libffi.*,libgomp[.-]*,libomp.*,"
@@ -114,6 +112,10 @@ static bool is_binding(const Layers *layers, const char *name) {
     return found;
 }
 
+static Layer judge_library(const Layers *layers, const char *path) {
+    return is_mpi_library(path) ? LAYER_MPI : APPLY_RULES(layers, library_rules, path);
+}
+
 static Layer judge_function(const Layers *layers, const char *name) {
     return is_binding(layers, name) ? LAYER_MPI : APPLY_RULES(layers, function_rules, name);
 }
@@ -150,7 +152,7 @@ Layers *layers_new(const Profile *profile) {
     }
     layers->of_module = allocate(profile->modules.count, sizeof *layers->of_module);
     for (Id id = 0; id < profile->modules.count; id++)
-        layers->of_module[id] = APPLY_RULES(layers, library_rules, profile->modules.items[id].path);
+        layers->of_module[id] = judge_library(layers, profile->modules.items[id].path);
     return layers;
 }
 
