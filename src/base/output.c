@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include "base/containers.h"
+#include "base/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -138,7 +139,8 @@ bool output_open(Output *output, const char *path) {
     if (!exists && errno != ENOENT)
         return false;
     output->buffer = reallocate(NULL, BUFFER_BYTES, 1);
-    output->descriptor = open_descriptor(output, path, exists ? &target : NULL);
+    output->descriptor =
+        clear_of_standard_streams(open_descriptor(output, path, exists ? &target : NULL));
     if (output->descriptor < 0)
         return release(output, errno == ENXIO ? EPIPE : errno);
     output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_stream});

@@ -1,7 +1,6 @@
 /* What passes between symbolizer_ask() and the symbolizer, through one anonymous file. The number
- * of requests and the requests
- * come first. The symbolizer adds WIRE_GREETING, and then each answer once it is whole. Whatever
- * lies before the greeting was said by the dynamic loader.
+ * of requests comes first, and then the requests. The symbolizer adds WIRE_GREETING, and then each
+ * answer once it is whole. Whatever lies before the greeting was said by the dynamic loader.
  *
  *   request   path, build ID, started_at, patience_s, names_only, count, that many addresses
  *   answer    for each symbol: place, depth, line, function, file; WIRE_END; the trouble, or "" */
