@@ -85,6 +85,22 @@ same_with_preload() {
     done
 }
 
+@test "the calls that a second tool makes for itself are left out" {
+    tool=$(program busy_tool)
+    functions() { mpiprof table "$1" --by function --columns calls --format csv | sort; }
+    MPIPROF_OUTPUT=alone.xml launch 2 "$(program call_paths)"
+    for order in "$PRELOAD:$tool" "$tool:$PRELOAD"; do
+        MPIPROF_OUTPUT=out.xml launch_bare 2 env LD_PRELOAD="$order" "$(program call_paths)"
+        assert_equal "$(functions out.xml | sed s/_thread//)" "$(functions alone.xml)"
+        assert_contains "$(mpiprof report out.xml)" "Another PMPI tool"
+    done
+    # The tool does each reduction as MPI_Iallreduce and MPI_Wait, after a barrier of its own.
+    MPIPROF_OUTPUT=out.xml launch_bare 2 env LD_PRELOAD="$PRELOAD:$tool" "$(program ends)" nothing
+    assert_value 20 out.xml calls function=MPI_Iallreduce
+    assert_value 20 out.xml calls function=MPI_Wait
+    assert_value 2 out.xml calls function=MPI_Barrier
+}
+
 # The file of the MPI library that programs are linked with.
 mpi_library() { ldd "$(program barriers)" | grep -oPm1 '=> \K\S*/libmpi(ch|_abi)?\.so\S*'; }
 

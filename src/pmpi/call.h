@@ -58,7 +58,7 @@ static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind
      * have to learn a path, is kept off the clock. */
     Ticks started = clock_now();
     const Route *route = routes_find(&own->routes, function, entry, &started);
-    if (kind == KIND_LOCAL && route->internal)
+    if (UNLIKELY(route->internal))
         return false;
     own->open_call = entry.record;
     *call = (Call){

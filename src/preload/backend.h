@@ -30,12 +30,18 @@ typedef struct {
     bool (*is_in_mpi)(void);                /* the threads that MPI starts are its own */
 } ThreadObserver;
 
+/* Other definitions of an MPI function than MPI's and ours; NULL where there is none. */
+typedef struct {
+    const void *before_us, *after_us;
+} OtherWrappers;
+
 typedef struct {
     /* A symbol of the process's libraries, whatever their scope, that is not the front's own. */
     void *(*find)(const char *name);
     /* A symbol of the library that holds `address`, or of one that it needs. */
     void *(*find_from)(const void *address, const char *name);
-    void *const *real_functions; /* by FunctionId; NULL where the MPI lacks one */
+    void *const *real_functions;         /* by FunctionId; NULL where the MPI lacks one */
+    const OtherWrappers *other_wrappers; /* by FunctionId; filled in once the back end is open */
     const char *start_directory;
     Streams *streams;
     /* See threads.h and signal_stacks.h. */

@@ -1,6 +1,7 @@
 /* On the first MPI call, finds the MPI, loads its back end and points all the entries at it. */
 #include "base/log.h"
 #include "base/process.h"
+#include "base/side_stack.h"
 #include "preload/entries.h"
 #include "preload/family.h"
 #include "preload/hooks.h"
@@ -17,8 +18,18 @@
 
 static void *mpi_library;
 static void *real_functions[FUNCTION_COUNT];
+static OtherWrappers other_wrappers[FUNCTION_COUNT];
 static const Backend *backend;
 static enum { UNBOUND, BINDING, BOUND } state;
+
+typedef struct {
+    const char *name;
+    bool fatal;
+    void *real; /* found beforehand, since a recorded call must not take the loader's lock */
+} ErrorExit;
+
+static ErrorExit open_mpi_abort = {.name = "ompi_mpi_abort", .fatal = true},
+                 mpich_error = {.name = "MPIR_Err_return_comm"};
 
 const Backend *loaded_backend(void) { return __atomic_load_n(&backend, __ATOMIC_ACQUIRE); }
 
@@ -59,9 +70,17 @@ static const Backend *open_backend(const char *family, const char *library) {
         STEP_ASIDE(dlerror());
         return NULL;
     }
-    front = (Front){
-        find,        lookup_from,       real_functions, start_directory(), streams,
-        this_thread, adopt_this_thread, first_thread,   observe_threads,   has_own_signal_stack};
+    front = (Front){find,
+                    lookup_from,
+                    real_functions,
+                    other_wrappers,
+                    start_directory(),
+                    streams,
+                    this_thread,
+                    adopt_this_thread,
+                    first_thread,
+                    observe_threads,
+                    has_own_signal_stack};
     const Backend *opened = open(&front);
     if (!opened)
         STEP_ASIDE(library, " lacks parts of MPI 3");
@@ -72,6 +91,8 @@ static const Backend *open_backend(const char *family, const char *library) {
 static void bind_function(FunctionId id, void *wrapper) {
     void *real = real_functions[id], *named = find(function_name(id));
     bool other_tool = named && named != real && !same_object(named, real);
+    void *first = real_dlsym()(RTLD_DEFAULT, function_name(id));
+    other_wrappers[id] = (OtherWrappers){is_entry(first) ? NULL : first, other_tool ? named : NULL};
     set_slot(2 * (size_t)id, other_tool ? named : wrapper);
     set_slot(2 * (size_t)id + 1, wrapper);
 }
@@ -87,6 +108,8 @@ static void bind_to_backend(void) {
     }
     for (FunctionId id = 0; id < FUNCTION_COUNT; id++)
         real_functions[id] = find(function_info[id].name);
+    open_mpi_abort.real = find(open_mpi_abort.name);
+    mpich_error.real = find(mpich_error.name);
     const Backend *opened = open_backend(family, library.dli_fname);
     __atomic_store_n(&backend, opened, __ATOMIC_RELEASE);
     for (FunctionId id = 0; opened && id < FUNCTION_COUNT; id++)
@@ -94,8 +117,9 @@ static void bind_to_backend(void) {
             bind_function(id, opened->wrappers[id]);
 }
 
-const Backend *load_backend(void) {
-    void *library = state == UNBOUND ? lookup_library(SIGN_OF_MPI) : NULL;
+static void bind_if_first(void *unused) {
+    (void)unused;
+    void *library = lookup_library(SIGN_OF_MPI);
     __typeof__(state) expected = UNBOUND;
     if (library && __atomic_compare_exchange_n(&state, &expected, BINDING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
@@ -104,6 +128,12 @@ const Backend *load_backend(void) {
         hooks_forget();
         __atomic_store_n(&state, BOUND, __ATOMIC_RELEASE);
     }
+}
+
+/* The first call may come from a fiber, with little stack. */
+const Backend *load_backend(void) {
+    if (!mpi_was_called() && !on_side_stack(256 << 10, bind_if_first, NULL))
+        bind_if_first(NULL);
     while (__atomic_load_n(&state, __ATOMIC_ACQUIRE) == BINDING)
         sched_yield();
     return loaded_backend();
@@ -116,10 +146,10 @@ static int missing_function(void) {
 }
 
 /* After a fatal error, the launcher may kill every rank with no warning. */
-static void *watch_error(const char *name, void *code, bool fatal) {
+static void *watch_error(ErrorExit *way, void *code) {
     if (loaded_backend())
-        backend->mpi_failed((int)(intptr_t)code, fatal);
-    void *real = lookup_anywhere(name);
+        backend->mpi_failed((int)(intptr_t)code, way->fatal);
+    void *real = way->real ? way->real : lookup_anywhere(way->name);
     return real ? real : (void *)missing_function;
 }
 
@@ -128,9 +158,9 @@ void *entry_resolve(size_t entry, void *const *arguments, void *caller) {
         return choose_dlsym(arguments[0], arguments[1], caller);
     KEEP_ERRNO;
     if (entry == ENTRY_OPEN_MPI_ABORT)
-        return watch_error("ompi_mpi_abort", arguments[1], true);
+        return watch_error(&open_mpi_abort, arguments[1]);
     if (entry == ENTRY_MPICH_ERROR)
-        return watch_error("MPIR_Err_return_comm", arguments[2], false);
+        return watch_error(&mpich_error, arguments[2]);
     if (entry == ENTRY_MARK)
         return mark_resolve();
     if (entry >= ENTRY_HOOKS)

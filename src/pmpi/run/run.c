@@ -15,6 +15,7 @@
 #include "record/run/usage.h"
 #include "record/run/watcher.h"
 #include "record/stacks/stacks.h"
+#include "record/stacks/tools.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -55,6 +56,7 @@ static bool open_image(void) {
 
 static void load_unwinder(void) {
     const char *trouble = stacks_open();
+    tools_open();
     char sentence[512];
     if (trouble) {
         JOIN(sentence, "Call paths have only their last frame, without libunwind: ", trouble);

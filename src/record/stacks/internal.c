@@ -3,7 +3,7 @@
 #include "record/store.h"
 
 /* Searching a library's symbols takes microseconds, so the span keeps the answer. */
-static const char *symbol_of(const WalkedFrame *frame) {
+const char *frame_symbol(const WalkedFrame *frame) {
     const char **kept = (const char **)&frame->span->symbol;
     const char *symbol = __atomic_load_n(kept, __ATOMIC_RELAXED);
     if (!symbol) {
@@ -20,7 +20,7 @@ bool call_is_internal(FunctionId function, const Walk *walk) {
     if (function_info[function].kind != KIND_LOCAL || !walk->count || !caller->span->module->is_mpi)
         return false;
     const ImageModule *module = record_at(caller->span->module->record);
-    const char *library = basename(module->path), *symbol = symbol_of(caller);
+    const char *library = basename(module->path), *symbol = frame_symbol(caller);
     if (strstr(library, "cxx"))
         return false;
     if (!*symbol)

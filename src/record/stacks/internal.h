@@ -5,6 +5,9 @@
 #include "base/functions.h"
 #include "record/stacks/walk.h"
 
+/* The exported function that the frame is in, or "". */
+const char *frame_symbol(const WalkedFrame *frame);
+
 bool call_is_internal(FunctionId function, const Walk *walk);
 
 #endif

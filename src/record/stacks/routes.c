@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "record/stacks/internal.h"
 #include "record/stacks/paths.h"
+#include "record/stacks/tools.h"
 #include "record/store.h"
 
 /* A route with no parent is found by its function and first return address. */
@@ -89,7 +90,8 @@ static __attribute__((noinline)) Route *learn(Routes *routes, Fork fork, Entry e
         route->steps[0] = (Step){entry.record + 1, entry.record[1]};
     }
     route->path = path;
-    route->internal = call_is_internal(fork.function, routes->walk);
+    route->internal = call_is_internal(fork.function, routes->walk) ||
+                      call_is_tools_own(fork.function, routes->walk);
     __atomic_add_fetch(&image->cost_other, clock_now() - started, __ATOMIC_RELAXED);
     return route;
 }

@@ -18,7 +18,7 @@ typedef struct Route {
     uintptr_t fork_key;
     const uint8_t *kinds; /* StepKind */
     uint16_t fork_step;
-    bool internal; /* see call_is_internal() */
+    bool internal; /* made by MPI or by another tool, for its own ends */
     FunctionId function;
     Ref path;
     struct Route *next[2]; /* that followed it lately, from two different return addresses */
