@@ -18,6 +18,13 @@ report() { mpiprof report "$1" | tr -s ' \n' ' '; }
 
 is_failure() { [[ $1 != 0 && $1 != 124 ]]; }
 
+# Waits for the job in the background.
+job_fails() {
+    local status=0
+    wait $! || status=$?
+    is_failure $status || fail "status $status: $(cat job.log)"
+}
+
 # dies CAUSE RANKS PROGRAM...: with the same status as without us, and 10 reductions on each rank.
 dies() {
     local cause=$1 bare turn

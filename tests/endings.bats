@@ -41,7 +41,8 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
 @test "a core dump is still written" {
     [[ $(</proc/sys/kernel/core_pattern) == core ]] || skip "core dumps go elsewhere"
     [[ $(ulimit -Hc) == unlimited ]] || skip "core dumps are limited"
-    run ! launch 1 bash -c 'ulimit -Sc unlimited; exec "$@"' - "$(program ends)" raise 24
+    run launch 1 bash -c 'ulimit -Sc unlimited; exec "$@"' - "$(program ends)" raise 24
+    is_failure "$status"
     compgen -G 'core*'
     assert_value 10 "$(snapshots)" calls function=MPI_Allreduce
 }
@@ -128,7 +129,7 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
             eventually snapshots 2>/dev/null
             sleep 0.5
             kill $!
-            wait $! || true
+            job_fails
             assert_value 20 "$(snapshots)" calls function=MPI_Allreduce
             assert_contains "$(report "$(snapshots)")" SIGTERM
         done
@@ -145,7 +146,7 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
     done
     # shellcheck disable=SC2086
     kill -KILL $pids
-    wait $! || true
+    job_fails
     assert_value 20 "$(snapshots)" calls function=MPI_Allreduce
     assert_contains "$(cat job.log)" "mpiprof report $PWD/$(snapshots)"
     xml=$(snapshots)

@@ -5,6 +5,7 @@ load helpers
 
 same_with_preload() {
     run "$@"
+    ((status < 124)) || fail "without the preload it ended with $status: $output"
     local bare="$status $output"
     LD_PRELOAD=$PRELOAD run "$@"
     assert_equal "$status $output" "$bare"
