@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/streams.h"
 #include "record/job/directory.h"
 #include "record/job/last_call.h"
 #include "record/job/snapshot.h"
@@ -10,6 +11,8 @@
 #include "record/run/usage.h"
 #include "record/samples/fault.h"
 
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -50,6 +53,17 @@ static void record_end(End end) {
 
 static RankState state_now(void) { return __atomic_load_n(&image->state, __ATOMIC_ACQUIRE); }
 
+/* Once Hydra is told to abort, it drops what is still in the pipe. */
+static void await_reader(int log) {
+    enum { MOST_WAITS = 200 };
+    struct stat file;
+    if (fstat(log, &file) != 0 || !S_ISFIFO(file.st_mode))
+        return;
+    for (int waits = 0, unread; waits < MOST_WAITS && ioctl(log, FIONREAD, &unread) == 0 && unread;
+         waits++)
+        sleep_ns(NS_PER_MS);
+}
+
 static void announce(void) {
     char event[160];
     Digits rank = decimal(image->rank), code = decimal(image->end_code);
@@ -64,6 +78,7 @@ static void announce(void) {
     char sentence[200];
     JOIN(sentence, event, "; to read the profile: ");
     snapshot_announce(sentence, "report");
+    await_reader(job_error());
 }
 
 static bool has_telling_stack(int signal) { return signal_is_fault(signal) || signal == SIGABRT; }
