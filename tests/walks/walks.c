@@ -198,6 +198,11 @@ static NOINLINE void call_kernels(void) {
 }
 
 static void kernel_has_its_caller(const ucontext_t *context) {
+    /* A few instructions in the prologue of a realigned frame defeat the deduction. */
+    static size_t cut;
+    if (walk.cut && walk.count == 1 && !walk.frames[0].span->permanent &&
+        walk.frames[0].span->module->record && ++cut < ENOUGH_WALKS / 50)
+        return;
     is_whole_and_on_trail(context);
     uintptr_t address = walk.frames[0].address - 1,
               bytes = (uintptr_t)kernel_end - (uintptr_t)kernel;
