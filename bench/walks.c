@@ -1,6 +1,7 @@
 /* Preloaded into any program, this interrupts the main thread at each tick of its CPU time, walks
  * and stores the stack as the sampler does, and calls unw_backtrace() too. The two take turns at
  * going first, with cold caches. At exit it prints what each cost, and how their paths compare. */
+#include "record/image_memory.h"
 #include "record/stacks/paths.h"
 #include "record/stacks/stacks.h"
 #include "record/stacks/walk.h"
@@ -82,7 +83,7 @@ static void take_sample(int signal, siginfo_t *info, void *context) {
 }
 
 __attribute__((constructor)) static void start(void) {
-    store_open(calloc(1, CAP_BYTES + STORE_RESERVE), CAP_BYTES);
+    store_open(image_memory_open(CAP_BYTES + STORE_RESERVE), CAP_BYTES);
     const char *trouble = stacks_open();
     their_backtrace = dlsym(dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL), "unw_backtrace");
     if (trouble || !their_backtrace) {

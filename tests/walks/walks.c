@@ -2,6 +2,7 @@
  *
  *   walks CASE WORKLOAD.so [ANOTHER.so] */
 #include "../unit/check.h"
+#include "record/image_memory.h"
 #include "record/stacks/paths.h"
 #include "record/stacks/stacks.h"
 #include "record/stacks/unwinder.h"
@@ -384,7 +385,7 @@ int main(int argc, char **argv) {
                  {"unloading", test_unloading}};
     CHECK(argc > 2);
     libraries = argv + 2;
-    store_open(calloc(1, CAP_BYTES + STORE_RESERVE), CAP_BYTES);
+    store_open(image_memory_open(CAP_BYTES + STORE_RESERVE), CAP_BYTES);
     CHECK(!stacks_open());
     run_workload = (Workload *)dlsym(dlopen(libraries[0], RTLD_LAZY), "workload");
     struct sigaction action = {.sa_sigaction = on_interruption,
