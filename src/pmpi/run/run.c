@@ -14,6 +14,7 @@
 #include "record/run/facts.h"
 #include "record/run/usage.h"
 #include "record/run/watcher.h"
+#include "record/samples/sampler.h"
 #include "record/stacks/stacks.h"
 #include "record/stacks/tools.h"
 
@@ -128,6 +129,7 @@ static void report_path_check(void) {
 
 static void stop_recording(void) {
     stage = FINISHED;
+    sampler_stop();
     recorders_pause(false);
     recorders_stop();
     regions_end_all();
@@ -136,6 +138,7 @@ static void stop_recording(void) {
 
 static void seal_image(ClockReading end) {
     watcher_stop();
+    sampler_seal();
     ending_averted();
     usage_update();
     usage_end_timeline(end.ticks);

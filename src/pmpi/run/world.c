@@ -8,6 +8,7 @@
 #include "record/job/node.h"
 #include "record/regions/regions.h"
 #include "record/run/ending.h"
+#include "record/samples/sampler.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -131,6 +132,8 @@ static int end_init(Call *call, int result, void (*open)(void)) {
     if (open == open_world && result == MPI_SUCCESS && !setting_number(SETTING_CHECK_PATHS))
         measure_own_cost(call->own);
     regions_start();
+    if (result == MPI_SUCCESS && run_is_active())
+        sampler_start(setting_number(SETTING_SAMPLE));
     return result;
 }
 

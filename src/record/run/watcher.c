@@ -10,6 +10,7 @@
 #include "record/run/ending.h"
 #include "record/run/own_thread.h"
 #include "record/run/usage.h"
+#include "record/samples/sampler.h"
 
 #include <linux/futex.h>
 #include <poll.h>
@@ -118,7 +119,7 @@ static uint64_t leave_if_last(uint64_t now) {
     return main_ended ? due : UINT64_MAX;
 }
 
-static uint64_t (*const tasks[])(uint64_t now) = {keep_timeline, leave_if_last};
+static uint64_t (*const tasks[])(uint64_t now) = {keep_timeline, leave_if_last, sampler_look};
 
 static void sleep_until(uint64_t wake_ns) {
     uint64_t now = monotonic_ns(), ns = wake_ns > now ? wake_ns - now : 0;
