@@ -46,7 +46,8 @@
 /* Of the samples in one cell, beside the time that they stand for. */
 #define SAMPLE_QUANTITIES(each)                                                                    \
     each(samples, COUNT, SUM, "samples", "number of samples")                                      \
-    each(cpu, TIME, SUM, "cpu_s", "the part of their time in which the thread had a core")
+    each(cpu, TIME, SUM, "cpu_s", "the part of their time in which the thread had a core")      \
+    each(passes, COUNT, SUM, "", "the passes that they stand for: see passes.h")
 
 /* clang-format on */
 

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Recorder *own;
+    FunctionId function;
     FunctionKind kind;
     ImageCellKey key;
     Ref previous; /* the path of the thread's call before this one */
@@ -63,6 +64,7 @@ static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind
     own->open_call = entry.record;
     *call = (Call){
         .own = own,
+        .function = function,
         .kind = kind,
         .started = started,
         .key = {.path = route->path,
@@ -114,6 +116,14 @@ INLINE void call_book(Call *call) {
                     call->previous);
 }
 
+/* For the most frequent kinds, the compiler knows the answer. */
+INLINE bool call_can_wait(const Call *call) {
+    if (call->kind == KIND_SEND || call->kind == KIND_RECEIVE || call->kind == KIND_WAIT ||
+        call->kind == KIND_POLL)
+        return true;
+    return kind_can_wait(call->kind) && !(function_info[call->function].traits & TRAIT_NONBLOCKING);
+}
+
 static inline int call_end(Call *call) {
     Recorder *own = call->own;
     if (call->found_nothing) {
@@ -122,7 +132,11 @@ static inline int call_end(Call *call) {
             own->thread.polling_since = call->started;
     } else if (call->kind != KIND_LOCAL) {
         own->thread.polling_since = 0;
+        if (call->kind == KIND_POLL && UNLIKELY(!own->polled_until))
+            own->polled_until = call->ended;
     }
+    if (call_can_wait(call))
+        own->pass_began = call->ended;
     if (!call->deferred)
         call_book(call);
     if (UNLIKELY(own->trace))

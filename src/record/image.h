@@ -246,9 +246,9 @@ typedef struct {
     Ref region;
     Ref thread;        /* an ImageThreadTimes */
     uint32_t activity; /* Activity */
-    uint32_t waited;   /* size_bin() of the nanoseconds that `before` then took; 0 without one */
+    uint32_t waited;   /* waited_bin() of its pass: see passes.h */
     Ref file;          /* always 0 */
-    uint32_t unused;
+    uint32_t span;     /* span_bin() of its pass; 0 if it is in none */
 } ImageSampleKey;
 
 /* The samples with one key. Keys may repeat within an image. */

@@ -64,6 +64,8 @@ typedef struct Recorder {
     Ref paused;     /* 0 or REGION_PAUSED */
     Ticks notable;  /* calls that take this long, with the compute before them, get a closer look */
     Ticks mpi_time; /* of all its calls that have returned, in pauses too */
+    Ticks pass_began;   /* when its last call that could wait returned: see base/passes.h */
+    Ticks polled_until; /* when a test first succeeded after the sampler had cleared this */
     Routes routes;
     Table cells;
     LiveCell *last_cell;

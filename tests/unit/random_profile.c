@@ -165,13 +165,10 @@ static Cell random_cell(Maker *maker) {
 
 static void add_samples(Maker *maker, RankDetail *detail) {
     SOME (20)
-        *VEC_ADD(detail->samples) = (Sample){ANY(paths),
-                                             ANY_OR_NONE(paths),
-                                             ANY_OR_NONE(regions),
-                                             below(maker, 3),
-                                             below(maker, SIZE_NONE),
-                                             NUMBER,
-                                             SAMPLE_QUANTITIES(AS_RANDOM)};
+        *VEC_ADD(detail->samples) =
+            (Sample){ANY(paths),      ANY_OR_NONE(paths),          ANY_OR_NONE(regions),
+                     below(maker, 3), below(maker, SPAN_BINS),     below(maker, WAITED_BINS),
+                     NUMBER,          SAMPLE_QUANTITIES(AS_RANDOM)};
     SOME (2)
         *VEC_ADD(detail->threads) = (Thread){
             below(maker, 3), (int32_t)NUMBER,   NUMBER, NUMBER, ANY_OR_NONE(paths), NUMBER, NUMBER,

@@ -1,6 +1,7 @@
 /* A stretch is a thread's time from one MPI call that can wait to the next. Its samples are booked
- * at once, so that snapshots have them, and move to other cells when that next call has returned.
- * The caller holds the thread. Safe in a signal handler. */
+ * at once, so that snapshots have them, and move to other cells when that next call and those that
+ * follow it at once, its burst, have returned: see base/passes.h. The caller holds the thread. Safe
+ * in a signal handler. */
 #ifndef MPIPROF_STRETCH_H
 #define MPIPROF_STRETCH_H
 
@@ -21,7 +22,7 @@ void stretch_add_seen(SampledThread *thread, Sample sample, Ticks now);
 /* On the thread itself. */
 void stretch_call_begins(SampledThread *thread, bool can_wait);
 
-/* Moves the samples if the call that ended their stretch has returned. */
+/* Moves the samples if the burst that ended their stretch is over. */
 void stretch_review(SampledThread *thread);
 
 /* No further call will come. */

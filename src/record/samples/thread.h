@@ -17,9 +17,12 @@ typedef struct {
 /* For stretch.c: the samples since the last call that could wait. */
 typedef struct {
     SampleCell *cells;
-    enum { STRETCH_OPEN, STRETCH_IN_CALL, STRETCH_POLLING } stage;
-    Ticks mpi_before; /* the recorder's `mpi_time` when that call began */
-    Ref call;
+    enum { STRETCH_OPEN, STRETCH_IN_BURST, STRETCH_POLLING } stage;
+    /* The rest are from when that next call began. */
+    Ticks ended, compute;
+    Ticks mpi_before; /* the recorder's `mpi_time` */
+    Ref call;         /* 0 until it has returned */
+    uint32_t later_calls;
 } Stretch;
 
 /* For running.c: the thread at its latest signal. */

@@ -3,6 +3,7 @@
 #define MPIPROF_DETAIL_H
 
 #include "base/containers.h"
+#include "base/passes.h"
 #include "base/quantities.h"
 #include "base/vocabulary.h"
 
@@ -53,7 +54,7 @@ typedef struct {
     Id before; /* the path of the thread's next call that can wait, if one came */
     Id region;
     uint32_t thread;
-    uint32_t waited; /* size_bin() of the nanoseconds that `before` then took */
+    uint32_t span, waited; /* the bins of its pass: see base/passes.h */
     uint64_t time_ns;
     SAMPLE_QUANTITIES(AS_MODEL_FIELD)
     /* Derived: see samples.h. */

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     bool calls, is_ever_busy;
@@ -27,9 +26,9 @@ typedef struct {
     Places places;
 } Weighing;
 
-bool sample_is_busy(const Profile *profile, const Sample *sample) {
-    const char *activity = path_leaf(profile, sample->path)->name;
-    return strcmp(activity, "idle") != 0 && strcmp(activity, "blocked") != 0;
+static bool sample_is_busy(const Profile *profile, const Sample *sample) {
+    Activity activity = path_activity(profile, sample->path);
+    return activity != ACTIVITY_IDLE && activity != ACTIVITY_BLOCKED;
 }
 
 static ThreadLife *life_of(Weighing *weighing, uint32_t thread) {

@@ -10,7 +10,4 @@
 /* Fills in the samples' weight and is_dormant. It needs the sites, and threads_weigh() first. */
 void samples_weigh(const Profile *profile, RankDetail *detail);
 
-/* False for a sample of a thread that is idle or blocked. */
-bool sample_is_busy(const Profile *profile, const Sample *sample);
-
 #endif

@@ -26,7 +26,8 @@ static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *r
     to->before = decode_path(decoder, key->before);
     to->region = decode_region(decoder, key->region);
     to->thread = decode_thread(decoder, key->thread);
-    to->waited = key->waited < SIZE_NONE ? key->waited : 0;
+    to->span = key->span < SPAN_BINS ? key->span : 0;
+    to->waited = key->waited < WAITED_BINS ? key->waited : 0;
     to->time_ns = decode_ticks(decoder, from->time);
     SAMPLE_QUANTITIES(AS_DECODING)
 }

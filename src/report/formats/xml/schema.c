@@ -223,7 +223,8 @@ static const Field sample_fields[] = {
     ID("path", path, paths),
     COUNT(time_ns),
     SAMPLE_QUANTITIES(AS_SAMPLE_FIELD) OPTIONAL("before", before, paths),
-    FIELD("waited", FIELD_BELOW, waited, SIZE_NONE),
+    FIELD("span", FIELD_BELOW, span, SPAN_BINS),
+    FIELD("waited", FIELD_BELOW, waited, WAITED_BINS),
     OPTIONAL("region", region, regions),
     THREAD(thread),
 };
