@@ -1,7 +1,8 @@
 # The Bats suites: see docs/development.md. `make test TESTS=tests/counting.bats` runs one file.
 TESTS ?= tests
 BATS = TEST_PREFIX=$(abspath $(BUILD)) bats $(BATS_FLAGS)
-EVERY_MPI_TESTS := $(addprefix tests/,counting.bats corners.bats ledger.bats paths.bats endings.bats)
+EVERY_MPI_TESTS := $(addprefix tests/,counting.bats corners.bats ledger.bats paths.bats endings.bats \
+	stack_room.bats)
 
 .PHONY: test test-mpich test-apps test-scenarios test-packages test-mpis test-aarch64
 test: all

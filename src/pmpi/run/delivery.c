@@ -1,40 +1,14 @@
 #include "pmpi/run/delivery.h"
 
 #include "base/log.h"
-#include "base/side_stack.h"
 #include "base/streams.h"
 #include "pmpi/run/banner_output.h"
 #include "record/job/directory.h"
 #include "record/job/snapshot.h"
 #include "report/views/publish.h"
 
-#include <fenv.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-static void run_neutrally(void *context) {
-    void (**work)(void) = context;
-    fenv_t floating_point;
-    sigset_t signals;
-    fegetenv(&floating_point);
-    fesetenv(FE_DFL_ENV);
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), previous = uselocale(plain);
-    shield_writes(&signals);
-    (*work)();
-    unshield_writes(&signals);
-    uselocale(previous);
-    if (plain)
-        freelocale(plain);
-    fesetenv(&floating_point);
-}
-
-void with_neutral_state(void (*work)(void)) {
-    enum { STACK_BYTES = 1 << 20 };
-    KEEP_ERRNO;
-    if (!on_side_stack(STACK_BYTES, run_neutrally, (void *)&work))
-        run_neutrally((void *)&work);
-}
 
 typedef struct {
     Profile *profile;

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/process.h"
 #include "base/settings.h"
-#include "pmpi/run/delivery.h"
+#include "pmpi/run/apart.h"
 #include "pmpi/run/fallback.h"
 #include "pmpi/run/reduction.h"
 #include "pmpi/run/roll_call.h"
@@ -66,23 +66,26 @@ static void load_unwinder(void) {
     }
 }
 
-bool run_prepare(void) {
-    if (stage != IDLE)
-        return run_is_active();
+static void prepare(void) {
     KEEP_ERRNO;
     stage = OVER;
     settings_check(complain);
     clock_choose();
     if (!open_image()) {
         complain("no memory for the tables; the job runs without the profiler");
-        return false;
+        return;
     }
     pthread_atfork(NULL, NULL, leave_to_parent);
     load_unwinder();
     recorders_start(sizeof(MPI_Request));
     stage = PREPARED;
     __atomic_add_fetch(&image->cost_other, clock_now() - image->started.ticks, __ATOMIC_RELAXED);
-    return true;
+}
+
+bool run_prepare(void) {
+    if (stage == IDLE)
+        with_ample_stack(prepare);
+    return run_is_active();
 }
 
 static void record_facts(void) {
@@ -176,7 +179,7 @@ void run_finish(Call *finalize) {
         with_neutral_state(finish);
 }
 
-void run_close(void) {
+static void close_run(void) {
     KEEP_ERRNO;
     if (stage == STARTED) {
         stop_recording();
@@ -190,3 +193,5 @@ void run_close(void) {
     if (outcome == NOT_GATHERED)
         fallback_deliver();
 }
+
+void run_close(void) { with_ample_stack(close_run); }

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "pmpi/clauses/collectives.h"
+#include "pmpi/run/apart.h"
 #include "pmpi/run/roll_call.h"
 #include "pmpi/run/run.h"
 #include "record/job/node.h"
@@ -126,7 +127,7 @@ static void begin_init(Call *call) {
 /* Our own start-up counts as part of the call, so that it is not taken for the program's work. */
 static int end_init(Call *call, int result, void (*open)(void)) {
     if (result == MPI_SUCCESS)
-        open();
+        with_ample_stack(open);
     call_stop(call, result);
     call_end(call);
     if (open == open_world && result == MPI_SUCCESS && !setting_number(SETTING_CHECK_PATHS))
