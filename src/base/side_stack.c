@@ -1,5 +1,8 @@
 #include "base/side_stack.h"
 
+#include "base/signal_mask.h"
+
+#include <pthread.h>
 #include <sys/mman.h>
 
 /* Valgrind takes a jump to a stack that it was not told of for one huge frame. */
@@ -94,4 +97,31 @@ bool on_side_stack(size_t bytes, void (*function)(void *context), void *context)
     side_stack_call(context, function, stack);
     __atomic_store_n(&stack->busy, false, __ATOMIC_RELEASE);
     return true;
+}
+
+typedef struct {
+    void (*function)(void *);
+    void *context;
+} Errand;
+
+/* Once we are off an alternate stack, the kernel would put the next signal's frame over ours. */
+static void run_without_alternate_stack(void *given) {
+    const Errand *errand = given;
+    stack_t alternate;
+    bool disabled = syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, &alternate) == 0;
+    errand->function(errand->context);
+    signals_block();
+    if (disabled)
+        syscall(SYS_sigaltstack, &alternate, NULL);
+}
+
+bool on_side_stack_alone(size_t bytes, void (*function)(void *context), void *context) {
+    KEEP_ERRNO;
+    int cancelling;
+    uint64_t mask = signals_block();
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
+    bool called = on_side_stack(bytes, run_without_alternate_stack, &(Errand){function, context});
+    pthread_setcancelstate(cancelling, NULL);
+    signals_unblock(mask);
+    return called;
 }

@@ -105,28 +105,7 @@ bool raised_by_abort(int signal, const siginfo_t *info, const ucontext_t *contex
     return false;
 }
 
-typedef struct {
-    void (*function)(void *);
-    void *argument;
-} Errand;
-
-/* Once we are off an alternate stack, the kernel would put the next signal's frame over ours. The
- * mask does not rule that out, as glibc unblocks its own signals whenever one is set. */
-static void run_without_alternate_stack(void *given) {
-    const Errand *errand = given;
-    stack_t alternate;
-    bool disabled = syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, &alternate) == 0;
-    errand->function(errand->argument);
-    signals_block();
-    if (disabled)
-        syscall(SYS_sigaltstack, &alternate, NULL);
-}
-
 void run_undisturbed(void (*function)(void *argument), void *argument) {
-    enum { STACK_BYTES = 64 << 10 };
-    KEEP_ERRNO;
-    uint64_t mask = signals_block();
-    if (!on_side_stack(STACK_BYTES, run_without_alternate_stack, &(Errand){function, argument}))
+    if (!on_side_stack_alone(64 << 10, function, argument))
         function(argument);
-    signals_unblock(mask);
 }

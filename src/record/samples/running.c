@@ -102,13 +102,14 @@ void running_take_sample(const ucontext_t *context) {
         return;
     Ticks started = clock_now();
     uint64_t next_ns = next_interval();
-    timer_set(thread, next_ns);
-    if (!thread_try_hold(thread, HELD_BY_ITSELF))
-        return;
-    if (thread->alive) {
+    bool held = thread_try_hold(thread, HELD_BY_ITSELF);
+    if (held && thread->alive) {
         thread->signal.next_ns = next_ns;
         take_sample(thread, context, started);
     }
+    timer_set(thread, next_ns);
+    if (!held)
+        return;
     /* Other threads' samples are taken alongside these, and do not lengthen the run again. */
     if (thread->alive && thread->recorder) {
         Lapse cost = least((Lapse)(clock_now() - started), lapse_of(NS_PER_MS));

@@ -70,15 +70,27 @@ static void follow_if_new(ProgramThread *program, bool newborn) {
 
 typedef enum { OWN_THREAD, ALL_THREADS } Scope;
 
-/* Returns false, without the lock, unless the sampler runs. */
-static bool lock_if_sampling(Scope scope) {
-    if (!is_sampling())
-        return false;
+static _Thread_local int cancelling __attribute__((tls_model("initial-exec")));
+
+static void unlock(void) {
+    pthread_rwlock_unlock(&lock);
+    pthread_setcancelstate(cancelling, NULL);
+}
+
+static bool take_lock(Scope scope) {
     if ((scope == ALL_THREADS ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&lock) != 0)
         return false;
-    if (stage == SAMPLING)
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
+    return true;
+}
+
+/* Returns false, without the lock, unless the sampler runs. */
+static bool lock_if_sampling(Scope scope) {
+    if (!is_sampling() || !take_lock(scope))
+        return false;
+    if (is_sampling())
         return true;
-    pthread_rwlock_unlock(&lock);
+    unlock();
     return false;
 }
 
@@ -88,7 +100,7 @@ void sampler_thread_changed(ProgramThread *thread) {
     if (!thread->id && thread->sampled)
         forget(thread);
     follow_if_new(thread, true);
-    pthread_rwlock_unlock(&lock);
+    unlock();
 }
 
 void sampler_gain_recorder(Recorder *own) {
@@ -103,7 +115,7 @@ void sampler_gain_recorder(Recorder *own) {
         stretch_call_begins(thread, false);
         thread_release(thread);
     }
-    pthread_rwlock_unlock(&lock);
+    unlock();
 }
 
 void sampler_lose_recorder(void) {
@@ -114,7 +126,7 @@ void sampler_lose_recorder(void) {
         return;
     if (program->sampled)
         forget(program);
-    pthread_rwlock_unlock(&lock);
+    unlock();
 }
 
 static void turn_off(const char *reason) {
@@ -139,13 +151,14 @@ void sampler_start(uint64_t rate) {
 #if defined(__aarch64__)
     image->flags |= IMAGE_AARCH64;
 #endif
-    pthread_rwlock_wrlock(&lock);
+    if (!take_lock(ALL_THREADS))
+        return;
     __atomic_store_n(&stage, SAMPLING, __ATOMIC_SEQ_CST);
     if (front->this_thread())
         follow_if_new(front->this_thread(), false);
     for (ProgramThread *each = front->first_thread(); each; each = each->next)
         follow_if_new(each, false);
-    pthread_rwlock_unlock(&lock);
+    unlock();
 }
 
 void sampler_pause(bool wanted) {
@@ -155,7 +168,7 @@ void sampler_pause(bool wanted) {
     for (SampledThread *each = sampled_threads(); each; each = each->next)
         if (each->alive)
             thread_count_time(each, !paused);
-    pthread_rwlock_unlock(&lock);
+    unlock();
 }
 
 static void tell_stretch(bool can_wait) {
@@ -181,7 +194,7 @@ void sampler_stop(void) {
     for (ProgramThread *each = front->first_thread(); each; each = each->next)
         if (each->sampled && stop_following(each))
             thread_release(each->sampled);
-    pthread_rwlock_unlock(&lock);
+    unlock();
     tell_stretch(true);
 }
 

@@ -1,6 +1,8 @@
 #include "record/samples/thread.h"
 
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 static SampledThread *threads;
 
@@ -43,7 +45,7 @@ bool thread_hold(SampledThread *thread, Holder holder) {
         if (interrupted_itself || tries == TRIES)
             return false;
         KEEP_ERRNO;
-        sleep_ns(NAP_NS);
+        syscall(SYS_nanosleep, &(struct timespec){0, NAP_NS}, NULL); /* cannot be cancelled */
     }
     return true;
 }

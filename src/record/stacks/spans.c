@@ -8,26 +8,55 @@
 #include "record/store.h"
 
 #include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 const Span *span_buckets[1 << SPAN_BUCKET_BITS];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local volatile bool holds_lock __attribute__((tls_model("initial-exec")));
+static const LoadedModule *unwinder;
 static uintptr_t coroutine_end;
 static bool out_of_room;
 
-/* With signals blocked, no handler can ask for the lock that its own thread holds, be it this one
- * or libunwind's, nor run on our stack. */
+typedef struct {
+    void (*function)(void *context);
+    void *context;
+} Task;
+
+static void run_with_lock(void *given) {
+    const Task *task = given;
+    holds_lock = true;
+    pthread_mutex_lock(&lock);
+    task->function(task->context);
+    pthread_mutex_unlock(&lock);
+    holds_lock = false;
+}
+
 static void exclusively(void (*function)(void *context), void *context) {
     enum { STACK_BYTES = 192 << 10 }; /* a cursor of libunwind's takes up to 32 KB */
-    KEEP_ERRNO;
-    uint64_t all = UINT64_MAX, before;
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
-    pthread_mutex_lock(&lock);
-    on_side_stack(STACK_BYTES, function, context);
-    pthread_mutex_unlock(&lock);
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+    on_side_stack_alone(STACK_BYTES, run_with_lock, &(Task){function, context});
+}
+
+static bool is_in_unwinder(uintptr_t address) {
+    return unwinder && address >= unwinder->start && address < unwinder->end;
+}
+
+/* libunwind blocks signals while it holds a lock, but cannot block the sampler's. Its locks cover
+ * only its own code and shallow calls of libc. */
+bool spans_may_be_locked(uintptr_t address, const uintptr_t *registers, Memory *stack) {
+    uintptr_t words[16];
+    bool locked = holds_lock || is_in_unwinder(address);
+#if defined(__aarch64__)
+    locked |= is_in_unwinder(plain_address(registers[LINK_REGISTER]));
+#endif
+    if (memory_read(stack, words, registers[STACK_POINTER], sizeof words))
+        for (size_t i = 0; i < LENGTH(words); i++)
+            locked |= is_in_unwinder(plain_address(words[i]));
+    return locked;
+}
+
+static void find_unwinder(void *unused) {
+    (void)unused;
+    unwinder = modules_find(unwinder_address());
 }
 
 /* The return address that makecontext() gives a function follows no call. */
@@ -45,7 +74,10 @@ static uintptr_t find_coroutine_end(void) {
 const char *stacks_open(void) {
     modules_open();
     coroutine_end = find_coroutine_end();
-    return unwinder_load();
+    const char *trouble = unwinder_load();
+    if (!trouble)
+        exclusively(find_unwinder, NULL);
+    return trouble;
 }
 
 typedef struct {

@@ -35,4 +35,7 @@ INLINE const Span *spans_find(uintptr_t address, bool interrupted, bool trusting
     return spans_learn(address, interrupted, trusting);
 }
 
+/* Whether a thread that a signal interrupted here may hold a lock that learning needs. */
+bool spans_may_be_locked(uintptr_t address, const uintptr_t *registers, Memory *stack);
+
 #endif

@@ -142,6 +142,7 @@ const char *unwinder_load(void) {
 }
 
 bool unwinder_is_loaded(void) { return lib.space; }
+uintptr_t unwinder_address(void) { return (uintptr_t)lib.step; }
 
 static uintptr_t value_of(unw_cursor_t *cursor, int number) {
     unw_word_t value;

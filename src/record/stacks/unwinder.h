@@ -9,6 +9,7 @@
  * Returns NULL, or the reason that it failed. */
 const char *unwinder_load(void);
 bool unwinder_is_loaded(void);
+uintptr_t unwinder_address(void); /* of some of its code */
 void unwinder_forget_code(void);
 
 /* Fills in a span that has its module and one address. Returns false if the tables do not cover it.

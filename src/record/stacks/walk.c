@@ -67,6 +67,10 @@ void walk_interrupted(Walk *walk, const ucontext_t *context) {
     walk->has_registers = true;
     own_stack_reach(&walk->own_stack, registers[STACK_POINTER]);
     memory_trust(&walk->memory, walk->own_stack.floor, walk->own_stack.top);
+    if (spans_may_be_locked(address, registers, &walk->memory)) {
+        walk->count = 0;
+        return;
+    }
     walk_from(walk,
               (WalkedFrame){.address = address + 1,
                             .stack_pointer = registers[STACK_POINTER],

@@ -8,7 +8,8 @@
 /* The callers of a wrapper that this thread is in. */
 void walk_from_entry(Walk *walk, Entry entry);
 
-/* From the context that this thread's signal handler was given. No read can fault. */
+/* From the context that this thread's signal handler was given. No read can fault. The walk is
+ * empty if the thread was itself unwinding. */
 void walk_interrupted(Walk *walk, const ucontext_t *context);
 
 /* Of any thread that is in a system call, by what /proc gives. No read can fault, but the result
