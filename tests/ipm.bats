@@ -8,6 +8,14 @@ LOG=$TESTS/data/nested.ipm.xml
 
 every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --format csv; }
 
+# assert_same COMMAND FILE: it succeeds, and prints for the file what it does for the sample.
+assert_same() {
+    "$1" "$2" >got
+    "$1" "$LOG" >expected
+    grep -q MPI_Send expected
+    diff expected got
+}
+
 @test "a full log gives calls by partner, size and nested region" {
     assert_value 10240 "$LOG" bytes_sent rank=0 partner=1 region=step/halo function=MPI_Send
     assert_value 0.500000000 "$LOG" max_call_s function=MPI_Send
@@ -21,8 +29,8 @@ every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --
 
 @test "a terse log gives the same times, and each call once" {
     sed '/<hash/,/<\/hash>/d' "$LOG" >terse.xml
-    local table=(--by "rank,region,function" --columns "calls,time_s" --format csv)
-    assert_equal "$(mpiprof table terse.xml "${table[@]}")" "$(mpiprof table "$LOG" "${table[@]}")"
+    by_function() { mpiprof table "$1" --by rank,region,function --columns calls,time_s --format csv; }
+    assert_same by_function terse.xml
     assert_value '' terse.xml max_call_s function=MPI_Send
 }
 
@@ -35,6 +43,12 @@ every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --
     assert_contains "$output" "such as POSIX I/O"
 }
 
+@test "a function has the kind that it has in our own profiles" {
+    sed 's/MPI_Allreduce/MPI_Exscan/' "$LOG" >exscan.xml
+    run -0 mpiprof table exscan.xml --by kind,function --columns calls --format csv
+    assert_contains "$output" reduction,MPI_Exscan,
+}
+
 @test "every command takes a log" {
     local command
     for command in report regions status html 'export --format folded' 'export --format ipm'; do
@@ -42,7 +56,7 @@ every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --
         mpiprof $command "$LOG" >/dev/null
     done
     mpiprof merge "$LOG" -o converted.xml
-    assert_equal "$(every_cell converted.xml)" "$(every_cell "$LOG")"
+    assert_same every_cell converted.xml
     run -0 mpiprof diff "$LOG" converted.xml
     assert_contains "$output" "No change of weight"
 }
@@ -55,9 +69,9 @@ every_cell() { mpiprof table "$1" --by rank,node,region,function,partner,size --
     printf '"0" >1 2 3</hent>\n' | cat "$LOG" - >overwritten
     local file
     for file in zipped crlf marked indented overwritten; do
-        assert_equal "$(every_cell "$file")" "$(every_cell "$LOG")"
+        assert_same every_cell "$file"
     done
-    assert_equal "$(gzip <"$LOG" | every_cell -)" "$(every_cell "$LOG")"
+    assert_same every_cell - < <(gzip <"$LOG")
 }
 
 @test "the text that IPM does not escape is read as it was" {

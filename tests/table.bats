@@ -47,22 +47,34 @@ line_of() { grep -n "$1" "$TESTS/programs/known_traffic.c" | cut -d: -f1; }
     assert_contains "$(mpiprof table "$RUN" --by rank --top 1)" "... and 3 more"
 }
 
-@test "a table too large to hold has the same rows" {
-    # Each rank gains 15,000 more rows, of a partner, a size and a path.
-    awk '/^<path / { paths++ }
-        /^<cells/ { split($0, tag, "\""); print "<cells rows=\"" tag[2] + 15000 "\">"
-            for (i = 0; i < 15000; i++)
+# enlarged ROWS: the profile with more rows for each rank, of a partner, a size and a path.
+enlarged() {
+    awk -v more="$1" '/^<path / { paths++ }
+        /^<cells/ { split($0, tag, "\""); print "<cells rows=\"" tag[2] + more "\">"
+            for (i = 0; i < more; i++)
                 print i % paths, -1, -1, int(i / paths) % 10 - 6, int(i / paths / 10) % 67, 0, 0, 0, 0, 1, i ";"
-            next } 1' "$RUN" >large.xml
+            next } 1' "$RUN"
+}
+
+@test "a table too large to hold has the same rows" {
+    enlarged 15000 >large.xml
     local by=(--by "rank,path,function,partner,size" --columns "calls,percent" --format csv)
     mpiprof table large.xml "${by[@]}" --top 1000000 --sort rank >held
     (($(wc -l <held) > 32768))
     mpiprof table large.xml "${by[@]}" | cmp - held
-    # A pipe this long is read again from a copy on disk.
-    mpiprof table <(head -2 large.xml && head -c 20000000 /dev/zero | tr '\0' ' ' && tail -n +3 large.xml) \
-        "${by[@]}" | cmp - held
     mpiprof table large.xml "${by[@]}" --sort percent | head -6 >top
     mpiprof table large.xml "${by[@]}" --sort percent --top 5 | cmp - top
+    (($(wc -l <top) == 6))
+}
+
+@test "a long pipe is read again from a copy on disk" {
+    enlarged 75000 >large.xml
+    local by=(--by "rank,path,function,partner,size" --columns time_s --format csv)
+    mpiprof table large.xml "${by[@]}" >from_file
+    mpiprof table <(cat large.xml) "${by[@]}" | cmp - from_file
+    TMPDIR=$PWD/none run -1 mpiprof table <(cat large.xml) "${by[@]}"
+    assert_contains "$output" "TMPDIR moves it"
+    TMPDIR=$PWD/none run -0 mpiprof table <(cat large.xml) --by rank --format csv # needs no copy
 }
 
 @test "the columns agree with each other, and CSV with JSON" {

@@ -37,15 +37,11 @@ first_row() { grep -A2 "^$1" <<<"$output" | tail -n 1; }
 }
 
 @test "diff finds nothing of weight between two runs of one program" {
-    # A busy machine can really delay a run, so any two of several may agree.
-    local try
-    for try in 1 2 3 4 5; do
-        MPIPROF_OUTPUT=again$try.xml launch 2 "$(program model)" steps=2 dynamics=200 serial=100
-        run -0 mpiprof diff base.xml "again$try.xml"
-        [[ $output != *"No change of weight"* ]] || return 0
-        mv "again$try.xml" base.xml
-    done
-    fail "$output"
+    # Recorded runs, since a busy machine really does delay one. They are 2 x 0.3 s of model.c.
+    run -0 mpiprof diff "$TESTS"/profiles/twin-{a,b}.xml
+    assert_contains "$output" "No change of weight"
+    run -0 mpiprof diff "$TESTS"/profiles/twin-{a,b}.xml --all
+    grep -Eq '^ +[-+][0-9.]+ [mu]s .*MPI_Allreduce in chemistry' <<<"$output"
 }
 
 @test "--threshold sets the exit status, and a run that died does not pass" {
@@ -72,8 +68,8 @@ first_row() { grep -A2 "^$1" <<<"$output" | tail -n 1; }
     assert_equal "$(sort <<<"$output")" "main;chemistry;MPI_Allreduce 32
 main;dynamics;MPI_Sendrecv 32000"
     run -0 mpiprof export base.xml --format folded
-    assert_equal "$(awk '/MPI_Sendrecv/ { printf "%.9f", $2 / 1e9 }' <<<"$output")" \
-        "$(value base.xml time_s function=MPI_Sendrecv)"
+    assert_value "$(awk '/MPI_Sendrecv/ { sum += $2 } END { printf "%.9f", sum / 1e9 }' <<<"$output")" \
+        base.xml time_s function=MPI_Sendrecv
 }
 
 @test "the IPM export has the lines that ipm_parse looks for, and reads back" {
@@ -82,12 +78,13 @@ main;dynamics;MPI_Sendrecv 32000"
     assert_equal "$(grep -c '^<task ipm_version="2\.0\.[0-9]" .* >$' ipm.xml)" 2
     assert_equal "$(grep -o '^<region label="[^"]*' ipm.xml | cut -d'"' -f2 | xargs)" \
         "ipm_noregion step ipm_noregion step"
-    assert_equal "$(grep -cE '^<hent .* >[0-9.]+ [0-9.]+ [0-9.]+</hent>$' ipm.xml)" \
-        "$(grep -c '<hent' ipm.xml)"
+    run -1 grep -vE '^<hent .* >[0-9.]+ [0-9.]+ [0-9.]+</hent>$' <(grep '<hent' ipm.xml || echo none)
     assert_value 16000 ipm.xml bytes_sent rank=0 partner=1 function=MPI_Sendrecv region=step
-    assert_value "$(value base.xml calls)" ipm.xml calls
-    assert_value "$(value base.xml time_s function=MPI_Allreduce)" ipm.xml time_s \
-        function=MPI_Allreduce
+    local calls seconds
+    calls=$(value base.xml calls)
+    seconds=$(value base.xml time_s function=MPI_Allreduce)
+    assert_value "${calls:?}" ipm.xml calls
+    assert_value "${seconds:?}" ipm.xml time_s function=MPI_Allreduce
 }
 
 @test "the Perfetto trace has each call inside its regions" {
@@ -126,4 +123,13 @@ PYTHON
     head -c -200 single.xml >cut.xml
     run -1 mpiprof html cut.xml
     [[ ! -e cut.html ]]
+}
+
+@test "html reads a long partial profile from a pipe" {
+    local partial=$TESTS/profiles/version-1-partial.xml
+    mpiprof html "$partial" -o file.html
+    grep -q '"ending":{"causes":\["' file.html
+    { head -2 "$partial" && head -c 20000000 /dev/zero | tr '\0' ' ' && tail -n +3 "$partial"; } |
+        mpiprof html - >pipe.html
+    cmp file.html pipe.html
 }

@@ -198,10 +198,6 @@ size_t put_shortened(FILE *out, const char *text, size_t width, Shortening how) 
     return head + dots + tail;
 }
 
-void put_column(FILE *out, const char *text, size_t width, Shortening how) {
-    fprintf(out, "%*s", (int)(width - put_shortened(out, text, width, how)), "");
-}
-
 Brief brief(const char *format, ...) {
     Brief result;
     va_list arguments;

@@ -32,8 +32,6 @@ typedef enum {
 size_t text_width(const char *text);
 /* Like put_terminal(), in at most `width` columns. Returns the columns that it filled. */
 size_t put_shortened(FILE *out, const char *text, size_t width, Shortening how);
-/* Like put_shortened(), and then fills up to `width` with spaces. */
-void put_column(FILE *out, const char *text, size_t width, Shortening how);
 
 /* A short string by value, as in printf("%8s", human_time(ns).text). Its `text` lasts to the end
  * of the statement, unless the Brief is kept in a variable. */

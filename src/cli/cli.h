@@ -6,9 +6,7 @@
 #ifndef MPIPROF_CLI_H
 #define MPIPROF_CLI_H
 
-#include "report/model/profile.h"
-
-#include <stdio.h>
+#include "report/views/print/grid.h"
 
 enum { EXIT_USAGE = 2, ANY_NUMBER = -1 };
 
@@ -50,6 +48,10 @@ double option_real(const Arguments *arguments, const char *name, double fallback
 /* The value's index in `choices`, which ends with NULL; 0 if the option was not given. */
 int option_choice(const Arguments *arguments, const char *name, const char *const *choices);
 
+#define FORMAT_OPTION                                                                              \
+    { "format", "text|csv|json", "csv and json have exact numbers (default text)", 0 }
+Format option_format(const Arguments *arguments);
+
 /* These print "mpiprof: " and one line on standard error, escaping any raw bytes in it. */
 void cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -57,8 +59,6 @@ _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(pr
 
 /* profile_open(), or cli_fail(). Scans of the profile show progress on a terminal. */
 Profile *cli_open(const char *name);
-/* The same, for a command that may scan more than once. */
-Profile *cli_open_to_rescan(const char *name);
 /* The same, and then summary_of(). The profile is the summary's. */
 struct Summary *cli_summarise(const char *name);
 /* Fails with profile->error unless `succeeded`, as in cli_check(p, profile_scan(p, ...)). */
@@ -73,7 +73,8 @@ void cli_finish_output(void);
 /* Writes the XML as that result. */
 void cli_save_profile(Profile *profile, const char *path);
 
-/* On a terminal, shows how far work has come once the tool has run for a second. */
+/* On a terminal, shows how far work has come once the tool has run for a second, until all is done.
+ */
 void progress_show(const char *what, uint64_t done, uint64_t total);
 void progress_clear(void);
 

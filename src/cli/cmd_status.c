@@ -5,7 +5,8 @@
 #include <time.h>
 
 static int run(const Arguments *arguments) {
-    Profile *profile = cli_open_to_rescan(arguments->operands[0]);
+    Profile *profile = cli_open(arguments->operands[0]);
+    profile->will_rescan = true;
     Status *status = status_of(profile);
     cli_check(profile, status);
     struct timespec now;

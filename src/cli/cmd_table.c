@@ -1,11 +1,11 @@
 /* mpiprof table: any view of a profile's calls or samples. */
-#include "base/text.h"
-#include "cli/table_output.h"
-#include "report/analysis/query/keys.h"
+#include "cli/cli.h"
 #include "report/model/scan.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 enum { TEXT_ROWS = 40, SPARE_ROWS = 1 << 15 };
 
@@ -30,7 +30,9 @@ typedef struct {
     const Column *sort_column; /* NULL to sort by the key number `sort_key` */
     size_t sort_key;
     size_t top; /* 0 for all rows */
-    Table table;
+    ColumnList columns;
+    Query *query;
+    Grid grid;
     size_t dropped_rows;
     bool streams;
 } Request;
@@ -62,10 +64,10 @@ static void add_key(Request *request, const char *name) {
 }
 
 static void show_column(Request *request, const Column *column) {
-    VEC_EACH (shown, request->table.columns)
+    VEC_EACH (shown, request->columns)
         if (*shown == column)
             return;
-    *VEC_ADD(request->table.columns) = column;
+    *VEC_ADD(request->columns) = column;
 }
 
 static void add_column(Request *request, const char *name) {
@@ -136,7 +138,7 @@ static void parse_request(Request *request, const Arguments *arguments) {
 }
 
 static void keep_top_rows(Request *request) {
-    Query *query = request->table.query;
+    Query *query = request->query;
     sort_rows(query, request->sort_column, request->sort_key);
     if (request->top && query->rows.count > request->top) {
         request->dropped_rows += query->rows.count - request->top;
@@ -153,7 +155,7 @@ static bool can_stream(const Request *request) {
  * table of all can be printed during a second scan. */
 static void add_rank(void *context, RankDetail *detail) {
     Request *request = context;
-    Query *query = request->table.query;
+    Query *query = request->query;
     query_add_rank(query, detail);
     if (query->rows.count <= SPARE_ROWS || key_position(request, KEY_RANK) == request->key_count)
         return;
@@ -165,9 +167,57 @@ static void add_rank(void *context, RankDetail *detail) {
     }
 }
 
+/* Text shows a unit with each time, so a heading drops its "_s" unless it would then name another
+ * column. The end of a site, a path or a region says the most. */
+static void start_grid(Request *request) {
+    const char *layout = "";
+    Profile *profile = request->query->profile;
+    for (const Key *key = request->keys; key < request->keys + request->key_count; key++)
+        layout = profile_format(profile, "%s|%c%s", layout, *key == KEY_COMM ? '^' : '>',
+                                key_info[*key].name);
+    VEC_EACH (column, request->columns) {
+        const char *name = (*column)->name;
+        Brief bare = brief("%.*s", (int)strlen(name) - 2, name);
+        bool goes_bare =
+            request->format == FORMAT_TEXT && column_named(OF_BOTH, bare.text) == *column;
+        layout = profile_format(profile, "%s|%s", layout, goes_bare ? bare.text : name);
+    }
+    struct winsize terminal = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal);
+    request->grid = grid_start(stdout, request->format, layout + 1);
+    request->grid.width = terminal.ws_col;
+    request->grid.in_full = true;
+}
+
 static void print_rows(Request *request) {
     keep_top_rows(request);
-    print_table(&request->table, request->format);
+    if (request->grid.width)
+        progress_clear();
+    VEC_EACH (row, request->query->rows) {
+        grid_set_row(&request->grid, request->query, row);
+        grid_end_row(&request->grid);
+    }
+}
+
+/* The first scan has checked the input, and has summed the time for the shares. */
+static void print_rank(void *context, RankDetail *detail) {
+    Request *request = context;
+    Query *query = request->query;
+    uint64_t whole_ns = query->time_ns;
+    query->rows.count = 0;
+    query_add_rank(query, detail);
+    query->time_ns = whole_ns;
+    print_rows(request);
+}
+
+static void print_table(Request *request) {
+    Profile *profile = request->query->profile;
+    start_grid(request);
+    if (request->streams)
+        cli_check(profile, profile_scan(profile, print_rank, request));
+    else
+        print_rows(request);
+    grid_end(&request->grid);
     if (request->format == FORMAT_TEXT && request->dropped_rows)
         printf("... and %s more; --top 0 shows all rows\n",
                grouped_digits(request->dropped_rows).text);
@@ -175,7 +225,7 @@ static void print_rows(Request *request) {
 
 static bool wants_column(const Request *request, const char *name) {
     const Column *wanted = column_named(request->subject, name);
-    VEC_EACH (shown, request->table.columns)
+    VEC_EACH (shown, request->columns)
         if (*shown == wanted)
             return true;
     return wanted && wanted == request->sort_column;
@@ -184,28 +234,25 @@ static bool wants_column(const Request *request, const char *name) {
 static int run(const Arguments *arguments) {
     Request request = {0};
     parse_request(&request, arguments);
-    Profile *profile =
-        (can_stream(&request) ? cli_open_to_rescan : cli_open)(arguments->operands[0]);
-    request.table.query = query_new(profile, request.subject, request.keys, request.key_count);
+    Profile *profile = cli_open(arguments->operands[0]);
+    profile->will_rescan = can_stream(&request);
+    request.query = query_new(profile, request.subject, request.keys, request.key_count);
     VEC_EACH (condition, request.conditions)
-        if (!query_where(request.table.query, condition->key, condition->pattern))
+        if (!query_where(request.query, condition->key, condition->pattern))
             cli_warn("no %s matches '%s'", key_info[condition->key].name, condition->pattern);
     if (request.subject == OF_SAMPLES && !(profile->flags & IMAGE_SAMPLED))
         cli_warn("%s has no samples", profile->location);
     if (wants_column(&request, "total_s"))
-        query_count_callees(request.table.query);
+        query_count_callees(request.query);
     cli_check(profile, profile_scan(profile, add_rank, &request));
     cli_warn_if_partial(profile);
-    if (request.table.query->missed_folded)
+    if (request.query->missed_folded)
         cli_warn("some calls that --where left out may belong here: their detail was folded past "
                  "MPIPROF_MEMORY or MPIPROF_PARTNERS");
-    if (request.streams)
-        cli_check(profile, stream_table(&request.table, request.format));
-    else
-        print_rows(&request);
+    print_table(&request);
     free(request.conditions.items);
-    free(request.table.columns.items);
-    query_free(request.table.query);
+    free(request.columns.items);
+    query_free(request.query);
     profile_free(profile);
     return EXIT_SUCCESS;
 }

@@ -1,82 +1,56 @@
 /* mpiprof tree: MPI time by call path. */
-#include "base/text.h"
-#include "cli/records.h"
+#include "cli/cli.h"
 #include "report/analysis/tree.h"
+#include "report/model/scan.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { DEEPEST_INDENT = 200 };
 
-typedef struct {
-    const Profile *profile;
-    Tree tree;
-    VEC(Id) shown;
-    size_t hidden; /* branches under the threshold */
-} View;
+static Grid start_text(const Tree *tree, TreeDirection direction) {
+    size_t ranks = tree->ranks.count;
+    printf("MPI time after MPI_Init: %s per rank, over %zu rank%s. Waiting is an estimate.\n\n",
+           human_time(ratio(tree->time_ns, ranks)).text, ranks, ranks == 1 ? "" : "s");
+#define LAYOUT(order)                                                                              \
+    " Share=share|    Mean=mean_rank_s|    Excl=mean_exclusive_s| Waiting=mean_wait_s|"            \
+    "     Min=min_rank_s|   on=min_rank|     Max=max_rank_s|   on=max_rank| Calls=calls|"          \
+    "< Function, above " order "=function"
+    Grid grid =
+        grid_start(stdout, FORMAT_TEXT,
+                   direction == TREE_TOP_DOWN ? LAYOUT("what it calls") : LAYOUT("its callers"));
+    grid.gap = 1;
+    return grid;
+}
 
-static void choose_nodes(View *view, uint64_t depth, double least_percent) {
-    const Tree *tree = &view->tree;
-    double least_ns = tree->time_ns * least_percent / 100;
-    for (size_t i = 0; i < tree->nodes.count; i++) {
-        const TreeNode *node = &tree->nodes.items[tree->order[i]];
-        if ((depth && node->depth >= depth) || !(node->calls || node->time.sum))
+static void add_node(Grid *grid, Profile *profile, const Tree *tree, const TreeNode *node) {
+    double ranks = tree->ranks.count, exclusive_ns = node->exclusive_ns;
+    grid_set_sum(grid, profile, node->sum);
+    grid_set(grid, "function", as_indented(node->name, node->depth + 1, DEEPEST_INDENT));
+    grid_set(grid, "depth", as_count(node->depth));
+    grid_set(grid, "share", as_percent(node->sum.time.sum, tree->time_ns));
+    grid_set(grid, "exclusive_s", as_time(exclusive_ns));
+    grid_set(grid, "mean_exclusive_s", dash_unless(exclusive_ns, as_time(exclusive_ns / ranks)));
+    grid_set(
+        grid, "mean_wait_s",
+        known_if(!(profile->absent & ABSENT_WAITING), as_time(node->sum.total.wait_ns / ranks)));
+    grid_end_row(grid);
+}
+
+/* Returns the number of branches that were too light. */
+static size_t add_nodes(Grid *grid, Profile *profile, const Tree *tree, uint64_t depth,
+                        double least_ns) {
+    size_t hidden = 0;
+    for (const Id *id = tree->order; id < tree->order + tree->nodes.count; id++) {
+        const TreeNode *node = &tree->nodes.items[*id];
+        Id parent = tree->parents.items[*id];
+        if ((depth && node->depth >= depth) || !(node->sum.total.calls || node->sum.time.sum))
             continue;
-        if (node->time.sum >= least_ns)
-            *VEC_ADD(view->shown) = tree->order[i];
+        if (node->sum.time.sum >= least_ns)
+            add_node(grid, profile, tree, node);
         else
-            view->hidden +=
-                node->parent == NO_ID || tree->nodes.items[node->parent].time.sum >= least_ns;
+            hidden += parent == NO_ID || tree->nodes.items[parent].sum.time.sum >= least_ns;
     }
-}
-
-static void print_node(const View *view, const TreeNode *node) {
-    const Spread *time = &node->time;
-    double ranks = view->tree.ranks;
-    printf("%6s %8s %8s %8s %8s %5d %8s %5d %6s  %*s",
-           human_percent(time->sum, view->tree.time_ns).text, human_time(spread_mean(time)).text,
-           node->exclusive_ns ? human_time((double)node->exclusive_ns / ranks).text : "-",
-           view->profile->absent & ABSENT_WAITING ? "n/a"
-                                                  : human_time((double)node->wait_ns / ranks).text,
-           human_time((double)time->least).text, time->least_rank,
-           human_time((double)time->most).text, time->most_rank,
-           human_count((double)node->calls).text,
-           node->depth < DEEPEST_INDENT ? (int)node->depth : DEEPEST_INDENT, "");
-    put_terminal(stdout, node->name);
-    putchar('\n');
-}
-
-static void print_text(const View *view, TreeDirection direction, double least_percent) {
-    printf("MPI time after MPI_Init: %s per rank, over %u rank%s. Waiting is an estimate.\n\n",
-           human_time(ratio(view->tree.time_ns, view->tree.ranks)).text, view->tree.ranks,
-           view->tree.ranks == 1 ? "" : "s");
-    printf("%6s %8s %8s %8s %8s %5s %8s %5s %6s  %s\n", "Share", "Mean", "Excl", "Waiting", "Min",
-           "on", "Max", "on", "Calls",
-           direction == TREE_TOP_DOWN ? "Function, above what it calls"
-                                      : "Function, above its callers");
-    VEC_EACH (id, view->shown)
-        print_node(view, &view->tree.nodes.items[*id]);
-    if (view->hidden)
-        printf("... and %s branch%s under %g%%; --threshold 0 shows all\n",
-               grouped_digits(view->hidden).text, view->hidden == 1 ? "" : "es", least_percent);
-}
-
-static void node_fields(Records *records, void *context, size_t row) {
-    const View *view = context;
-    Id id = row == HEADINGS ? NO_ID : view->shown.items[row];
-    const TreeNode *node = id == NO_ID ? &(TreeNode){0} : &view->tree.nodes.items[id];
-    field_text(records, "function", node->name);
-    field_count(records, "depth", node->depth);
-    field_count(records, "calls", node->calls);
-    field_seconds(records, "time_s", node->time.sum);
-    field_seconds(records, "exclusive_s", (double)node->exclusive_ns);
-    field_seconds(records, "wait_s",
-                  view->profile->absent & ABSENT_WAITING ? NAN : (double)node->wait_ns);
-    field_seconds(records, "min_rank_s", (double)node->time.least);
-    field_count(records, "min_rank", (uint64_t)node->time.least_rank);
-    field_seconds(records, "mean_rank_s", spread_mean(&node->time));
-    field_seconds(records, "max_rank_s", (double)node->time.most);
-    field_count(records, "max_rank", (uint64_t)node->time.most_rank);
+    return hidden;
 }
 
 static int run(const Arguments *arguments) {
@@ -85,18 +59,23 @@ static int run(const Arguments *arguments) {
     uint64_t depth = option_count(arguments, "depth", 0);
     double least_percent = option_real(arguments, "threshold", format == FORMAT_TEXT ? 0.5 : 0);
     Profile *profile = cli_open(arguments->operands[0]);
-    View view = {.profile = profile};
-    cli_check(profile, tree_build(&view.tree, profile, direction));
+    Tree tree = tree_new(profile, direction);
+    cli_check(profile, profile_scan(profile, tree_add_rank, &tree));
+    tree_finish(&tree);
     cli_warn_if_partial(profile);
     if (profile->absent & ABSENT_PATHS)
         cli_warn("%s does not record call paths", profile->producer);
-    choose_nodes(&view, depth, least_percent);
-    if (format == FORMAT_TEXT)
-        print_text(&view, direction, least_percent);
-    else
-        print_records(format, view.shown.count, node_fields, &view);
-    free(view.shown.items);
-    tree_free(&view.tree);
+    Grid grid = format == FORMAT_TEXT
+                    ? start_text(&tree, direction)
+                    : grid_start(stdout, format,
+                                 "function|depth|calls|time_s|exclusive_s|wait_s|min_rank_s|"
+                                 "min_rank|mean_rank_s|max_rank_s|max_rank");
+    size_t hidden = add_nodes(&grid, profile, &tree, depth, tree.time_ns * least_percent / 100);
+    grid_end(&grid);
+    if (hidden && format == FORMAT_TEXT)
+        printf("... and %s branch%s under %g%%; --threshold 0 shows all\n",
+               grouped_digits(hidden).text, hidden == 1 ? "" : "es", least_percent);
+    tree_free(&tree);
     profile_free(profile);
     return EXIT_SUCCESS;
 }

@@ -12,49 +12,15 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct {
-    size_t ranks;
-    RankVisitor *visit;
-    void *context;
-} WatchedScan;
-
-static void visit_with_progress(void *context, RankDetail *detail) {
-    WatchedScan *scan = context;
-    progress_show("reading ranks", (uint64_t)detail->rank, scan->ranks);
-    scan->visit(scan->context, detail);
-}
-
-static bool scan_with_progress(Profile *profile, void *state, RankVisitor *visit, void *context) {
-    DetailSource *inner = state;
-    WatchedScan scan = {profile->ranks.count, visit, context};
-    bool scanned = inner->scan(profile, inner->state, visit_with_progress, &scan);
-    progress_clear();
-    return scanned;
-}
-
-static void close_inner(void *state) {
-    DetailSource *inner = state;
-    if (inner->close)
-        inner->close(inner->state);
-    free(inner);
-}
-
-static Profile *open_watched(const char *name, bool will_rescan) {
+Profile *cli_open(const char *name) {
     Profile *profile = profile_new();
-    profile->will_rescan = will_rescan;
     cli_check(profile, profile_open(profile, name));
     if (has_newer_snapshots(profile->location))
         cli_warn("%s" PARTIAL_SUFFIX " holds snapshots that are newer than this profile",
                  profile->location);
-    DetailSource *inner = allocate(1, sizeof *inner);
-    *inner = profile->source;
-    profile->source = (DetailSource){scan_with_progress, close_inner, inner};
+    profile->show_progress = progress_show;
     return profile;
 }
-
-Profile *cli_open(const char *name) { return open_watched(name, false); }
-
-Profile *cli_open_to_rescan(const char *name) { return open_watched(name, true); }
 
 Summary *cli_summarise(const char *name) {
     Profile *profile = cli_open(name);

@@ -15,13 +15,13 @@
 static const struct {
     const char *heading;
     const Command *command;
-} entries[] = {
+} help_lines[] = {
 #define HEADING(text) {text, NULL},
 #define COMMAND(name) {NULL, &command_##name},
 #include "cli/commands.def"
 };
 
-enum { ENTRY_COUNT = sizeof entries / sizeof *entries };
+enum { HELP_LINE_COUNT = sizeof help_lines / sizeof *help_lines };
 
 static void print_help(FILE *out) {
     fputs("Usage: LD_PRELOAD=libmpiprof.so mpirun ./program    profile a job\n"
@@ -29,11 +29,12 @@ static void print_help(FILE *out) {
           "       mpiprof COMMAND --help\n"
           "       mpiprof --version\n",
           out);
-    for (size_t i = 0; i < ENTRY_COUNT; i++)
-        if (entries[i].heading)
-            fprintf(out, "\n%s:\n", entries[i].heading);
+    for (size_t i = 0; i < HELP_LINE_COUNT; i++)
+        if (help_lines[i].heading)
+            fprintf(out, "\n%s:\n", help_lines[i].heading);
         else
-            fprintf(out, "  %-9s %s\n", entries[i].command->name, entries[i].command->summary);
+            fprintf(out, "  %-9s %s\n", help_lines[i].command->name,
+                    help_lines[i].command->summary);
     fputs("\nA profile is an XML file (also gzipped, or - for standard input), a .partial\n"
           "directory of snapshots, or an IPM log.\n"
           "\nSettings of a job, as environment variables:\n",
@@ -47,9 +48,9 @@ static void print_help(FILE *out) {
 }
 
 static const Command *find_command(const char *name) {
-    for (size_t i = 0; i < ENTRY_COUNT; i++)
-        if (entries[i].command && !strcmp(entries[i].command->name, name))
-            return entries[i].command;
+    for (size_t i = 0; i < HELP_LINE_COUNT; i++)
+        if (help_lines[i].command && !strcmp(help_lines[i].command->name, name))
+            return help_lines[i].command;
     cli_usage_error("'%s' is not a command", name);
 }
 

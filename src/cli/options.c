@@ -13,9 +13,7 @@
 static const Command *current; /* NULL until one is chosen */
 
 static void say(const char *format, va_list arguments) {
-    char *message;
-    if (vasprintf(&message, format, arguments) < 0)
-        out_of_memory();
+    char *message = format_list(format, arguments);
     progress_clear();
     fputs("mpiprof: ", stderr);
     put_terminal(stderr, message);
@@ -159,4 +157,8 @@ int option_choice(const Arguments *arguments, const char *name, const char *cons
         snprintf(list + used, sizeof list - used, "%s%s", i ? "|" : "", choices[i]);
     }
     cli_usage_error("--%s takes %s, not '%s'", name, list, text);
+}
+
+Format option_format(const Arguments *arguments) {
+    return option_choice(arguments, "format", (const char *[]){"text", "csv", "json", NULL});
 }

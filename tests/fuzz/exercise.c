@@ -3,6 +3,7 @@
 #include "report/analysis/query/query.h"
 #include "report/analysis/tree.h"
 #include "report/formats/xml/xml.h"
+#include "report/model/scan.h"
 #include "report/views/banner/banner.h"
 #include "report/views/compare/reports.h"
 #include "report/views/exports/exports.h"
@@ -22,7 +23,7 @@ void fill_file(int descriptor, const uint8_t *data, size_t size) {
 static void run_queries(Profile *profile) {
     Query *queries[KEY_COUNT];
     for (Key key = 0; key < KEY_COUNT; key++)
-        queries[key] = query_new(profile, &key, 1);
+        queries[key] = query_new(profile, key_info[key].subject, &key, 1);
     bool scanned = query_run(queries, KEY_COUNT);
     for (Key key = 0; key < KEY_COUNT; key++) {
         for (size_t i = 0; scanned && i < queries[key]->rows.count; i++)
@@ -54,8 +55,9 @@ void exercise(Profile *profile) {
     comparison_free(&comparison);
     summary_free(summary);
 
-    Tree tree;
-    tree_build(&tree, profile, TREE_TOP_DOWN);
+    Tree tree = tree_new(profile, TREE_TOP_DOWN);
+    profile_scan(profile, tree_add_rank, &tree);
+    tree_finish(&tree);
     tree_free(&tree);
     run_queries(profile);
     run_exports(profile, out);

@@ -1,6 +1,5 @@
 /* The layout of the banner, and the sums behind the tables of regions and the call tree. */
 #include "check.h"
-#include "report/analysis/tree.h"
 #include "report/views/banner/banner.h"
 #include "report/views/banner/page.h"
 #include "simulator.h"
@@ -123,6 +122,7 @@ static void regions_add_up(void) {
     Id halo = profile_region(profile, step, "halo"), again = profile_region(profile, halo, "halo");
     Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
     for (int32_t rank = 0; rank < 2; rank++) {
+        compute(job, rank, 4000);
         enter(job, rank, step, 10, rank ? 100 : 300);
         enter(job, rank, halo, 10, 50);
         enter(job, rank, again, 5, 20);
@@ -157,42 +157,6 @@ static void regions_add_up(void) {
     discard(job, summary);
 }
 
-static void check_node(const Tree *tree, size_t place, const char *name, uint32_t depth,
-                       double time_ns, uint64_t exclusive_ns) {
-    const TreeNode *node = &tree->nodes.items[tree->order[place]];
-    CHECK_TEXT(node->name, name);
-    CHECK_EQUAL(node->depth, depth);
-    CHECK_EQUAL(node->time.sum, time_ns);
-    CHECK_EQUAL(node->exclusive_ns, exclusive_ns);
-}
-
-static void the_tree_adds_up(void) {
-    Simulation *job = simulate(3);
-    Id ocean = call_site(job, "MPI_Send", KIND_SEND, "ocean", 10);
-    Id ice = call_site(job, "MPI_Send", KIND_SEND, "ice", 20);
-    call(job, 0, ocean, 8, 0, 70000);
-    call(job, 2, ocean, 8, 0, 50000);
-    call(job, 1, ice, 8, 0, 70000);
-    call(job, 2, ice, 8, 0, 20000);
-    Summary *summary = finish(job);
-    Tree tree;
-    CHECK(tree_build(&tree, job->profile, TREE_TOP_DOWN));
-    check_node(&tree, 0, "main", 0, 213000, 0);
-    check_node(&tree, 1, "ocean", 1, 120000, 120000);
-    check_node(&tree, 2, "MPI_Send", 2, 120000, 120000);
-    check_node(&tree, 3, "ice", 1, 90000, 90000);
-    const Spread *time = &tree.nodes.items[tree.order[1]].time;
-    CHECK(time->least == 0 && time->least_rank == 1 && time->most_rank == 0);
-    CHECK_EQUAL(spread_mean(time), 40000);
-    tree_free(&tree);
-    CHECK(tree_build(&tree, job->profile, TREE_BOTTOM_UP));
-    check_node(&tree, 0, "MPI_Send", 0, 210000, 210000);
-    check_node(&tree, 1, "ocean", 1, 120000, 120000);
-    check_node(&tree, 2, "main", 2, 120000, 0);
-    tree_free(&tree);
-    discard(job, summary);
-}
-
 int main(void) {
     dice = (Random){check_seed()};
     for (int round = 0; round < 20; round++)
@@ -200,6 +164,5 @@ int main(void) {
     a_run_with_nothing_in_it_divides_by_nothing();
     what_limits_a_profile_is_said();
     regions_add_up();
-    the_tree_adds_up();
     return EXIT_SUCCESS;
 }

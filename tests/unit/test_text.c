@@ -34,10 +34,12 @@ static void test_shortened_text_is_printable_and_fits(Random *random) {
         const char *text = random_text(profile, random);
         size_t width = random_below(random, 30);
         wchar_t wide[sizeof written];
-        size_t length =
-            mbstowcs(wide, WRITTEN(put_column(out, text, width, i % 3)), sizeof written);
+        size_t filled,
+            length = mbstowcs(wide, WRITTEN(filled = put_shortened(out, text, width, i % 3)),
+                              sizeof written);
         CHECK(length != (size_t)-1);
-        CHECK_EQUAL(wcswidth(wide, length), width);
+        CHECK_EQUAL(wcswidth(wide, length), filled);
+        CHECK(filled <= width);
     }
     profile_free(profile);
     CHECK_TEXT(WRITTEN(put_shortened(out, "abcdefghij", 7, KEEP_START)), "abcd...");

@@ -1,11 +1,13 @@
 /* The exports, the IPM reader and the page's sums, on random profiles. */
 #include "random_profile.h"
+#include "report/analysis/tree.h"
 #include "report/formats/open.h"
 #include "report/model/scan.h"
 #include "report/views/compare/reports.h"
 #include "report/views/exports/exports.h"
 #include "report/views/html/breakdown.h"
 #include "report/views/html/html.h"
+#include "report/views/print/regions.h"
 #include "simulator.h"
 
 #include <sys/mman.h>
@@ -112,17 +114,17 @@ static void test_grouping_keeps_each_block(Random *random) {
         times[key.site][key.row][key.column] += cell.time_ns;
         breakdown_add(&breakdown, key, &cell);
     }
-    CHECK(breakdown.entries.count <= breakdown.limit);
+    CHECK(breakdown.tally.sums.count <= breakdown.limit);
     for (Id i = 0; i < SITES * SIDE * SIDE; i++) {
         Id site = i / SIDE / SIDE, row = i / SIDE % SIDE, column = i % SIDE;
         BreakdownKey block = {site, row >> breakdown.shift, column >> breakdown.shift};
         if (times[site][row][column])
-            breakdown.entries.items[index_find(&breakdown.index, &block, sizeof block)]
-                .sums[MEASURE_TIME] -= times[site][row][column];
+            tally_keyed(&breakdown.tally, &block, sizeof block)->time_ns -=
+                times[site][row][column];
     }
-    VEC_EACH (entry, breakdown.entries)
-        CHECK_EQUAL(entry->sums[MEASURE_TIME], 0);
-    breakdown_free(&breakdown);
+    VEC_EACH (own, breakdown.tally.sums)
+        CHECK_EQUAL(own->sum.time_ns, 0);
+    tally_free(&breakdown.tally);
 }
 
 static void test_light_entries_are_summed(void) {
@@ -130,11 +132,12 @@ static void test_light_entries_are_summed(void) {
     for (Id row = 0; row < 100; row++)
         breakdown_add(&breakdown, (BreakdownKey){7, row, 0}, &(Cell){.time_ns = row + 1});
     breakdown_keep_heaviest(&breakdown, 2);
-    CHECK_EQUAL(breakdown.entries.count, 3);
-    CHECK_EQUAL(breakdown.entries.items[0].key.row, 99);
-    CHECK_EQUAL(breakdown.entries.items[2].key.row, NO_ID);
-    CHECK_EQUAL(breakdown.entries.items[2].sums[MEASURE_TIME], 98 * 99 / 2);
-    breakdown_free(&breakdown);
+    CHECK_EQUAL(breakdown.tally.sums.count, 3);
+    const RankSum *sums = breakdown.tally.sums.items;
+    CHECK_EQUAL(breakdown_key(&breakdown, &sums[0]).row, 99);
+    CHECK_EQUAL(breakdown_key(&breakdown, &sums[2]).row, NO_ID);
+    CHECK_EQUAL(sums[2].sum.time_ns, 98 * 99 / 2);
+    tally_free(&breakdown.tally);
 }
 
 static void test_overlapping_timers_leave_the_thread(void) {
@@ -154,11 +157,123 @@ static void test_overlapping_timers_leave_the_thread(void) {
     FILE *out = open_memstream(&text, &length);
     CHECK(export_perfetto(job->profile, out, &dropped));
     fclose(out);
-    CHECK_CONTAINS(text, "\"X\",\"pid\":1,\"tid\":1,\"name\":\"inner\",\"ts\":1.000,\"dur\":2.000");
-    CHECK_CONTAINS(text, "\"b\",\"pid\":1,\"tid\":1,\"name\":\"astride\",\"ts\":4.000");
-    CHECK_CONTAINS(text, "\"e\",\"pid\":1,\"tid\":1,\"name\":\"astride\",\"ts\":8.500");
+    CHECK_CONTAINS(text, "\"X\",\"pid\":1,\"tid\":1,\"name\":\"inner\",\"ts\":1,\"dur\":2,");
+    CHECK_CONTAINS(text, "\"b\",\"pid\":1,\"tid\":1,\"name\":\"astride\",\"ts\":4,");
+    CHECK_CONTAINS(text, "\"e\",\"pid\":1,\"tid\":1,\"name\":\"astride\",\"ts\":8.5,");
     free(text);
     discard(job, summary);
+}
+
+static Tree tree_of(Profile *profile, TreeDirection direction) {
+    Tree tree = tree_new(profile, direction);
+    CHECK(profile_scan(profile, tree_add_rank, &tree));
+    tree_finish(&tree);
+    return tree;
+}
+
+static void check_node(const Tree *tree, size_t place, const char *name, uint32_t depth,
+                       double time_ns, uint64_t exclusive_ns) {
+    const TreeNode *node = &tree->nodes.items[tree->order[place]];
+    CHECK_TEXT(node->name, name);
+    CHECK_EQUAL(node->depth, depth);
+    CHECK_EQUAL(node->sum.time.sum, time_ns);
+    CHECK_EQUAL(node->exclusive_ns, exclusive_ns);
+}
+
+static void test_the_tree_adds_up(void) {
+    Simulation *job = simulate(3);
+    Id ocean = call_site(job, "MPI_Send", KIND_SEND, "ocean", 10);
+    Id ice = call_site(job, "MPI_Send", KIND_SEND, "ice", 20);
+    call(job, 0, ocean, 8, 0, 70000);
+    call(job, 2, ocean, 8, 0, 50000);
+    call(job, 1, ice, 8, 0, 70000);
+    call(job, 2, ice, 8, 0, 20000);
+    Summary *summary = finish(job);
+    Tree tree = tree_of(job->profile, TREE_TOP_DOWN);
+    check_node(&tree, 0, "main", 0, 213000, 0);
+    check_node(&tree, 1, "ocean", 1, 120000, 120000);
+    check_node(&tree, 2, "MPI_Send", 2, 120000, 120000);
+    check_node(&tree, 3, "ice", 1, 90000, 90000);
+    const Spread *time = &tree.nodes.items[tree.order[1]].sum.time;
+    CHECK(time->least == 0 && time->least_rank == 1 && time->most_rank == 0);
+    CHECK_EQUAL(spread_mean(time), 40000);
+    tree_free(&tree);
+    tree = tree_of(job->profile, TREE_BOTTOM_UP);
+    check_node(&tree, 0, "MPI_Send", 0, 210000, 210000);
+    check_node(&tree, 1, "ocean", 1, 120000, 120000);
+    check_node(&tree, 2, "main", 2, 120000, 0);
+    tree_free(&tree);
+    discard(job, summary);
+}
+
+/* In a run of 1 s, four threads share the dynamics, and one of four does all of the physics. */
+static void test_a_region_takes_its_ranks_time_once(void) {
+    Simulation *job = simulate(1);
+    const RegionTotals totals[] = {
+        {profile_region(job->profile, NO_ID, "old"), 0, .entries = 4, .time_ns = 3000000000},
+        {profile_region(job->profile, NO_ID, "dynamics"), 4, .entries = 8, .time_ns = 2400000000,
+         .longest_ns = 300000000},
+        {profile_region(job->profile, NO_ID, "physics"), 4, .entries = 4, .time_ns = 400000003,
+         .longest_ns = 400000000}};
+    for (int i = 0; i < 3; i++)
+        *VEC_ADD(job->ranks[0].detail.regions) = totals[i];
+    compute(job, 0, 1e9);
+    Summary *summary = finish(job);
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    Grid grid = grid_start(out, FORMAT_TEXT, "<name|run=inclusive_percent|entry=mean_entry_s");
+    VEC_EACH (row, summary->regions.tree)
+        grid_add_region(&grid, summary, row);
+    grid_end(&grid);
+    fclose(out);
+    CHECK_CONTAINS(
+        text, "old       100.0%  750 ms\ndynamics   60.0%  300 ms\nphysics    40.0%  100 ms\n");
+    free(text);
+    discard(job, summary);
+}
+
+/* Against a climb from each cell to its root. */
+static void test_nesting_gives_each_ancestor_its_cells(Random *random) {
+    enum { ROWS = 40 };
+    Id parents[ROWS];
+    uint64_t expected[ROWS] = {0};
+    for (Id row = 0; row < ROWS; row++)
+        parents[row] = (Id)random_below(random, row + 1) - 1;
+    Tally tally = {0};
+    for (uint64_t i = random_below(random, 30); i--;) {
+        Id row = random_below(random, ROWS);
+        tally_add(&tally, row, &(Cell){.time_ns = i + 1});
+        for (; row != NO_ID; row = parents[row])
+            expected[row] += i + 1;
+    }
+    tally_nest(&tally, parents);
+    for (Id row = 0; row < ROWS; row++)
+        CHECK_EQUAL(tally_of(&tally, row) ? tally_of(&tally, row)->time_ns : 0, expected[row]);
+    tally_free(&tally);
+}
+
+static void check_grid(Format format, const char *expected) {
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    Grid grid = grid_start(out, format, "<name|took=time|share");
+    GRID_PUT(&grid, as_indented("a,b", 2, 1), as_whole(UNIT_NS, 1500000001), as_percent(1, 8));
+    grid_set(&grid, "name", as_text("c"));
+    grid_set(&grid, "not shown", as_count(1));
+    grid_set(&grid, "share", as_percent(0, 0));
+    grid_end_row(&grid);
+    grid_end(&grid);
+    fclose(out);
+    CHECK_TEXT(text, expected);
+    free(text);
+}
+
+static void test_one_grid_prints_in_all_formats(void) {
+    check_grid(FORMAT_TEXT, "name    took  share\n a,b  1.50 s  12.5%\nc        n/a      -\n");
+    check_grid(FORMAT_CSV, "name,took,share\n\"a,b\",1.500000001,12.500\nc,,0.000\n");
+    check_grid(FORMAT_JSON, "[\n  {\"name\": \"a,b\", \"took\": 1.500000001, \"share\": 12.500},\n"
+                            "  {\"name\": \"c\", \"took\": null, \"share\": 0.000}\n]\n");
 }
 
 int main(void) {
@@ -169,7 +284,11 @@ int main(void) {
         test_names_never_end_the_data(&random);
         test_a_profile_does_not_differ_from_itself(&random);
         test_grouping_keeps_each_block(&random);
+        test_nesting_gives_each_ancestor_its_cells(&random);
     }
+    test_the_tree_adds_up();
+    test_a_region_takes_its_ranks_time_once();
+    test_one_grid_prints_in_all_formats();
     test_light_entries_are_summed();
     test_overlapping_timers_leave_the_thread();
     return 0;

@@ -1,23 +1,24 @@
 #include "report/analysis/region_table.h"
 
 #include "report/analysis/forest.h"
+#include "report/analysis/tally.h"
+#include "report/model/threads.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* One rank's part of a row. */
+/* What one rank adds to a row. */
 typedef struct {
     RegionTotals totals;
-    uint64_t exclusive_ns, children_ns, reductions;
-    Cell mpi;
-    bool present;
-} Part;
+    uint64_t inclusive_ns, exclusive_ns, children_ns, longest_child_ns, reductions;
+} RankRegion;
 
 struct RegionWork {
     const Profile *profile;
     Id *name_row;  /* by region */
     bool *repeats; /* by region: it lies within one of the same name, which holds its time */
-    Part *by_region, *by_name;
+    RankRegion *by_region, *by_name;
+    Tally calls, calls_by_name; /* they have a sum for each row that the rank has */
 };
 
 static bool repeats_a_name(const Profile *profile, Id id) {
@@ -35,7 +36,8 @@ RegionTable region_table_new(const Profile *profile) {
     RegionTable table = {.work = allocate(1, sizeof *table.work)};
     struct RegionWork *work = table.work;
     *work = (struct RegionWork){profile, allocate(count, sizeof(Id)), allocate(count, sizeof(bool)),
-                                allocate(count, sizeof(Part)), allocate(count, sizeof(Part))};
+                                allocate(count, sizeof(RankRegion)),
+                                .by_name = allocate(count, sizeof(RankRegion))};
     Index names = {0};
     for (Id id = 0; id < count; id++) {
         const Region *region = &profile->regions.items[id];
@@ -50,92 +52,86 @@ RegionTable region_table_new(const Profile *profile) {
     return table;
 }
 
-static void add_entries(RegionTotals *sum, const RegionTotals *more) {
-    if (more->entries && (!sum->entries || more->shortest_ns < sum->shortest_ns))
-        sum->shortest_ns = more->shortest_ns;
-    if (more->longest_ns > sum->longest_ns)
-        sum->longest_ns = more->longest_ns;
-    sum->entries += more->entries;
-    sum->time_squares += more->time_squares;
-    sum->misnested += more->misnested;
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+/* Threads in a region count as side by side, unless that leaves no room for what it holds. */
+static uint64_t time_of_rank(const RankRegion *own, const Cell *mpi) {
+    const RegionTotals *totals = &own->totals;
+    if (totals->threads < 2)
+        return totals->time_ns;
+    return larger(larger(totals->time_ns / totals->threads, totals->longest_ns),
+                  larger(own->longest_child_ns, mpi->time_ns));
 }
 
-static void add_amounts(RegionTotals *sum, const RegionTotals *more) {
-    sum->time_ns += more->time_ns;
-    sum->flops += more->flops;
-    sum->cpu_ns += more->cpu_ns;
-}
-
-static void add_calls(Part *sum, const Part *more) {
-    cell_add(&sum->mpi, &more->mpi);
-    sum->reductions += more->reductions;
-}
-
-static void add_to_name(Part *sum, const Part *part, bool repeats) {
-    sum->present = true;
-    sum->exclusive_ns += part->exclusive_ns;
-    add_entries(&sum->totals, &part->totals);
-    if (repeats)
-        return;
-    add_amounts(&sum->totals, &part->totals);
-    sum->totals.peak_growth_bytes += part->totals.peak_growth_bytes;
-    add_calls(sum, part);
-}
-
-static void move_to_row(RegionRow *row, int32_t rank, Part *part) {
-    if (!part->present)
-        return;
-    add_entries(&row->totals, &part->totals);
-    add_amounts(&row->totals, &part->totals);
-    if (part->totals.peak_growth_bytes > row->totals.peak_growth_bytes)
-        row->totals.peak_growth_bytes = part->totals.peak_growth_bytes;
-    spread_add(&row->inclusive, rank, part->totals.time_ns);
-    spread_add(&row->exclusive, rank, part->exclusive_ns);
-    cell_add(&row->mpi, &part->mpi);
-    row->reductions += part->reductions;
-    *part = (Part){0};
-}
-
-static void gather_parts(struct RegionWork *work, const RankDetail *detail) {
-    VEC_EACH (totals, detail->regions) {
-        Part *part = &work->by_region[totals->region];
-        part->present = true;
-        add_entries(&part->totals, totals);
-        add_amounts(&part->totals, totals);
-        part->totals.peak_growth_bytes += totals->peak_growth_bytes;
+static void add_to_name(struct RegionWork *work, Id id, RankRegion own, const Cell *mpi) {
+    if (work->repeats[id]) {
+        own.inclusive_ns = own.reductions = own.totals.time_ns = own.totals.flops = 0;
+        own.totals.cpu_ns = own.totals.peak_growth_bytes = 0;
     }
+    RankRegion *sum = &work->by_name[work->name_row[id]];
+    region_totals_add(&sum->totals, &own.totals);
+    sum->inclusive_ns += own.inclusive_ns;
+    sum->exclusive_ns += own.exclusive_ns;
+    sum->reductions += own.reductions;
+    tally_add(&work->calls_by_name, work->name_row[id], work->repeats[id] ? &(Cell){0} : mpi);
+}
+
+/* Only sums over threads can outlast their rank. */
+static void move_to_row(RegionRow *row, int32_t rank, uint64_t wall_ns, RankRegion *own,
+                        const Cell *mpi) {
+    uint64_t most_growth = larger(row->totals.peak_growth_bytes, own->totals.peak_growth_bytes);
+    region_totals_add(&row->totals, &own->totals);
+    row->totals.peak_growth_bytes = most_growth;
+    spread_add(&row->inclusive, rank, smaller(own->inclusive_ns, wall_ns));
+    spread_add(&row->exclusive, rank, smaller(own->exclusive_ns, wall_ns));
+    cell_add(&row->mpi, mpi);
+    row->reductions += own->reductions;
+    *own = (RankRegion){0};
+}
+
+static void gather(struct RegionWork *work, const RankDetail *detail) {
+    VEC_EACH (totals, detail->regions) {
+        region_totals_add(&work->by_region[totals->region].totals, totals);
+        tally_add(&work->calls, totals->region, &(Cell){0});
+    }
+    Cell room;
     VEC_EACH (cell, detail->cells) {
         if (cell->key.region == NO_ID)
             continue;
-        Part *part = &work->by_region[cell->key.region];
-        part->present = true;
-        cell_add(&part->mpi, cell);
+        tally_add(&work->calls, cell->key.region, cell_weighed(cell, &room));
         if (path_leaf(work->profile, cell->key.path)->kind == KIND_REDUCTION)
-            part->reductions += cell->calls;
+            work->by_region[cell->key.region].reductions += cell->calls;
     }
 }
 
 void region_table_add_rank(RegionTable *table, const RankDetail *detail) {
     struct RegionWork *work = table->work;
-    if (!table->tree.count)
-        return;
-    gather_parts(work, detail);
-    for (size_t id = table->tree.count; id--;) {
-        Part *part = &work->by_region[id];
-        if (!part->present)
+    uint64_t wall_ns = rank_of(work->profile, detail)->wall_ns;
+    gather(work, detail);
+    for (Id id = (Id)table->tree.count; id--;) {
+        if (!tally_of(&work->calls, id))
             continue;
-        part->exclusive_ns = less_by(part->totals.time_ns, part->children_ns);
+        Cell mpi = *tally_of(&work->calls, id);
+        RankRegion *own = &work->by_region[id];
+        own->inclusive_ns = time_of_rank(own, &mpi);
+        own->exclusive_ns = less_by(own->inclusive_ns, own->children_ns);
         Id parent = work->profile->regions.items[id].parent;
         if (parent != NO_ID) {
-            work->by_region[parent].present = true;
-            work->by_region[parent].children_ns += part->totals.time_ns;
-            add_calls(&work->by_region[parent], part);
+            RankRegion *outer = &work->by_region[parent];
+            tally_add(&work->calls, parent, &mpi);
+            outer->reductions += own->reductions;
+            outer->children_ns += own->inclusive_ns;
+            outer->longest_child_ns = larger(outer->longest_child_ns, own->inclusive_ns);
         }
-        add_to_name(&work->by_name[work->name_row[id]], part, work->repeats[id]);
-        move_to_row(&table->tree.items[id], detail->rank, part);
+        add_to_name(work, id, *own, &mpi);
+        move_to_row(&table->tree.items[id], detail->rank, wall_ns, own, &mpi);
     }
-    for (size_t id = 0; id < table->by_name.count; id++)
-        move_to_row(&table->by_name.items[id], detail->rank, &work->by_name[id]);
+    VEC_EACH (name, work->calls_by_name.sums)
+        move_to_row(&table->by_name.items[name->row], detail->rank, wall_ns,
+                    &work->by_name[name->row], &name->sum);
+    tally_clear(&work->calls);
+    tally_clear(&work->calls_by_name);
 }
 
 static void put_in_order(const Profile *profile, RegionRows *rows, bool nested) {
@@ -164,6 +160,8 @@ void region_table_free(RegionTable *table) {
     free(table->work->repeats);
     free(table->work->by_region);
     free(table->work->by_name);
+    tally_free(&table->work->calls);
+    tally_free(&table->work->calls_by_name);
     free(table->work);
     free(table->tree.items);
     free(table->by_name.items);

@@ -5,7 +5,8 @@
 #include "report/model/profile.h"
 #include "report/model/spread.h"
 
-/* All but `exclusive` includes the region's children. Spreads cover the ranks that entered it. */
+/* All but `exclusive` includes the region's children. Spreads cover the ranks that entered it.
+ * They and `mpi` hold the times of ranks, where `totals` sums over threads. */
 typedef struct {
     Id region; /* in a row by name: the first with that name */
     uint32_t depth;

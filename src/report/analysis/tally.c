@@ -10,7 +10,7 @@ size_t tally_add(Tally *tally, Id row, const Cell *cell) {
         cell_add(&tally->sums.items[*place - 1].sum, cell);
         return *place - 1;
     }
-    RankSum first = {row, *cell}; /* `cell` may be one of the sums, which growth would move */
+    RankSum first = {row, 0, *cell}; /* `cell` may be one of the sums, which growth would move */
     if (tally->sums.count == tally->sums.capacity)
         VEC_GROW(tally->sums, tally->sums.count + 1);
     else
@@ -20,32 +20,41 @@ size_t tally_add(Tally *tally, Id row, const Cell *cell) {
     return *place - 1;
 }
 
-static int by_falling_row(const void *a, const void *b) {
-    return (*(const Id *)a < *(const Id *)b) - (*(const Id *)a > *(const Id *)b);
+Cell *tally_keyed(Tally *tally, const void *key, size_t bytes) {
+    Id row = index_add(&tally->keys, key, bytes);
+    if (row == tally->sums.count)
+        tally_add(tally, row, &(Cell){0});
+    return tally_of(tally, row);
 }
 
+/* A sum goes to its parent once it has had all of its own children. */
 void tally_nest(Tally *tally, const Id *parents) {
-    VEC(Id) rows = {0};
     for (size_t i = 0; i < tally->sums.count; i++) {
-        Id row = *VEC_ADD(rows) = tally->sums.items[i].row;
-        if (parents[row] != NO_ID)
-            tally_add(tally, parents[row], &(Cell){0});
+        Id parent = parents[tally->sums.items[i].row];
+        if (parent == NO_ID)
+            continue;
+        size_t place = tally_add(tally, parent, &(Cell){0});
+        tally->sums.items[place].awaited++;
     }
-    if (rows.count)
-        qsort(rows.items, rows.count, sizeof(Id), by_falling_row);
-    VEC_EACH (row, rows)
-        if (parents[*row] != NO_ID)
-            tally_add(tally, parents[*row], &tally->sums.items[tally->place.items[*row] - 1].sum);
-    free(rows.items);
+    VEC_EACH (first, tally->sums)
+        for (RankSum *own = first, *parent; !own->awaited && parents[own->row] != NO_ID;
+             own = parent) {
+            parent = &tally->sums.items[tally->place.items[parents[own->row]] - 1];
+            cell_add(&parent->sum, &own->sum);
+            parent->awaited--;
+            own->awaited = UINT32_MAX;
+        }
 }
 
 void tally_clear(Tally *tally) {
     VEC_EACH (own, tally->sums)
         tally->place.items[own->row] = 0;
     tally->sums.count = 0;
+    index_free(&tally->keys);
 }
 
 void tally_free(Tally *tally) {
     free(tally->sums.items);
     free(tally->place.items);
+    index_free(&tally->keys);
 }

@@ -8,19 +8,30 @@
 /* One rank's sum for a row. */
 typedef struct {
     Id row;
-    Cell sum; /* its key is that of the first cell */
+    uint32_t awaited; /* for tally_nest() */
+    Cell sum;         /* its key is that of the first cell */
 } RankSum;
 
 /* The rank that is being read. All zeros is an empty one. */
 typedef struct {
     VEC(RankSum) sums;   /* in the order in which the rank first had their rows */
     VEC(uint32_t) place; /* by row: in `sums`, plus one */
+    Index keys;          /* by row, if the rows come from tally_keyed() */
 } Tally;
 
 /* Returns the place of the row's sum in `sums`. */
 size_t tally_add(Tally *tally, Id row, const Cell *cell);
 
-/* Adds each sum to those of all its ancestors. A row's parent is lower than itself, or NO_ID. */
+/* The sum for a key of any type, to add to. It gives each new key the next row. */
+Cell *tally_keyed(Tally *tally, const void *key, size_t bytes);
+
+/* NULL if the rank does not have the row. */
+static inline Cell *tally_of(const Tally *tally, Id row) {
+    bool has_row = row < tally->place.count && tally->place.items[row];
+    return has_row ? &tally->sums.items[tally->place.items[row] - 1].sum : NULL;
+}
+
+/* Adds each sum to those of all its ancestors. A root's parent is NO_ID. */
 void tally_nest(Tally *tally, const Id *parents);
 
 void tally_clear(Tally *tally); /* for the next rank */

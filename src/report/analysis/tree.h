@@ -1,9 +1,9 @@
-/* MPI time after MPI_Init, by the functions on the way to each call. */
+/* The ranks' MPI time after MPI_Init, by the functions on the way to each call. */
 #ifndef MPIPROF_TREE_H
 #define MPIPROF_TREE_H
 
+#include "report/analysis/tally.h"
 #include "report/model/profile.h"
-#include "report/model/spread.h"
 
 typedef enum {
     TREE_TOP_DOWN, /* from main to the MPI functions */
@@ -12,22 +12,31 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    Id parent; /* lower than the node's own index, or NO_ID */
     uint32_t depth;
-    uint64_t calls, wait_ns;
+    Sum sum;               /* inclusive, over all ranks: one that never gets here counts as 0 */
     uint64_t exclusive_ns; /* in the MPI function itself, or in those that it calls directly */
-    Spread time;           /* inclusive, over all ranks: one that never gets here counts as 0 */
 } TreeNode;
+
+/* The nodes to which a path's time goes. */
+typedef struct {
+    Id last;             /* NO_ID for a path that is left out */
+    Id function, caller; /* `caller` is NO_ID for a path with no frames */
+} TreeRoute;
 
 typedef struct {
     VEC(TreeNode) nodes;
-    Id *order; /* all nodes, depth first, with the heaviest sibling first */
+    VEC(Id) parents;   /* by node: lower than itself, or NO_ID */
+    TreeRoute *routes; /* by path */
     double time_ns;
-    uint32_t ranks;
+    VEC(int32_t) ranks; /* that have been added */
+    Tally tally;
+    Id *order; /* once finished: all nodes, depth first, with the heaviest sibling first */
 } Tree;
 
-/* Scans the profile, which must have its sites. Free the tree even if this fails. */
-bool tree_build(Tree *tree, Profile *profile, TreeDirection direction);
+/* The profile must have its sites. */
+Tree tree_new(Profile *profile, TreeDirection direction);
+void tree_add_rank(void *tree, RankDetail *detail); /* a RankVisitor */
+void tree_finish(Tree *tree);
 void tree_free(Tree *tree);
 
 #endif

@@ -1,4 +1,4 @@
-/* The bytes of a file or a pipe, unzipped if need be, and readable more than once. */
+/* The bytes of a file or a pipe, unzipped if need be. */
 #ifndef MPIPROF_INPUT_H
 #define MPIPROF_INPUT_H
 
@@ -8,12 +8,12 @@
 
 typedef struct Input Input;
 
-/* Takes over the descriptor. Without `keep_all`, a pipe can be rewound only near its start. */
-Input *input_new(int descriptor, bool keep_all);
+Input *input_new(int descriptor); /* takes it over */
 void input_free(Input *input);
 
 /* Gives the number of bytes read, 0 at the end, or -1 on failure. */
 ssize_t input_read(Input *input, void *buffer, size_t size);
+/* The first rewind follows a look at the start, and works on a pipe too. */
 bool input_rewind(Input *input);
 const char *input_error(const Input *input);
 

@@ -2,6 +2,7 @@
 #include "record/image.h"
 
 #include "report/formats/image/snapshots.h"
+#include "report/formats/image/spool.h"
 #include "report/formats/ipm/ipm.h"
 #include "report/formats/symbols.h"
 #include "report/formats/xml/stream.h"
@@ -17,24 +18,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The kinds of XML, by their root element. A reader takes over the stream, even if it fails. */
-static const struct {
-    const char *root;
-    bool (*read)(Profile *profile, XmlStream *stream);
-} readers[] = {
-    {XML_ROOT, xml_read},
-    {IPM_ROOT, ipm_read},
-};
-
 static bool read_document(Profile *profile, const char *location, int descriptor) {
     profile->location = profile_text(profile, location);
     if (descriptor < 0)
         return profile_fail(profile, "%s: %s", location, strerror(errno));
+    bool is_pipe = lseek(descriptor, 0, SEEK_CUR) < 0;
     XmlStream *stream = xml_stream_new(profile, descriptor);
     const char *root = xml_stream_root(stream);
-    for (size_t i = 0; root && i < sizeof readers / sizeof *readers; i++)
-        if (!strcmp(root, readers[i].root))
-            return readers[i].read(profile, stream);
+    /* A reader takes over the stream, even if it fails. */
+    if (root && !strcmp(root, IPM_ROOT))
+        return ipm_read(profile, stream);
+    if (root && !strcmp(root, XML_ROOT)) {
+        bool read = xml_read(profile, stream);
+        if (is_pipe)
+            spool_attach(profile);
+        return read;
+    }
     xml_stream_free(stream);
     return root &&
            profile_fail(profile, "%s: not a profile: its root element is <%.40s>", location, root);

@@ -188,8 +188,10 @@ struct Profile {
     VEC(Floor) floors;
     VEC(Fault) faults; /* derived: a scan gathers them from the ranks' threads */
     DetailSource source;
-    bool will_rescan; /* set before opening, so that a pipe's data is kept; not stored */
-    char *error;      /* why the last operation failed */
+    bool will_rescan; /* set before a scan, so that a pipe's data is kept; not stored */
+    /* A scan calls it, if it is set; at the end `done` equals `total`. */
+    void (*show_progress)(const char *what, uint64_t done, uint64_t total);
+    char *error; /* why the last operation failed */
     struct {
         Index texts, notes, nodes, leaves, modules, frames, stacks, paths, groups, comms, regions,
             floors;

@@ -10,8 +10,14 @@ typedef struct {
     void *context;
 } Scan;
 
+static void show_progress(const Profile *profile, size_t done) {
+    if (profile->show_progress)
+        profile->show_progress("reading ranks", done, profile->ranks.count);
+}
+
 static void derive_and_visit(void *context, RankDetail *detail) {
     Scan *scan = context;
+    show_progress(scan->profile, (size_t)detail->rank);
     threads_weigh(scan->profile, detail);
     samples_weigh(scan->profile, detail);
     waiting_estimate(scan->estimator, detail);
@@ -26,5 +32,6 @@ bool profile_scan(Profile *profile, RankVisitor *visit, void *context) {
     profile->faults.count = 0;
     bool scanned = profile->source.scan(profile, profile->source.state, derive_and_visit, &scan);
     waiting_estimator_free(scan.estimator);
+    show_progress(profile, profile->ranks.count);
     return scanned;
 }

@@ -2,16 +2,13 @@
 
 #include "base/base.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static Figure whole_if(bool known, uint64_t number) {
-    return known ? (Figure){FIGURE_WHOLE, number, (double)number} : (Figure){0};
-}
+static Figure whole_if(bool known, uint64_t number) { return known_if(known, as_count(number)); }
 
 static Figure per(double amount, uint64_t count) {
-    return count ? (Figure){FIGURE_REAL, 0, amount / (double)count} : (Figure){0};
+    return count ? as_real(UNIT_COUNT, amount / (double)count) : (Figure){0};
 }
 
 static Figure bandwidth(const Row *row) {
@@ -28,69 +25,41 @@ static Figure spread_of_calls(const Cell *total) {
     return figure;
 }
 
+/* clang-format off */
+
 /* What is worked out from the quantities of base/quantities.h, which are columns too. */
 #define DERIVED_COLUMNS(each)                                                                      \
-    each(wait_s, UNIT_NS, OF_CALLS, ABSENT_WAITING, whole_if(true, total->wait_ns),                \
+    each(wait_s, UNIT_NS, OF_CALLS, ABSENT_WAITING, as_count(total->wait_ns),                      \
          "the part of the time spent waiting for other ranks, estimated")                          \
-        each(total_s, UNIT_NS, OF_SAMPLES, 0, whole_if(query->has_totals, row->total_ns),          \
-             "the time with that of all that the routine, line or library calls")                  \
-            each(percent, UNIT_PERCENT, OF_BOTH, 0,                                                \
-                 per(100 * (double)total->time_ns, query->time_ns),                                \
-                 "share of the time of all rows") each(mean_call_s, UNIT_NS, OF_CALLS, 0,          \
-                                                       per((double)total->time_ns, total->calls),  \
-                                                       "the mean call")                            \
-                each(stddev_call_s, UNIT_NS, OF_CALLS, ABSENT_SPREAD, spread_of_calls(total),      \
-                     "the standard deviation of the calls' times")                                 \
-                    each(ranks, UNIT_COUNT, OF_BOTH, 0, whole_if(true, time->ranks),               \
-                         "number of ranks that have this row") each(min_rank_s, UNIT_NS, OF_BOTH,  \
-                                                                    0,                             \
-                                                                    whole_if(true, time->least),   \
-                                                                    "the least time on any of "    \
-                                                                    "them")                        \
-                        each(mean_rank_s, UNIT_NS, OF_BOTH, 0,                                     \
-                             per((double)total->time_ns, time->ranks),                             \
-                             "the mean time over them") each(max_rank_s, UNIT_NS, OF_BOTH, 0,      \
-                                                             whole_if(true, time->most),           \
-                                                             "the most time on any of them")       \
-                            each(min_rank, UNIT_RANK, OF_BOTH, 0,                                  \
-                                 whole_if(true, (uint64_t)time->least_rank),                       \
-                                 "the rank with the least time")                                   \
-                                each(max_rank, UNIT_RANK, OF_BOTH, 0,                              \
-                                     whole_if(true, (uint64_t)time->most_rank),                    \
-                                     "the rank with the most time")                                \
-                                    each(mean_length, UNIT_BYTES, OF_CALLS, 0,                     \
-                                         per((double)traffic_of(total).bytes,                      \
-                                             traffic_of(total).messages),                          \
-                                         "mean message length, in the direction with more bytes")  \
-                                        each(bytes_per_s, UNIT_BYTES_PER_S, OF_CALLS, 0,           \
-                                             bandwidth(row),                                       \
-                                             "bandwidth in that direction, for calls that block")
+    each(total_s, UNIT_NS, OF_SAMPLES, 0, whole_if(query->has_totals, row->total_ns),              \
+         "the time with that of all that the routine, line or library calls")                      \
+    each(percent, UNIT_PERCENT, OF_BOTH, 0, per(100 * (double)total->time_ns, query->time_ns),     \
+         "share of the time of all rows")                                                          \
+    each(mean_call_s, UNIT_NS, OF_CALLS, 0, per((double)total->time_ns, total->calls),             \
+         "the mean call")                                                                          \
+    each(stddev_call_s, UNIT_NS, OF_CALLS, ABSENT_SPREAD, spread_of_calls(total),                  \
+         "the standard deviation of the calls' times")                                             \
+    each(ranks, UNIT_COUNT, OF_BOTH, 0, as_count(time->ranks),                                     \
+         "number of ranks that have this row")                                                     \
+    each(min_rank_s, UNIT_NS, OF_BOTH, 0, as_count(time->least), "the least time on any of them")  \
+    each(mean_rank_s, UNIT_NS, OF_BOTH, 0, per(time->sum, time->ranks), "the mean time over them") \
+    each(max_rank_s, UNIT_NS, OF_BOTH, 0, as_count(time->most), "the most time on any of them")    \
+    each(min_rank, UNIT_RANK, OF_BOTH, 0, as_id(time->least_rank), "the rank with the least time") \
+    each(max_rank, UNIT_RANK, OF_BOTH, 0, as_id(time->most_rank), "the rank with the most time")   \
+    each(mean_length, UNIT_BYTES, OF_CALLS, 0,                                                     \
+         per((double)traffic_of(total).bytes, traffic_of(total).messages),                         \
+         "mean message length, in the direction with more bytes")                                  \
+    each(bytes_per_s, UNIT_BYTES_PER_S, OF_CALLS, 0, bandwidth(row),                               \
+         "bandwidth in that direction, for calls that block")
 
 /* Scripts count on this order. Any other column comes after these. */
-static const char *const first_columns[] = {"calls",
-                                            "time_s",
-                                            "total_s",
-                                            "samples",
-                                            "messages_sent",
-                                            "bytes_sent",
-                                            "messages_received",
-                                            "bytes_received",
-                                            "wait_s",
-                                            "compute_before_s",
-                                            "sync_s",
-                                            "percent",
-                                            "min_call_s",
-                                            "mean_call_s",
-                                            "max_call_s",
-                                            "stddev_call_s",
-                                            "ranks",
-                                            "min_rank_s",
-                                            "mean_rank_s",
-                                            "max_rank_s",
-                                            "min_rank",
-                                            "max_rank",
-                                            "mean_length",
-                                            "bytes_per_s"};
+static const char *const first_columns[] = {
+    "calls", "time_s", "total_s", "samples", "messages_sent", "bytes_sent", "messages_received",
+    "bytes_received", "wait_s", "compute_before_s", "sync_s", "percent", "min_call_s",
+    "mean_call_s", "max_call_s", "stddev_call_s", "ranks", "min_rank_s", "mean_rank_s",
+    "max_rank_s", "min_rank", "max_rank", "mean_length", "bytes_per_s"};
+
+/* clang-format on */
 
 #define DEFINE_FIGURE(name, expression)                                                            \
     static Figure figure_##name(const Query *query, const Row *row) {                              \
@@ -117,15 +86,11 @@ SAMPLE_QUANTITIES(AS_FIGURE)
 enum { UNIT_TIME = UNIT_NS, UNIT_SQUARES = UNIT_COUNT, UNIT_PATH = UNIT_COUNT };
 #define DERIVED_COLUMN(name, unit, subject, absent, expression, help)                              \
     {#name, unit, subject, absent, NO_QUANTITY, figure_##name, help},
+#define SUBJECT_OF(quantity) ((quantity) == QUANTITY_CALL_time ? OF_BOTH : OF_CALLS)
 #define CALL_COLUMN(field, name, unit, rule, column, help)                                         \
-    {                                                                                              \
-        column,                                                                                    \
-        (Unit)UNIT_##unit,                                                                         \
-        QUANTITY_CALL_##name == QUANTITY_CALL_time ? OF_BOTH : OF_CALLS,                           \
-        0,                                                                                         \
-        QUANTITY_CALL_##name,                                                                      \
-        figure_##field,                                                                            \
-        help},
+    {column, (Unit)UNIT_##unit,    SUBJECT_OF(QUANTITY_CALL_##name),                               \
+     0,      QUANTITY_CALL_##name, figure_##field,                                                 \
+     help},
 #define SAMPLE_COLUMN(field, name, unit, rule, column, help)                                       \
     {column, (Unit)UNIT_##unit, OF_SAMPLES, 0, QUANTITY_SAMPLE_##name, figure_##field, help},
 #define AS_CALL_COLUMN(...) STORED(CALL_COLUMN, __VA_ARGS__)
@@ -165,7 +130,18 @@ ColumnList columns_of(Subject subject) {
 Figure column_figure(const Column *column, const Query *query, const Row *row) {
     bool is_absent = query->profile->absent & column->absent ||
                      !profile_records(query->profile, column->quantity);
-    return is_absent ? (Figure){0} : column->figure(query, row);
+    Figure figure = is_absent ? (Figure){0} : column->figure(query, row);
+    figure.unit = column->unit;
+    return figure;
+}
+
+Figure key_figure(const Query *query, const Row *row, size_t position) {
+    Key key = query->keys[position];
+    Id value = row->values[position];
+    bool is_number = key_is_numeric(key) && key != KEY_SIZE && (int32_t)value >= 0;
+    Figure figure = known_if(value != VALUE_ABSENT, is_number ? as_id(value) : as_text(NULL));
+    figure.text = query_label(query, row, position);
+    return figure;
 }
 
 typedef struct {

@@ -2,15 +2,8 @@
 #ifndef MPIPROF_COLUMNS_H
 #define MPIPROF_COLUMNS_H
 
+#include "report/analysis/query/figure.h"
 #include "report/analysis/query/query.h"
-
-typedef enum { UNIT_COUNT, UNIT_RANK, UNIT_NS, UNIT_BYTES, UNIT_BYTES_PER_S, UNIT_PERCENT } Unit;
-
-typedef struct {
-    enum { FIGURE_ABSENT, FIGURE_WHOLE, FIGURE_REAL } type;
-    uint64_t whole;
-    double real; /* also set for a whole number */
-} Figure;
 
 typedef struct {
     const char *name;
@@ -31,6 +24,8 @@ ColumnList columns_of(Subject subject);
 const Column *column_named(Subject subject, const char *name);
 
 Figure column_figure(const Column *column, const Query *query, const Row *row);
+/* The row's value for the query's key number `position`. */
+Figure key_figure(const Query *query, const Row *row, size_t position);
 
 /* Sorts the rows by `column`, largest first, or if that is NULL by the key number `first_key`.
  * The keys break ties. */

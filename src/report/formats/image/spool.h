@@ -7,7 +7,8 @@
 
 typedef struct Spool Spool;
 
-/* Makes an empty spool the profile's source. It is freed with the profile. */
+/* Makes an empty spool the profile's source. It is freed with the profile. If the profile had a
+ * source, that serves the first scan, which fills the spool if profile->will_rescan is set. */
 Spool *spool_attach(Profile *profile);
 
 /* Ranks may come in any order. A rank that comes again replaces its earlier detail. */

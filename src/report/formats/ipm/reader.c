@@ -1,37 +1,48 @@
 /* A log has a <task> for each rank. Its <region>s list totals by function, and a full log then
  * repeats them by size and partner in a <hash>. */
 #include "report/formats/xml/reader.h"
+#include "base/functions.h"
 #include "base/text.h"
-#include "report/formats/ipm/detail.h"
+#include "report/formats/image/spool.h"
+#include "report/formats/ipm/ipm.h"
 #include "report/formats/ipm/mender.h"
 #include "report/formats/ipm/values.h"
 #include "report/model/spread.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TEXT_BYTES = 1 << 16 };
 
+/* What the one size and one partner that IPM keeps for a call stand for. */
+typedef enum {
+    IPM_NOTHING,
+    IPM_SIZE_ONLY, /* a wait or probe: the message is counted under another call */
+    IPM_SENDS,
+    IPM_RECEIVES,
+    IPM_CONTRIBUTES, /* to a collective or a file */
+    IPM_OBTAINS
+} IpmTraffic;
+
 typedef struct {
     Profile *profile;
     XmlStream *stream;
-    IpmDetail *log;
-    Index functions;     /* their names, by path */
-    Index ranks;         /* those seen */
-    VEC(Rank) summaries; /* as log->tasks */
-    uint32_t rank_count;
-    bool any_terse, any_other_calls;
+    Spool *spool;    /* a rank's summary comes only with its detail, so all is read at once */
+    Index functions; /* their names, by path */
+    VEC(IpmTraffic) traffic; /* by path */
+    bool any_task, any_terse, any_other_calls;
 
     /* Of the element under way. */
     VEC(char) text;
-    IpmEntry entry;
+    Cell calls; /* all bytes count as sent until the task ends */
 
     /* Of the task under way. */
     bool in_task, is_full;
-    IpmTask task;
+    RankDetail detail;
     Rank rank;
     const char *host;
-    Index keys;           /* of its entries */
+    Index keys;           /* of its cells */
     Index regions;        /* the Ids of those that it has totals for */
     Index region_numbers; /* as IPM counts them */
     VEC(Id) numbered;     /* by region_numbers */
@@ -48,6 +59,23 @@ static const char *keep_text(Reader *reader, const char *escaped) {
 
 /* Calls */
 
+/* The names are those for which IPM logs something other than their kind suggests. */
+static IpmTraffic traffic_logged_for(const Leaf *function) {
+    const char *name = function->name;
+    FunctionKind kind = function->kind;
+    if (!fnmatch("MPI_@(*_init|Start*|Waitsome)", name, FNM_EXTMATCH) || kind == KIND_POLL)
+        return IPM_NOTHING;
+    if (kind == KIND_WAIT || function->traits & TRAIT_PROBES)
+        return IPM_SIZE_ONLY;
+    if (kind == KIND_SEND || kind == KIND_RECEIVE || kind == KIND_POST)
+        return function->traits & TRAIT_SENDS || strstr(name, "endrecv") ? IPM_SENDS : IPM_RECEIVES;
+    if (!fnmatch("MPI_@(Scatter|Iscatter|File_*read)*", name, FNM_EXTMATCH))
+        return IPM_OBTAINS;
+    return kind == KIND_COLLECTIVE || kind == KIND_REDUCTION || strstr(name, "write")
+               ? IPM_CONTRIBUTES
+               : IPM_NOTHING;
+}
+
 /* NO_ID for the calls of IPM's other modules, such as POSIX I/O and CUDA. */
 static Id path_named(Reader *reader, const char *name) {
     if (!name || strncmp(name, "MPI_", 4) != 0) {
@@ -55,69 +83,72 @@ static Id path_named(Reader *reader, const char *name) {
         return NO_ID;
     }
     Id path = index_add(&reader->functions, name, strlen(name));
-    if (path == reader->log->traffic.count) {
-        IpmCall call = ipm_call(name);
-        *VEC_ADD(reader->log->traffic) = call.traffic;
-        profile_path(reader->profile, profile_leaf(reader->profile, name, call.kind, call.traits),
-                     NO_ID, 0);
+    if (path == reader->traffic.count) {
+        const FunctionInfo *known = function_named(name);
+        Id leaf = profile_leaf(reader->profile, name, known ? known->kind : KIND_LOCAL,
+                               known ? known->traits : 0);
+        *VEC_ADD(reader->traffic) = traffic_logged_for(&reader->profile->leaves.items[leaf]);
+        profile_path(reader->profile, leaf, NO_ID, 0);
     }
     return path;
 }
 
-static IpmEntry *find_entry(Reader *reader, IpmKey key) {
-    size_t at = reader->task.first_entry + index_add(&reader->keys, &key, sizeof key);
-    if (at == reader->log->entries.count)
-        VEC_ADD(reader->log->entries)->key = key;
-    return &reader->log->entries.items[at];
+static Cell *cell_for(Reader *reader, CellKey key) {
+    Id id = index_add(&reader->keys, &key, sizeof key);
+    if (id == reader->detail.cells.count)
+        VEC_ADD(reader->detail.cells)->key = key;
+    return &reader->detail.cells.items[id];
+}
+
+static void start_calls(Reader *reader, const char *function, Id region) {
+    reader->calls = (Cell){
+        .key = {path_named(reader, function), NO_ID, NO_ID, region, PARTNER_NONE, SIZE_NONE, 0},
+        .compute_from = NO_ID};
 }
 
 static void start_func(Reader *reader, const char **attributes) {
     Id region = NO_ID;
     if (reader->open_regions.count)
         region = reader->open_regions.items[reader->open_regions.count - 1];
-    Id path = path_named(reader, find_attribute(attributes, "name"));
-    reader->entry =
-        (IpmEntry){.key = {path, region, PARTNER_NONE, SIZE_NONE},
-                   .calls = (uint64_t)ipm_whole(reader->stream, attributes, "count", 0, INT64_MAX),
-                   .bytes = ipm_amount(reader->stream, attributes, "bytes", 1)};
+    start_calls(reader, find_attribute(attributes, "name"), region);
+    reader->calls.calls = (uint64_t)ipm_whole(reader->stream, attributes, "count", 0, INT64_MAX);
+    reader->calls.bytes_sent = ipm_amount(reader->stream, attributes, "bytes", 1);
 }
 
 /* A region lists the calls of its children as well as its own, so they come off its parent's. */
 static void end_func(Reader *reader, const char *text) {
-    IpmEntry func = reader->entry;
+    Cell func = reader->calls;
     func.time_ns = ipm_parse_ns(reader->stream, &text, "the time of a <func>");
     if (func.key.path == NO_ID || reader->is_full)
         return;
-    IpmEntry *sum = find_entry(reader, func.key);
-    sum->calls += func.calls;
-    sum->time_ns += func.time_ns;
-    sum->bytes += func.bytes;
+    cell_add(cell_for(reader, func.key), &func);
     if (func.key.region == NO_ID)
         return;
     func.key.region = reader->profile->regions.items[func.key.region].parent;
     if (func.key.region == NO_ID)
         return;
-    sum = find_entry(reader, func.key);
+    Cell *sum = cell_for(reader, func.key);
     sum->calls = less_by(sum->calls, func.calls);
     sum->time_ns = less_by(sum->time_ns, func.time_ns);
-    sum->bytes = less_by(sum->bytes, func.bytes);
+    sum->bytes_sent = less_by(sum->bytes_sent, func.bytes_sent);
 }
 
 static void start_hash(Reader *reader, const char **attributes) {
     (void)attributes;
     reader->is_full = true;
-    reader->log->entries.count = reader->task.first_entry;
+    reader->detail.cells.count = 0;
     index_free(&reader->keys);
 }
 
 /* IPM writes orank="0" also where it has no partner; the key tells which. */
 static int32_t entry_partner(Reader *reader, const char **attributes, uint64_t bytes) {
-    IpmTraffic traffic = reader->log->traffic.items[reader->entry.key.path];
+    IpmTraffic traffic = reader->traffic.items[reader->calls.key.path];
     if (traffic != IPM_SENDS && traffic != IPM_RECEIVES)
         return PARTNER_NONE;
     int64_t rank = ipm_whole(reader->stream, attributes, "orank", INT32_MIN, INT32_MAX);
     if (rank)
-        return rank > 0 && rank < reader->rank_count ? (int32_t)rank : PARTNER_NONE;
+        return rank > 0 && (size_t)rank < reader->profile->ranks.count ? (int32_t)rank
+                                                                       : PARTNER_NONE;
     const char *key = find_attribute(attributes, "key");
     if (key && strlen(key) == IPM_KEY_DIGITS)
         rank = (int64_t)(strtoul(key + IPM_KEY_DIGITS - 8, NULL, 16) & IPM_RANK_NULL);
@@ -128,8 +159,8 @@ static int32_t entry_partner(Reader *reader, const char **attributes, uint64_t b
 }
 
 static void start_hent(Reader *reader, const char **attributes) {
-    IpmEntry *entry = &reader->entry;
-    *entry = (IpmEntry){.key.path = path_named(reader, find_attribute(attributes, "call"))};
+    start_calls(reader, find_attribute(attributes, "call"), NO_ID);
+    Cell *entry = &reader->calls;
     if (entry->key.path == NO_ID)
         return;
     uint64_t bytes = (uint64_t)ipm_whole(reader->stream, attributes, "bytes", 0, INT64_MAX);
@@ -138,38 +169,32 @@ static void start_hent(Reader *reader, const char **attributes) {
     entry->key.region = known == NO_ID ? NO_ID : reader->numbered.items[known];
     entry->key.partner = entry_partner(reader, attributes, bytes);
     entry->calls = (uint64_t)ipm_whole(reader->stream, attributes, "count", 0, INT64_MAX);
-    if (__builtin_mul_overflow(bytes, entry->calls, &entry->bytes))
+    if (__builtin_mul_overflow(bytes, entry->calls, &entry->bytes_sent))
         xml_stream_fail(reader->stream, "count times bytes does not fit in 64 bits");
 
-    IpmTraffic traffic = reader->log->traffic.items[entry->key.path];
+    IpmTraffic traffic = reader->traffic.items[entry->key.path];
     bool unseen = !bytes && (traffic == IPM_SIZE_ONLY || entry->key.partner == PARTNER_ANY);
     bool sizeless = traffic == IPM_NOTHING || entry->key.partner == PARTNER_NULL || unseen;
     entry->key.size = sizeless ? SIZE_NONE : size_bin(bytes);
 }
 
 static void end_hent(Reader *reader, const char *text) {
-    const IpmEntry *entry = &reader->entry;
+    Cell *entry = &reader->calls;
     if (entry->key.path == NO_ID)
         return;
-    IpmEntry *sum = find_entry(reader, entry->key);
-    sum->time_ns += ipm_parse_ns(reader->stream, &text, "the total time of a <hent>");
-    uint64_t shortest = ipm_parse_ns(reader->stream, &text, "the shortest time of a <hent>");
-    uint64_t longest = ipm_parse_ns(reader->stream, &text, "the longest time of a <hent>");
-    if (!sum->calls || shortest < sum->shortest_ns)
-        sum->shortest_ns = shortest;
-    if (longest > sum->longest_ns)
-        sum->longest_ns = longest;
-    sum->calls += entry->calls;
-    sum->bytes += entry->bytes;
+    entry->time_ns = ipm_parse_ns(reader->stream, &text, "the total time of a <hent>");
+    entry->shortest_ns = ipm_parse_ns(reader->stream, &text, "the shortest time of a <hent>");
+    entry->longest_ns = ipm_parse_ns(reader->stream, &text, "the longest time of a <hent>");
+    cell_add(cell_for(reader, entry->key), entry);
 }
 
 /* Regions */
 
 static void add_region_totals(Reader *reader, Id region, const char **attributes) {
-    size_t at = reader->task.first_region + index_add(&reader->regions, &region, sizeof region);
-    if (at == reader->log->regions.count)
-        VEC_ADD(reader->log->regions)->region = region;
-    RegionTotals *totals = &reader->log->regions.items[at];
+    Id id = index_add(&reader->regions, &region, sizeof region);
+    if (id == reader->detail.regions.count)
+        VEC_ADD(reader->detail.regions)->region = region;
+    RegionTotals *totals = &reader->detail.regions.items[id];
     totals->entries += ipm_amount(reader->stream, attributes, "nexits", 1);
     totals->time_ns += ipm_time(reader->stream, attributes, "wtime");
     totals->cpu_ns += ipm_time(reader->stream, attributes, "utime");
@@ -229,15 +254,14 @@ static void start_task(Reader *reader, const char **attributes) {
         (int32_t)ipm_whole(reader->stream, attributes, "mpi_rank", 0, (int64_t)count - 1);
     if (reader->in_task)
         xml_stream_fail(reader->stream, "a <task> starts within another");
-    if (index_add(&reader->ranks, &rank, sizeof rank) != reader->log->tasks.count ||
-        (reader->rank_count && count != reader->rank_count))
+    Profile *profile = reader->profile;
+    if (!profile->ranks.count)
+        VEC_GROW(profile->ranks, count);
+    if (!count || count != profile->ranks.count || profile->ranks.items[rank].state != RANK_MISSING)
         xml_stream_fail(reader->stream, "the log holds more than one job");
-    reader->rank_count = count;
     reader->in_task = true;
     reader->is_full = false;
-    reader->task = (IpmTask){.rank = rank,
-                             .first_entry = reader->log->entries.count,
-                             .first_region = reader->log->regions.count};
+    reader->detail.rank = rank;
     const char *empty = reader->host = keep_text(reader, "");
     reader->rank =
         (Rank){.state = RANK_FINALIZED,
@@ -255,29 +279,42 @@ static void forget_task(Reader *reader) {
     index_free(&reader->keys);
     index_free(&reader->regions);
     index_free(&reader->region_numbers);
+    rank_detail_clear(&reader->detail);
     reader->numbered.count = 0;
     reader->in_task = false;
 }
 
+static void direct_traffic(const Reader *reader, Cell *cell) {
+    IpmTraffic traffic =
+        cell->key.partner == PARTNER_NULL ? IPM_NOTHING : reader->traffic.items[cell->key.path];
+    if (traffic == IPM_RECEIVES || traffic == IPM_OBTAINS) {
+        cell->messages_received = cell->calls;
+        cell->bytes_received = cell->bytes_sent;
+    }
+    if (traffic == IPM_SENDS || traffic == IPM_CONTRIBUTES)
+        cell->messages_sent = cell->calls;
+    else
+        cell->bytes_sent = 0;
+}
+
 static void end_task(Reader *reader, const char *text) {
     (void)text;
-    IpmDetail *log = reader->log;
-    size_t kept = reader->task.first_entry;
-    for (size_t i = kept; i < log->entries.count; i++) {
-        const IpmEntry *entry = &log->entries.items[i];
-        if (!entry->calls)
+    RankDetail *detail = &reader->detail;
+    size_t kept = 0;
+    VEC_EACH (cell, detail->cells) {
+        if (!cell->calls)
             continue;
-        bool is_init = path_leaf(reader->profile, entry->key.path)->kind == KIND_INIT;
-        *(is_init ? &reader->rank.init_ns : &reader->rank.mpi_ns) += entry->time_ns;
-        reader->rank.calls += entry->calls;
-        log->entries.items[kept++] = *entry;
+        bool is_init = path_leaf(reader->profile, cell->key.path)->kind == KIND_INIT;
+        *(is_init ? &reader->rank.init_ns : &reader->rank.mpi_ns) += cell->time_ns;
+        reader->rank.calls += cell->calls;
+        direct_traffic(reader, cell);
+        detail->cells.items[kept++] = *cell;
     }
-    log->entries.count = kept;
-    reader->task.entry_count = kept - reader->task.first_entry;
-    reader->task.region_count = log->regions.count - reader->task.first_region;
+    detail->cells.count = kept;
     reader->rank.node = profile_node(reader->profile, reader->host);
-    *VEC_ADD(log->tasks) = reader->task;
-    *VEC_ADD(reader->summaries) = reader->rank;
+    reader->profile->ranks.items[detail->rank] = reader->rank;
+    spool_add(reader->profile, reader->spool, detail); /* a failure comes back at the scan */
+    reader->any_task = true;
     reader->any_terse |= !reader->is_full;
     forget_task(reader);
 }
@@ -360,21 +397,17 @@ static void describe_limits(const Reader *reader, bool is_whole) {
 
 static bool finish(Reader *reader, bool is_whole) {
     Profile *profile = reader->profile;
-    if (!reader->log->tasks.count)
+    if (!reader->any_task)
         return is_whole && profile_fail(profile, "%s: the log has no <task>", profile->location);
     if (!is_whole && !xml_stream_is_truncated(reader->stream))
         return false;
-    VEC_GROW(profile->ranks, reader->rank_count);
-    for (size_t i = 0; i < reader->log->tasks.count; i++)
-        profile->ranks.items[reader->log->tasks.items[i].rank] = reader->summaries.items[i];
     describe_limits(reader, is_whole);
     return true;
 }
 
 bool ipm_read(Profile *profile, XmlStream *stream) {
     static const XmlHandlers document = {on_start, on_end, on_text};
-    Reader reader = {.profile = profile, .stream = stream, .log = allocate(1, sizeof(IpmDetail))};
-    profile->source = ipm_detail_source(reader.log);
+    Reader reader = {.profile = profile, .stream = stream, .spool = spool_attach(profile)};
     VEC_GROW(reader.text, MOST_TEXT_BYTES + 1);
     reader.text.count = 0;
     Mender mender = {0};
@@ -385,8 +418,8 @@ bool ipm_read(Profile *profile, XmlStream *stream) {
     mender_free(&mender);
     forget_task(&reader);
     index_free(&reader.functions);
-    index_free(&reader.ranks);
-    free(reader.summaries.items);
+    rank_detail_free(&reader.detail);
+    free(reader.traffic.items);
     free(reader.text.items);
     free(reader.numbered.items);
     free(reader.open_regions.items);

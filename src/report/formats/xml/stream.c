@@ -32,7 +32,7 @@ struct XmlStream {
 XmlStream *xml_stream_new(Profile *profile, int descriptor) {
     XmlStream *stream = allocate(1, sizeof *stream);
     stream->profile = profile;
-    stream->input = input_new(descriptor, profile->will_rescan);
+    stream->input = input_new(descriptor);
     return stream;
 }
 

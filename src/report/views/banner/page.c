@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GAP = 2, NARROWEST_TEXT = 8 };
-
 void page_rule(FILE *out, char mark, const char *title) {
     size_t used = 0;
     if (*title) {
@@ -60,13 +58,10 @@ static void put_wrapped(FILE *out, size_t indent, char *text) {
 }
 
 void page_paragraph(FILE *out, const char *label, const char *format, ...) {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = format_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        out_of_memory();
     fputs(label, out);
     put_wrapped(out, strlen(label), text);
     free(text);
@@ -108,75 +103,13 @@ void page_path(FILE *out, const char *label, const char *path) {
     free(copy);
 }
 
-Grid grid_new(const char *headings) {
-    Grid grid = {0};
-    for (const char *heading = headings;; heading++) {
-        grid.is_text[grid.column_count] = *heading == '<' || *heading == '>';
-        grid.shortening[grid.column_count] = *heading == '>' ? KEEP_END : KEEP_START;
-        heading += grid.is_text[grid.column_count++];
-        size_t length = strcspn(heading, "|");
-        char *copy = format_text("%.*s", (int)length, heading);
-        *VEC_ADD(grid.cells) = copy;
-        heading += length;
-        if (!*heading)
-            return grid;
-    }
-}
-
-void grid_add(Grid *grid, const char *const *cells, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        char *copy = format_text("%s", cells[i]);
-        *VEC_ADD(grid->cells) = copy;
-    }
-}
-
-/* Takes from the widest column of text until the table fits. */
-static void fit_columns(const Grid *grid, size_t *widths) {
-    size_t total = GAP * (grid->column_count - 1);
-    for (size_t i = 0; i < grid->cells.count; i++) {
-        size_t width = text_width(grid->cells.items[i]), *column = &widths[i % grid->column_count];
-        width = width < PAGE_WIDTH ? width : PAGE_WIDTH;
-        total += width > *column ? width - *column : 0;
-        *column = width > *column ? width : *column;
-    }
-    for (; total > PAGE_WIDTH; total--) {
-        size_t widest = 0, most = 0;
-        for (size_t i = 0; i < grid->column_count; i++) {
-            bool spare = grid->is_text[i] && widths[i] > NARROWEST_TEXT;
-            if (widths[i] + spare * PAGE_WIDTH > most) {
-                most = widths[i] + spare * PAGE_WIDTH;
-                widest = i;
-            }
-        }
-        widths[widest]--;
-    }
-}
-
-static void print_row(const Grid *grid, char *const *cells, const size_t *widths, FILE *out) {
-    size_t owed = 0; /* spaces, written only if something follows them */
-    for (size_t i = 0; i < grid->column_count; i++) {
-        size_t width = text_width(cells[i]), spare = width < widths[i] ? widths[i] - width : 0;
-        owed += grid->is_text[i] ? 0 : spare;
-        if (width) {
-            fprintf(out, "%*s", (int)owed, "");
-            owed = widths[i] - spare - put_shortened(out, cells[i], widths[i], grid->shortening[i]);
-        }
-        owed += GAP + (grid->is_text[i] ? spare : 0);
-    }
-    fputc('\n', out);
-}
-
 void grid_print(Grid *grid, FILE *out, const char *title) {
-    if (grid->cells.count > grid->column_count) {
-        size_t widths[GRID_MOST_COLUMNS] = {0};
-        fit_columns(grid, widths);
+    if (grid->cells.count > grid->columns.count) {
+        grid->json.out = out;
+        grid->width = PAGE_WIDTH;
         fputc('\n', out);
         if (title)
             page_rule(out, '-', title);
-        for (size_t first = 0; first < grid->cells.count; first += grid->column_count)
-            print_row(grid, grid->cells.items + first, widths, out);
     }
-    VEC_EACH (cell, grid->cells)
-        free(*cell);
-    free(grid->cells.items);
+    grid_end(grid);
 }

@@ -1,9 +1,10 @@
 /* ipm_parse matches lines, not XML: it needs one unindented element a line, a space before some
  * closing brackets, and the same flat regions in the same order for every rank. */
 #include "report/formats/ipm/ipm.h"
+#include "base/base.h"
 #include "base/text.h"
+#include "report/analysis/tally.h"
 #include "report/model/scan.h"
-#include "report/model/spread.h"
 #include "report/views/exports/exports.h"
 
 #include <ctype.h>
@@ -11,33 +12,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NS_PER_S UINT64_C(1000000000)
-
 /* The calls of one function in one of IPM's regions, or those of one size and partner. */
 typedef struct {
     uint64_t bytes; /* of each call */
     Id region, function;
     int32_t partner;
     uint32_t unused;
-} EntryKey;
-
-typedef struct {
-    EntryKey key;
-    Cell sum;
-} Entry;
-
-typedef struct {
-    VEC(Entry) entries;
-    Index index;
-} Entries;
+} LogKey;
 
 typedef struct {
     Profile *profile;
     FILE *out;
     Id *outermost; /* for each of the profile's regions, the IPM region that it lies in */
     Index labels;  /* of IPM's regions */
-    Entries functions, hash;
-    uint64_t started_at, ended_at;
+    Tally functions, hash;
+    Tally regions; /* their time in MPI */
+    Spread started, ended;
 } Log;
 
 /* ipm_parse puts these names into shell commands and file names without quoting them. */
@@ -67,29 +57,23 @@ static void flatten_regions(Log *log) {
     }
 }
 
-static Cell *entry_for(Entries *table, EntryKey key) {
-    Id id = index_add(&table->index, &key, sizeof key);
-    if (id == table->entries.count)
-        VEC_ADD(table->entries)->key = key;
-    return &table->entries.items[id].sum;
+static Cell *sum_for(Tally *tally, LogKey key) { return tally_keyed(tally, &key, sizeof key); }
+
+static LogKey key_of(const Tally *tally, Id row) {
+    return *(const LogKey *)index_key(&tally->keys, row);
 }
 
-static int by_region(const void *left, const void *right) {
-    const Entry *a = left, *b = right;
-    if (a->key.region != b->key.region)
-        return a->key.region < b->key.region ? -1 : 1;
-    return (a->key.function > b->key.function) - (a->key.function < b->key.function);
+static int by_region(const void *left, const void *right, void *tally) {
+    LogKey a = key_of(tally, ((const RankSum *)left)->row),
+           b = key_of(tally, ((const RankSum *)right)->row);
+    if (a.region != b.region)
+        return a.region < b.region ? -1 : 1;
+    return (a.function > b.function) - (a.function < b.function);
 }
 
-static void entries_free(Entries *table) {
-    free(table->entries.items);
-    index_free(&table->index);
-    *table = (Entries){0};
-}
-
-static EntryKey function_key(const Log *log, const Cell *cell) {
-    return (EntryKey){.region = cell->key.region == NO_ID ? 0 : log->outermost[cell->key.region],
-                      .function = log->profile->paths.items[cell->key.path].leaf};
+static LogKey function_key(const Log *log, const Cell *cell) {
+    return (LogKey){.region = cell->key.region == NO_ID ? 0 : log->outermost[cell->key.region],
+                    .function = log->profile->paths.items[cell->key.path].leaf};
 }
 
 /* IPM has one size for each entry, where a cell has a range of them: this is their mean. */
@@ -105,41 +89,44 @@ static uint64_t call_bytes(const Cell *cell, const Cell *function) {
     return UINT64_C(1) << (cell->key.size - 1);
 }
 
-static bool is_send_receive(const Log *log, EntryKey key, const Cell *function) {
+static bool is_send_receive(const Log *log, LogKey key, const Cell *function) {
     return log->profile->leaves.items[key.function].kind == KIND_RECEIVE &&
            function->messages_sent && function->messages_sent <= function->calls;
 }
 
 /* IPM books a send-receive under its send half, which has no time of its own in a profile. */
-static void add_send_halves(Log *log, EntryKey key, uint64_t count, const Cell *function) {
+static void add_send_halves(Log *log, LogKey key, uint64_t count, const Cell *function) {
     Cell share = *function;
     share.calls = count;
     share.time_ns = (uint64_t)((unsigned __int128)function->time_ns * count / function->calls);
     if (count)
-        cell_add(entry_for(&log->hash, key), &share);
+        cell_add(sum_for(&log->hash, key), &share);
 }
 
 static void fill_tables(Log *log, const RankDetail *detail) {
     VEC_EACH (cell, detail->cells)
-        cell_add(entry_for(&log->functions, function_key(log, cell)), cell);
+        cell_add(sum_for(&log->functions, function_key(log, cell)), cell);
     VEC_EACH (cell, detail->cells) {
-        EntryKey key = function_key(log, cell);
-        const Cell *function = entry_for(&log->functions, key);
+        LogKey key = function_key(log, cell);
+        const Cell *function = sum_for(&log->functions, key);
         key.partner = cell->key.partner;
         key.bytes = call_bytes(cell, function);
         if (is_send_receive(log, key, function))
             add_send_halves(log, key, cell->messages_sent, function);
         else if (cell->calls)
-            cell_add(entry_for(&log->hash, key), cell);
+            cell_add(sum_for(&log->hash, key), cell);
     }
-    VEC_EACH (entry, log->functions.entries) {
-        EntryKey key = entry->key;
+    VEC_EACH (own, log->functions.sums) {
+        LogKey key = key_of(&log->functions, own->row);
         key.partner = PARTNER_NULL;
-        if (is_send_receive(log, key, &entry->sum))
-            add_send_halves(log, key, entry->sum.calls - entry->sum.messages_sent, &entry->sum);
+        if (is_send_receive(log, key, &own->sum))
+            add_send_halves(log, key, own->sum.calls - own->sum.messages_sent, &own->sum);
+        if (log->profile->leaves.items[key.function].kind != KIND_INIT)
+            tally_add(&log->regions, key.region, &own->sum);
     }
-    if (log->functions.entries.count)
-        qsort(log->functions.entries.items, log->functions.entries.count, sizeof(Entry), by_region);
+    if (log->functions.sums.count)
+        qsort_r(log->functions.sums.items, log->functions.sums.count, sizeof(RankSum), by_region,
+                &log->functions);
 }
 
 /* IPM counts MPI_Init, but does not time it. */
@@ -151,26 +138,25 @@ static Brief function_name(const Log *log, Id function) {
     return plain_name(log->profile->leaves.items[function].name);
 }
 
-static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t first,
-                       size_t end) {
-    const Entry *entries = log->functions.entries.items;
-    uint64_t mpi_ns = 0;
-    for (size_t i = first; i < end; i++)
-        if (log->profile->leaves.items[entries[i].key.function].kind != KIND_INIT)
-            mpi_ns += entries[i].sum.time_ns;
+/* The region's functions come from number `*next` on. */
+static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t *next) {
+    const Cell *mpi = tally_of(&log->regions, id);
     fprintf(log->out,
             "<region label=\"%s\" nexits=\"%" PRIu64 "\" wtime=\"%s\" utime=\"%s\" stime=\"0\" "
             "mtime=\"%s\" id=\"%u\">\n",
             (const char *)index_key(&log->labels, id), totals->entries,
             exact_seconds(totals->time_ns).text, exact_seconds(totals->cpu_ns).text,
-            exact_seconds(mpi_ns).text, id);
-    for (size_t i = first; i < end; i++) {
-        const Cell *sum = &entries[i].sum;
+            exact_seconds(mpi ? mpi->time_ns : 0).text, id);
+    for (; *next < log->functions.sums.count; ++*next) {
+        const Cell *sum = &log->functions.sums.items[*next].sum;
+        LogKey key = key_of(&log->functions, log->functions.sums.items[*next].row);
+        if (key.region != id)
+            break;
         fprintf(log->out,
                 "<func name=\"%s\" count=\"%" PRIu64 "\" bytes=\"%" PRIu64 "\" > %s </func>\n",
-                function_name(log, entries[i].key.function).text, sum->calls,
+                function_name(log, key.function).text, sum->calls,
                 sum->bytes_sent ? sum->bytes_sent : sum->bytes_received,
-                call_time(log, entries[i].key.function, sum->time_ns).text);
+                call_time(log, key.function, sum->time_ns).text);
     }
     fputs("</region>\n", log->out);
 }
@@ -188,12 +174,8 @@ static void put_regions(const Log *log, const Rank *rank, const RankDetail *deta
         totals[0].cpu_ns = less_by(totals[0].cpu_ns, region->cpu_ns);
     }
     fprintf(log->out, "<regions n=\"%zu\" >\n", count);
-    const Entry *entries = log->functions.entries.items;
-    for (size_t id = 0, first = 0, end = 0; id < count; id++, first = end) {
-        while (end < log->functions.entries.count && entries[end].key.region == id)
-            end++;
-        put_region(log, (Id)id, &totals[id], first, end);
-    }
+    for (size_t id = 0, next = 0; id < count; id++)
+        put_region(log, (Id)id, &totals[id], &next);
     fputs("</regions>\n", log->out);
     free(totals);
 }
@@ -206,18 +188,17 @@ static int32_t key_rank(int32_t partner) {
 
 static void put_hash(const Log *log, const Rank *rank) {
     fprintf(log->out, "<hash nlog=\"%" PRIu64 "\" nkey=\"%zu\" >\n", rank->calls,
-            log->hash.entries.count);
-    VEC_EACH (entry, log->hash.entries) {
-        const EntryKey *key = &entry->key;
+            log->hash.sums.count);
+    VEC_EACH (own, log->hash.sums) {
+        LogKey key = key_of(&log->hash, own->row);
         fprintf(log->out,
-                "<hent key=\"%024zX%08X\" call=\"%s\" bytes=\"%" PRIu64 "\" orank=\"%d\" "
+                "<hent key=\"%024X%08X\" call=\"%s\" bytes=\"%" PRIu64 "\" orank=\"%d\" "
                 "region=\"%u\" callsite=\"0\" count=\"%" PRIu64 "\" tid=\"0\" >%s %s %s</hent>\n",
-                (size_t)(entry - log->hash.entries.items), key_rank(key->partner),
-                function_name(log, key->function).text, key->bytes,
-                key->partner < 0 ? 0 : key->partner, key->region, entry->sum.calls,
-                call_time(log, key->function, entry->sum.time_ns).text,
-                call_time(log, key->function, entry->sum.shortest_ns).text,
-                call_time(log, key->function, entry->sum.longest_ns).text);
+                own->row, key_rank(key.partner), function_name(log, key.function).text, key.bytes,
+                key.partner < 0 ? 0 : key.partner, key.region, own->sum.calls,
+                call_time(log, key.function, own->sum.time_ns).text,
+                call_time(log, key.function, own->sum.shortest_ns).text,
+                call_time(log, key.function, own->sum.longest_ns).text);
     }
     fputs("</hash>\n", log->out);
 }
@@ -233,8 +214,8 @@ static void put_task_facts(const Log *log, int32_t number, const Rank *rank) {
     fprintf(log->out,
             "<job nhosts=\"%zu\" ntasks=\"%zu\" start=\"%" PRIu64 "\" final=\"%" PRIu64 "\" "
             "cookie=\"nocookie\" code=\"unknown\" >unknown</job>\n",
-            profile->nodes.count, profile->ranks.count, log->started_at / NS_PER_S,
-            log->ended_at / NS_PER_S);
+            profile->nodes.count, profile->ranks.count, log->started.least / NS_PER_SECOND,
+            log->ended.most / NS_PER_SECOND);
     fprintf(log->out, "<host mach_name=\"unknown\" mach_info=\"unknown\" >%s</host>\n",
             plain_name(profile->nodes.items[rank->node]).text);
     fprintf(log->out,
@@ -265,19 +246,18 @@ static void put_task(void *context, RankDetail *detail) {
             "fname=\"unknown\" "
             "logrank=\"0\" ></internal>\n</task>\n",
             detail->rank, exact_seconds(rank->started_at + rank->wall_ns).text);
-    entries_free(&log->functions);
-    entries_free(&log->hash);
+    tally_clear(&log->functions);
+    tally_clear(&log->hash);
+    tally_clear(&log->regions);
 }
 
 bool export_ipm(Profile *profile, FILE *out) {
-    Log log = {.profile = profile, .out = out, .started_at = UINT64_MAX};
+    Log log = {.profile = profile, .out = out};
     VEC_EACH (rank, profile->ranks) {
         if (rank->state == RANK_MISSING)
             continue;
-        if (rank->started_at < log.started_at)
-            log.started_at = rank->started_at;
-        if (rank->started_at + rank->wall_ns > log.ended_at)
-            log.ended_at = rank->started_at + rank->wall_ns;
+        spread_add(&log.started, 0, rank->started_at);
+        spread_add(&log.ended, 0, rank->started_at + rank->wall_ns);
     }
     flatten_regions(&log);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ipm_job_profile>\n", out);
@@ -286,5 +266,8 @@ bool export_ipm(Profile *profile, FILE *out) {
         fputs("</ipm_job_profile>\n", out);
     free(log.outermost);
     index_free(&log.labels);
+    tally_free(&log.functions);
+    tally_free(&log.hash);
+    tally_free(&log.regions);
     return scanned;
 }

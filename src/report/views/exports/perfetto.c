@@ -1,40 +1,52 @@
 #include "report/model/labels.h"
 #include "report/model/scan.h"
 #include "report/views/exports/exports.h"
+#include "report/views/print/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
     Profile *profile;
-    FILE *out;
+    Json json;
     uint64_t job_started_at, records, dropped;
     int32_t rank;
     VEC(uint64_t) open_ends; /* of the slices that enclose the next one on its thread */
 } Trace;
 
-static Brief microseconds(uint64_t ns) {
-    return brief("%" PRIu64 ".%03" PRIu64, ns / 1000, ns % 1000);
-}
+static Figure microseconds(uint64_t ns) { return as_real(UNIT_RATIO, (double)ns / 1000); }
 
 /* Leaves the record open. Ids count from 1, since Perfetto takes 0 for the kernel's idle task. */
-static void start_record(Trace *trace, char phase, const char *name, uint32_t thread) {
-    fputs(trace->records++ ? ",\n" : "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", trace->out);
-    fprintf(trace->out, "{\"ph\":\"%c\",\"pid\":%d,\"tid\":%" PRIu64 ",\"name\":", phase,
-            trace->rank + 1, trace->rank + 1 + (uint64_t)thread * trace->profile->ranks.count);
-    put_json(trace->out, name);
+static void start_record(Trace *trace, const char *phase, const char *name, uint32_t thread) {
+    Json *json = &trace->json;
+    if (!trace->records++) {
+        json_open(json, NULL, '{');
+        json_put(json, "displayTimeUnit", as_text("ns"));
+        json_open(json, "traceEvents", '[');
+    }
+    json_break(json);
+    json_open(json, NULL, '{');
+    json_put(json, "ph", as_text(phase));
+    json_put(json, "pid", as_count(trace->rank + 1));
+    json_put(json, "tid", as_count(trace->rank + 1 + thread * trace->profile->ranks.count));
+    json_put(json, "name", as_text(name));
 }
 
 static void put_moment(Trace *trace, uint64_t at_ns) {
     uint64_t late_ns = trace->profile->ranks.items[trace->rank].started_at - trace->job_started_at;
-    fprintf(trace->out, ",\"ts\":%s", microseconds(late_ns + at_ns).text);
+    json_put(&trace->json, "ts", microseconds(late_ns + at_ns));
+}
+
+static void put_wrapped(Json *json, const char *object, const char *key, const char *text) {
+    json_open(json, object, '{');
+    json_put(json, key, as_text(text));
+    json_close(json, '}');
 }
 
 static void put_track_name(Trace *trace, const char *which, uint32_t thread, const char *name) {
-    start_record(trace, 'M', which, thread);
-    fputs(",\"args\":{\"name\":", trace->out);
-    put_json(trace->out, name);
-    fputs("}}", trace->out);
+    start_record(trace, "M", which, thread);
+    put_wrapped(&trace->json, "args", "name", name);
+    json_close(&trace->json, '}');
 }
 
 static const char *event_name(const Profile *profile, const Event *event) {
@@ -43,34 +55,31 @@ static const char *event_name(const Profile *profile, const Event *event) {
     return event->region == NO_ID ? "(unknown)" : profile->regions.items[event->region].name;
 }
 
-static void end_record(Trace *trace, const Event *event) {
-    const Profile *profile = trace->profile;
-    if (event->path == NO_ID) {
-        fputs(",\"cat\":\"region\"}", trace->out);
-        return;
-    }
-    fprintf(trace->out,
-            ",\"cat\":\"mpi\",\"args\":{\"bytes\":%" PRIu64 ",\"partner\":\"%s\",\"site\":",
-            event->bytes, partner_label(event->partner).text);
-    put_json(trace->out, profile->sites.items[profile->paths.items[event->path].site].label);
-    fputs("}}", trace->out);
+static void start_slice(Trace *trace, const char *phase, const Event *event, uint64_t at_ns) {
+    start_record(trace, phase, event_name(trace->profile, event), event->thread);
+    put_moment(trace, at_ns);
 }
 
-static void put_slice(Trace *trace, const Event *event) {
-    start_record(trace, 'X', event_name(trace->profile, event), event->thread);
-    put_moment(trace, event->at_ns);
-    fprintf(trace->out, ",\"dur\":%s", microseconds(event->time_ns).text);
-    end_record(trace, event);
+static void end_slice(Json *json, const Profile *profile, const Event *event) {
+    json_put(json, "cat", as_text(event->path == NO_ID ? "region" : "mpi"));
+    if (event->path != NO_ID) {
+        const Site *site = &profile->sites.items[profile->paths.items[event->path].site];
+        json_open(json, "args", '{');
+        json_put(json, "bytes", as_count(event->bytes));
+        json_put(json, "partner", as_text(partner_label(event->partner).text));
+        json_put(json, "site", as_text(site->label));
+        json_close(json, '}');
+    }
+    json_close(json, '}');
 }
 
 /* Slices of a thread must nest, and a model's timers need not: those get a track of their own. */
 static void put_overlapping_slice(Trace *trace, const Event *event) {
-    uint64_t id = trace->records;
+    Brief id = brief("%" PRIu64, trace->records);
     for (int ends = 0; ends <= 1; ends++) {
-        start_record(trace, ends ? 'e' : 'b', event_name(trace->profile, event), event->thread);
-        put_moment(trace, event->at_ns + (ends ? event->time_ns : 0));
-        fprintf(trace->out, ",\"id2\":{\"local\":\"%" PRIu64 "\"}", id);
-        end_record(trace, event);
+        start_slice(trace, ends ? "e" : "b", event, event->at_ns + (ends ? event->time_ns : 0));
+        put_wrapped(&trace->json, "id2", "local", id.text);
+        end_slice(&trace->json, trace->profile, event);
     }
 }
 
@@ -83,15 +92,18 @@ static void put_event(Trace *trace, const Event *event) {
         put_overlapping_slice(trace, event);
     } else {
         *VEC_ADD(trace->open_ends) = end;
-        put_slice(trace, event);
+        start_slice(trace, "X", event, event->at_ns);
+        json_put(&trace->json, "dur", microseconds(event->time_ns));
+        end_slice(&trace->json, trace->profile, event);
     }
 }
 
 static void put_cut(Trace *trace, uint64_t at_ns, uint64_t dropped) {
     char *name = format_text("trace cut short: %" PRIu64 " later events were dropped", dropped);
-    start_record(trace, 'i', name, 0);
+    start_record(trace, "i", name, 0);
     put_moment(trace, at_ns);
-    fputs(",\"s\":\"p\"}", trace->out);
+    json_put(&trace->json, "s", as_text("p"));
+    json_close(&trace->json, '}');
     free(name);
     trace->dropped += dropped;
 }
@@ -133,7 +145,8 @@ static void put_rank(void *context, RankDetail *detail) {
 }
 
 bool export_perfetto(Profile *profile, FILE *out, uint64_t *dropped) {
-    Trace trace = {.profile = profile, .out = out, .job_started_at = UINT64_MAX};
+    Trace trace = {
+        .profile = profile, .json = {out, .is_packed = true}, .job_started_at = UINT64_MAX};
     VEC_EACH (rank, profile->ranks)
         if (rank->state != RANK_MISSING && rank->started_at < trace.job_started_at)
             trace.job_started_at = rank->started_at;

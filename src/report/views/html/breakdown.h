@@ -2,45 +2,31 @@
 #ifndef MPIPROF_BREAKDOWN_H
 #define MPIPROF_BREAKDOWN_H
 
-#include "report/model/profile.h"
-
-typedef enum {
-    MEASURE_CALLS,
-    MEASURE_TIME,
-    MEASURE_WAIT,
-    MEASURE_TRANSFER,
-    MEASURE_COMPUTE,
-    MEASURE_MESSAGES_SENT,
-    MEASURE_BYTES_SENT,
-    MEASURE_MESSAGES_RECEIVED,
-    MEASURE_BYTES_RECEIVED,
-    MEASURE_COUNT
-} Measure;
+#include "report/analysis/tally.h"
 
 typedef struct {
     Id site, row, column;
 } BreakdownKey;
 
-typedef struct {
-    BreakdownKey key;
-    uint64_t sums[MEASURE_COUNT];
-} BreakdownEntry;
-
 /* All zeros is an empty one. With a `limit`, rows and columns are ranks or nodes, and neighbours
- * are put together, 2^shift at a time, to keep the entries within it. */
+ * are put together, 2^shift at a time, to keep the sums within it. */
 typedef struct {
     size_t limit;
     unsigned shift;
-    VEC(BreakdownEntry) entries;
-    Index index;
-    Id latest; /* the entry that was added to last */
+    Tally tally;
 } Breakdown;
 
 void breakdown_add(Breakdown *breakdown, BreakdownKey key, const Cell *cell);
 
-/* Keeps the `count` entries with the most time, and sums the rest of each site in row NO_ID. */
-void breakdown_keep_heaviest(Breakdown *breakdown, size_t count);
+static inline BreakdownKey breakdown_key(const Breakdown *breakdown, const RankSum *own) {
+    return *(const BreakdownKey *)index_key(&breakdown->tally.keys, own->row);
+}
 
-void breakdown_free(Breakdown *breakdown);
+/* Joins the sums whose keys `change` makes equal. It gets each with its place among the sums. */
+typedef void KeyChange(const void *context, size_t place, BreakdownKey *key);
+void breakdown_regroup(Breakdown *breakdown, KeyChange *change, const void *context);
+
+/* Keeps the `count` sums with the most time, and joins the rest of each site in row NO_ID. */
+void breakdown_keep_heaviest(Breakdown *breakdown, size_t count);
 
 #endif

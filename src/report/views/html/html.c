@@ -34,7 +34,7 @@ static bool put_page(const Figures *figures, FILE *out) {
     Profile *profile = figures->summary->profile;
     const char *mark = strstr(html_page, DATA_MARK);
     fwrite(html_page, 1, (size_t)(mark - html_page), out);
-    Json json = {.out = out};
+    Json json = {out, .is_packed = true};
     json_open(&json, NULL, '{');
     if (profile_is_partial(profile) && !put_whereabouts(&json, profile))
         return false;
@@ -49,6 +49,7 @@ static bool put_page(const Figures *figures, FILE *out) {
 
 bool html_write(Profile *profile, FILE *out) {
     Figures figures = {summary_new(profile), facets_new(profile), timelines_new(profile)};
+    profile->will_rescan |= profile_is_partial(profile);
     bool written = profile_scan(profile, add_rank, &figures);
     if (written) {
         summary_finish(figures.summary);

@@ -3,7 +3,13 @@
 #define MPIPROF_PAGE_DATA_H
 
 #include "report/analysis/summary.h"
-#include "report/views/html/json.h"
+#include "report/views/print/grid.h"
+
+#define CALL_FIELDS "calls|time_ns=time|wait_ns=wait|messages_sent|bytes_sent"
+
+static inline Figure site_of_path(const Profile *profile, Id path) {
+    return as_id(path == NO_ID ? NO_ID : profile->paths.items[path].site);
+}
 
 /* The run, its findings, and the tables of sites, functions and regions. */
 void put_summary(Json *json, const Summary *summary);

@@ -34,21 +34,16 @@ static void add_rank(RankGroup *group, int32_t number, const Rank *rank, const R
         group->peak_bytes = rank->peak_resident_bytes;
 }
 
-static void put_group(Json *json, const RankGroup *group, unsigned absent) {
+static void put_group(Grid *grid, const RankGroup *group, unsigned absent) {
     bool present = group->compute.ranks;
-    json_open(json, NULL, '[');
-    json_count(json, NULL, group->compute.ranks);
-    json_known(json, NULL, present, group->node);
-    json_count(json, NULL, group->state);
-    json_known(json, NULL, present, whole_number(group->compute.sum));
-    json_known(json, NULL, present, group->transfer_ns);
-    json_known(json, NULL, present && !(absent & ABSENT_WAITING), group->wait_ns);
-    json_known(json, NULL, present, group->messages_sent);
-    json_known(json, NULL, present, group->bytes_sent);
-    json_known(json, NULL, group->peak_bytes, group->peak_bytes);
-    if (group->compute.ranks > 1)
-        json_count(json, NULL, group->compute.most);
-    json_close(json, ']');
+    GRID_PUT(grid, as_count(group->compute.ranks), known_if(present, as_id(group->node)),
+             as_id(group->state), known_if(present, as_time(group->compute.sum)),
+             known_if(present, as_count(group->transfer_ns)),
+             known_if(present && !(absent & ABSENT_WAITING), as_count(group->wait_ns)),
+             known_if(present, as_count(group->messages_sent)),
+             known_if(present, as_count(group->bytes_sent)),
+             known_if(group->peak_bytes, as_count(group->peak_bytes)),
+             known_if(group->compute.ranks > 1, as_count(group->compute.most)));
 }
 
 static void put_groups(Json *json, const Summary *summary, bool by_node) {
@@ -64,14 +59,15 @@ static void put_groups(Json *json, const Summary *summary, bool by_node) {
                      &summary->ranks.items[i]);
     }
     json_open(json, by_node ? "node" : "rank", '{');
-    json_count(json, "total", total);
-    json_count(json, "width", UINT64_C(1) << shift);
-    json_open_table(json, "entries",
-                    "ranks node state compute_ns transfer_ns wait_ns messages_sent bytes_sent "
-                    "peak_bytes most_compute_ns");
+    json_put(json, "total", as_count(total));
+    json_put(json, "width", as_count(UINT64_C(1) << shift));
+    Grid grid =
+        grid_within(json, "entries",
+                    "ranks|node|state|compute_ns|transfer_ns|wait_ns|messages_sent|bytes_sent|"
+                    "peak_bytes|most_compute_ns");
     for (size_t i = 0; i < count; i++)
-        put_group(json, &groups[i], profile->absent);
-    json_close_table(json);
+        put_group(&grid, &groups[i], profile->absent);
+    grid_end(&grid);
     json_close(json, '}');
     free(groups);
 }
@@ -81,8 +77,5 @@ void put_rank_groups(Json *json, const Summary *summary) {
     put_groups(json, summary, false);
     put_groups(json, summary, true);
     json_close(json, '}');
-    json_open(json, "states", '[');
-    for (RankState state = 0; state < RANK_STATE_COUNT; state++)
-        json_text(json, NULL, rank_state_names[state]);
-    json_close(json, ']');
+    json_texts(json, "states", rank_state_names, RANK_STATE_COUNT);
 }

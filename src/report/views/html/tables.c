@@ -1,106 +1,72 @@
 #include "report/views/html/page_data.h"
+#include "report/views/print/regions.h"
 
-#define CALL_FIELDS "calls time_ns wait_ns messages_sent bytes_sent bytes_received"
+#define SPREAD_FIELDS "ranks|most_ns=max_rank_s|most_rank=max_rank|"
+#define ROW_FIELDS "call|is_start_up|" SPREAD_FIELDS CALL_FIELDS "|bytes_received"
 
-static void put_calls(Json *json, const Profile *profile, const Cell *calls) {
-    json_count(json, NULL, calls->calls);
-    json_count(json, NULL, calls->time_ns);
-    json_known(json, NULL, !(profile->absent & ABSENT_WAITING), calls->wait_ns);
-    json_count(json, NULL, calls->messages_sent);
-    json_count(json, NULL, calls->bytes_sent);
-    json_count(json, NULL, calls->bytes_received);
-}
-
-#define ROW_FIELDS "call is_start_up " CALL_FIELDS " ranks most_ns most_rank"
-
-static void put_call_row(Json *json, const Profile *profile, const CallRow *row) {
-    json_text(json, NULL, profile->leaves.items[row->function].name);
-    json_count(json, NULL, profile->leaves.items[row->function].kind == KIND_INIT);
-    put_calls(json, profile, &row->sum.total);
-    json_count(json, NULL, row->sum.time.ranks);
-    json_count(json, NULL, row->sum.time.most);
-    json_count(json, NULL, (uint64_t)row->sum.time.most_rank);
+static void add_call_row(Grid *grid, Profile *profile, const CallRow *row) {
+    if (!row->sum.time.ranks)
+        return;
+    const Leaf *function = &profile->leaves.items[row->function];
+    grid_set_sum(grid, profile, row->sum);
+    grid_set(grid, "site", as_id(row->site));
+    grid_set(grid, "call", as_text(function->name));
+    grid_set(grid, "is_start_up", as_count(function->kind == KIND_INIT));
+    grid_end_row(grid);
 }
 
 static void put_functions(Json *json, const Summary *summary) {
-    json_open_table(json, "functions", ROW_FIELDS);
-    VEC_EACH (row, summary->functions) {
-        if (!row->sum.time.ranks)
-            continue;
-        json_open(json, NULL, '[');
-        put_call_row(json, summary->profile, row);
-        json_close(json, ']');
-    }
-    json_close_table(json);
+    Grid grid = grid_within(json, "functions", ROW_FIELDS);
+    VEC_EACH (row, summary->functions)
+        add_call_row(&grid, summary->profile, row);
+    grid_end(&grid);
 }
 
 static void put_sites(Json *json, const Summary *summary) {
+    Profile *profile = summary->profile;
     json_open(json, "sites", '[');
-    VEC_EACH (site, summary->profile->sites)
-        json_text(json, NULL, site->label);
+    VEC_EACH (site, profile->sites)
+        json_put(json, NULL, as_text(site->label));
     json_close(json, ']');
-    json_open_table(json, "spots", "site " ROW_FIELDS " compute_ns");
-    VEC_EACH (spot, summary->call_sites) {
-        if (!spot->row.sum.time.ranks)
-            continue;
-        json_open(json, NULL, '[');
-        json_id(json, NULL, spot->row.site);
-        put_call_row(json, summary->profile, &spot->row);
-        json_known(json, NULL, !(summary->profile->absent & ABSENT_COMPUTE),
-                   whole_number(spot->compute.sum));
-        json_close(json, ']');
+    Grid grid = grid_within(json, "call_sites", "site|compute_ns|" ROW_FIELDS);
+    VEC_EACH (each, summary->call_sites) {
+        grid_set(&grid, "compute_ns",
+                 known_if(!(profile->absent & ABSENT_COMPUTE), as_time(each->compute.sum)));
+        add_call_row(&grid, profile, &each->row);
     }
-    json_close_table(json);
+    grid_end(&grid);
 }
 
 static void put_regions(Json *json, const Summary *summary) {
-    json_open_table(json, "regions",
-                    "id parent name entries ranks inclusive_ns exclusive_ns most_ns " CALL_FIELDS);
-    VEC_EACH (row, summary->regions.tree) {
-        json_open(json, NULL, '[');
-        json_id(json, NULL, row->region);
-        json_id(json, NULL, summary->profile->regions.items[row->region].parent);
-        json_text(json, NULL, summary->profile->regions.items[row->region].name);
-        json_count(json, NULL, row->totals.entries);
-        json_count(json, NULL, row->inclusive.ranks);
-        json_count(json, NULL, whole_number(row->inclusive.sum));
-        json_count(json, NULL, whole_number(row->exclusive.sum));
-        json_count(json, NULL, row->inclusive.most);
-        put_calls(json, summary->profile, &row->mpi);
-        json_close(json, ']');
-    }
-    json_close_table(json);
+    Grid grid = grid_within(
+        json, "regions",
+        "id|parent|name|entries|inclusive_ns=inclusive_s|exclusive_ns=exclusive_s|" SPREAD_FIELDS
+            CALL_FIELDS);
+    VEC_EACH (row, summary->regions.tree)
+        grid_add_region(&grid, summary, row);
+    grid_end(&grid);
 }
 
 static void put_findings(Json *json, const Summary *summary) {
-    json_text(json, "verdict", summary->verdict ? summary->verdict : "");
-    json_open_table(json, "findings", "sentence stake_ns site");
-    VEC_EACH (finding, summary->findings) {
-        json_open(json, NULL, '[');
-        json_text(json, NULL, finding->text);
-        json_real(json, NULL, finding->stake_ns);
-        json_id(json, NULL, finding->site);
-        json_close(json, ']');
-    }
-    json_close_table(json);
+    json_put(json, "verdict", as_text(summary->verdict ? summary->verdict : ""));
+    Grid grid = grid_within(json, "findings", "sentence|stake_ns|site");
+    VEC_EACH (finding, summary->findings)
+        GRID_PUT(&grid, as_text(finding->text), as_time(finding->stake_ns), as_id(finding->site));
+    grid_end(&grid);
 }
 
 /* Several for a job of coupled programs. */
 static void put_commands(Json *json, const Profile *profile) {
     enum { MOST_COMMANDS = 8 };
     Index seen = {0};
-    json_open_table(json, "commands", "program command");
+    Grid grid = grid_within(json, "commands", "program|command");
     VEC_EACH (rank, profile->ranks) {
         size_t known = index_count(&seen);
-        if (rank->state == RANK_MISSING || known == MOST_COMMANDS ||
-            index_add(&seen, &rank->program, sizeof rank->program) < known)
-            continue;
-        json_open(json, NULL, '[');
-        json_text(json, NULL, rank->program);
-        json_text(json, NULL, rank->command);
-        json_close(json, ']');
+        if (rank->state != RANK_MISSING && known < MOST_COMMANDS &&
+            index_add(&seen, &rank->program, sizeof rank->program) == known)
+            GRID_ADD(&grid, rank->program, rank->command);
     }
-    json_close_table(json);
+    grid_end(&grid);
     index_free(&seen);
 }
 
@@ -117,20 +83,23 @@ static void put_run(Json *json, const Summary *summary) {
     }
     json_open(json, "run", '{');
     put_commands(json, profile);
-    json_text(json, "producer", profile->producer);
-    json_text(json, "mpi_library", profile->mpi_library);
-    json_flag(json, "partial", profile_is_partial(profile));
-    json_count(json, "started_at_ms", started.least / 1000000);
-    json_count(json, "run_ns", summary->run.most);
-    json_real(json, "thread_ns", summary->run.sum);
-    json_known(json, "init_ns", !(profile->absent & ABSENT_INIT), init.most);
-    json_known(json, "cost_ns", !(profile->absent & ABSENT_COST), whole_number(spread_mean(&cost)));
-    json_count(json, "paused_ns", paused.most);
-    json_count(json, "calls", summary->total.calls);
-    json_count(json, "overflow_calls", summary->overflow_calls);
-    json_real(json, "parallel_efficiency", summary->efficiency.parallel);
-    json_real(json, "load_balance", summary->efficiency.load_balance);
-    json_real(json, "communication_efficiency", summary->efficiency.communication);
+    json_put(json, "producer", as_text(profile->producer));
+    json_put(json, "mpi_library", as_text(profile->mpi_library));
+    json_put(json, "partial", as_flag(profile_is_partial(profile)));
+    json_put(json, "started_at_ms", as_count(started.least / 1000000));
+    json_put(json, "run_ns", as_count(summary->run.most));
+    json_put(json, "thread_ns", as_time(summary->run.sum));
+    json_put(json, "init_ns", known_if(!(profile->absent & ABSENT_INIT), as_count(init.most)));
+    json_put(
+        json, "cost_ns",
+        known_if(!(profile->absent & ABSENT_COST), as_count(whole_number(spread_mean(&cost)))));
+    json_put(json, "paused_ns", as_count(paused.most));
+    json_put(json, "calls", as_count(summary->total.calls));
+    json_put(json, "overflow_calls", as_count(summary->overflow_calls));
+    json_put(json, "parallel_efficiency", as_real(UNIT_RATIO, summary->efficiency.parallel));
+    json_put(json, "load_balance", as_real(UNIT_RATIO, summary->efficiency.load_balance));
+    json_put(json, "communication_efficiency",
+             as_real(UNIT_RATIO, summary->efficiency.communication));
     json_texts(json, "settings", profile->settings.items, profile->settings.count);
     json_texts(json, "notes", profile->notes.items, profile->notes.count);
     json_close(json, '}');
@@ -139,11 +108,11 @@ static void put_run(Json *json, const Summary *summary) {
 void put_summary(Json *json, const Summary *summary) {
     const Profile *profile = summary->profile;
     json_open(json, "absent", '{');
-    json_flag(json, "paths", profile->absent & ABSENT_PATHS);
-    json_flag(json, "partners", profile->absent & ABSENT_PARTNERS);
-    json_flag(json, "sizes", profile->absent & ABSENT_SIZES);
-    json_flag(json, "comms", profile->absent & ABSENT_COMMS);
-    json_flag(json, "waiting", profile->absent & ABSENT_WAITING);
+    json_put(json, "paths", as_flag(profile->absent & ABSENT_PATHS));
+    json_put(json, "partners", as_flag(profile->absent & ABSENT_PARTNERS));
+    json_put(json, "sizes", as_flag(profile->absent & ABSENT_SIZES));
+    json_put(json, "comms", as_flag(profile->absent & ABSENT_COMMS));
+    json_put(json, "waiting", as_flag(profile->absent & ABSENT_WAITING));
     json_close(json, '}');
     put_run(json, summary);
     json_texts(json, "nodes", profile->nodes.items, profile->nodes.count);

@@ -31,10 +31,13 @@ void timelines_free(Timelines *timelines) {
     free(timelines);
 }
 
-static void put_spread(Json *json, const Spread *spread) {
-    json_known(json, NULL, spread->ranks, spread->least);
-    json_known(json, NULL, spread->ranks, whole_number(spread_mean(spread)));
-    json_known(json, NULL, spread->ranks, spread->most);
+static Figure mean_of(const Spread *spread) {
+    return known_if(spread->ranks, as_count(whole_number(spread_mean(spread))));
+}
+
+static void put_spread(Grid *grid, const Spread *spread) {
+    GRID_PUT(grid, known_if(spread->ranks, as_count(spread->least)), mean_of(spread),
+             known_if(spread->ranks, as_count(spread->most)));
 }
 
 static void put_long_calls(Json *json, const Summary *summary) {
@@ -43,41 +46,36 @@ static void put_long_calls(Json *json, const Summary *summary) {
     VEC_EACH (rank, profile->ranks)
         if (rank->state != RANK_MISSING && rank->started_at + rank->init_ns < job_started_at)
             job_started_at = rank->started_at + rank->init_ns;
-    json_open_table(json, "long_calls", "site call rank partner at_ns time_ns");
-    VEC_EACH (each, summary->long_calls) {
-        json_open(json, NULL, '[');
-        json_id(json, NULL, profile->paths.items[each->call.path].site);
-        json_text(json, NULL, path_leaf(profile, each->call.path)->name);
-        json_count(json, NULL, (uint64_t)each->rank);
-        json_text(json, NULL, partner_label(each->call.partner).text);
-        json_count(json, NULL, less_by(each->call.started_at, job_started_at));
-        json_count(json, NULL, each->call.time_ns);
-        json_close(json, ']');
-    }
-    json_close_table(json);
+    Grid grid = grid_within(json, "long_calls", "site|call|rank|partner|at_ns|time_ns");
+    VEC_EACH (each, summary->long_calls)
+        GRID_PUT(&grid, site_of_path(profile, each->call.path),
+                 as_text(path_leaf(profile, each->call.path)->name), as_id(each->rank),
+                 as_text(partner_label(each->call.partner).text),
+                 as_count(less_by(each->call.started_at, job_started_at)),
+                 as_count(each->call.time_ns));
+    grid_end(&grid);
 }
 
 void put_timelines(Json *json, const Timelines *timelines, const Summary *summary) {
     json_open(json, "timeline", '{');
-    json_count(json, "span_ns", summary->timeline.span_ns);
-    json_count(json, "coarsest_ns", summary->timeline.coarsest_ns);
-    json_open_table(json, "slices",
-                    "least_mpi_ns mpi_ns most_mpi_ns least_memory memory most_memory bytes_sent");
+    json_put(json, "span_ns", as_count(summary->timeline.span_ns));
+    json_put(json, "coarsest_ns", as_count(summary->timeline.coarsest_ns));
+    Grid grid =
+        grid_within(json, "slices",
+                    "least_mpi_ns|mpi_ns|most_mpi_ns|least_memory|memory|most_memory|bytes_sent");
     for (size_t i = 0; i < TIMELINE_SLICES; i++) {
         const Slice *slice = &summary->timeline.slices[i];
-        json_open(json, NULL, '[');
-        put_spread(json, &slice->mpi_ns);
-        put_spread(json, &slice->resident_bytes);
-        json_count(json, NULL, whole_number(slice->bytes_sent));
-        json_close(json, ']');
+        put_spread(&grid, &slice->mpi_ns);
+        put_spread(&grid, &slice->resident_bytes);
+        GRID_PUT(&grid, as_count(whole_number(slice->bytes_sent)));
     }
-    json_close_table(json);
+    grid_end(&grid);
 
-    json_count(json, "group_width", UINT64_C(1) << timelines->shift);
+    json_put(json, "group_width", as_count(UINT64_C(1) << timelines->shift));
     json_open(json, "group_mpi_ns", '[');
     VEC_EACH (group, timelines->groups)
         for (const Slice *slice = group->slices; slice < group->slices + TIMELINE_SLICES; slice++)
-            json_known(json, NULL, slice->mpi_ns.ranks, whole_number(spread_mean(&slice->mpi_ns)));
+            json_put(json, NULL, mean_of(&slice->mpi_ns));
     json_close(json, ']');
     put_long_calls(json, summary);
     json_close(json, '}');

@@ -1,6 +1,7 @@
 #include "report/views/html/whereabouts.h"
 
 #include "report/analysis/status/status.h"
+#include "report/views/print/grid.h"
 
 #include <stdlib.h>
 
@@ -8,19 +9,16 @@ enum { MOST_PLACES = 2000 };
 
 static void put_places(Json *json, const Status *status) {
     Profile *profile = status->profile;
-    json_open_table(json, "places", "description ranks count site");
+    Grid grid = grid_within(json, "places", "description|ranks|count|site");
     for (size_t i = 0; i < status->whereabouts.count && i < MOST_PLACES; i++) {
         const Whereabouts *place = &status->whereabouts.items[i];
         Id path = place->threads.count ? place->threads.items[0].position.path : NO_ID;
-        json_open(json, NULL, '[');
-        json_text(json, NULL, place->description);
-        json_text(json, NULL, ranks_label(profile, &place->ranks));
-        json_count(json, NULL, place->ranks.count);
-        json_id(json, NULL, path == NO_ID ? NO_ID : profile->paths.items[path].site);
-        json_close(json, ']');
+        GRID_PUT(&grid, as_text(place->description), as_text(ranks_label(profile, &place->ranks)),
+                 as_count(place->ranks.count),
+                 as_id(path == NO_ID ? NO_ID : profile->paths.items[path].site));
     }
-    json_close_table(json);
-    json_count(json, "place_count", status->whereabouts.count);
+    grid_end(&grid);
+    json_put(json, "place_count", as_count(status->whereabouts.count));
 }
 
 bool put_whereabouts(Json *json, Profile *profile) {

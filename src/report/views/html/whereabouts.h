@@ -3,7 +3,7 @@
 #define MPIPROF_WHEREABOUTS_H
 
 #include "report/model/profile.h"
-#include "report/views/html/json.h"
+#include "report/views/print/json.h"
 
 /* Scans the profile, and writes nothing if that fails. */
 bool put_whereabouts(Json *json, Profile *profile);

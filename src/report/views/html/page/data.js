@@ -7,10 +7,9 @@ const selection = {site: null}; // an index into data.sites
 
 /* An object for each row of a table. */
 function records({fields, rows}) {
-    const names = fields.split(" ");
     return rows.map(row => {
         const record = {};
-        names.forEach((name, i) => record[name] = row[i]);
+        fields.forEach((name, i) => record[name] = row[i]);
         return record;
     });
 }
@@ -30,7 +29,7 @@ function sumBy(entries, key) {
     for (const entry of entries) {
         const sum = sums.get(key(entry)) || {};
         for (const field in entry)
-            sum[field] = (sum[field] || 0) + entry[field];
+            sum[field] = entry[field] === null ? sum[field] : (sum[field] || 0) + entry[field];
         sums.set(key(entry), sum);
     }
     return sums;

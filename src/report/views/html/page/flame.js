@@ -8,12 +8,12 @@ const flameState = {root: 0, search: ""};
 
 /* Node 0 is the whole program, and a node comes after its parent. */
 function flameNodes() {
-    const named = records(data.call_tree).map(({parent, name}) =>
-        ({parent: parent === null ? 0 : parent + 1, name: data.frame_names[name]}));
-    const nodes = [{name: "all MPI calls"}, ...named].map((node, id) =>
-        ({...node, id, time: 0, wait: 0, children: []}));
+    const named = records(data.call_tree).map(node => ({...node, name: data.frame_names[node.name]}));
+    const places = new Map(named.map(({id}, i) => [id, i + 1]));
+    const nodes = [{name: "all MPI calls"}, ...named, {name: "(smaller paths)"}].map((node, id) =>
+        ({...node, id, parent: places.get(node.parent) || 0, time: 0, wait: 0, children: []}));
     for (const entry of breakdown("paths").entries) {
-        const node = nodes[entry.row + 1];
+        const node = nodes[places.get(entry.row) || nodes.length - 1];
         node.time += entry.time_ns;
         node.wait += entry.wait_ns || 0;
     }

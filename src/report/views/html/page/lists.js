@@ -26,7 +26,7 @@ function callRows(rows) {
 }
 
 function siteTable(tableId, pageRows) {
-    const rows = callRows(records(data.spots)).map((row, id) =>
+    const rows = callRows(records(data.call_sites)).map((row, id) =>
         ({...row, id, label: data.sites[row.site], chosen: row.site === selection.site}));
     return table({
         id: tableId, noun: "site", rows, pageRows, sort: "share",
@@ -50,7 +50,7 @@ function sitesView() {
 function functionsView() {
     const {site} = selection;
     const rows = site === null ? records(data.functions) :
-        records(data.spots).filter(spot => spot.site === site);
+        records(data.call_sites).filter(spot => spot.site === site);
     return card(scopeTitle("MPI functions"), table({
         id: "function-table", noun: "function", rows: callRows(rows), sort: "share",
         columns: [
@@ -65,7 +65,7 @@ function functionsView() {
 function joinedRows(name, known, rest) {
     const byId = new Map(known.map(record => [record.id, record]));
     return [...sumBy(breakdown(name).entries, entry => entry.row)].map(([id, sum]) =>
-        withShare({label: rest, ...byId.get(id), wait_ns: null, ...sum}));
+        withShare({label: rest, ...byId.get(id), ...sum}));
 }
 
 function commsView() {
@@ -115,7 +115,7 @@ function regionsView() {
         }));
     const rows = regionTree().map(row => ({
         ...row,
-        share: row.inclusive_ns / data.run.thread_ns,
+        share: Math.min(1, row.inclusive_ns / data.run.thread_ns),
         imbalance: row.most_ns * row.ranks / row.inclusive_ns,
     }));
     const note = hint("Times are summed over ranks. All but own time include the children.");
