@@ -104,6 +104,13 @@ static unsigned next_random(void) {
 
 static int random12k(unsigned step) { return branch(12, step + next_random()); }
 
+/* Every call is the first on its path of about 25 frames. */
+static int first(unsigned step) {
+    static unsigned taken;
+    (void)step;
+    return branch(15, taken++ * 40503);
+}
+
 /* A frame whose size changes with every call, as with Fortran's automatic arrays. */
 static NOINLINE int automatic(unsigned step) {
     char array[step % 997 * 16 + 1];
@@ -231,6 +238,7 @@ static void measure_harder(void) {
     MEASURE(frames60, 2048);
     MEASURE(paths12k, 4096);
     MEASURE(random12k, 4096);
+    MEASURE(first, 512);
 }
 
 typedef struct {
