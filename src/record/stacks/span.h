@@ -22,8 +22,9 @@ typedef struct Span {
     bool permanent; /* as its module is */
     const struct Span *next;
     const LoadedModule *module;
-    uintptr_t function; /* where it starts; 0 if that is not known */
+    const struct Span *last_caller; /* a guess, by which a walk saves the search */
     FrameLayout layout;
+    uintptr_t function; /* where it starts; 0 if that is not known */
     const char *symbol; /* NULL until someone has looked it up */
 } Span;
 

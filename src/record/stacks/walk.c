@@ -3,6 +3,17 @@
 #include "record/stacks/lost_pointer.h"
 #include "record/stacks/spans.h"
 
+/* By the next walk the program may have driven all this out of the caches. A walk would wait for each
+ * word in turn, but mostly needs those that the last one did. */
+static void prefetch_last_walk(const Walk *walk) {
+    for (const WalkedFrame *frame = walk->frames; frame < walk->frames + walk->count; frame++) {
+        __builtin_prefetch((const void *)frame->return_slot);
+        __builtin_prefetch(spans_bucket(frame->address - 1));
+        __builtin_prefetch(frame->span);
+        __builtin_prefetch(&walk->interned[frame - walk->frames]);
+    }
+}
+
 static void walk_from(Walk *walk, WalkedFrame innermost, bool interrupted) {
     walk->frames[0] = innermost;
     walker_go(walk, walk->frames, interrupted);
@@ -35,6 +46,7 @@ static COLD void recover_registers(Walk *walk, Entry entry) {
 }
 
 void walk_from_entry(Walk *walk, Entry entry) {
+    prefetch_last_walk(walk);
     walk->trusting = true;
     walk->has_registers = false;
     memory_trust(&walk->memory, 0, UINTPTR_MAX);
@@ -43,17 +55,6 @@ void walk_from_entry(Walk *walk, Entry entry) {
     if (UNLIKELY(missing != STACK_POINTER && missing != FRAME_POINTER)) {
         recover_registers(walk, entry);
         walk_from(walk, caller_of(entry), false);
-    }
-}
-
-/* By the next sample the program has driven all this out of the caches. A walk would wait for each
- * word in turn, but mostly needs those that the last one did. */
-static void prefetch_last_walk(const Walk *walk) {
-    for (const WalkedFrame *frame = walk->frames; frame < walk->frames + walk->count; frame++) {
-        __builtin_prefetch((const void *)frame->return_slot);
-        __builtin_prefetch(spans_bucket(frame->address - 1));
-        __builtin_prefetch(frame->span);
-        __builtin_prefetch(&walk->interned[frame - walk->frames]);
     }
 }
 

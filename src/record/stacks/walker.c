@@ -114,6 +114,19 @@ static bool step_out_by_deduction(Walk *walk, WalkedFrame *frame) {
            walker_is_return_address(walk, frame[1].address);
 }
 
+INLINE const Span *find_span(const Walk *walk, const WalkedFrame *frame, bool interrupted) {
+    if (frame == walk->frames)
+        return spans_find(frame->address, interrupted, walk->trusting);
+    const Span **kept = (const Span **)&frame[-1].span->last_caller;
+    const Span *span = __atomic_load_n(kept, __ATOMIC_ACQUIRE);
+    if (span && frame->address - 1 - span->start < span->bytes && span->permanent)
+        return span;
+    span = spans_find(frame->address, interrupted, walk->trusting);
+    if (span && span->permanent)
+        __atomic_store_n(kept, span, __ATOMIC_RELEASE);
+    return span;
+}
+
 void walker_go(Walk *walk, WalkedFrame *frame, bool interrupted) {
     walk->out_of_room = false;
     bool stepped = true;
@@ -122,7 +135,7 @@ void walker_go(Walk *walk, WalkedFrame *frame, bool interrupted) {
         stepped = frame < walk->frames + IMAGE_MAX_FRAMES;
         if (!stepped)
             break;
-        frame->span = spans_find(frame->address, interrupted, walk->trusting);
+        frame->span = find_span(walk, frame, interrupted);
         if (UNLIKELY(!frame->span)) {
             walk->out_of_room = true;
             break;
