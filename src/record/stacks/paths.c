@@ -41,12 +41,14 @@ INLINE Ref intern_frame(const InternedFrame *walked, Ref caller, bool cut, Need 
     Ref *bucket = bucket_of(walked), head = head_of(bucket);
     for (Ref each = head; each;) {
         const StackRecord *known = record_at(each);
-        if (known->stack.frame.offset == walked->address - module->bias && known->stack.caller == caller &&
-            known->stack.frame.module == module->record && known->stack.cut == cut)
+        if (known->stack.frame.offset == walked->address - module->bias &&
+            known->stack.caller == caller && known->stack.frame.module == module->record &&
+            known->stack.cut == cut)
             return each;
         each = known->next;
     }
-    StackRecord wanted = {{.frame = span_frame(walked->span, walked->address), caller, FRAME_NATIVE, cut}, head, 0};
+    StackRecord wanted = {
+        {.frame = span_frame(walked->span, walked->address), caller, FRAME_NATIVE, cut}, head, 0};
     StackRecord *added = store_add(RECORD_STACK, &wanted, sizeof wanted, sizeof wanted, need);
     return added ? push(bucket, added, &added->next) : 0;
 }

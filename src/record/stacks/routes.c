@@ -76,7 +76,7 @@ static Route *add_route(Routes *routes, const Fork *fork) {
 /* A program with thousands of paths takes most of them once or twice, and routes would be most of
  * its memory. */
 static bool deserves_route(const Routes *routes, Ref path) {
-    enum { FEW_ROUTES = 256, FEW_WALKS = 3 };
+    enum { FEW_ROUTES = 256, FEW_WALKS = 2 };
     return routes->forks.count < FEW_ROUTES || paths_times_interned(path) > FEW_WALKS;
 }
 

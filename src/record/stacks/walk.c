@@ -3,8 +3,8 @@
 #include "record/stacks/lost_pointer.h"
 #include "record/stacks/spans.h"
 
-/* By the next walk the program may have driven all this out of the caches. A walk would wait for each
- * word in turn, but mostly needs those that the last one did. */
+/* By the next walk the program may have driven all this out of the caches. A walk would wait for
+ * each word in turn, but mostly needs those that the last one did. */
 static void prefetch_last_walk(const Walk *walk) {
     for (const WalkedFrame *frame = walk->frames; frame < walk->frames + walk->count; frame++) {
         __builtin_prefetch((const void *)frame->return_slot);
