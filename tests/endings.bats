@@ -164,3 +164,10 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
     assert_equal "$(grep -c 'completed no MPI call' job.log)" 1
     assert_equal "$(ls -A)" "$(printf '%s\n' "$(profile)" go job.log ready)"
 }
+
+@test "_exit in a handler, after the last session, does nothing that is unsafe there" {
+    run launch_bare 1 "$(program exit_in_handler)"
+    [[ $status != 77 ]] || skip "this MPI has no sessions"
+    run -0 launch 1 "$(program exit_in_handler)"
+    assert_value 1 "$(snapshots)" calls function=MPI_Session_init
+}

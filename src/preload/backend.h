@@ -62,7 +62,7 @@ typedef struct {
     /* MPI has met an error, and will end the job or, if not `fatal`, may. */
     void (*mpi_failed)(int code, bool fatal);
     void (*library_closed)(void);
-    void (*exiting)(int status);
+    void (*exiting)(int status, bool in_handler);
 } Backend;
 
 /* The one name that a back end exports. Returns NULL if it cannot serve this MPI. */

@@ -8,21 +8,28 @@
 HIDES(_exit);
 HIDES(_Exit);
 
-static void exiting(int status) {
+static void exiting(int status, bool in_handler) {
     const Backend *backend = loaded_backend();
     if (backend)
-        backend->exiting(status & 0xff);
+        backend->exiting(status & 0xff, in_handler);
+}
+
+/* A handler runs with its signal blocked. */
+static bool may_be_in_handler(void) {
+    sigset_t mask = {0};
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    return !sigisemptyset(&mask);
 }
 
 /* MPI libraries leave this way after a fatal error. */
 EXPORT void _exit(int status) {
-    exiting(status);
+    exiting(status, may_be_in_handler());
     NEXT(_exit)(status);
     __builtin_unreachable();
 }
 
 EXPORT void _Exit(int status) {
-    exiting(status);
+    exiting(status, may_be_in_handler());
     NEXT(_Exit)(status);
     __builtin_unreachable();
 }
@@ -35,7 +42,7 @@ static void at_exit(int status, void *unused) {
         return;
     has_been_here = true;
     on_exit(at_exit, unused);
-    exiting(status);
+    exiting(status, false);
 }
 
 /* Registered before main() starts, they run after every handler and destructor of the program, any

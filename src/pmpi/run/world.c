@@ -237,11 +237,12 @@ int wrap_MPI_Session_finalize(MPI_Session *session) {
     return result;
 }
 
-/* A program may open another session at any time, so only its exit tells that it is done. */
-void world_exiting(int status) {
+/* A program may open another session at any time, so only its exit tells that it is done.
+ * A signal handler cannot make the report, and leaves the snapshots instead. */
+void world_exiting(int status, bool in_handler) {
     if (!ending_is_armed())
         return;
-    if (!world_is_open && !sessions.open)
+    if (!world_is_open && !sessions.open && !in_handler && !ending_is_near())
         run_close();
     else
         ending_now(RANK_EXITED, status);

@@ -2,7 +2,9 @@
 #ifndef MPIPROF_WORLD_H
 #define MPIPROF_WORLD_H
 
+#include <stdbool.h>
+
 /* The process is about to exit. */
-void world_exiting(int status);
+void world_exiting(int status, bool in_handler);
 
 #endif
