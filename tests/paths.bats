@@ -64,7 +64,7 @@ check_stack_shapes() {
 @test "a call adds under 4 KB to the stack, also on a new path and in a new thread" {
     launch_bare 1 "$(program small_stack)" >bare
     launch 1 "$(program small_stack)" >profiled
-    for kind in local messages thread; do
+    for kind in start local messages thread; do
         added=$(($(sed -n "s/^$kind //p" profiled) - $(sed -n "s/^$kind //p" bare)))
         ((added < 4096)) || fail "$kind: $added bytes more"
     done

@@ -40,15 +40,22 @@ void routes_forget(Routes *routes); /* when code has been unloaded */
 Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *guess,
                      const Step *step);
 
+/* Unlike UNLIKELY, this keeps the code that follows it close by. */
+#if __GNUC__ >= 9 || __clang_major__ >= 11
+#define SELDOM(condition) __builtin_expect_with_probability(condition, 1, 0.1)
+#else
+#define SELDOM(condition) UNLIKELY(condition)
+#endif
+
 INLINE const Step *first_mismatch(const Step *step) {
     for (;; step += 4) {
-        if (__builtin_expect_with_probability(*step[0].slot != step[0].expected, 1, 0.1))
+        if (SELDOM(*step[0].slot != step[0].expected))
             return step;
-        if (__builtin_expect_with_probability(*step[1].slot != step[1].expected, 1, 0.1))
+        if (SELDOM(*step[1].slot != step[1].expected))
             return step + 1;
-        if (__builtin_expect_with_probability(*step[2].slot != step[2].expected, 1, 0.1))
+        if (SELDOM(*step[2].slot != step[2].expected))
             return step + 2;
-        if (__builtin_expect_with_probability(*step[3].slot != step[3].expected, 1, 0.1))
+        if (SELDOM(*step[3].slot != step[3].expected))
             return step + 3;
     }
 }

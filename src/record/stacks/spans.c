@@ -75,9 +75,13 @@ const char *stacks_open(void) {
     modules_open();
     coroutine_end = find_coroutine_end();
     const char *trouble = unwinder_load();
-    if (!trouble)
-        exclusively(find_unwinder, NULL);
-    return trouble;
+    if (trouble)
+        return trouble;
+    exclusively(find_unwinder, NULL);
+    /* Version 1.6 changed how a table is described to it, and kept its name. */
+    const Span *own = spans_find((uintptr_t)stacks_open + 1, true, false);
+    return own && own->kind != SPAN_DESCRIBED ? "it is not the version that mpiprof was built with"
+                                              : NULL;
 }
 
 typedef struct {

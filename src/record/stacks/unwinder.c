@@ -129,12 +129,13 @@ const char *unwinder_load(void) {
     if (!lib.field)                                                                                \
         return dlerror();
     LIBUNWIND_SYMBOLS(LOAD)
-    unw_accessors_t accessors = {.find_proc_info = find_function,
-                                 .put_unwind_info = keep_unwind_info,
-                                 .get_dyn_info_list_addr = no_generated_code,
-                                 .access_mem = read_word,
-                                 .access_reg = read_register};
-    lib.space = lib.create_addr_space(&accessors, 0);
+    /* Later versions of the library copy more fields. */
+    unw_accessors_t accessors[2] = {{.find_proc_info = find_function,
+                                     .put_unwind_info = keep_unwind_info,
+                                     .get_dyn_info_list_addr = no_generated_code,
+                                     .access_mem = read_word,
+                                     .access_reg = read_register}};
+    lib.space = lib.create_addr_space(accessors, 0);
     if (!lib.space)
         return "it could not make an address space";
     use_first_in_child();
