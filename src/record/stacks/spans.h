@@ -1,5 +1,5 @@
 /* The spans that walks have met, for all threads. All of this is safe in a signal handler: finding
- * a span takes no lock, and the lock for learning one is held only with signals blocked. */
+ * a span takes no lock, and the lock for learning one is held with signals blocked. */
 #ifndef MPIPROF_SPANS_H
 #define MPIPROF_SPANS_H
 
