@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "report/analysis/status/status.h"
+#include "report/views/status.h"
 
 #include <stdlib.h>
 #include <time.h>

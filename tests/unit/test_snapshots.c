@@ -1,10 +1,10 @@
 /* Directories of snapshots that are hard to get from a real job, and what status makes of them. */
 #include "check.h"
 #include "image_builder.h"
-#include "report/analysis/status/status.h"
 #include "report/formats/image/snapshots.h"
 #include "report/model/scan.h"
 #include "report/model/sites.h"
+#include "report/views/status.h"
 
 #include <glob.h>
 #include <unistd.h>

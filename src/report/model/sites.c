@@ -42,8 +42,14 @@ const char *place_line(Profile *profile, Id id) {
 }
 
 const char *place_label(Profile *profile, Id id) {
-    const char *routine = profile->places.items[id].routine, *line = line_or_address(profile, id);
-    return line == routine ? line : profile_format(profile, "%s (%s)", routine, line);
+    const Place *place = &profile->places.items[id];
+    const char *line = line_or_address(profile, id);
+    if (line == place->routine)
+        return line;
+    if (place_is_named(profile, place) || has_line(profile, id))
+        return profile_format(profile, "%s (%s)", place->routine, line);
+    return profile_format(profile, "%s (at 0x%" PRIx64 ")", place->routine,
+                          profile->frames.items[place->frame].offset);
 }
 
 static void add_places(Profile *profile, Layers *layers, Id id) {

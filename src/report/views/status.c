@@ -1,4 +1,5 @@
-#include "report/analysis/status/status.h"
+#include "report/views/status.h"
+
 #include "report/model/labels.h"
 #include "report/model/sites.h"
 #include "report/views/banner/page.h"
@@ -6,12 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_RANKS = 3, FEW_REQUESTS = 4, FEW_CALLERS = 6 };
+enum { FEW_RANKS = 3, FEW_REQUESTS = 4, FEW_CALLERS = 6, FEW_FRAMES = 12 };
 
 #define INDENT "             "
 
 typedef struct {
-    const Status *status;
+    const Standstill *job;
     Profile *profile;
     bool all;
     FILE *out;
@@ -53,7 +54,7 @@ static bool has_same_arguments(const Position *a, const Position *b) {
 static void print_arguments(const Page *page, const Whereabouts *group) {
     const ThreadAt *first = group->threads.items;
     const char *label = first->position.state == THREAD_OUTSIDE ? "  Last call  " : "  Call       ";
-    bool all_same = true;
+    bool is_one_call = share_last_call(page->profile, group), all_same = is_one_call;
     VEC_EACH (thread, group->threads)
         all_same &= has_same_arguments(&thread->position, &first->position);
     const char *shared = describe_arguments(page->profile, &first->position);
@@ -65,7 +66,9 @@ static void print_arguments(const Page *page, const Whereabouts *group) {
     size_t shown =
         page->all || group->threads.count <= FEW_RANKS + 1 ? group->threads.count : FEW_RANKS;
     for (const ThreadAt *thread = first; thread < first + shown; thread++)
-        page_paragraph(page->out, thread == first ? label : INDENT, "rank %d%s", thread->rank,
+        page_paragraph(page->out, thread == first ? label : INDENT, "rank %d%s%s%s", thread->rank,
+                       is_one_call ? "" : ", ",
+                       is_one_call ? "" : call_label(page->profile, thread->position.path),
                        describe_arguments(page->profile, &thread->position));
     if (shown < group->threads.count)
         page_paragraph(page->out, INDENT, "and %zu more (--all lists them)",
@@ -89,6 +92,38 @@ static void print_callers(const Page *page, const Whereabouts *group) {
     free(names.items);
 }
 
+static void print_frames(const Page *page, const char *label, Id path) {
+    Names lines = {0};
+    path_backtrace(page->profile, path, page->all ? SIZE_MAX : FEW_FRAMES, &lines);
+    VEC_EACH (line, lines)
+        page_paragraph(page->out, line == lines.items ? label : INDENT, "%s", *line);
+    free(lines.items);
+}
+
+/* The first thread's stack; with --all, each one that differs. */
+static void print_stacks(const Page *page, const Whereabouts *group) {
+    const ThreadAt *first = group->threads.items;
+    bool all_same = true;
+    VEC_EACH (thread, group->threads)
+        all_same &= thread->seen->path == first->seen->path;
+    if (all_same) {
+        print_frames(page, "  Stack      ", first->seen->path);
+        return;
+    }
+    Index printed = {0};
+    for (const ThreadAt *thread = first; thread < first + (page->all ? group->threads.count : 1);
+         thread++) {
+        size_t known = index_count(&printed);
+        if (index_add(&printed, &thread->seen->path, sizeof(Id)) < known)
+            continue;
+        page_paragraph(page->out, "  Stack      ", "of rank %d%s%s:", thread->rank,
+                       thread->seen->thread ? brief(", thread %u", thread->seen->thread).text : "",
+                       page->all ? "" : " (others differ; --all lists them)");
+        print_frames(page, INDENT, thread->seen->path);
+    }
+    index_free(&printed);
+}
+
 static void print_request(const Page *page, int32_t rank, const PendingRequest *request) {
     const char *relation = request->kind == REQUEST_SEND         ? "to"
                            : request->kind == REQUEST_RECEIVE    ? "from"
@@ -102,10 +137,10 @@ static void print_request(const Page *page, int32_t rank, const PendingRequest *
 }
 
 static void print_requests(const Page *page, const Whereabouts *group) {
-    const Status *status = page->status;
+    const Standstill *job = page->job;
     size_t count = 0, receives = 0, sends = 0;
     VEC_EACH (rank, group->ranks)
-        SLICE_EACH (request, status->pending, status->ranks.items[*rank].pending) {
+        SLICE_EACH (request, job->pending, job->ranks.items[*rank].pending) {
             count++;
             receives += request->kind == REQUEST_RECEIVE;
             sends += request->kind == REQUEST_SEND;
@@ -118,7 +153,7 @@ static void print_requests(const Page *page, const Whereabouts *group) {
                    left < count ? " (--all lists them)" : "");
     for (int awaited = 1; awaited >= 0; awaited--)
         VEC_EACH (rank, group->ranks)
-            SLICE_EACH (request, status->pending, status->ranks.items[*rank].pending)
+            SLICE_EACH (request, job->pending, job->ranks.items[*rank].pending)
                 if (request->awaited == awaited && left) {
                     print_request(page, *rank, request);
                     left--;
@@ -151,10 +186,15 @@ static void print_group(const Page *page, const Whereabouts *group) {
     free(list);
     put_terminal(page->out, group->description);
     fputc('\n', page->out);
-    if (group->threads.items->position.path != NO_ID) {
+    bool has_call = group->threads.items->position.path != NO_ID;
+    if (group->doing)
+        print_stacks(page, group);
+    if (group->are_workers)
+        return;
+    if (has_call)
         print_arguments(page, group);
+    if (has_call && !group->doing)
         print_callers(page, group);
-    }
     print_requests(page, group);
     print_memory(page, group);
 }
@@ -193,7 +233,7 @@ static void print_sentences(const Page *page, const char *label, const char *con
 
 void status_print(const Status *status, uint64_t now, bool all, FILE *out) {
     Profile *profile = status->profile;
-    Page page = {status, profile, all, out};
+    Page page = {&status->job, profile, all, out};
     const Whereabouts *first = status->whereabouts.items;
     page_paragraph(out, "Job          ", "%s, %zu rank%s on %zu node%s",
                    first ? profile->ranks.items[first->ranks.items[0]].program : "unknown",

@@ -1,6 +1,6 @@
 /* Members of a communicator must make the same collective calls in the same order, so each one's
  * count of them shows who is behind, and who made a different call at the same turn. */
-#include "report/analysis/status/diagnosis.h"
+#include "report/analysis/status/collectives.h"
 #include "report/model/labels.h"
 
 #include <inttypes.h>
@@ -36,8 +36,8 @@ static bool is_same_function(const Profile *profile, Id path, Id other_path) {
 
 /* Known only while the collective is the rank's latest call. */
 static int32_t root_of(const Turn *turn, const Participant *member) {
-    const Profile *profile = turn->waits->status->profile;
-    const Position *position = main_position(turn->waits->status, member->rank);
+    const Profile *profile = turn->waits->job->profile;
+    const Position *position = main_position(turn->waits->job, member->rank);
     bool is_known = position && position->path == member->last_path &&
                     position->comm == turn->comm && position->partner >= 0 &&
                     path_leaf(profile, position->path)->traits & TRAIT_ROOTED &&
@@ -49,7 +49,7 @@ static void join_side(Turn *turn, const Participant *member) {
     int32_t root = root_of(turn, member);
     Side *side = turn->sides;
     while (side < turn->sides + turn->side_count &&
-           !(is_same_function(turn->waits->status->profile, side->path, member->last_path) &&
+           !(is_same_function(turn->waits->job->profile, side->path, member->last_path) &&
              side->root == root))
         side++;
     if (side == turn->sides + MOST_SIDES)
@@ -60,7 +60,7 @@ static void join_side(Turn *turn, const Participant *member) {
 }
 
 static const char *describe_mismatch(const Turn *turn) {
-    Profile *profile = turn->waits->status->profile;
+    Profile *profile = turn->waits->job->profile;
     bool calls_differ = false;
     size_t roots = 0;
     const char *list = "";
@@ -81,11 +81,11 @@ static const char *describe_mismatch(const Turn *turn) {
 
 /* Ranks that are behind and will never arrive: they have finalized, or are stuck elsewhere. */
 static const char *describe_skip(const Turn *turn, const bool *stuck) {
-    Profile *profile = turn->waits->status->profile;
+    Profile *profile = turn->waits->job->profile;
     RankSet skipped = {0};
     VEC_EACH (member, turn->waits->comms[turn->comm].participants)
         if (member->entered < turn->number &&
-            (stuck[member->rank] || has_finalized(turn->waits->status, member->rank)))
+            (stuck[member->rank] || has_finalized(turn->waits->job, member->rank)))
             *VEC_ADD(skipped) = member->rank;
     if (!skipped.count)
         return NULL;
@@ -97,7 +97,7 @@ static const char *describe_skip(const Turn *turn, const bool *stuck) {
         ranks_label(profile, &skipped), call_label(profile, turn->sides->path), turn->number,
         comm_label(profile, turn->comm), ranks_label(profile, &turn->waiting),
         turn->waiting.count == 1 ? "waits" : "wait", first,
-        stuck[first] ? call_label(profile, main_position(turn->waits->status, first)->path)
+        stuck[first] ? call_label(profile, main_position(turn->waits->job, first)->path)
                      : "MPI_Finalize");
     free(skipped.items);
     return sentence;
@@ -105,12 +105,12 @@ static const char *describe_skip(const Turn *turn, const bool *stuck) {
 
 /* All have entered, and some have gone on for good: they must have seen a different call. */
 static const char *describe_left_behind(const Turn *turn) {
-    Profile *profile = turn->waits->status->profile;
+    Profile *profile = turn->waits->job->profile;
     const CommWaits *comm = &turn->waits->comms[turn->comm];
     if (comm->least_entered < turn->number)
         return NULL;
     VEC_EACH (member, comm->participants)
-        if (member->entered == turn->number ? has_finalized(turn->waits->status, member->rank)
+        if (member->entered == turn->number ? has_finalized(turn->waits->job, member->rank)
                                             : member->is_waiting)
             return profile_format(profile,
                                   "Left behind: %s still in %s (collective %" PRIu64
@@ -145,15 +145,15 @@ static const char *describe_comm(const Waits *waits, Id id, const bool *stuck) {
     return sentence;
 }
 
-void diagnose_collectives(const Waits *waits, const bool *stuck) {
-    Status *status = waits->status;
+void diagnose_collectives(const Waits *waits, const bool *stuck, Sentences *diagnosis) {
+    const Standstill *job = waits->job;
     size_t count = 0;
-    for (Id comm = 0; comm < status->profile->comms.count; comm++) {
+    for (Id comm = 0; comm < job->profile->comms.count; comm++) {
         const char *sentence = describe_comm(waits, comm, stuck);
         if (sentence && count++ < MOST_SENTENCES)
-            *VEC_ADD(status->diagnosis) = sentence;
+            *VEC_ADD(*diagnosis) = sentence;
     }
     if (count > MOST_SENTENCES)
-        *VEC_ADD(status->diagnosis) =
-            profile_format(status->profile, "In all, %zu communicators have such faults.", count);
+        *VEC_ADD(*diagnosis) =
+            profile_format(job->profile, "In all, %zu communicators have such faults.", count);
 }

@@ -8,7 +8,7 @@
 enum { SETTLING_NS = 200000000 };
 
 static const Rank *summary_of_rank(const Waits *waits, int32_t rank) {
-    return &waits->status->profile->ranks.items[rank];
+    return &waits->job->profile->ranks.items[rank];
 }
 
 /* The end of the shortest record among the ranks that outlived any failure, if there are such. */
@@ -27,30 +27,14 @@ bool is_settled(const Waits *waits, int32_t rank, uint64_t for_ns) {
     return rank_last_seen(summary_of_rank(waits, rank)) - for_ns <= waits->settled_at;
 }
 
-const Position *main_position(const Status *status, int32_t rank) {
-    const Position *best = NULL;
-    SLICE_EACH (position, status->positions, status->ranks.items[rank].positions) {
-        int rise = best ? !!position->state - !!best->state : 1;
-        if (rise > 0 || (!rise && position->for_ns > best->for_ns))
-            best = position;
-    }
-    return best;
-}
-
-bool has_finalized(const Status *status, int32_t rank) {
-    const Position *position = main_position(status, rank);
-    return status->profile->ranks.items[rank].state == RANK_FINALIZED ||
-           (position && path_leaf(status->profile, position->path)->kind == KIND_FINALIZE);
-}
-
 /* A thread outside MPI may yet send what the others wait for. How the rank ended later does not
  * matter: when a hung job is torn down, MPI itself makes some ranks exit or abort. */
 static bool is_waiting(const Waits *waits, int32_t rank) {
-    const Status *status = waits->status;
-    SLICE_EACH (position, status->positions, status->ranks.items[rank].positions)
+    const Standstill *job = waits->job;
+    SLICE_EACH (position, job->positions, job->ranks.items[rank].positions)
         if (position->state == THREAD_OUTSIDE || !is_settled(waits, rank, position->for_ns))
             return false;
-    return status->ranks.items[rank].positions.count &&
+    return job->ranks.items[rank].positions.count &&
            rank_last_seen(summary_of_rank(waits, rank)) >= waits->settled_at;
 }
 
@@ -83,17 +67,17 @@ static RequestKind kind_of_need(FunctionKind kind) {
 }
 
 static void list_needs(const Waits *waits, int32_t rank, Needs *needs) {
-    const Status *status = waits->status;
+    const Standstill *job = waits->job;
     needs->count = 0;
     if (!is_waiting(waits, rank))
         return;
-    SLICE_EACH (request, status->pending, status->ranks.items[rank].pending)
+    SLICE_EACH (request, job->pending, job->ranks.items[rank].pending)
         if (request->awaited && request->partner != PARTNER_NULL)
             *VEC_ADD(*needs) =
                 (Need){request->kind, request->path, request->comm, request->partner};
     bool awaits_requests = needs->count;
-    SLICE_EACH (position, status->positions, status->ranks.items[rank].positions) {
-        FunctionKind kind = path_leaf(status->profile, position->path)->kind;
+    SLICE_EACH (position, job->positions, job->ranks.items[rank].positions) {
+        FunctionKind kind = path_leaf(job->profile, position->path)->kind;
         if (!awaits_requests || (kind != KIND_WAIT && kind != KIND_POLL))
             *VEC_ADD(*needs) =
                 (Need){kind_of_need(kind), position->path, position->comm, position->partner};
@@ -103,7 +87,7 @@ static void list_needs(const Waits *waits, int32_t rank, Needs *needs) {
 static void count_messages(void *context, RankDetail *detail) {
     Waits *waits = context;
     VEC_EACH (cell, detail->cells) {
-        FunctionKind kind = path_leaf(waits->status->profile, cell->key.path)->kind;
+        FunctionKind kind = path_leaf(waits->job->profile, cell->key.path)->kind;
         if (cell->key.partner < 0 || kind < KIND_SEND || kind > KIND_POLL)
             continue;
         Channel out = {cell->key.partner, detail->rank, cell->key.comm};
@@ -125,7 +109,7 @@ int64_t messages_in_flight(const Waits *waits, Channel channel) {
 
 static bool balance_channels(Waits *waits) {
     Needs needs = {0};
-    for (int32_t rank = 0; (size_t)rank < waits->status->ranks.count; rank++) {
+    for (int32_t rank = 0; (size_t)rank < waits->job->ranks.count; rank++) {
         list_needs(waits, rank, &needs);
         VEC_EACH (need, needs)
             if (need->kind == REQUEST_RECEIVE && need->partner >= 0)
@@ -134,7 +118,7 @@ static bool balance_channels(Waits *waits) {
     }
     free(needs.items);
     VEC_GROW(waits->in_flight, index_count(&waits->channels));
-    return !waits->in_flight.count || profile_scan(waits->status->profile, count_messages, waits);
+    return !waits->in_flight.count || profile_scan(waits->job->profile, count_messages, waits);
 }
 
 static void add_members(const Profile *profile, Id group, RankSet *members) {
@@ -166,22 +150,22 @@ static Id add_node(Waits *waits, bool needs_all) {
 static Id anyone_in(Waits *waits, Id comm) {
     if (!waits->comms[comm].anyone) {
         Id node = waits->comms[comm].anyone = add_node(waits, false);
-        RankSet members = members_of(waits->status->profile, comm);
+        RankSet members = members_of(waits->job->profile, comm);
         VEC_EACH (member, members)
-            if (!has_finalized(waits->status, *member))
+            if (!has_finalized(waits->job, *member))
                 graph_link(&waits->graph, node, (Id)*member);
         /* Those that have finalized will send nothing, and matter only if no other is left. */
         if (waits->graph.items[node].awaited.count == 1)
             VEC_EACH (member, members)
-                if (has_finalized(waits->status, *member))
+                if (has_finalized(waits->job, *member))
                     graph_link(&waits->graph, node, (Id)*member);
         free(members.items);
     }
     return waits->comms[comm].anyone;
 }
 
-static Participant participant(const Status *status, int32_t rank, Id comm) {
-    SLICE_EACH (count, status->collectives, status->ranks.items[rank].collectives)
+static Participant participant(const Standstill *job, int32_t rank, Id comm) {
+    SLICE_EACH (count, job->collectives, job->ranks.items[rank].collectives)
         if (count->comm == comm)
             return (Participant){rank, count->entered, count->last_path, false};
     return (Participant){rank, 0, NO_ID, false};
@@ -189,10 +173,10 @@ static Participant participant(const Status *status, int32_t rank, Id comm) {
 
 static void list_participants(Waits *waits, Id id) {
     CommWaits *comm = &waits->comms[id];
-    RankSet members = members_of(waits->status->profile, id);
+    RankSet members = members_of(waits->job->profile, id);
     VEC_EACH (member, members)
         if (summary_of_rank(waits, *member)->state != RANK_MISSING)
-            *VEC_ADD(comm->participants) = participant(waits->status, *member, id);
+            *VEC_ADD(comm->participants) = participant(waits->job, *member, id);
     free(members.items);
     comm->least_entered = UINT64_MAX;
     VEC_EACH (member, comm->participants)
@@ -213,7 +197,7 @@ static Id laggards_in(Waits *waits, CommWaits *comm) {
 /* NO_ID if all have entered the collective, or if the call is not one. */
 static Id join_collective(Waits *waits, int32_t rank, const Need *need) {
     CommWaits *comm = &waits->comms[need->comm];
-    if (participant(waits->status, rank, need->comm).last_path != need->path)
+    if (participant(waits->job, rank, need->comm).last_path != need->path)
         return NO_ID;
     if (!comm->participants.count)
         list_participants(waits, need->comm);
@@ -249,7 +233,7 @@ static Target target_of(Waits *waits, int32_t rank, const Need *need) {
 /* MPI does not tell which of a wait's requests are done. The counts of messages show which cannot
  * be; without any such, the rank is taken to be freed by any of its partners. */
 static void link_rank(Waits *waits, int32_t rank, const Needs *needs) {
-    const Status *status = waits->status;
+    const Standstill *job = waits->job;
     Target *targets = allocate(needs->count, sizeof *targets);
     bool has_certain = false, has_unknown = false;
     for (size_t i = 0; i < needs->count; i++) {
@@ -257,8 +241,8 @@ static void link_rank(Waits *waits, int32_t rank, const Needs *needs) {
         has_certain |= targets[i].is_certain;
         has_unknown |= targets[i].node == NO_ID;
     }
-    const Leaf *call = path_leaf(status->profile, main_position(status, rank)->path);
-    bool needs_all = has_certain && status->ranks.items[rank].positions.count == 1 &&
+    const Leaf *call = path_leaf(job->profile, main_position(job, rank)->path);
+    bool needs_all = has_certain && job->ranks.items[rank].positions.count == 1 &&
                      !(call->traits & TRAIT_AWAITS_ANY);
     waits->graph.items[rank].needs_all = needs_all;
     for (size_t i = 0; i < needs->count; i++)
@@ -267,9 +251,9 @@ static void link_rank(Waits *waits, int32_t rank, const Needs *needs) {
     free(targets);
 }
 
-bool waits_find(Waits *waits, Status *status) {
-    const Profile *profile = status->profile;
-    *waits = (Waits){.status = status, .settled_at = common_moment(profile) - SETTLING_NS};
+bool waits_find(Waits *waits, const Standstill *job) {
+    const Profile *profile = job->profile;
+    *waits = (Waits){.job = job, .settled_at = common_moment(profile) - SETTLING_NS};
     waits->comms = allocate(profile->comms.count, sizeof *waits->comms);
     VEC_GROW(waits->graph, profile->ranks.count);
     if (!balance_channels(waits))
@@ -285,7 +269,7 @@ bool waits_find(Waits *waits, Status *status) {
 }
 
 void waits_free(Waits *waits) {
-    for (size_t i = 0; i < waits->status->profile->comms.count; i++)
+    for (size_t i = 0; i < waits->job->profile->comms.count; i++)
         free(waits->comms[i].participants.items);
     free(waits->comms);
     free(waits->in_flight.items);

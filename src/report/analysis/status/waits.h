@@ -2,8 +2,9 @@
 #ifndef MPIPROF_WAITS_H
 #define MPIPROF_WAITS_H
 
+#include "report/analysis/ending.h"
 #include "report/analysis/status/graph.h"
-#include "report/analysis/status/status.h"
+#include "report/analysis/status/standstill.h"
 
 /* A rank's part in the collectives of one communicator. */
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 } Channel;
 
 typedef struct {
-    Status *status;
+    const Standstill *job;
     Graph graph;      /* node r is rank r; those of communicators follow */
     CommWaits *comms; /* by Id */
     uint64_t settled_at;
@@ -34,18 +35,12 @@ typedef struct {
 } Waits;
 
 /* Fails if the profile cannot be scanned. Free `waits` either way. */
-bool waits_find(Waits *waits, Status *status);
+bool waits_find(Waits *waits, const Standstill *job);
 void waits_free(Waits *waits);
 
 /* Nodes take their snapshots at different moments, and a healthy job is full of short waits. Only
  * what began before the earliest snapshot, and so holds in all of them, is evidence. */
 bool is_settled(const Waits *waits, int32_t rank, uint64_t for_ns);
-
-/* Of the thread that has been longest where it is, preferring one in MPI; NULL if there is none. */
-const Position *main_position(const Status *status, int32_t rank);
-
-/* Whether the rank is in MPI_Finalize or past it, and so will never communicate again. */
-bool has_finalized(const Status *status, int32_t rank);
 
 int64_t messages_in_flight(const Waits *waits, Channel channel);
 

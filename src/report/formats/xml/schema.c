@@ -40,8 +40,8 @@
     { #name, fields, LENGTH(fields), sizeof(Record) }
 
 /* In the order of their bits. */
-static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned", "serialized",
-                                          "sampled"};
+static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned",
+                                          "serialized",   "sampled",       "aarch64"};
 static const char *const absent_flags[] = {"paths",    "partners", "sizes",  "comms",
                                            "waiting",  "compute",  "spread", "cost",
                                            "extremes", "init",     "threads"};
