@@ -114,3 +114,60 @@ split_debug_file() {
         assert_contains "$output" "$(place heeds_children.c here)"
     done
 }
+
+# sampled KEY [FILE]: the values that have 5% of the samples, the largest first.
+sampled() {
+    mpiprof table "${2:-$(profile)}" --of compute --by "$1" --columns samples --sort samples \
+        --format csv | tr -d '"' | awk -F, 'NR > 1 { name[NR] = $1; count[NR] = $NF; all += $NF }
+            END { for (i = 2; i <= NR; i++) if (count[i] >= all / 20) print name[i] }'
+}
+
+# start_of FUNCTION FILE
+start_of() { nm "$2" | awk -v name="$1" '$3 == name { sub(/^0*/, "0x", $1); print $1 }'; }
+
+@test "a stripped program's samples are grouped by function in every view, and named afterwards" {
+    local built key view pairs output
+    built=$(program forces -rdynamic)
+    strip -o forces "$built"
+    MPIPROF_SAMPLE=1000 launch 1 ./forces 15 5 >banner.txt 2>&1
+    pairs=forces+$(start_of pair_forces "$built") output=forces+$(start_of write_output "$built")
+    for key in routine own_routine site line; do
+        assert_equal "$(sampled $key | xargs)" "$pairs $output"
+    done
+    assert_equal "$(sampled path | xargs)" "main;$pairs main;$output"
+    # The profile itself keeps each address, for the lines.
+    (($(grep -c '<frame ' "$(profile)") > 20))
+    for view in "report --full" tree "export --format folded" "html -o -"; do
+        # shellcheck disable=SC2086
+        mpiprof $view "$(profile)" >view.txt
+        assert_between "$(grep -o 'forces+0x[0-9a-f]*' view.txt | sort -u | wc -l)" 1 12
+    done
+
+    mpiprof symbols "$(profile)" "$built"
+    assert_equal "$(sampled own_routine | xargs)" "pair_forces write_output"
+    assert_contains "$(sampled line | head -n 1)" "forces.c:$(grep -n 'void pair_forces' \
+        "$TESTS/programs/forces.c" | cut -d: -f1)"
+}
+
+# stripped_library [FLAG...]: runs a program that calls it, and leaves its original as full.so.
+stripped_library() {
+    local source=$TESTS/programs/stripped_library.c
+    cc -O0 -shared -fPIC "$@" "$source" -o full.so
+    strip -o libkernel.so full.so
+    "$MPICC" -DHOST "$source" -o host -L. -lkernel -Wl,-rpath,"$PWD"
+    MPIPROF_SAMPLE=1000 launch 1 ./host
+}
+
+@test "a stripped library's hidden function never gets the name of an exported neighbour" {
+    stripped_library -g
+    assert_equal "$(sampled path)" "main;second_exported;libkernel.so+$(start_of hidden_kernel full.so)"
+    mpiprof symbols "$(profile)" full.so
+    assert_equal "$(sampled path)" "main;second_exported;hidden_kernel"
+}
+
+@test "stripped code without unwind tables is one row, until it is named" {
+    stripped_library -fno-asynchronous-unwind-tables -fno-unwind-tables
+    assert_equal "$(sampled routine)" "libkernel.so (unnamed code)"
+    mpiprof symbols "$(profile)" full.so
+    assert_equal "$(sampled routine)" hidden_kernel
+}
