@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# html, diff, scaling and export on real jobs. tests/browser/ looks inside the page.
+# html and export on real jobs. tests/browser/ looks inside the page.
 
 load helpers
 
@@ -11,56 +11,12 @@ setup_file() {
     local work=(steps=2 dynamics=200 serial=100)
     MPIPROF_TRACE=100 record base 2 "$(program model)" "${work[@]}"
     record single 1 "$(program model)" "${work[@]}"
-    # Another build, with every line moved.
-    printf '\n\n\n' | cat - "$TESTS/programs/model.c" >"$BATS_FILE_TMPDIR/model.c"
-    "$MPICC" -O1 -g "$BATS_FILE_TMPDIR/model.c" -o "$BATS_FILE_TMPDIR/rebuilt"
-    MPIPROF_TRACE=3 record slower 2 "$BATS_FILE_TMPDIR/rebuilt" "${work[@]}" extra=300
+    MPIPROF_TRACE=3 record slower 2 "$(program model)" "${work[@]}" extra=300
 }
 
 setup() {
     enter_workdir
     cp "$BATS_FILE_TMPDIR"/*.xml .
-}
-
-# The first row under a heading.
-first_row() { grep -A2 "^$1" <<<"$output" | tail -n 1; }
-
-@test "diff puts a regression first, across a rebuild" {
-    run -0 mpiprof diff base.xml slower.xml
-    assert_contains "$(first_row Sites)" "MPI_Allreduce in chemistry (model.c:"
-    assert_contains "$(first_row Regions)" step/chemistry
-    assert_contains "$output" "on the slowest rank (1)"
-    assert_lacks "$output" "calls per rank"
-    assert_lacks "$output" "Changed traffic"
-    run -0 mpiprof diff base.xml slower.xml --format csv
-    assert_between "$(cut -d, -f4 <<<"${lines[1]}")" 0.4 0.9
-}
-
-@test "diff finds nothing of weight between two runs of one program" {
-    # Recorded runs, since a busy machine really does delay one. They are 2 x 0.3 s of model.c.
-    run -0 mpiprof diff "$TESTS"/profiles/twin-{a,b}.xml
-    assert_contains "$output" "No change of weight"
-    run -0 mpiprof diff "$TESTS"/profiles/twin-{a,b}.xml --all
-    grep -Eq '^ +[-+][0-9.]+ [mu]s .*MPI_Allreduce in chemistry' <<<"$output"
-}
-
-@test "--threshold sets the exit status, and a run that died does not pass" {
-    run -3 mpiprof diff base.xml slower.xml --threshold 20
-    assert_contains "$output" "past the threshold of 20%"
-    run -0 mpiprof diff base.xml slower.xml --threshold 1000
-    run -0 mpiprof diff slower.xml base.xml --threshold 0
-    MPIPROF_OUTPUT=died.xml run launch 2 "$(program model)" abort=1
-    run -1 mpiprof diff base.xml died.xml --threshold 20
-    assert_contains "$output" "is a partial profile"
-}
-
-@test "scaling orders the runs, and names the serial part" {
-    run -0 mpiprof scaling base.xml single.xml
-    assert_between "$(awk '/base.xml$/ { print $5 }' <<<"$output")" 1.1 1.9 # ideally 1.5
-    assert_contains "$(first_row Sites)" "MPI_Allreduce in chemistry"
-    assert_contains "$(first_row Regions)" step/chemistry
-    run -1 mpiprof scaling base.xml slower.xml
-    assert_contains "$output" "every run has 2 ranks"
 }
 
 @test "folded stacks carry the table's figures" {

@@ -49,9 +49,11 @@ void exercise(Profile *profile) {
     if (!summary)
         return;
     banner_print_full(summary, out);
-    Comparison comparison = comparison_new((Summary *[]){summary, summary}, 2);
-    diff_print(&comparison, SIZE_MAX, true, out);
-    scaling_print(&comparison, false, SIZE_MAX, out);
+    Comparison comparison;
+    if (!comparison_make(&comparison, (Profile *[]){profile, profile}, 2, false)) {
+        diff_print(&comparison, SIZE_MAX, true, out);
+        scaling_print(&comparison, false, SIZE_MAX, out);
+    }
     comparison_free(&comparison);
     summary_free(summary);
 

@@ -88,8 +88,8 @@ static void test_names_never_end_the_data(Random *random) {
 
 static void test_a_profile_does_not_differ_from_itself(Random *random) {
     Profile *profile = random_profile(random, 48);
-    Summary *summary = summary_of(profile);
-    Comparison comparison = comparison_new((Summary *[]){summary, summary}, 2);
+    Comparison comparison;
+    CHECK(!comparison_make(&comparison, (Profile *[]){profile, profile}, 2, false));
     char *text;
     size_t length;
     FILE *out = open_memstream(&text, &length);
@@ -99,7 +99,6 @@ static void test_a_profile_does_not_differ_from_itself(Random *random) {
     CHECK(!strstr(text, "Changed traffic"));
     free(text);
     comparison_free(&comparison);
-    summary_free(summary);
     profile_free(profile);
 }
 

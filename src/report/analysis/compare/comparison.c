@@ -1,18 +1,15 @@
 #include "report/analysis/compare/comparison.h"
 
+#include "report/analysis/compare/match_routines.h"
+#include "report/analysis/compare/match_sites.h"
+#include "report/analysis/compare/shared_cores.h"
+#include "report/analysis/summary.h"
 #include "report/model/labels.h"
-#include "report/model/waiting.h"
+#include "report/model/scan.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-Item *comparison_add_item(Comparison *comparison, Grouping grouping, char *label) {
-    Item *item = VEC_ADD(comparison->items[grouping]);
-    item->label = label;
-    item->runs = allocate(comparison->run_count, sizeof *item->runs);
-    return item;
-}
 
 static Item *find_item(Comparison *comparison, Grouping grouping, Index *labels,
                        const char *label) {
@@ -22,37 +19,24 @@ static Item *find_item(Comparison *comparison, Grouping grouping, Index *labels,
     return &comparison->items[grouping].items[id];
 }
 
-static void add_time(const Comparison *comparison, Part part, double ns, Amounts *to) {
-    to->ns[part == PART_WAIT && comparison->absent & ABSENT_WAITING ? PART_TRANSFER : part] += ns;
-}
-
-void comparison_add_calls(const Comparison *comparison, size_t run, const Cell *calls,
-                          Amounts *to) {
-    const Summary *summary = comparison->runs[run];
-    uint64_t wait_ns = calls->wait_ns < calls->time_ns ? calls->wait_ns : calls->time_ns;
-    add_time(comparison, PART_TRANSFER, mean_ns(summary, (double)cell_transfer_ns(calls)), to);
-    add_time(comparison, PART_WAIT, mean_ns(summary, (double)wait_ns), to);
-    to->calls += ratio((double)calls->calls, summary->run.ranks);
-    to->messages += ratio((double)calls->messages_sent, summary->run.ranks);
-    to->bytes += ratio((double)calls->bytes_sent, summary->run.ranks);
-}
-
-static void add_whole(Comparison *comparison, size_t run) {
-    const Summary *summary = comparison->runs[run];
-    Amounts *whole = &comparison->whole[run];
-    double share = ratio(1, summary->run.ranks);
-    VEC_EACH (rank, summary->ranks) {
-        add_time(comparison, PART_COMPUTE, share * (double)rank->compute_ns, whole);
-        add_time(comparison, PART_TRANSFER, share * (double)rank->transfer_ns, whole);
-        add_time(comparison, PART_WAIT, share * (double)rank->wait_ns, whole);
-        whole->messages += share * (double)rank->messages_sent;
-        whole->bytes += share * (double)rank->bytes_sent;
-    }
-    whole->calls = share * (double)summary->total.calls;
+static void add_whole(Comparison *comparison, size_t number) {
+    Run *run = &comparison->runs[number];
+    const Summary *summary = run->summary;
+    Cell calls = {.calls = summary->total.calls};
+    VEC_EACH (rank, summary->ranks)
+        cell_add(&calls, &(Cell){.time_ns = rank->transfer_ns + rank->wait_ns,
+                                 .wait_ns = rank->wait_ns,
+                                 .messages_sent = rank->messages_sent,
+                                 .bytes_sent = rank->bytes_sent});
+    comparison_add_calls(comparison, number, &calls, &run->whole);
+    run->whole.ns[TIME_COMPUTE] = mean_of(run, summary->compute.sum);
+    run->ns = measured_ns(run);
+    run->load_balance = summary->efficiency.load_balance;
+    run->communication = summary->efficiency.communication;
 }
 
 static void add_functions(Comparison *comparison, size_t run, Index *labels) {
-    const Summary *summary = comparison->runs[run];
+    const Summary *summary = comparison->runs[run].summary;
     VEC_EACH (row, summary->functions) {
         const Leaf *function = &summary->profile->leaves.items[row->function];
         if (!row->sum.time.ranks)
@@ -80,7 +64,7 @@ static Cell *exclusive_calls(const Summary *summary) {
 }
 
 static void add_regions(Comparison *comparison, size_t run, Index *labels) {
-    const Summary *summary = comparison->runs[run];
+    const Summary *summary = comparison->runs[run].summary;
     Cell *own = exclusive_calls(summary);
     VEC_EACH (row, summary->regions.tree) {
         const char *label = region_label(summary->profile, row->region);
@@ -88,32 +72,66 @@ static void add_regions(Comparison *comparison, size_t run, Index *labels) {
         Cell calls = own[row->region];
         calls.calls = row->totals.entries;
         comparison_add_calls(comparison, run, &calls, amounts);
-        amounts->ns[PART_COMPUTE] +=
-            mean_ns(summary, fmax(0, row->exclusive.sum - (double)calls.time_ns));
+        amounts->ns[TIME_COMPUTE] +=
+            mean_of(&comparison->runs[run], fmax(0, row->exclusive.sum - (double)calls.time_ns));
     }
     free(own);
 }
 
-Comparison comparison_new(Summary *const *runs, size_t run_count) {
-    Comparison comparison = {
-        .runs = runs, .run_count = run_count, .whole = allocate(run_count, sizeof(Amounts))};
+static void match_summaries(Comparison *comparison) {
     bool all_have_regions = true;
-    for (size_t run = 0; run < run_count; run++) {
-        comparison.absent |= runs[run]->profile->absent;
-        all_have_regions &= runs[run]->regions.tree.count > 0;
-    }
+    for (size_t run = 0; run < comparison->run_count; run++)
+        all_have_regions &= comparison->runs[run].summary->regions.tree.count > 0;
     Index functions = {0}, regions = {0};
-    for (size_t run = 0; run < run_count; run++) {
-        add_whole(&comparison, run);
-        add_functions(&comparison, run, &functions);
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        add_whole(comparison, run);
+        add_functions(comparison, run, &functions);
         if (all_have_regions)
-            add_regions(&comparison, run, &regions);
+            add_regions(comparison, run, &regions);
     }
     index_free(&functions);
     index_free(&regions);
-    if (!(comparison.absent & ABSENT_PATHS))
-        comparison_match_sites(&comparison);
-    return comparison;
+    if (!(comparison->absent & ABSENT_PATHS))
+        comparison_match_sites(comparison);
+}
+
+typedef struct {
+    Comparison *comparison;
+    size_t run;
+    Crowding *crowdings;
+    RoutineMatcher *routines; /* or NULL */
+} Reader;
+
+static void add_rank(void *context, RankDetail *detail) {
+    const Reader *reader = context;
+    Summary *summary = reader->comparison->runs[reader->run].summary;
+    summary_add_rank(summary, detail);
+    crowding_add_rank(&reader->crowdings[reader->run], summary, detail);
+    if (reader->routines)
+        routine_matcher_add_rank(reader->routines, reader->run, detail);
+}
+
+Profile *comparison_make(Comparison *comparison, Profile *const *profiles, size_t count,
+                         bool as_measured) {
+    *comparison = (Comparison){allocate(count, sizeof(Run)), count, .has_routines = true};
+    for (size_t run = 0; run < count; run++) {
+        comparison->runs[run].summary = summary_new(profiles[run]);
+        comparison->absent |= profiles[run]->absent;
+        comparison->has_routines &= (profiles[run]->flags & IMAGE_SAMPLED) != 0;
+    }
+    Reader reader = {comparison, 0, allocate(count, sizeof(Crowding)),
+                     comparison->has_routines ? routine_matcher_new(comparison) : NULL};
+    for (; reader.run < count && profile_scan(profiles[reader.run], add_rank, &reader);
+         reader.run++)
+        summary_finish(comparison->runs[reader.run].summary);
+    if (reader.run == count) {
+        match_summaries(comparison);
+        comparison_weigh_queueing(comparison, reader.crowdings, !as_measured);
+    }
+    if (reader.routines)
+        routine_matcher_finish(reader.routines);
+    free(reader.crowdings);
+    return reader.run < count ? profiles[reader.run] : NULL;
 }
 
 void comparison_free(Comparison *comparison) {
@@ -124,27 +142,7 @@ void comparison_free(Comparison *comparison) {
         }
         free(comparison->items[grouping].items);
     }
-    free(comparison->whole);
-}
-
-void put_item_label(FILE *out, Grouping grouping, const Item *item) {
-    enum { SITE_WIDTH = 120, REGION_WIDTH = 72 };
-    fputs("  ", out);
-    if (grouping == BY_REGION)
-        put_shortened(out, item->label, REGION_WIDTH, KEEP_END);
-    else
-        put_shortened(out, item->label, SITE_WIDTH, KEEP_BOTH);
-    fputc('\n', out);
-}
-
-static int by_falling_weight(const void *left, const void *right) {
-    const Item *a = left, *b = right;
-    if (a->weight != b->weight)
-        return a->weight > b->weight ? -1 : 1;
-    return strcmp(a->label, b->label);
-}
-
-void items_sort(Items *items) {
-    if (items->count)
-        qsort(items->items, items->count, sizeof(Item), by_falling_weight);
+    for (size_t run = 0; run < comparison->run_count; run++)
+        summary_free(comparison->runs[run].summary);
+    free(comparison->runs);
 }

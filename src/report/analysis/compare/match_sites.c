@@ -1,11 +1,10 @@
-/* Matches call sites between builds, in which lines and addresses move.
- *
- * The calls that one function makes to one MPI function form a family. Within it, sites match
+/* The calls that one function makes to one MPI function form a family. Within it, sites match
  *   1. by place, if one run has all the places of the others: the same source;
  *   2. else by order, if the runs have equally many: code above them was edited;
  *   3. else not at all, and the family is shown as one: calls were added or removed. */
-#include "report/analysis/compare/comparison.h"
+#include "report/analysis/compare/match_sites.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,19 +21,6 @@ typedef struct {
     const Member *first;
     size_t count;
 } Members;
-
-/* Without what compilers add to the names of specialised copies, as in "solve.constprop.0". */
-static int plain_length(const char *name) {
-    static const char *const marks[] = {" [clone ", ".constprop.", ".isra.",     ".part.",
-                                        ".cold",    ".llvm.",      ".lto_priv.", "._omp_fn."};
-    size_t length = strlen(name);
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        const char *mark = memmem(name, length, marks[i], strlen(marks[i]));
-        if (mark)
-            length = (size_t)(mark - name);
-    }
-    return (int)length;
-}
 
 /* Lines and addresses both come out in the order of the code. */
 static int compare_places(const Member *a, const Member *b) {
@@ -59,16 +45,17 @@ static int by_family_run_place(const void *left, const void *right) {
 
 static void add_member(const Comparison *comparison, Member *member, Item *item) {
     member->item = (Id)(item - comparison->items[BY_SITE].items);
-    const Summary *summary = comparison->runs[member->run];
+    const Run *run = &comparison->runs[member->run];
     const CallSite *call_site = member->call_site;
     Amounts *amounts = &item->runs[member->run];
     item->is_start_up = member->function->kind == KIND_INIT;
+    item->is_commonplace = member->function->kind <= KIND_FINALIZE;
     /* Between failed polls a rank waits too. */
     Cell calls = call_site->row.sum.total;
     calls.time_ns += less_by(calls.compute_ns, whole_number(call_site->compute.sum));
     comparison_add_calls(comparison, member->run, &calls, amounts);
-    amounts->ns[PART_COMPUTE] += mean_ns(summary, call_site->compute.sum);
-    double most_ns = mean_ns(summary, (double)call_site->compute.most * summary->run.ranks);
+    amounts->ns[TIME_COMPUTE] += mean_of(run, call_site->compute.sum);
+    double most_ns = run->summary->ages_differ ? 0 : (double)call_site->compute.most;
     if (most_ns > amounts->most_compute_ns) {
         amounts->most_compute_ns = most_ns;
         amounts->most_compute_rank = call_site->compute.most_rank;
@@ -130,10 +117,11 @@ static void match_family(Comparison *comparison, Member *first, const Member *en
 }
 
 static void link_to_previous_sites(Comparison *comparison, Members all, size_t run) {
-    Id *items = allocate(comparison->runs[run]->call_sites.count, sizeof *items); /* by call site */
+    Id *items =
+        allocate(comparison->runs[run].summary->call_sites.count, sizeof *items); /* by call site */
     for (size_t i = 0; i < all.count; i++)
         if (all.first[i].run == run)
-            items[all.first[i].call_site - comparison->runs[run]->call_sites.items] =
+            items[all.first[i].call_site - comparison->runs[run].summary->call_sites.items] =
                 all.first[i].item;
     for (size_t i = 0; i < all.count; i++) {
         const Member *member = &all.first[i];
@@ -145,11 +133,46 @@ static void link_to_previous_sites(Comparison *comparison, Members all, size_t r
     free(items);
 }
 
+static void add_compute(Amounts *amounts, double ns) {
+    amounts->ns[TIME_COMPUTE] += ns;
+    amounts->most_compute_ns = fmax(0, amounts->most_compute_ns + ns);
+}
+
+static bool is_only_in(const Item *item, size_t run) {
+    return item->runs[run].calls > 0 && item->runs[!run].calls <= 0;
+}
+
+/* What a site of both runs has lost in `run`, if it follows a site of that run alone. */
+static double lost_ns(const Items *sites, const Item *item, size_t run) {
+    const Amounts *here = &item->runs[run], *there = &item->runs[!run];
+    if (here->calls <= 0 || here->follows == NO_ID ||
+        !is_only_in(&sites->items[here->follows], run))
+        return 0;
+    return fmax(0, there->ns[TIME_COMPUTE] - here->ns[TIME_COMPUTE]);
+}
+
+/* A site's compute is the time since the previous MPI call, so a call that only one of two runs
+ * makes takes compute from the site after it, though none was added. This gives it back. */
+static void return_moved_compute(Items *sites, size_t run) {
+    double taken = 0, lost = 0;
+    VEC_EACH (item, *sites) {
+        taken += is_only_in(item, run) ? item->runs[run].ns[TIME_COMPUTE] : 0;
+        lost += lost_ns(sites, item, run);
+    }
+    double moved = fmin(taken, lost);
+    VEC_EACH (item, *sites) {
+        Amounts *amounts = &item->runs[run];
+        add_compute(amounts, is_only_in(item, run)
+                                 ? -amounts->ns[TIME_COMPUTE] * ratio(moved, taken)
+                                 : lost_ns(sites, item, run) * ratio(moved, lost));
+    }
+}
+
 void comparison_match_sites(Comparison *comparison) {
     VEC(Member) members = {0};
     Index families = {0};
     for (size_t run = 0; run < comparison->run_count; run++) {
-        const Summary *summary = comparison->runs[run];
+        const Summary *summary = comparison->runs[run].summary;
         for (Id id = 0; id < summary->call_sites.count; id++) {
             Member member = {NO_ID,
                              run,
@@ -175,8 +198,9 @@ void comparison_match_sites(Comparison *comparison) {
             end++;
         match_family(comparison, members.items + first, members.items + end);
     }
-    Summary *const *runs = comparison->runs;
-    bool same_size = comparison->run_count == 2 && runs[0]->ranks.count == runs[1]->ranks.count;
+    const Run *runs = comparison->runs;
+    bool same_size =
+        comparison->run_count == 2 && runs[0].summary->ranks.count == runs[1].summary->ranks.count;
     for (size_t run = 0; same_size && run < 2; run++) {
         link_to_previous_sites(comparison, (Members){members.items, members.count}, run);
         return_moved_compute(&comparison->items[BY_SITE], run);

@@ -1,7 +1,10 @@
 #include "base/text.h"
+#include "report/views/compare/caveats.h"
+#include "report/views/compare/lists.h"
 #include "report/views/compare/reports.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A change in time is of weight if it passes all three; start-up varies far more than the rest. */
 #define LEAST_SHARE_OF_RUN 0.02
@@ -10,11 +13,6 @@
 #define LEAST_START_UP_NS 1e9
 /* Counts repeat exactly, so a far smaller change in them means something. */
 #define LEAST_SHARE_OF_COUNT 0.005
-
-static const char *const headings[GROUPING_COUNT] = {
-    [BY_SITE] = "Sites: time in the call and on the way to it",
-    [BY_FUNCTION] = "MPI functions",
-    [BY_REGION] = "Regions, without their children"};
 
 static Brief signed_time(double ns) {
     return brief("%s%s", ns >= 0.5 ? "+" : "", human_time(fabs(ns) < 0.5 ? 0 : ns).text);
@@ -30,26 +28,42 @@ static Brief relative_change(double before, double after) {
     return brief("new");
 }
 
-static double time_change(const Item *item) {
-    return amounts_ns(&item->runs[1]) - amounts_ns(&item->runs[0]);
+static double time_change(const Item *item, TimeKinds kinds) {
+    return amounts_ns(&item->runs[1], kinds) - amounts_ns(&item->runs[0], kinds);
 }
 
-static double slowest_change(const Item *item) {
-    return item->runs[1].most_compute_ns - item->runs[0].most_compute_ns;
+/* 0 where chance can explain it. One rank has fewer samples than all, so it needs more. */
+static double slowest_change(List list, const Item *item) {
+    const Amounts *a = &item->runs[0], *b = &item->runs[1];
+    double change = b->most_compute_ns - a->most_compute_ns;
+    bool is_clear = fabs(change) > BEYOND_CHANCE * sqrt(a->most_variance + b->most_variance);
+    return list.kinds & OUTSIDE_MPI && is_clear ? change : 0;
+}
+
+static double margin_of(const Item *item, TimeKinds kinds) {
+    return amounts_margin(&item->runs[0], 1, &item->runs[1], kinds);
 }
 
 /* Work added on one rank is small as a mean, and shows as the others' waiting, perhaps elsewhere.
  * Weighing it as that rank feels it puts the cause ahead of its effect. */
-static void sort_by_change(Items *items) {
+static Items *sort_by_change(Comparison *comparison, List list) {
+    Items *items = &comparison->items[list.grouping];
     VEC_EACH (item, *items)
-        item->weight = fmax(fabs(time_change(item)), fabs(slowest_change(item)));
+        item->weight = fmax(fabs(time_change(item, list.kinds)), fabs(slowest_change(list, item)));
     items_sort(items);
+    return items;
 }
 
-static bool is_of_weight(const Comparison *comparison, const Item *item) {
+static bool is_large(const Comparison *comparison, List list, const Item *item) {
     return item->weight >= (item->is_start_up ? LEAST_START_UP_NS : LEAST_NS) &&
-           item->weight >= LEAST_SHARE_OF_RUN * run_time_ns(comparison->runs[0]) &&
-           item->weight >= LEAST_SHARE_OF_ITSELF * amounts_ns(&item->runs[0]);
+           item->weight >= LEAST_SHARE_OF_RUN * comparison->runs[0].ns &&
+           item->weight >= LEAST_SHARE_OF_ITSELF * amounts_ns(&item->runs[0], list.kinds);
+}
+
+static bool is_of_weight(const Comparison *comparison, List list, const Item *item) {
+    return is_large(comparison, list, item) &&
+           (fabs(time_change(item, list.kinds)) > margin_of(item, list.kinds) ||
+            slowest_change(list, item) != 0);
 }
 
 static bool count_changed(double before, double after) {
@@ -57,147 +71,214 @@ static bool count_changed(double before, double after) {
 }
 
 static void put_total(FILE *out, const char *name, Brief (*human)(double), double before,
-                      double after) {
+                      double after, double doubt) {
+    bool is_unclear = fabs(after - before) <= doubt && doubt > LEAST_SHARE_OF_RUN * before;
     fprintf(out, "%-22s %10s %10s %9s\n", name, human(before).text, human(after).text,
-            relative_change(before, after).text);
+            is_unclear ? "unclear" : relative_change(before, after).text);
 }
 
 static Brief mean_count(double count) { return human_count(count < 10 ? count : round(count)); }
 
-static void put_totals(const Comparison *comparison, FILE *out) {
+static void put_runs(const Comparison *comparison, FILE *out) {
     for (size_t run = 0; run < 2; run++) {
-        const Profile *profile = comparison->runs[run]->profile;
+        const Profile *profile = comparison->runs[run].summary->profile;
         fprintf(out, "%c: ", "AB"[run]);
         put_terminal(out, profile->location);
         fprintf(out, " (%zu rank%s%s)\n", profile->ranks.count,
                 profile->ranks.count == 1 ? "" : "s",
                 profile_is_partial(profile) ? "; PARTIAL" : "");
     }
-    const Amounts *a = &comparison->whole[0], *b = &comparison->whole[1];
+}
+
+static void put_totals(const Comparison *comparison, FILE *out) {
+    const Run *a = &comparison->runs[0], *b = &comparison->runs[1];
     bool has_waiting = !(comparison->absent & ABSENT_WAITING);
+    const char *names[TIME_KINDS] = {"  compute", has_waiting ? "  transfer" : "  MPI",
+                                     "  waiting (estimated)"};
     fprintf(out, "\n%-22s %10s %10s %9s\n", "", "A", "B", "change");
-    put_total(out, "run time", human_time, run_time_ns(comparison->runs[0]),
-              run_time_ns(comparison->runs[1]));
+    put_total(out, comparison->is_corrected ? "run time, estimated" : "run time", human_time, a->ns,
+              b->ns, a->doubt_ns + b->doubt_ns);
+    if (comparison->is_corrected)
+        fprintf(out, "%-22s %10s %10s\n", "  with the queueing", human_time(measured_ns(a)).text,
+                human_time(measured_ns(b)).text);
     fputs("per rank:\n", out);
-    put_total(out, "  compute", human_time, a->ns[PART_COMPUTE], b->ns[PART_COMPUTE]);
-    put_total(out, has_waiting ? "  transfer" : "  MPI", human_time, a->ns[PART_TRANSFER],
-              b->ns[PART_TRANSFER]);
-    if (has_waiting)
-        put_total(out, "  waiting (estimated)", human_time, a->ns[PART_WAIT], b->ns[PART_WAIT]);
-    put_total(out, "  messages sent", mean_count, a->messages, b->messages);
-    put_total(out, "  bytes sent", human_bytes, a->bytes, b->bytes);
+    for (TimeKind kind = 0; kind < (has_waiting ? TIME_KINDS : TIME_WAIT); kind++)
+        put_total(out, names[kind], human_time, a->whole.ns[kind], b->whole.ns[kind],
+                  amounts_margin(&a->whole, 1, &b->whole, 1 << kind));
+    put_total(out, "  messages sent", mean_count, a->whole.messages, b->whole.messages, 0);
+    put_total(out, "  bytes sent", human_bytes, a->whole.bytes, b->whole.bytes, 0);
 }
 
-static bool has_part(const Comparison *comparison, Grouping grouping, Part part) {
-    if (part == PART_COMPUTE)
-        return grouping != BY_FUNCTION;
-    return !(comparison->absent & ABSENT_WAITING);
+static bool has_kind(const Comparison *comparison, TimeKinds kinds, TimeKind kind) {
+    return kinds >> kind & 1 && (kind == TIME_COMPUTE || !(comparison->absent & ABSENT_WAITING));
 }
 
-static void put_item(const Comparison *comparison, Grouping grouping, const Item *item, FILE *out) {
-    enum { LABEL_COLUMN = 62 };
+static Grid start_list(List list, FILE *out) {
+    static const char *const details[GROUPING_COUNT] = {
+        [BY_SITE] = ": time in the call and on the way to it",
+        [BY_FUNCTION] = "",
+        [BY_REGION] = ", without their children",
+        [BY_ROUTINE] = ", sampled, with the library code that they call"};
+    const char *detail = list.grouping != BY_SITE || list.kinds == ALL_TIME ? details[list.grouping]
+                         : list.kinds == INSIDE_MPI                         ? ": time in the call"
+                                                    : ", measured, by the call that ends them";
+    fprintf(out, "\n%s%s (mean per rank)\n", list.name, detail);
+    return list_start(out, list,
+                      list.grouping == BY_ROUTINE ? "change|A|B|noise"
+                      : list.kinds == OUTSIDE_MPI ? "change|A|B"
+                      : list.kinds == INSIDE_MPI  ? "change|A|B|transfer|waiting"
+                                                  : "change|A|B|compute|transfer|waiting");
+}
+
+/* A line under the label of the last row. Frees the remark. */
+static void add_remark(Grid *grid, char *remark) {
+    for (size_t i = 1; i < grid->columns.count; i++)
+        GRID_ADD(grid, "");
+    GRID_ADD(grid, remark);
+    free(remark);
+}
+
+static void add_item(const Comparison *comparison, List list, const Item *item, Grid *grid) {
     const Amounts *a = &item->runs[0], *b = &item->runs[1];
-    fprintf(out, "%10s%10s%10s", signed_time(time_change(item)).text,
-            a->calls > 0 ? human_time(amounts_ns(a)).text : "-",
-            b->calls > 0 ? human_time(amounts_ns(b)).text : "-");
-    for (Part part = 0; part < PART_COUNT; part++)
-        fprintf(out, "%10s",
-                has_part(comparison, grouping, part) ? signed_time(b->ns[part] - a->ns[part]).text
-                                                     : "-");
-    put_item_label(out, grouping, item);
+    GRID_PUT(grid, as_text(signed_time(time_change(item, list.kinds)).text), list_time(list, a),
+             list_time(list, b));
+    if (list.grouping == BY_ROUTINE)
+        GRID_PUT(grid, as_time(margin_of(item, list.kinds)));
+    for (TimeKind kind = 0; list.kinds != OUTSIDE_MPI && kind < TIME_KINDS; kind++)
+        if (list.kinds >> kind & 1)
+            GRID_PUT(grid, dash_unless(has_kind(comparison, list.kinds, kind),
+                                       as_text(signed_time(time_change(item, 1 << kind)).text)));
+    list_add_label(grid, list, item);
 
-    double slowest = slowest_change(item), mean = b->ns[PART_COMPUTE] - a->ns[PART_COMPUTE];
+    double slowest = slowest_change(list, item), mean = time_change(item, OUTSIDE_MPI);
     if (fabs(slowest) > 1.5 * fabs(mean) && fabs(slowest) > item->weight / 2)
-        fprintf(out, "%*s  compute %s on the slowest rank (%d)\n", LABEL_COLUMN, "",
-                signed_time(slowest).text, (slowest > 0 ? b : a)->most_compute_rank);
+        add_remark(grid,
+                   format_text("  compute %s on the slowest rank (%d)", signed_time(slowest).text,
+                               (slowest > 0 ? b : a)->most_compute_rank));
     if (count_changed(a->calls, b->calls))
-        fprintf(out, "%*s  %s per rank: %s -> %s\n", LABEL_COLUMN, "",
-                grouping == BY_REGION ? "entries" : "calls", mean_count(a->calls).text,
-                mean_count(b->calls).text);
+        add_remark(grid, format_text("  %s per rank: %s -> %s",
+                                     list.grouping == BY_REGION ? "entries" : "calls",
+                                     mean_count(a->calls).text, mean_count(b->calls).text));
 }
 
-static void put_left_out(size_t listed, size_t top, FILE *out) {
+static void end_list(Grid *grid, size_t listed, size_t top, FILE *out) {
+    if (listed)
+        grid_end(grid);
     if (listed > top)
         fprintf(out, "  ... and %zu more; raise --top to see them\n", listed - top);
 }
 
-static size_t put_changes(Comparison *comparison, Grouping grouping, size_t top, bool all,
-                          FILE *out) {
+/* The sum of the changes of weight in a list. */
+static double weigh(Comparison *comparison, List list) {
+    double sum = 0;
+    const Items *items = sort_by_change(comparison, list);
+    VEC_EACH (item, *items)
+        sum += is_of_weight(comparison, list, item) ? item->weight : 0;
+    return sum;
+}
+
+static size_t put_changes(Comparison *comparison, List list, size_t top, bool all, FILE *out) {
+    Grid grid = {0};
     size_t listed = 0;
-    sort_by_change(&comparison->items[grouping]);
-    VEC_EACH (item, comparison->items[grouping]) {
-        if (!all && !is_of_weight(comparison, item))
+    const Items *items = sort_by_change(comparison, list);
+    VEC_EACH (item, *items) {
+        if (!all && !is_of_weight(comparison, list, item))
             continue;
         if (!listed)
-            fprintf(out, "\n%s (mean per rank)\n%10s%10s%10s%10s%10s%10s\n", headings[grouping],
-                    "change", "A", "B", "compute", "transfer", "waiting");
+            grid = start_list(list, out);
         if (listed++ < top)
-            put_item(comparison, grouping, item, out);
+            add_item(comparison, list, item, &grid);
     }
-    put_left_out(listed, top, out);
+    end_list(&grid, listed, top, out);
     return listed;
 }
 
+static size_t put_compute(Comparison *comparison, size_t top, bool all, FILE *out) {
+    List routines = list_by(comparison, BY_ROUTINE);
+    size_t listed = put_changes(comparison, routines, top, all, out);
+    bool is_explained = weigh(comparison, routines) >= weigh(comparison, stretches) / 2;
+    if (!is_explained)
+        fputs("\nThe samples do not show in which routines all the compute changed. A longer run, "
+              "or\n"
+              "a higher MPIPROF_SAMPLE, gives more of them.\n",
+              out);
+    return listed + (all || !is_explained ? put_changes(comparison, stretches, top, all, out) : 0);
+}
+
 static void put_traffic(Comparison *comparison, size_t top, FILE *out) {
-    Items *items = &comparison->items[comparison->absent & ABSENT_PATHS ? BY_FUNCTION : BY_SITE];
+    List list = list_by(comparison, comparison->absent & ABSENT_PATHS ? BY_FUNCTION : BY_SITE);
+    Items *items = &comparison->items[list.grouping];
     VEC_EACH (item, *items)
         item->weight = fabs(item->runs[1].bytes - item->runs[0].bytes);
     items_sort(items);
+    Grid grid = {0};
     size_t listed = 0;
     VEC_EACH (item, *items) {
         const Amounts *a = &item->runs[0], *b = &item->runs[1];
         if (!count_changed(a->bytes, b->bytes) && !count_changed(a->messages, b->messages))
             continue;
-        if (!listed)
-            fprintf(out, "\nChanged traffic (mean per rank)\n%12s%12s%12s%12s\n", "bytes A",
-                    "bytes B", "messages A", "messages B");
+        if (!listed) {
+            fputs("\nChanged traffic (mean per rank)\n", out);
+            grid = list_start(out, list, "bytes A|bytes B|messages A|messages B");
+        }
         if (listed++ >= top)
             continue;
-        fprintf(out, "%12s%12s%12s%12s", human_bytes(round(a->bytes)).text,
-                human_bytes(round(b->bytes)).text, mean_count(a->messages).text,
-                mean_count(b->messages).text);
-        put_item_label(out, BY_SITE, item);
+        GRID_ADD(&grid, human_bytes(round(a->bytes)).text, human_bytes(round(b->bytes)).text,
+                 mean_count(a->messages).text, mean_count(b->messages).text, item->label);
     }
-    put_left_out(listed, top, out);
+    end_list(&grid, listed, top, out);
 }
 
 void diff_print(Comparison *comparison, size_t top, bool all, FILE *out) {
+    put_runs(comparison, out);
+    put_caveats(out, comparison, false);
     put_totals(comparison, out);
-    size_t listed = 0;
-    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-        listed += put_changes(comparison, grouping, top, all, out);
+    size_t listed = comparison->has_routines ? put_compute(comparison, top, all, out) : 0;
+    for (Grouping grouping = 0; grouping < BY_ROUTINE; grouping++)
+        listed += put_changes(comparison, list_by(comparison, grouping), top, all, out);
     if (!listed)
-        fprintf(
-            out, "\nNo change of weight in any site, function or region (under %s).\n",
-            human_time(fmax(LEAST_NS, LEAST_SHARE_OF_RUN * run_time_ns(comparison->runs[0]))).text);
+        fprintf(out, "\nNo change of weight in any %ssite, function or region (under %s%s).\n",
+                comparison->has_routines ? "routine, " : "",
+                human_time(fmax(LEAST_NS, LEAST_SHARE_OF_RUN * comparison->runs[0].ns)).text,
+                comparison->has_routines || comparison->is_corrected ? ", or within noise" : "");
     put_traffic(comparison, top, out);
     if (comparison->absent & ABSENT_PATHS)
         fputs("\nSites are not compared: a profile does not record them.\n", out);
 }
 
-void diff_print_csv(Comparison *comparison, FILE *out) {
-    static const char *const names[GROUPING_COUNT] = {"site", "function", "region"};
-    fputs("by,name,of_weight,change_s", out);
-    for (const char *run = "ab"; *run; run++)
-        fprintf(out,
-                ",time_s_%1$c,compute_s_%1$c,transfer_s_%1$c,wait_s_%1$c,calls_%1$c,"
-                "messages_sent_%1$c,bytes_sent_%1$c",
-                *run);
-    fputc('\n', out);
-    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
-        sort_by_change(&comparison->items[grouping]);
-        VEC_EACH (item, comparison->items[grouping]) {
-            fprintf(out, "%s,", names[grouping]);
-            put_csv(out, item->label);
-            fprintf(out, ",%d,%.9f", is_of_weight(comparison, item), time_change(item) / 1e9);
-            for (const Amounts *run = item->runs; run < item->runs + 2; run++) {
-                fprintf(out, ",%.9f", amounts_ns(run) / 1e9);
-                for (Part part = 0; part < PART_COUNT; part++)
-                    fprintf(out, has_part(comparison, grouping, part) ? ",%.9f" : ",",
-                            run->ns[part] / 1e9);
-                fprintf(out, ",%.15g,%.15g,%.15g", run->calls, run->messages, run->bytes);
-            }
-            fputc('\n', out);
-        }
+static void add_csv_row(const Comparison *comparison, List list, const Item *item, Grid *grid) {
+    static const char *const names[GROUPING_COUNT] = {"site", "function", "region", "routine"};
+    bool is_sampled = list.grouping == BY_ROUTINE;
+    TimeKinds kinds = list.grouping == BY_SITE ? ALL_TIME : list.kinds;
+    const Amounts *a = &item->runs[0], *b = &item->runs[1];
+    GRID_PUT(grid, as_text(names[list.grouping]), as_text(item->label),
+             as_count(is_of_weight(comparison, list, item)), as_time(time_change(item, kinds)));
+    for (const Amounts *run = a; run <= b; run++) {
+        GRID_PUT(grid, as_time(amounts_ns(run, kinds)));
+        for (TimeKind kind = 0; kind < TIME_KINDS; kind++)
+            GRID_PUT(grid, known_if(has_kind(comparison, kinds, kind), as_time(run->ns[kind])));
+        const double means[] = {run->calls, run->messages, run->bytes};
+        for (size_t i = 0; i < sizeof means / sizeof *means; i++)
+            GRID_PUT(grid, known_if(!is_sampled, as_text(brief("%.15g", means[i]).text)));
     }
+    GRID_PUT(grid, as_time(margin_of(item, kinds)), as_time(a->queued_ns), as_time(b->queued_ns),
+             known_if(is_sampled, as_count(whole_number(a->samples))),
+             known_if(is_sampled, as_count(whole_number(b->samples))));
+}
+
+#define RUN_COLUMNS(run)                                                                           \
+    "|time_s_" run "|compute_s_" run "|transfer_s_" run "|wait_s_" run "|calls_" run               \
+    "|messages_sent_" run "|bytes_sent_" run
+
+void diff_print_csv(Comparison *comparison, FILE *out) {
+    static const char layout[] = "by|name|of_weight|change_s" RUN_COLUMNS("a")
+        RUN_COLUMNS("b") "|noise_s|queued_s_a|queued_s_b|samples_a|samples_b";
+    Grid grid = grid_start(out, FORMAT_CSV, layout);
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+        List list = list_by(comparison, grouping);
+        const Items *items = sort_by_change(comparison, list);
+        VEC_EACH (item, *items)
+            add_csv_row(comparison, list, item, &grid);
+    }
+    grid_end(&grid);
 }

@@ -4,6 +4,8 @@
 
 #include "report/analysis/compare/comparison.h"
 
+#include <stdio.h>
+
 /* These compare run 1 with run 0. `top` limits each list; with `all`, small changes show too. */
 void diff_print(Comparison *comparison, size_t top, bool all, FILE *out);
 void diff_print_csv(Comparison *comparison, FILE *out);
