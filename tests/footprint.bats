@@ -36,3 +36,9 @@ peak_kib() { echo $(($(grep -oPm1 '\bpeak_resident_bytes="\K\d+' "$1") / 1024));
     peak=$(launch 1 "${in_groups[@]}" "$(program footprint)" VmHWM | head -1)
     assert_between "$(peak_kib "$(profile)")" $((peak - 1000)) $((peak + 8000))
 }
+
+@test "under a limit on address space we reserve a few MiB, and no copy of thread-local data" {
+    ulimit -v 8000000
+    assert_between "$(added_kib VmSize "$(program footprint)")" 0 12000
+    assert_between "$(added_kib VmSize "$(program footprint -DPRIVATE_MIB=64)")" 0 12000
+}
