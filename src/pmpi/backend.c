@@ -1,5 +1,6 @@
 /* The back end's one exported function. */
 #include "pmpi/real.h"
+#include "pmpi/run/run.h"
 #include "pmpi/run/world.h"
 #include "record/regions/adopt.h"
 #include "record/regions/api.h"
@@ -29,7 +30,7 @@ EXPORT BackendOpen mpiprof_open_backend;
 const Backend *mpiprof_open_backend(const Front *given) {
     static const Backend backend = {
         wrappers, signal_call_begins, signal_call_ends, handler_resets, adopt,
-        api_mark, mpi_failed,         library_closed,   world_exiting};
+        api_mark, mpi_failed,         library_closed,   world_exiting,  run_has_begun};
     streams = given->streams;
     streams_keep();
     return real_open(given) ? &backend : NULL;

@@ -63,6 +63,7 @@ typedef struct {
     void (*mpi_failed)(int code, bool fatal);
     void (*library_closed)(void);
     void (*exiting)(int status, bool in_handler);
+    bool (*saw_start)(void); /* of MPI, or of a session */
 } Backend;
 
 /* The one name that a back end exports. Returns NULL if it cannot serve this MPI. */

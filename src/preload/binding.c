@@ -33,7 +33,7 @@ static ErrorExit open_mpi_abort = {.name = "ompi_mpi_abort", .fatal = true},
 
 const Backend *loaded_backend(void) { return __atomic_load_n(&backend, __ATOMIC_ACQUIRE); }
 
-bool mpi_was_called(void) { return __atomic_load_n(&state, __ATOMIC_ACQUIRE) != UNBOUND; }
+bool mpi_was_found(void) { return __atomic_load_n(&state, __ATOMIC_ACQUIRE) != UNBOUND; }
 
 /* The global scope comes first, so that a tool loaded after us is not cut off. */
 static void *find(const char *name) {
@@ -132,7 +132,7 @@ static void bind_if_first(void *unused) {
 
 /* The first call may come from a fiber, with little stack. */
 const Backend *load_backend(void) {
-    if (!mpi_was_called() && !on_side_stack(256 << 10, bind_if_first, NULL))
+    if (!mpi_was_found() && !on_side_stack(256 << 10, bind_if_first, NULL))
         bind_if_first(NULL);
     while (__atomic_load_n(&state, __ATOMIC_ACQUIRE) == BINDING)
         sched_yield();

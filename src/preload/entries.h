@@ -38,8 +38,8 @@ void *entry_resolve(size_t entry, void *const *arguments, void *caller);
 /* NULL until a program has called an MPI that has one. */
 const Backend *loaded_backend(void);
 
-/* Whether any call has come to us in a process that has an MPI. */
-bool mpi_was_called(void);
+/* Whether we have found an MPI, and loaded its back end or said why not. */
+bool mpi_was_found(void);
 
 /* As loaded_backend(), but loads it first if the process has an MPI. */
 const Backend *load_backend(void);

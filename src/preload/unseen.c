@@ -1,4 +1,4 @@
-/* Says so when MPI has run and no call came to us. */
+/* Says so when MPI has run and its start did not come to us. */
 #include "base/log.h"
 #include "base/process.h"
 #include "preload/entries.h"
@@ -21,7 +21,9 @@ static int is_named_as_mpi(struct dl_phdr_info *object, size_t size, void *unuse
 /* Not an exit handler: by then, looking in a library would run its constructors again. */
 __attribute__((destructor)) static void tell_if_mpi_ran_unseen(void) {
     KEEP_ERRNO;
-    if (mpi_was_called() || getpid() != first_process || launched_rank() != 0 ||
+    const Backend *backend = loaded_backend();
+    bool accounted_for = backend ? backend->saw_start() : mpi_was_found();
+    if (accounted_for || getpid() != first_process || launched_rank() != 0 ||
         !dl_iterate_phdr(is_named_as_mpi, NULL))
         return;
     int (*ask)(int *) = (int (*)(int *))lookup_anywhere("PMPI_Initialized"), initialized = 0;

@@ -1,4 +1,5 @@
-/* After its last session, leaves by _exit() from a handler, in which malloc() must not be called. */
+/* After its last session, leaves by _exit() from a handler, in which malloc() must not be called.
+ */
 #include <mpi.h>
 #include <signal.h>
 #include <stdlib.h>

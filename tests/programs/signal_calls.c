@@ -1,5 +1,5 @@
 /* Uses the C library's functions for signals while MPI is up, and prints all that it can observe.
- * test-flags: -D_GNU_SOURCE -pthread -Wno-deprecated-declarations */
+ * test-flags: -D_GNU_SOURCE -pthread */
 #include <dlfcn.h>
 #include <errno.h>
 #include <mpi.h>
@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 sighandler_t bsd_signal(int signal, sighandler_t handler);
 

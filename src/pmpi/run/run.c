@@ -25,6 +25,7 @@ static enum { IDLE, PREPARED, STARTED, FINISHED, OVER } stage;
 static Call *finalize_call;
 static Outcome outcome = NOT_GATHERED;
 
+bool run_has_begun(void) { return stage != IDLE; }
 bool run_is_active(void) { return stage == PREPARED || stage == STARTED; }
 
 static void leave_to_parent(void) {

@@ -11,6 +11,7 @@ bool run_prepare(void);
  * `has_world`, the program has only a session so far. */
 void run_start(MPI_Group world, bool spawned, bool has_world);
 
+bool run_has_begun(void);
 bool run_is_active(void);
 
 /* Inside MPI_Finalize, while MPI still works. `finalize` is booked with the wait for all ranks. */

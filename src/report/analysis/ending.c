@@ -171,9 +171,10 @@ static void describe_fault(Profile *profile, const Rank *rank, Sentences *senten
                               : line == lines.items + 1 ? ", called from"
                                                         : ", from",
                               *line);
-    if (lines.count)
+    size_t length = strlen(text);
+    if (length)
         *VEC_ADD(*sentences) =
-            profile_format(profile, "%s%s", text, text[strlen(text) - 1] == '.' ? "" : ".");
+            profile_format(profile, "%s%s", text, text[length - 1] == '.' ? "" : ".");
     free(lines.items);
 }
 
