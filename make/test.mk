@@ -4,7 +4,7 @@ BATS = TEST_PREFIX=$(abspath $(BUILD)) bats $(BATS_FLAGS)
 EVERY_MPI_TESTS := $(addprefix tests/,counting.bats corners.bats ledger.bats paths.bats endings.bats \
 	stack_room.bats)
 
-.PHONY: test test-mpich test-apps test-scenarios test-packages test-mpis test-aarch64
+.PHONY: test test-mpich test-apps test-cluster test-scenarios test-packages test-mpis test-aarch64
 test: all
 	$(BATS) $(TESTS)
 
@@ -13,9 +13,9 @@ test-ledger: all
 	LEDGER_SEEDS="$$(seq 100)" $(BATS) tests/ledger.bats
 
 test-mpich: all
-	TEST_MPI=mpich $(BATS) $(EVERY_MPI_TESTS)
+	TEST_MPI=mpich $(BATS) $(EVERY_MPI_TESTS) tests/nodes.bats
 
-test-apps test-packages test-scenarios: test-%: all
+test-apps test-cluster test-packages test-scenarios: test-%: all
 	$(BATS) tests/$*
 
 test-mpis:

@@ -2,6 +2,7 @@
 # Several nodes, several programs, and ranks that lack the preload.
 
 load helpers
+load cluster
 
 # assert_profiled RANKS...: exactly these are in the profile, and nothing else is left behind.
 assert_profiled() {
@@ -82,4 +83,140 @@ two_nodes_bare() { limited "$TESTS/two-nodes" -n "$@"; }
     assert_value 2 parent.xml calls function=MPI_Comm_spawn
     assert_value 80 parent.xml bytes_sent function=MPI_Send
     assert_value 80 "$(profile)" bytes_received function=MPI_Recv
+}
+
+@test "a sample of file operations that fail, lie, are slow or are stale harms no job" {
+    for shape in roster-all roster-some invitation-all; do
+        try_faults $shape 1 fails lies slow stale
+    done
+}
+
+@test "an error from MPI in the reduction leaves the profile to the snapshots" {
+    MOCK_NODE_RANKS=4 MOCK_MPI_FAULT="1 1" on_cluster roster-all 3
+    assert_equal "$(whole_ranks "$(profile)")" "0 1 2"
+}
+
+@test "without a roster from the launcher, nodes agree through the directory" {
+    MOCK_NODE_RANKS=2 MPIPROF_SYNC=1 on_cluster invitation-all 4
+    assert_contains "$(<../log)" "MPIPROF_SYNC was on"
+    assert_profiled 0 1 2 3
+}
+
+@test "a node whose clock is wrong takes its times of day from rank 0" {
+    MOCK_SKEW=3600 on_cluster roster-all 3
+    run -0 grep -o '<rank .*' "$(profile)"
+    started=$(sed 's/.* started_at="\([0-9]*\).*/\1/' <<<"$output" | sort -n)
+    assert_between $(($(tail -1 <<<"$started") - $(head -1 <<<"$started"))) 1 60000000000
+}
+
+# Each rank of an odd number sees the directory "other" in place of "results".
+# shellcheck disable=SC2016
+APART=(unshare --mount sh -c
+    '[ $((${PMIX_RANK:-${PMI_RANK:-$PMI_ID}} % 2)) = 0 ] || mount --bind other results; exec "$@"' sh)
+
+@test "nodes that share no directory give one profile, with no setting" {
+    needs_two_nodes
+    mkdir results other
+    MPIPROF_OUTPUT=results launch_on_two_nodes 4 "${APART[@]}" "$(program mingle)"
+    assert_equal "$(ls -A other)" ""
+    cd results
+    assert_profiled 0 1 2 3
+}
+
+@test "parts that were kept apart say why, and merge joins them" {
+    needs_two_nodes
+    mkdir results other
+    run -0 two_nodes_bare 4 "${APART[@]}" env LD_PRELOAD="$PRELOAD" MPIPROF_OUTPUT="$PWD/results" \
+        "$(program mingle)" : -n 1 "$(program mingle)"
+    assert_contains "$(xargs -d '\n' <<<"$output" | tr -s ' ')" \
+        "1 did not have the preload, and 2 could not write to the same directory"
+    assert_equal "$(grep -c '^mpiprof: .*mpiprof merge' <<<"$output")" 2
+    mpiprof merge results/*.partial other/*.partial -o whole.xml
+    assert_equal "$(whole_ranks whole.xml)" "0 1 2 3"
+}
+
+@test "merge refuses to join two jobs" {
+    for name in a b; do MPIPROF_OUTPUT=$name run ! launch 2 "$(program mingle)" abort; done
+    run ! mpiprof merge a.partial b.partial -o whole.xml
+    assert_contains "$output" "not of the same job"
+    [[ ! -e whole.xml ]]
+}
+
+@test "runs that inherit one scheduler step each get a profile" {
+    mingle=$(program mingle)
+    jobs=()
+    for _ in 1 2 3; do
+        limited env SLURM_JOB_ID=77 SLURM_STEP_ID=0 LD_PRELOAD="$PRELOAD" "$mingle" hold &
+        jobs+=($!)
+    done
+    # shellcheck disable=SC2016
+    eventually bash -c '[[ $(echo *.partial | wc -w) == 3 ]]'
+    touch go
+    wait "${jobs[@]}"
+    for xml in mingle.1.77{,-2,-3}.mpiprof.xml; do assert_equal "$(whole_ranks $xml)" 0; done
+}
+
+@test "two jobs that inherit the name of an outer one each get a profile" {
+    needs_mpi mpich
+    export PMIX_NAMESPACE=outer
+    launch_background 2 "$(program mingle)" hold
+    eventually test -e ready
+    MPIPROF_OUTPUT=second.xml launch 3 "$(program mingle)"
+    touch go
+    wait $!
+    assert_equal "$(whole_ranks "$(profile)"), $(whole_ranks second.xml)" "0 1, 0 1 2"
+}
+
+@test "a name that a running job has is left to it, and one that a killed job had is taken over" {
+    export MPIPROF_OUTPUT=p.xml
+    run ! launch 2 "$(program mingle)" abort
+    launch_background 2 "$(program mingle)" hold
+    eventually test -e ready
+    run -0 launch 3 "$(program mingle)"
+    assert_contains "$output" "this one's profile will be $PWD/p-2.xml"
+    touch go
+    wait $!
+    assert_equal "$(whole_ranks p.xml), $(whole_ranks p-2.xml)" "0 1, 0 1 2"
+    assert_equal "$(find . -name '*.partial')" ""
+}
+
+@test "MPIPROF_OUTPUT makes the directories above its own" {
+    MPIPROF_OUTPUT=a/b/c/ launch 1 "$(program mingle)"
+    cd a/b/c
+    assert_profiled 0
+}
+
+@test "another preloaded library reaches the other node too" {
+    needs_two_nodes
+    needs_mpi openmpi
+    cp "$(program plugin -shared -fPIC)" ../other.so
+    # shellcheck disable=SC2016
+    PRELOAD=$PRELOAD:../other.so run -0 launch_on_two_nodes 2 sh -c 'echo "$(hostname) $LD_PRELOAD"'
+    assert_contains "$output" "nodeb $(realpath "$PRELOAD"):$(realpath ../other.so)"
+}
+
+@test "an abort saves other nodes as they were at that moment, even if they are killed outright" {
+    needs_two_nodes
+    run ! launch_on_two_nodes 4 "$(program mingle)" abort
+    for rank in 0 1 2 3; do assert_value 10 ./*.partial calls function=MPI_Allreduce rank=$rank; done
+}
+
+@test "a program may put its own file in place of our descriptors" {
+    run ! launch 3 "$(program mingle)" closing
+    [[ -e victim && ! -s victim ]]
+    assert_value 30 ./*.partial calls function=MPI_Allreduce
+    assert_lacks "$(mpiprof report ./*.partial)" Stale
+}
+
+@test "tables grow under a limit on address space" {
+    # shellcheck disable=SC2016
+    MPIPROF_MEMORY=2048 launch 2 bash -c 'ulimit -v 2000000; exec "$0"' "$(program many_cells)"
+    assert_value 32768 "$(profile)" calls function=MPI_Send 'site=branch*'
+}
+
+@test "a job that outlives one of its ranks ends as it would without us" {
+    [[ $("${MPIEXEC[0]}" --version) == *"(Open MPI) "[5-9]* ]] || skip "needs Open MPI 5"
+    run -0 launch 4 --with-ft ulfm "$(program mingle)" die
+    assert_contains "$output" mingled
+    assert_equal "$(whole_ranks "$(profile)")" "0 1 3"
 }

@@ -1,6 +1,7 @@
 #include "pmpi/run/fallback.h"
 
 #include "base/log.h"
+#include "pmpi/run/apart.h"
 #include "pmpi/run/delivery.h"
 #include "record/job/directory.h"
 #include "record/job/identity.h"

@@ -11,6 +11,7 @@
 enum { PATIENCE_S = 10 };
 
 static Descriptor listener;
+static bool is_listening; /* the watcher may stop that while another thread asks */
 
 /* A message whose only cargo is a file descriptor. */
 typedef struct {
@@ -36,8 +37,15 @@ static bool is_same_user(int connection) {
            peer.uid == geteuid();
 }
 
-int handover_socket(void) { return descriptor_number(&listener); }
-void handover_stop(void) { descriptor_close(&listener); }
+int handover_socket(void) {
+    return __atomic_load_n(&is_listening, __ATOMIC_ACQUIRE) ? descriptor_number(&listener) : -1;
+}
+
+void handover_stop(void) {
+    Descriptor copy = listener;
+    if (__atomic_exchange_n(&is_listening, false, __ATOMIC_ACQ_REL))
+        descriptor_close(&copy);
+}
 
 void handover_serve(int file) {
     int connection =
@@ -71,6 +79,7 @@ static Descriptor receive_file(int connection) {
 
 static Descriptor create_file(int bound_socket, bool (*prepare)(int file)) {
     listener = descriptor_adopt(bound_socket);
+    is_listening = true;
     Descriptor file = descriptor_adopt(anonymous_file("mpiprof"));
     if (!file.open || !prepare(file.number) || listen(handover_socket(), SOMAXCONN) != 0) {
         descriptor_close(&file);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/peek.h"
 #include "record/image_memory.h"
 #include "record/job/handover.h"
 #include "record/job/identity.h"
@@ -146,8 +147,10 @@ static bool read_through_mapping(uint64_t offset, void *data, size_t bytes) {
 }
 
 bool node_read(const Seat *seat, size_t offset, void *data, size_t bytes) {
+    /* A copy by the kernel keeps the padding of records from troubling valgrind. */
     if (seat == own_seat)
-        return memcpy(data, (const char *)image + offset, bytes);
+        return peek(data, (uintptr_t)image + offset, bytes) == bytes ||
+               memcpy(data, (const char *)image + offset, bytes);
     int file = descriptor_number(&memory);
     if (file < 0)
         return read_through_mapping(seat->offset + offset, data, bytes);

@@ -50,7 +50,8 @@ static bool write_images(const Descriptor *file) {
                              .ranks = node_ranks(),
                              .job = node->job,
                              .taken = clock_reading(),
-                             .interval_ns = node->snapshot_interval_ns};
+                             .interval_ns =
+                                 __atomic_load_n(&node->snapshot_interval_ns, __ATOMIC_RELAXED)};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     bool whole = write_all(descriptor_number(file), &header, sizeof header);
     for (uint32_t i = 0; whole && i < header.ranks; i++)

@@ -29,13 +29,13 @@ static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 static void snapshot_if_due(uint64_t now) {
     uint64_t due = __atomic_load_n(&node->snapshot_due_ns, __ATOMIC_ACQUIRE);
-    uint64_t interval =
-        smaller(due ? 2 * node->snapshot_interval_ns : FIRST_SNAPSHOT_NS, longest_interval_ns);
+    uint64_t last_interval = __atomic_load_n(&node->snapshot_interval_ns, __ATOMIC_RELAXED);
+    uint64_t interval = smaller(due ? 2 * last_interval : FIRST_SNAPSHOT_NS, longest_interval_ns);
     bool first = !due;
     if (now < due || !__atomic_compare_exchange_n(&node->snapshot_due_ns, &due, now + interval,
                                                   false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED))
         return;
-    node->snapshot_interval_ns = interval;
+    __atomic_store_n(&node->snapshot_interval_ns, interval, __ATOMIC_RELAXED);
     if (!first && snapshot_now() && notices_wanted() && node->leads &&
         node_first_to(&node->said_snapshots))
         snapshot_announce("to see the profile so far, or if the job is killed: ", "report");
@@ -84,7 +84,7 @@ static void do_rounds(uint64_t now) {
     usage_update();
     if (!node_is_named())
         return;
-    if (node->enlisted)
+    if (__atomic_load_n(&node->enlisted, __ATOMIC_ACQUIRE))
         snapshot_newcomers();
     snapshot_if_due(now);
     notice_stall();

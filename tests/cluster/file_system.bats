@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# Spoils each of the profiler's file operations in turn, in each way, and counts them as jobs grow.
+# FAULT_COUNT limits each test to that many runs, which FAULT_SEED chooses.
+
+load ../helpers
+load ../cluster
+
+every_fault() { try_faults "$1" "${FAULT_COUNT:-100000}" fails lies slow dies stale; }
+
+@test "faults: all ranks on the launcher's roster" { every_fault roster-all; }
+@test "faults: some ranks on the launcher's roster" { every_fault roster-some; }
+@test "faults: all ranks invited" { MPIPROF_SYNC=1 every_fault invitation-all; }
+@test "faults: some ranks invited" { every_fault invitation-some; }
+@test "faults: a name that the user gave" { MPIPROF_OUTPUT=named.xml every_fault invitation-all; }
+
+@test "an error from MPI at any step of the reduction, on any rank" {
+    for rank in 0 1 2; do
+        for call in $(seq 9); do
+            MOCK_MPI_FAULT="$rank $call" assert_unharmed roster-all 4
+        done
+    done
+}
+
+assert_linear() {
+    local few many
+    few=$(operations "$1" 16 | wc -l)
+    empty_cluster
+    many=$(operations "$1" 64 | wc -l)
+    echo "# $1: $few operations at 16 nodes, $many at 64" >&3
+    assert_between "$many" 64 $((5 * few))
+}
+
+@test "operations grow no faster than the nodes" { assert_linear roster-all; }
+@test "nor do they when the snapshots are merged" { assert_linear roster-some; }
+@test "nor when the ranks are invited" { assert_linear invitation-all; }
+@test "nor when one of those never answers" { assert_linear invitation-some; }
