@@ -104,8 +104,7 @@ two_nodes_bare() { limited "$TESTS/two-nodes" -n "$@"; }
 
 @test "a node whose clock is wrong takes its times of day from rank 0" {
     MOCK_SKEW=3600 on_cluster roster-all 3
-    run -0 grep -o '<rank .*' "$(profile)"
-    started=$(sed 's/.* started_at="\([0-9]*\).*/\1/' <<<"$output" | sort -n)
+    started=$(sed -n 's/.*<rank .* started_at="\([0-9]*\).*/\1/p' "$(profile)" | sort -n)
     assert_between $(($(tail -1 <<<"$started") - $(head -1 <<<"$started"))) 1 60000000000
 }
 
@@ -153,7 +152,7 @@ APART=(unshare --mount sh -c
     eventually bash -c '[[ $(echo *.partial | wc -w) == 3 ]]'
     touch go
     wait "${jobs[@]}"
-    for xml in mingle.1.77{,-2,-3}.mpiprof.xml; do assert_equal "$(whole_ranks $xml)" 0; done
+    for xml in mingle.1.77{,-2,-3}.mpiprof.xml; do assert_equal "$(whole_ranks "$xml")" 0; done
 }
 
 @test "two jobs that inherit the name of an outer one each get a profile" {
