@@ -145,3 +145,10 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     launch 1 bash -c 'exec 2> >(true); wait $!; exec "$0" normally' "$(program ends)"
     assert_value 10 "$(profile)" calls function=MPI_Allreduce
 }
+
+@test "ThreadSanitizer finds no more races in the program than it does without the profiler" {
+    export TSAN_OPTIONS=suppressions=$TESTS/sanitizers/races.txt:report_mutex_bugs=0
+    launch_bare 1 "$(program locked_counter)" || skip "ThreadSanitizer does not work here"
+    run -0 launch 1 "$(program locked_counter)"
+    assert_lacks "$output" ThreadSanitizer
+}

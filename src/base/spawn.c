@@ -43,25 +43,31 @@ static bool job_heeds_children(void) {
     return action.sa_handler != SIG_DFL || sigismember(&blocked, SIGCHLD);
 }
 
+/* A child can be made to end without SIGCHLD, but exec undoes that. So one that does not exec is
+ * the program's parent. */
 static int be_go_between(void *child) {
     __sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     run(child);
     return 0;
 }
 
-/* A child can be made to end without SIGCHLD, but exec undoes that. So one that shares our memory,
- * and does not exec, is the program's parent. */
-static void run_through_go_between(Child *child) {
+static bool is_under_valgrind(void) {
+    const char *preloads = getenv("LD_PRELOAD");
+    return preloads && strstr(preloads, "vgpreload_core");
+}
+
+bool call_in_child(int (*function)(void *context), void *context) {
+    if (is_under_valgrind())
+        return false;
     _Alignas(16) char stack[32 << 10];
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t pid = __clone(be_go_between, stack + sizeof stack, CLONE_VM | CLONE_VFORK, child);
-    if (pid < 0)
-        child->error = errno;
-    else
-        waitpid(pid, NULL, __WCLONE);
+    pid_t pid = __clone(function, stack + sizeof stack, CLONE_VM | CLONE_VFORK, context);
+    if (pid > 0)
+        waitpid(pid, NULL, (int)__WCLONE);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return pid > 0;
 }
 
 int spawn_and_wait(char *const *command, int file) {
@@ -72,9 +78,7 @@ int spawn_and_wait(char *const *command, int file) {
     posix_spawnattr_init(&child.attributes);
     /* Before 2.24, glibc forks unless it is told not to. */
     posix_spawnattr_setflags(&child.attributes, POSIX_SPAWN_USEVFORK);
-    if (job_heeds_children())
-        run_through_go_between(&child);
-    else
+    if (!job_heeds_children() || !call_in_child(be_go_between, &child))
         run(&child);
     posix_spawnattr_destroy(&child.attributes);
     posix_spawn_file_actions_destroy(&child.files);

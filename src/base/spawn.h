@@ -1,6 +1,13 @@
-/* Runs a program of ours from inside a rank, unnoticed by the job. */
+/* Child processes of ours inside a rank, unnoticed by the job. */
 #ifndef MPIPROF_SPAWN_H
 #define MPIPROF_SPAWN_H
+
+#include <stdbool.h>
+
+/* Calls `function` in a child that shares our memory, but has its own limits and signal handlers,
+ * and ends without SIGCHLD. Returns false, without calling it, where there can be no such child:
+ * under qemu-user, and under Valgrind, which would fork. */
+bool call_in_child(int (*function)(void *context), void *context);
 
 /* Runs `command`, whose first word is a path, with `file` as its descriptors 0, 1 and 2, and waits
  * for it. Returns its wait status, or -1 with errno set if it could not be started.

@@ -2,7 +2,6 @@
 #ifndef MPIPROF_DELIVERY_H
 #define MPIPROF_DELIVERY_H
 
-#include "pmpi/run/apart.h"
 #include "report/model/profile.h"
 
 /* Removes the snapshots once the XML is written. */

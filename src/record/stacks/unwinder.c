@@ -1,10 +1,10 @@
 #include "record/stacks/unwinder.h"
 
+#include "base/spawn.h"
+
 #include <dlfcn.h>
 #include <libunwind.h>
-#include <sched.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 #define TEXT_OF(name) #name
 #define SYMBOL_OF(macro) TEXT_OF(macro)
@@ -101,23 +101,15 @@ static void keep_unwind_info(unw_addr_space_t space, unw_proc_info_t *info, void
     (void)space, (void)info, (void)context;
 }
 
+/* On first use, libunwind before 1.8 opens a pipe that we never need, and keeps it at the lowest
+ * free numbers. If it cannot, it waits for a need. So the first use is by a child that shares our
+ * memory but may open nothing. */
 static int use_without_descriptors(void *unused) {
     static Probe probe;
     static unw_cursor_t cursor;
     (void)unused;
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0});
     return lib.init_remote(&cursor, lib.space, &probe);
-}
-
-/* On first use, libunwind before 1.8 opens a pipe that we never need, and keeps it at the lowest
- * free numbers. If it cannot, it waits for a need. So the first use is by a child that shares our
- * memory but may open nothing. */
-static void use_first_in_child(void) {
-    _Alignas(STACK_ALIGNMENT) char stack[16 << 10];
-    pid_t child =
-        clone(use_without_descriptors, stack + sizeof stack, CLONE_VM | CLONE_VFORK, NULL);
-    if (child > 0)
-        waitpid(child, NULL, (int)__WCLONE);
 }
 
 const char *unwinder_load(void) {
@@ -138,7 +130,7 @@ const char *unwinder_load(void) {
     lib.space = lib.create_addr_space(accessors, 0);
     if (!lib.space)
         return "it could not make an address space";
-    use_first_in_child();
+    call_in_child(use_without_descriptors, NULL);
     return NULL;
 }
 
