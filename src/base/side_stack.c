@@ -1,9 +1,9 @@
 #include "base/side_stack.h"
 
+#include "base/pages.h"
 #include "base/signal_mask.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
 /* Valgrind takes a jump to a stack that it was not told of for one huge frame. */
 #if defined(__has_include)
@@ -69,9 +69,8 @@ __asm__(".pushsection .text.side_stack_call, \"ax\", %progbits\n"
 static SideStack *add_stack(size_t bytes) {
     KEEP_ERRNO;
     size_t usable = (bytes + GUARD_BYTES - 1) & -(size_t)GUARD_BYTES;
-    char *guard = mmap(NULL, GUARD_BYTES + usable, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
-    if (guard == MAP_FAILED)
+    char *guard = map_pages(GUARD_BYTES + usable, MAP_STACK | MAP_NORESERVE);
+    if (!guard)
         return NULL;
     mprotect(guard, GUARD_BYTES, PROT_NONE);
     SideStack *stack = (SideStack *)(guard + GUARD_BYTES + usable) - 1;

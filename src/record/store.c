@@ -1,10 +1,11 @@
 #include "record/store.h"
 
+#include "base/pages.h"
+#include "base/side_stack.h"
 #include "record/image_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 ImageHeader *image;
 
@@ -83,20 +84,27 @@ void store_fact(FactKind kind, const char *text) {
                    ESSENTIAL);
 }
 
+typedef struct {
+    size_t bytes;
+    void *memory;
+} Allocation;
+
+static void allocate_zeroed(void *context) {
+    Allocation *allocation = context;
+    allocation->memory = calloc(1, allocation->bytes);
+}
+
+/* A thread's first allocation makes an arena, and under UCX's hooks that takes 4 KB of stack. */
 void *store_allocate(size_t bytes) {
+    enum { STACK_BYTES = 192 << 10 };
     if (!charge(bytes, DETAIL))
         return NULL;
     KEEP_ERRNO;
-    void *memory = calloc(1, bytes);
-    if (!memory)
+    Allocation allocation = {bytes, NULL};
+    on_side_stack(STACK_BYTES, allocate_zeroed, &allocation);
+    if (!allocation.memory)
         __atomic_sub_fetch(&charged, bytes, __ATOMIC_RELAXED);
-    return memory;
-}
-
-static void *map_memory(size_t bytes) {
-    KEEP_ERRNO;
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    return allocation.memory;
 }
 
 void *store_allocate_lasting(size_t bytes, Need need) {
@@ -106,13 +114,13 @@ void *store_allocate_lasting(size_t bytes, Need need) {
     if (!charge(bytes, need))
         return NULL;
     if (bytes > BLOCK_BYTES / 4)
-        return map_memory(bytes);
+        return map_pages(bytes, 0);
     size_t *current = __atomic_load_n(&block, __ATOMIC_ACQUIRE);
     size_t taken = current ? __atomic_fetch_add(current, bytes, __ATOMIC_RELAXED) : BLOCK_BYTES;
     if (taken + bytes <= BLOCK_BYTES)
         return (char *)current + taken;
     /* If two threads come here at once, one block is left with pages that were never touched. */
-    if (!(current = map_memory(BLOCK_BYTES)))
+    if (!(current = map_pages(BLOCK_BYTES, 0)))
         return NULL;
     *current = LINE_BYTES + bytes;
     __atomic_store_n(&block, current, __ATOMIC_RELEASE);

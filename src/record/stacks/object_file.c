@@ -51,6 +51,20 @@ void object_build_id(const LoadedModule *module, Memory *memory, char *hex, size
             find_build_id(memory, module->bias + segment.p_vaddr, &segment, hex, size);
 }
 
+/* Asked about an address past a function's end, libunwind would leak memory. */
+static bool is_past_function(Memory *memory, uintptr_t index, UnwindEntry entry,
+                             uintptr_t address) {
+    struct {
+        uint32_t bytes, common_part;
+        int32_t start; /* in the usual encoding, from this field */
+        uint32_t code_bytes;
+    } head;
+    uintptr_t at = index + (uintptr_t)entry.description, start = index + (uintptr_t)entry.function;
+    return memory_read(memory, &head, at, sizeof head) &&
+           at + offsetof(__typeof__(head), start) + (uintptr_t)head.start == start &&
+           address - start >= head.code_bytes;
+}
+
 uintptr_t object_unwind_entry(const LoadedModule *module, Memory *memory, uintptr_t address) {
     /* The version, and the encodings that all linkers give the two fields and the entries. */
     static const uint8_t usual_form[] = {1, 0x1b, 0x03, 0x3b};
@@ -62,20 +76,21 @@ uintptr_t object_unwind_entry(const LoadedModule *module, Memory *memory, uintpt
     if (!index || !memory_read(memory, &head, index, sizeof head) ||
         memcmp(head.form, usual_form, sizeof usual_form) != 0)
         return 0;
+    UnwindEntry entry, last = {0};
     for (size_t low = 0, high = head.count; low < high;) {
         size_t middle = (low + high) / 2;
-        UnwindEntry entry;
         uintptr_t at = index + sizeof head + middle * sizeof entry;
         if (!memory_read(memory, &entry, at, sizeof entry))
             return 0;
         if (index + (uintptr_t)entry.function <= address) {
             found = at;
+            last = entry;
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return found;
+    return found && !is_past_function(memory, index, last, address) ? found : 0;
 }
 
 const void *object_table(uintptr_t bias, const ElfW(Dyn) * dynamic, ElfW(Sxword) tag) {

@@ -41,7 +41,7 @@ typedef struct {
     int32_t function, description;
 } UnwindEntry;
 
-/* Where the entry of the last function that starts at or before `address` is; or 0. */
+/* Where the entry of the function that may hold `address` is; or 0. */
 uintptr_t object_unwind_entry(const LoadedModule *module, Memory *memory, uintptr_t address);
 
 /* These two read directly, so the module must stay loaded meanwhile. */
