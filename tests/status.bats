@@ -8,7 +8,7 @@ teardown() {
 }
 
 start_job() {
-    MPIPROF_SAMPLE=100 MPIPROF_SNAPSHOT=1 launch_background "$1" "$(program "$2")" "${@:3}"
+    MPIPROF_SAMPLE=250 MPIPROF_SNAPSHOT=1 launch_background "$1" "$(program "$2")" "${@:3}"
     job=$!
 }
 
@@ -85,13 +85,14 @@ running_job_says() { status_says ./*.partial "$@" 2>last.log; }
 
 @test "status groups the ranks that spin or block outside MPI, and gives their stacks" {
     local parts=(
-        "Held up: rank 0 waits for ranks 1-4, which are outside MPI. Ranks 1,3-4 are computing in converge"
+        "Held up: rank 0 waits for ranks 1-4, which are outside MPI. Ranks 1,3 are computing in converge"
+        "Rank 4 is computing in check_rank"
         "Rank 2 is blocked in the system call read, in $(within read_restart reads)."
-        "ranks 1,3-4: outside MPI for "
+        "ranks 1,3: outside MPI for "
         "$(within step spins) main (strays.c:"
         "$(within read_restart reads) step (strays.c:"
     )
-    start_job 5 strays waits spins reads spins spins
+    start_job 5 strays waits spins reads late checks
     eventually running_job_says "${parts[@]}" || fail "$(<last.log)"
     stop_job
     mpiprof merge ./*.partial -o merged.xml

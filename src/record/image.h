@@ -274,6 +274,9 @@ typedef struct {
     Ref fault;         /* the stack at a fatal fault; or 0 */
     int32_t system_call; /* the number of the one in which it is blocked, if it is */
     char name[16];
+    Ticks stretch_since; /* when its last call that could wait had returned, as of that sample */
+    Ref common;          /* the part of the stack that its recent samples share; or 0 */
+    uint32_t unused;
 } ImageThreadTimes;
 
 /* Where the quantities end in each type of record. An image's first record. */

@@ -3,6 +3,8 @@
  *
  *   waits     goes to the barrier
  *   spins     loops for ever in converge(), half of the time in its two callees
+ *   late      does so after a long computation elsewhere
+ *   checks    loops for ever over some work and MPI_Comm_rank
  *   reads     reads a pipe to which nobody writes
  *   joins     waits for two threads, one that spins and one that reads
  *   crashes   writes through a null pointer; "overruns" does so in the C library
@@ -14,6 +16,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define ROUTINE __attribute__((noinline, noclone)) static
@@ -42,6 +45,18 @@ ROUTINE void *converge(void *unused) {
     return unused;
 }
 
+ROUTINE void spin_up(void) {
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 4; clock() < end;)
+        for (int i = 0; i < 100; i++)
+            rates();
+}
+
+ROUTINE void check_rank(void) {
+    for (int rank; residual > 0; MPI_Comm_rank(MPI_COMM_WORLD, &rank))
+        for (int i = 0; i < 10000; i++)
+            residual += 4e-30;
+}
+
 ROUTINE void *read_restart(void *unused) {
     int ends[2];
     char byte;
@@ -63,7 +78,11 @@ ROUTINE void deposit(int in_library) {
 }
 
 ROUTINE void step(const char *what) {
-    if (!strcmp(what, "spins"))
+    if (!strcmp(what, "late"))
+        spin_up();
+    if (!strcmp(what, "checks"))
+        check_rank();
+    if (!strcmp(what, "spins") || !strcmp(what, "late"))
         converge(NULL); /* spins */
     if (!strcmp(what, "reads"))
         read_restart(NULL);

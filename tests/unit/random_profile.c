@@ -170,9 +170,17 @@ static void add_samples(Maker *maker, RankDetail *detail) {
                      below(maker, 3), below(maker, SPAN_BINS),     below(maker, WAITED_BINS),
                      NUMBER,          SAMPLE_QUANTITIES(AS_RANDOM)};
     SOME (2)
-        *VEC_ADD(detail->threads) = (Thread){
-            below(maker, 3), (int32_t)NUMBER,   NUMBER, NUMBER, ANY_OR_NONE(paths), NUMBER, NUMBER,
-            (int32_t)NUMBER, ANY_OR_NONE(paths)};
+        *VEC_ADD(detail->threads) = (Thread){below(maker, 3),
+                                             (int32_t)NUMBER,
+                                             NUMBER,
+                                             NUMBER,
+                                             ANY_OR_NONE(paths),
+                                             NUMBER,
+                                             NUMBER,
+                                             (int32_t)NUMBER,
+                                             ANY_OR_NONE(paths),
+                                             ANY_OR_NONE(paths),
+                                             NUMBER};
 }
 
 static void fill_detail(Maker *maker, RankDetail *detail) {
@@ -236,7 +244,7 @@ Profile *random_profile(Random *random, unsigned bits) {
     Maker *maker = &(Maker){profile, random, bits};
     profile->producer = text(maker);
     profile->mpi_library = text(maker);
-    profile->flags = below(maker, 2 * IMAGE_SAMPLED);
+    profile->flags = below(maker, 2 * IMAGE_AARCH64);
     SOME (2)
         *VEC_ADD(profile->settings) = text(maker);
     SOME (2)

@@ -2,6 +2,7 @@
 
 #include "base/passes.h"
 #include "record/samples/cells.h"
+#include "record/samples/latest.h"
 
 /* Each call of a burst leaves the fast path. */
 enum { LONGEST_BURST = 100 };
@@ -160,11 +161,6 @@ void stretch_add(SampledThread *thread, Sample sample) {
 }
 
 void stretch_add_seen(SampledThread *thread, Sample sample, Ticks now) {
-    ImageThreadTimes *times = &thread->times;
-    if (!times->seen || times->activity != sample.activity)
-        times->since = now - (Ticks)most(sample.time, 0);
-    times->stack = sample.stack;
-    times->activity = sample.activity;
-    times->seen = now;
+    latest_note(thread, sample.stack, sample.activity, sample.time, now);
     stretch_add(thread, sample);
 }

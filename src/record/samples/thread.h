@@ -46,6 +46,13 @@ typedef struct {
     int32_t system_call;
 } LastLook;
 
+/* For latest.c: its most recent samples. */
+typedef struct {
+    Ticks since;
+    uint64_t samples;
+    Ref common, common_before; /* the stack that they share, and that of the window before */
+} Window;
+
 /* For balance.c: what some of the thread's cells hold, and what they lack. */
 typedef struct {
     Lapse held, lacking;
@@ -68,6 +75,7 @@ typedef struct SampledThread {
     Shortfall shortfalls[2];
     LastSignal signal;
     LastLook look;
+    Window window;
 } SampledThread;
 
 /* The list only grows, so it can be walked without a lock. */

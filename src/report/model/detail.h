@@ -72,6 +72,8 @@ typedef struct {
     uint64_t age_ns, for_ns; /* of that sample; and for how long it has had that activity */
     int32_t system_call;     /* in which it is blocked, if it is */
     Id fault;                /* the path of a fatal fault */
+    Id common_path;          /* with the callers that its recent samples share */
+    uint64_t stretch_ns;     /* since its last call that could wait, as of its latest sample */
 } Thread;
 
 /* Running totals at `at_ns` after the rank's start. */

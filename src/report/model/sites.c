@@ -14,7 +14,7 @@ static const char *address_in(Profile *profile, Id module, uint64_t offset) {
 }
 
 const char *unnamed_code_label(Profile *profile, Id module) {
-    return module == NO_ID ? profile_text(profile, "(generated code)")
+    return module == NO_ID ? profile_text(profile, "(code in no file)")
                            : profile_format(profile, "%s (unnamed code)",
                                             basename(profile->modules.items[module].path));
 }
@@ -194,6 +194,14 @@ void path_names(Profile *profile, Id path, Names *names) {
     free(places.items);
 }
 
+/* How many places from `first` on are the same, as in a recursion. */
+static size_t repeats(const Places *places, size_t first) {
+    size_t end = first + 1;
+    while (end < places->count && places->items[end] == places->items[first])
+        end++;
+    return end - first;
+}
+
 void path_backtrace(Profile *profile, Id path, size_t most, Names *lines) {
     enum { INNER_FRAMES = 2 };
     Places places = {0};
@@ -201,11 +209,15 @@ void path_backtrace(Profile *profile, Id path, size_t most, Names *lines) {
     size_t own = 0, shown = 0;
     while (own < places.count && profile->places.items[places.items[own]].layer != LAYER_USER)
         own++;
-    bool is_in_gap = false, skips = places.count > most && own < places.count;
-    for (size_t i = 0; i < places.count; i++) {
+    bool is_in_gap = false, skips = most < SIZE_MAX && own > INNER_FRAMES + 2 && own < places.count;
+    for (size_t i = 0, count; i < places.count; i += count) {
+        count = repeats(&places, i);
         bool is_left_out = shown == most || (skips && i >= INNER_FRAMES && i + 1 < own);
+        const char *label = is_left_out ? "..." : place_label(profile, places.items[i]);
+        if (!is_left_out && count > 1)
+            label = profile_format(profile, "%s %zu times", label, count);
         if (!is_left_out || !is_in_gap)
-            *VEC_ADD(*lines) = is_left_out ? "..." : place_label(profile, places.items[i]);
+            *VEC_ADD(*lines) = label;
         shown += !is_left_out;
         is_in_gap = is_left_out;
     }

@@ -1,6 +1,7 @@
 /* A loop is caught at another instruction, or in another callee, on each rank and in each snapshot.
- * So a running thread is placed by all its samples since its last call that could wait: in the
- * innermost routine that holds most of them and is still on its stack. */
+ * So a running thread is placed by its samples since its last call that could wait, under the
+ * callers that the recent ones share: in the innermost routine that holds most of them and is still
+ * on its stack. */
 #include "report/analysis/status/sightings.h"
 
 #include "report/analysis/ending.h"
@@ -13,6 +14,8 @@
 static const double MOSTLY = 0.9;
 /* An activity that has lasted this long is no mere turn of a loop. */
 enum { STEADY_NS = 1000000000 };
+/* A thread that runs has a sample newer than this. */
+enum { FRESH_NS = 250000000 };
 
 /* A chain is one of the user's routines with its callers. Chain 0 is empty, and a caller's number
  * is lower than its callee's. */
@@ -92,11 +95,21 @@ static Doing doing_at(Lookout *lookout, Id path) {
     return activity == ACTIVITY_COMPUTE ? IS_COMPUTING : IS_BLOCKED;
 }
 
+static bool is_under(const Profile *profile, Id path, Id callers) {
+    Id stack = profile->paths.items[path].stack;
+    Id wanted = callers == NO_ID ? NO_ID : profile->paths.items[callers].stack;
+    while (wanted != NO_ID && stack != NO_ID && stack > wanted)
+        stack = profile->stacks.items[stack].caller;
+    return wanted == NO_ID || stack == wanted;
+}
+
 /* Sets `mostly`, and adds up the time in the user's code by what the thread was doing. */
-static void survey_stretch(Lookout *lookout, const RankDetail *detail, Sighting *seen, double *ns) {
+static void survey_stretch(Lookout *lookout, const RankDetail *detail, const Thread *thread,
+                           Sighting *seen, double *ns) {
     double all_ns = 0;
     VEC_EACH (sample, detail->samples) {
-        bool is_open = sample->thread == seen->thread && sample->before == NO_ID;
+        bool is_open = sample->thread == seen->thread && sample->before == NO_ID &&
+                       is_under(lookout->profile, sample->path, thread->common_path);
         Id chain = is_open ? chain_of(lookout, sample->path) : 0;
         if (!chain)
             continue;
@@ -112,9 +125,10 @@ static void survey_stretch(Lookout *lookout, const RankDetail *detail, Sighting 
 }
 
 /* One sample of a thread that has not stood still says little of what it does. */
-static void place_loop(Lookout *lookout, const RankDetail *detail, bool is_steady, Sighting *seen) {
+static void place_loop(Lookout *lookout, const RankDetail *detail, const Thread *thread,
+                       bool is_steady, Sighting *seen) {
     double ns[IS_IDLE + 1] = {0};
-    survey_stretch(lookout, detail, seen, ns);
+    survey_stretch(lookout, detail, thread, seen, ns);
     double working_ns = ns[IS_COMPUTING] + ns[IS_BLOCKED];
     bool stands_still =
         seen->doing != IS_COMPUTING && ns[seen->doing] >= MOSTLY * (working_ns + ns[IS_IDLE]);
@@ -125,6 +139,17 @@ static void place_loop(Lookout *lookout, const RankDetail *detail, bool is_stead
     seen->doing =
         is_steady || ns[IS_COMPUTING] >= MOSTLY * working_ns ? IS_COMPUTING : IS_ALTERNATING;
     seen->within = common_chain(lookout, seen->mostly, chain_of(lookout, seen->path));
+}
+
+/* A loop that only asks MPI for its rank or the time is no nearer to the calls that others await.
+ */
+static void pass_over_local_calls(const Profile *profile, const Thread *thread,
+                                  Position *position) {
+    if (path_leaf(profile, position->path)->kind == KIND_LOCAL && thread->last_path != NO_ID &&
+        thread->age_ns < FRESH_NS && thread->stretch_ns > position->for_ns + FRESH_NS) {
+        position->state = THREAD_OUTSIDE;
+        position->for_ns = thread->stretch_ns;
+    }
 }
 
 /* `position` is NULL for a thread that has never called MPI. */
@@ -147,7 +172,7 @@ static void sight(Lookout *lookout, const RankDetail *detail, const Thread *thre
     if (thread->thread && seen.doing != IS_COMPUTING && !chain_of(lookout, seen.path))
         seen.doing = IS_SPARE;
     else if (!is_steady || path_activity(lookout->profile, seen.path) == ACTIVITY_COMPUTE)
-        place_loop(lookout, detail, is_steady, &seen);
+        place_loop(lookout, detail, thread, is_steady, &seen);
     *VEC_ADD(*sightings) = seen;
 }
 
@@ -156,18 +181,20 @@ static int by_thread(const void *left, const void *right) {
     return (a->thread > b->thread) - (a->thread < b->thread);
 }
 
-void lookout_add_rank(Lookout *lookout, const RankDetail *detail, Sightings *sightings) {
+void lookout_add_rank(Lookout *lookout, RankDetail *detail, Sightings *sightings) {
     size_t first = sightings->count;
     Index callers = {0};
-    VEC(const Position *) positions = {0};
+    VEC(Position *) positions = {0};
     VEC_EACH (position, detail->positions)
         if (position->path != NO_ID &&
             index_add(&callers, &position->thread, sizeof position->thread) == positions.count)
             *VEC_ADD(positions) = position;
     VEC_EACH (thread, detail->threads) {
         Id id = index_find(&callers, &thread->thread, sizeof thread->thread);
-        sight(lookout, detail, thread, id < positions.count ? positions.items[id] : NULL,
-              sightings);
+        Position *position = id < positions.count ? positions.items[id] : NULL;
+        if (position)
+            pass_over_local_calls(lookout->profile, thread, position);
+        sight(lookout, detail, thread, position, sightings);
     }
     if (sightings->count > first)
         qsort(sightings->items + first, sightings->count - first, sizeof(Sighting), by_thread);

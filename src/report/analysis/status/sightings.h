@@ -28,8 +28,9 @@ typedef VEC(Sighting) Sightings;
 typedef struct Lookout Lookout;
 
 Lookout *lookout_new(Profile *profile);
-/* Appends the rank's, in the order of their threads. */
-void lookout_add_rank(Lookout *lookout, const RankDetail *detail, Sightings *sightings);
+/* Appends the rank's, in the order of their threads. Its positions then count the time outside MPI
+ * across calls that involve no other rank. */
+void lookout_add_rank(Lookout *lookout, RankDetail *detail, Sightings *sightings);
 /* Settles their routines, and frees the Lookout. */
 void lookout_finish(Lookout *lookout, Sightings *sightings);
 

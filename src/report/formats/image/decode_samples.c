@@ -39,12 +39,16 @@ static void add_thread(Decoder *decoder, Leaves leaves, const ImageThreadTimes *
                      .watched_ns = decode_ticks(decoder, times->watched),
                      .cpu_ns = times->cpu_ns,
                      .last_path = NO_ID,
-                     .fault = NO_ID};
+                     .fault = NO_ID,
+                     .common_path = NO_ID};
     if (decoder->state != RANK_FINALIZED && times->stack) {
         thread.last_path = sampled_path(decoder, leaves, times->activity, times->stack);
         thread.age_ns = decode_age(decoder, times->seen);
         thread.for_ns = decode_age(decoder, times->since);
         thread.system_call = times->system_call;
+        thread.stretch_ns = decode_age(decoder, times->stretch_since);
+        if (times->common)
+            thread.common_path = sampled_path(decoder, leaves, times->activity, times->common);
     }
     if (decoder->state != RANK_FINALIZED && times->fault)
         thread.fault = sampled_path(decoder, leaves, ACTIVITY_COMPUTE, times->fault);

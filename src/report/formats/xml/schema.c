@@ -241,6 +241,8 @@ static const Field thread_fields[] = {
     COUNT(for_ns),
     SIGNED(system_call),
     OPTIONAL("fault", fault, paths),
+    OPTIONAL("common_path", common_path, paths),
+    COUNT(stretch_ns),
 };
 #undef RECORD
 
