@@ -3,6 +3,7 @@
 #include "report/model/labels.h"
 #include "report/model/sites.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,21 +63,21 @@ const char *ranks_label(Profile *profile, const RankSet *ranks) {
 }
 
 /* Ranks leave MPI_Init together, so this needs no clock that the nodes share. */
-static int64_t age(const Rank *rank) { return (int64_t)(rank->wall_ns - rank->init_ns); }
+static double age(const Rank *rank) { return (double)rank->wall_ns - (double)rank->init_ns; }
 
-static int64_t gap_by_clock(const Rank *rank, const Rank *other) {
-    return (int64_t)(rank_last_seen(other) - rank_last_seen(rank));
+static double gap_by_clock(const Rank *rank, const Rank *other) {
+    return (double)(int64_t)(rank_last_seen(other) - rank_last_seen(rank));
 }
 
 /* The clocks are finer than ages, unless they show themselves to be apart. */
 static bool clocks_agree(const Rank *rank, const Rank *other) {
     enum { SPREAD_OF_INIT_NS = 250000000 };
     return rank->node == other->node ||
-           llabs(gap_by_clock(rank, other) - (age(other) - age(rank))) < SPREAD_OF_INIT_NS;
+           fabs(gap_by_clock(rank, other) - (age(other) - age(rank))) < SPREAD_OF_INIT_NS;
 }
 
 /* By how much longer `other` was seen. */
-static int64_t gap(const Rank *rank, const Rank *other) {
+static double gap(const Rank *rank, const Rank *other) {
     return clocks_agree(rank, other) ? gap_by_clock(rank, other) : age(other) - age(rank);
 }
 
@@ -90,10 +91,10 @@ static Remoteness remoteness(const Rank *rank) {
 }
 
 static bool ended_before(const Rank *rank, const Rank *other) {
-    int64_t lead = gap(rank, other);
+    double lead = gap(rank, other);
     Remoteness own = remoteness(rank), others = remoteness(other);
     bool faulted = own == OWN_FAULT || others == OWN_FAULT;
-    bool too_close = rank->node != other->node && llabs(lead) < SAME_MOMENT_NS &&
+    bool too_close = rank->node != other->node && fabs(lead) < SAME_MOMENT_NS &&
                      (faulted || !clocks_agree(rank, other));
     return too_close && own != others ? own < others : lead > 0;
 }
@@ -127,7 +128,7 @@ static Survey survey_ranks(Profile *profile) {
 /* When the rank was last seen: since the first rank entered MPI_Init, and by its own clock. */
 static const char *when(const Survey *survey, const Rank *rank) {
     return profile_format(survey->profile, "after %s, at %s",
-                          human_time((double)survey->longest_init_ns + (double)age(rank)).text,
+                          human_time((double)survey->longest_init_ns + age(rank)).text,
                           utc_time(rank_last_seen(rank), true).text);
 }
 
