@@ -53,7 +53,7 @@ completions() {
 
 @test "install: bash completes commands, options and choices" {
     assert_equal "$(completions '')" "--help --version $(tool_commands | xargs)"
-    assert_equal "$(completions run --s)" "--skip --sync --stall --snapshot"
+    assert_equal "$(completions run --s)" "--skip --sample --sync --stall --snapshot"
     assert_equal "$(completions run --pcontrol '')" "standard ipm"
     touch news.txt
     assert_equal "$(completions run --banner s)" "stderr stdout"

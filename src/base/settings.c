@@ -13,7 +13,7 @@ const Setting settings[SETTING_COUNT] = {
                         "where the banner goes; with none, only failures are logged"},
     [SETTING_SKIP] = {"MPIPROF_SKIP", "PATTERN,...", "", 0, 0,
                       "more functions or libraries to pass over when choosing a call's site"},
-    [SETTING_SAMPLE] = {"MPIPROF_SAMPLE", "RATE", "0", 0, 1000,
+    [SETTING_SAMPLE] = {"MPIPROF_SAMPLE", "RATE", "100", 0, 1000,
                         "samples a second of each thread's time outside MPI; 0 for none"},
     [SETTING_SYNC] = {"MPIPROF_SYNC", "0|1", "0", 0, 1,
                       "measure waiting exactly, with a barrier before each blocking collective"},

@@ -53,8 +53,11 @@ void samples_balance(void) {
         find_shortfalls(each);
     for (ImageSampleCell *cell = NULL; (cell = next_cell(cell));) {
         const Shortfall *shortfall = shortfall_of(cell);
-        if (cell->key.stack && shortfall->held)
-            cell->time += (Ticks)scaled((Lapse)cell->time, shortfall->lacking, shortfall->held);
+        if (!cell->key.stack || !shortfall->held)
+            continue;
+        cell->time += (Ticks)scaled((Lapse)cell->time, shortfall->lacking, shortfall->held);
+        cell->passes +=
+            (uint64_t)scaled((int64_t)cell->passes, shortfall->lacking, shortfall->held);
         cell->cpu = cell->cpu < cell->time ? cell->cpu : cell->time;
     }
 }

@@ -98,7 +98,8 @@ static void give_up_placing(SampledThread *thread, const LastLook *look) {
     thread->unplaced -= excess;
     if (look->lately_blocked > lapse_of(LATELY_NS) / TRICKLE_PART)
         stretch_add(thread, (Sample){.activity = ACTIVITY_BLOCKED,
-                                     .time = least(excess, thread_owed(thread, look->at))});
+                                     .time = least(excess, thread_unbooked(thread, look->at) -
+                                                               thread->unplaced)});
 }
 
 static bool is_same_life(const SampledThread *thread, pid_t id) {

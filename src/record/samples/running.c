@@ -1,5 +1,6 @@
 #include "record/samples/running.h"
 
+#include "record/samples/delay.h"
 #include "record/samples/stretch.h"
 #include "record/samples/timer.h"
 #include "record/stacks/paths.h"
@@ -9,30 +10,39 @@
 #include <sys/resource.h>
 
 /* What the kernel takes to deliver a signal and return from it, which the handler cannot time. */
-#define DELIVERY_NS 2000
+#define DELIVERY_NS 3000
 
 /* The kernel notices an expiry at its next tick. */
 static uint64_t next_interval(void) {
     return (uint64_t)most((int64_t)(jittered(pace.period_ns) - pace.kernel_tick_ns / 2), 1);
 }
 
+static long own_sleeps(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
+
 /* While no thread has the record, `cpu_ns` is the time that has passed since the last signal. A new
  * record's first signal comes at once, so that even a brief thread is likely to be seen. */
 void running_begin(SampledThread *thread) {
     LastSignal *last = &thread->signal;
+    bool is_own = thread == this_sampled_thread();
     uint64_t carried_ns = last->cpu_ns, next_ns = last->next_ns;
     *last = (LastSignal){.at = clock_now() - (Ticks)lapse_of(carried_ns),
                          .cpu_ns = thread_cpu_ns(thread) - carried_ns,
+                         .sleeps = is_own ? own_sleeps() : 0,
                          .next_ns = next_ns};
     if (!timer_create_for(thread))
         NOTE_ONCE("Some threads could not have a timer, so their time has no routine.");
     /* Set from outside, it must not expire in a tick that comes before the kernel has listed it. */
-    int64_t soonest_ns = thread == this_sampled_thread() ? 1 : 2 * (int64_t)pace.kernel_tick_ns;
+    int64_t soonest_ns = is_own ? 1 : 2 * (int64_t)pace.kernel_tick_ns;
     timer_set(thread, (uint64_t)most((int64_t)(next_ns - carried_ns), soonest_ns));
 }
 
 void running_end(SampledThread *thread) {
     timer_destroy(thread);
+    delay_close(thread);
     thread->signal.cpu_ns =
         (uint64_t)most((int64_t)(thread_cpu_ns(thread) - thread->signal.cpu_ns), 0);
 }
@@ -49,21 +59,20 @@ static Ref interrupted_stack(SampledThread *thread, const ucontext_t *context) {
 /* Time without a core, if that is all that kept the thread from running since the last signal. */
 static Lapse time_ready(LastSignal *last, Lapse passed, Lapse ran) {
     enum { NEGLIGIBLE_PART = 16 };
-    struct rusage usage;
-    if (passed - ran < passed / NEGLIGIBLE_PART || getrusage(RUSAGE_THREAD, &usage) != 0)
+    if (passed - ran < passed / NEGLIGIBLE_PART)
         return 0;
-    bool slept = usage.ru_nvcsw != last->sleeps;
-    last->sleeps = usage.ru_nvcsw;
-    return slept ? 0 : passed - ran;
+    long before = last->sleeps;
+    last->sleeps = own_sleeps();
+    return last->sleeps == before ? passed - ran : 0;
 }
 
 /* A sample stands for the time since the last signal, which is fair on average. It also makes up
  * for a little of what the earlier ones lack, so that together they follow the measured time. To
  * make up for all at once would charge the end of each stretch to the start of the next. */
-static Lapse weight_of(Lapse owed, Lapse ran, Lapse ready) {
+static Lapse weight_of(const SampledThread *thread, Lapse unbooked, Lapse ran, Lapse ready) {
     enum { CATCH_UP_SAMPLES = 16 };
     Lapse usual = least(ran, lapse_of(2 * pace.period_ns + pace.kernel_tick_ns));
-    Lapse fair = within(owed, usual, ran + ready);
+    Lapse fair = within(unbooked, usual, ran + ready), owed = unbooked - most(thread->unplaced, 0);
     return most(fair + (owed - fair) / CATCH_UP_SAMPLES, fair / 4);
 }
 
@@ -76,44 +85,64 @@ static Lapse book_time_in_kernel(SampledThread *thread, Lapse weight, Lapse ran)
     return unseen;
 }
 
-static void take_sample(SampledThread *thread, const ucontext_t *context, Ticks now) {
+static void count_interval(SampledThread *thread, Ticks now) {
     LastSignal *last = &thread->signal;
     uint64_t cpu_ns = thread_cpu_ns(thread);
     Lapse ran = lapse_of((uint64_t)most((int64_t)(cpu_ns - last->cpu_ns), 0));
-    Lapse ready = time_ready(last, (Lapse)(now - last->at), ran);
+    last->ran += ran;
+    last->ready += time_ready(last, (Lapse)(now - last->at), ran);
     last->at = now;
     last->cpu_ns = cpu_ns;
     thread_post_times(thread, now, cpu_ns);
+}
+
+static void take_sample(SampledThread *thread, const ucontext_t *context) {
+    LastSignal *last = &thread->signal;
+    Lapse ran = last->ran, ready = last->ready;
+    last->ran = last->ready = 0;
     stretch_review(thread);
-    if (!thread_is_recorded(thread))
+    if (!ran || !thread_is_recorded(thread))
         return;
     if (!thread->times.stack)
         prctl(PR_GET_NAME, thread->times.name);
-    Lapse weight = weight_of(thread_owed(thread, now), ran, ready);
+    delay_note_sample(thread, context);
+    /* A delay is no part of the weight, or samples would count for more the later they came. */
+    Ticks now = clock_now();
+    Lapse unbooked = thread_unbooked(thread, now) - (Lapse)(now - last->at);
+    Lapse weight = weight_of(thread, unbooked, ran, ready);
     weight -= book_time_in_kernel(thread, weight, ran);
     Sample sample = {interrupted_stack(thread, context), ACTIVITY_COMPUTE, 1, weight,
                      least(ran, weight)};
     stretch_add_seen(thread, sample, now);
 }
 
-void running_take_sample(const ucontext_t *context) {
+/* Other threads' samples are taken alongside these, and do not lengthen the run again. */
+static void count_cost(const SampledThread *thread, Ticks started) {
+    Lapse cost = least((Lapse)(clock_now() - started), lapse_of(NS_PER_MS));
+    if (thread->recorder)
+        __atomic_add_fetch(&image->cost_other, cost + lapse_of(DELIVERY_NS), __ATOMIC_RELAXED);
+}
+
+/* The timer is set last, as a sample that learns new code can outlast it. */
+void running_take_signal(const ucontext_t *context, bool from_timer) {
     SampledThread *thread = this_sampled_thread();
     if (!thread)
         return;
     Ticks started = clock_now();
     uint64_t next_ns = next_interval();
-    bool held = thread_try_hold(thread, HELD_BY_ITSELF);
-    if (held && thread->alive) {
+    bool held = thread_try_hold(thread, HELD_BY_ITSELF), followed = held && thread->alive;
+    if (followed && from_timer) {
+        count_interval(thread, started);
         thread->signal.next_ns = next_ns;
-        take_sample(thread, context, started);
     }
-    timer_set(thread, next_ns);
-    if (!held)
-        return;
-    /* Other threads' samples are taken alongside these, and do not lengthen the run again. */
-    if (thread->alive && thread->recorder) {
-        Lapse cost = least((Lapse)(clock_now() - started), lapse_of(NS_PER_MS));
-        __atomic_add_fetch(&image->cost_other, cost + lapse_of(DELIVERY_NS), __ATOMIC_RELAXED);
-    }
-    thread_release(thread);
+    if (!from_timer)
+        __atomic_store_n(&thread->delay.armed, false, __ATOMIC_RELAXED);
+    if (followed && !(from_timer && delay_sample(thread, context)))
+        take_sample(thread, context);
+    if (from_timer)
+        timer_set(thread, next_ns);
+    if (followed)
+        count_cost(thread, started);
+    if (held)
+        thread_release(thread);
 }

@@ -10,6 +10,6 @@
 void running_begin(SampledThread *thread);
 void running_end(SampledThread *thread);
 
-void running_take_sample(const ucontext_t *context);
+void running_take_signal(const ucontext_t *context, bool from_timer);
 
 #endif

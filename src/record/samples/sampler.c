@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "record/samples/balance.h"
 #include "record/samples/blocked.h"
+#include "record/samples/delay.h"
 #include "record/samples/fault.h"
 #include "record/samples/running.h"
 #include "record/samples/stretch.h"
@@ -139,7 +140,7 @@ void sampler_start(uint64_t rate) {
     if (stage != NOT_STARTED)
         return;
     KEEP_ERRNO;
-    const char *trouble = rate ? timers_open(running_take_sample) : NULL;
+    const char *trouble = rate ? timers_open(running_take_signal) : NULL;
     if (trouble)
         turn_off(trouble);
     if (trouble || !rate) {
@@ -209,7 +210,12 @@ void sampler_seal(void) {
     samples_balance();
 }
 
-void sampler_disown(void) { stage = OVER; }
+/* A child's descriptors would keep the parent's events alive past an exec(). */
+void sampler_disown(void) {
+    for (SampledThread *each = sampled_threads(); each && is_sampling(); each = each->next)
+        delay_disown(each);
+    stage = OVER;
+}
 
 static uint64_t own_cpu_ns(void) {
     struct timespec time = {0};
@@ -237,6 +243,7 @@ uint64_t sampler_look(uint64_t now_ns) {
     if (now_ns < due_ns)
         return due_ns;
     pace_calibrate();
+    delays_provide();
     due_ns = now_ns + blocked_round();
     count_cost_of_round(now_ns);
     return due_ns;

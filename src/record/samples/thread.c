@@ -62,7 +62,7 @@ clockid_t thread_clock(const SampledThread *thread, bool user_only) {
 
 uint64_t thread_cpu_ns(const SampledThread *thread) {
     struct timespec time = {0};
-    clock_gettime(thread_clock(thread, false), &time);
+    syscall(SYS_clock_gettime, thread_clock(thread, false), &time); /* past any other preload */
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
@@ -113,8 +113,10 @@ void thread_set_recorder(SampledThread *thread, Recorder *own) {
 }
 
 void thread_post_times(SampledThread *thread, Ticks now, uint64_t cpu_ns) {
-    thread->times.watched = (Ticks)most(reading(thread, &thread->watched, (Lapse)now), 0);
-    thread->times.cpu_ns = (uint64_t)most(reading(thread, &thread->cpu, (int64_t)cpu_ns), 0);
+    Lapse watched = most(reading(thread, &thread->watched, (Lapse)now), 0);
+    int64_t used_ns = most(reading(thread, &thread->cpu, (int64_t)cpu_ns), 0);
+    __atomic_store_n(&thread->times.watched, (Ticks)watched, __ATOMIC_RELAXED);
+    __atomic_store_n(&thread->times.cpu_ns, (uint64_t)used_ns, __ATOMIC_RELAXED);
 }
 
 bool thread_is_recorded(const SampledThread *thread) {

@@ -31,7 +31,16 @@ typedef struct {
     uint64_t cpu_ns;
     long sleeps;
     uint64_t next_ns; /* the CPU time from then to the next */
+    Lapse ran, ready; /* up to then, with no sample taken yet */
 } LastSignal;
+
+/* For delay.c. */
+typedef struct {
+    int64_t credit; /* from samples that found the thread reading the clock */
+    uint64_t event; /* the kernel's id; 0 if it has none */
+    int file, postponements;
+    bool armed;
+} Delay;
 
 /* For blocked.c: the thread when the watcher last looked closely. */
 typedef struct {
@@ -74,6 +83,7 @@ typedef struct SampledThread {
     Stretch stretch;
     Shortfall shortfalls[2];
     LastSignal signal;
+    Delay delay;
     LastLook look;
     Window window;
 } SampledThread;
@@ -109,9 +119,9 @@ bool thread_is_recorded(const SampledThread *thread);
 /* Its time outside MPI and pauses, as measured. */
 Lapse thread_outside(const SampledThread *thread, Ticks now);
 
-/* The part of that for which no sample stands yet, and in which it was not blocked. */
-INLINE Lapse thread_owed(const SampledThread *thread, Ticks now) {
-    return thread_outside(thread, now) - thread->booked - most(thread->unplaced, 0);
+/* The part of that for which no sample stands yet. */
+INLINE Lapse thread_unbooked(const SampledThread *thread, Ticks now) {
+    return thread_outside(thread, now) - thread->booked;
 }
 
 #endif

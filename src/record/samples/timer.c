@@ -10,18 +10,22 @@
 #include <time.h>
 #include <unistd.h>
 
+/* These stand in for libc's functions, and count on seeing every handler that calls those. */
+void __tsan_init(void) __attribute__((weak));
+void __msan_init(void) __attribute__((weak));
+
 static Action glibc_action;
-static void (*expired)(const ucontext_t *context);
+static SignalTaker *take_signal;
 static bool user_time_only;
 
 bool timers_count_user_time(void) { return user_time_only; }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
     KEEP_ERRNO;
-    if (info->si_code == SI_TIMER)
-        expired(context);
-    else
+    if (info->si_code == SI_TKILL)
         glibc_action.handler(number, info, context);
+    else
+        take_signal(context, info->si_code == SI_TIMER);
 }
 
 /* From these versions on, the kernel raises a CPU-time timer's signal on the way back to user mode
@@ -49,7 +53,9 @@ static bool user_time_goes_by_ticks(void) {
     return !strpbrk(cores, "0123456789");
 }
 
-const char *timers_open(void (*on_expiry)(const ucontext_t *context)) {
+const char *timers_open(SignalTaker *taker) {
+    if (__tsan_init || __msan_init)
+        return "it is not safe under ThreadSanitizer or MemorySanitizer";
     user_time_only = !kernel_defers_signals();
     if (user_time_only && !user_time_goes_by_ticks())
         return "with nohz_full, a kernel this old would cut system calls short";
@@ -57,7 +63,7 @@ const char *timers_open(void (*on_expiry)(const ucontext_t *context)) {
     if (glibc_action.disposition == SIG_DFL || glibc_action.disposition == SIG_IGN ||
         !(glibc_action.flags & SA_SIGINFO))
         return "the C library has not set up its signal for threads";
-    expired = on_expiry;
+    take_signal = taker;
     Action ours = glibc_action;
     ours.handler = on_signal;
     ours.flags |= SA_ONSTACK | SA_RESTART;

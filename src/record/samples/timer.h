@@ -6,9 +6,12 @@
 
 #include <ucontext.h>
 
-/* From now on `on_expiry` runs on the thread whose timer has expired, with all signals blocked.
- * Returns why that cannot be made safe here, or NULL. */
-const char *timers_open(void (*on_expiry)(const ucontext_t *context));
+/* Runs on the thread that got the signal, from its timer or else from delay.h, with all signals
+ * blocked. */
+typedef void SignalTaker(const ucontext_t *context, bool from_timer);
+
+/* Returns why timers cannot be made safe here, or NULL. */
+const char *timers_open(SignalTaker *taker);
 
 /* Whether timers leave out the time in the kernel. */
 bool timers_count_user_time(void);
