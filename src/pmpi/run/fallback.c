@@ -25,8 +25,9 @@ static void close_node_if_last(void) {
         __atomic_exchange_n(&node->ranks_closed, ranks, __ATOMIC_ACQ_REL) == ranks)
         return;
     closes_node = true;
+    bool saved = snapshot_now();
     /* With no later one to make up for it, this is worth a second try. */
-    if (!snapshot_now() && !snapshot_now() && node_first_to(&node->said_failure))
+    if (!saved && !snapshot_now() && node_first_to(&node->said_failure))
         SAY("cannot write in ", node->directory, ", so the last figures of rank ",
             decimal(image->rank).text, " and its node are lost");
     marks_enlist();

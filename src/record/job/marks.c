@@ -23,7 +23,7 @@ static int open_directory(int parent, const char *path) {
 
 /* Not opendir(), which allocates memory. */
 static void each_entry(int parent, const char *path, EntryVisitor *visit, void *context) {
-    _Alignas(struct dirent64) char entries[1024];
+    _Alignas(struct dirent64) char entries[4096];
     int directory = open_directory(parent, path);
     if (directory < 0)
         return;

@@ -10,7 +10,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define KEY "mpiprof-"
+#define KEY_FIELD " key=mpiprof-"
 
 enum { LONGEST_LINE = 1024, LONGEST_NAME = 256, FOR_EVER = -1 };
 
@@ -77,7 +77,7 @@ void pmi_put(uint64_t value) {
     if (!converse(launcher, FOR_EVER) || !ask_job_name(launcher, FOR_EVER))
         return;
     hydra = launcher;
-    JOIN(line, "cmd=put kvsname=", job_name, " key=" KEY, decimal(number_in("PMI_RANK")).text,
+    JOIN(line, "cmd=put kvsname=", job_name, KEY_FIELD, decimal(number_in("PMI_RANK")).text,
          " value=", decimal((int64_t)value).text, "\n");
     has_put = converse(hydra, FOR_EVER) && replied(" rc=")[0] == '0';
 }
@@ -97,7 +97,7 @@ void pmi_check_use(int world_size) {
 bool pmi_has_exchanged(void) { return has_put; }
 
 uint64_t pmi_get(int rank) {
-    JOIN(line, "cmd=get kvsname=", job_name, " key=" KEY, decimal(rank).text, "\n");
+    JOIN(line, "cmd=get kvsname=", job_name, KEY_FIELD, decimal(rank).text, "\n");
     return converse(hydra, FOR_EVER) ? strtoull(replied(" value="), NULL, 10) : 0;
 }
 
@@ -121,8 +121,9 @@ static int connection_to(const char *address) {
  */
 static int plain_launcher(void) {
     int launcher = number_in("PMI_FD");
+    const char *address = getenv("PMI_PORT");
     if (launcher < 0)
-        return getenv("PMI_PORT") ? connection_to(getenv("PMI_PORT")) : -1;
+        return address ? connection_to(address) : -1;
     return is_slurm(launcher) || getenv("PALS_APID") || getenv("FLUX_JOB_ID") ? -1 : launcher;
 }
 
