@@ -1,5 +1,7 @@
 /* mpiprof table: any view of a profile's calls or samples. */
 #include "cli/cli.h"
+#include "report/analysis/blame/causes.h"
+#include "report/analysis/summary.h"
 #include "report/model/scan.h"
 
 #include <stdlib.h>
@@ -13,7 +15,8 @@ static const struct {
     const char *name, *default_key, *text_columns;
 } subjects[] = {
     [OF_CALLS] = {"mpi", "function", "calls,time_s,percent,wait_s,bytes_sent,bytes_received"},
-    [OF_SAMPLES] = {"compute", "routine", "time_s,percent,total_s,samples,max_rank_s,max_rank"},
+    [OF_SAMPLES] = {"compute", "routine",
+                    "time_s,percent,total_s,samples,caused_wait_s,max_rank_s,max_rank"},
 };
 
 typedef struct {
@@ -31,6 +34,7 @@ typedef struct {
     size_t sort_key;
     size_t top; /* 0 for all rows */
     ColumnList columns;
+    Summary *summary; /* from a scan of its own, if waiting is to be charged to the rows */
     Query *query;
     Grid grid;
     size_t dropped_rows;
@@ -151,12 +155,18 @@ static bool can_stream(const Request *request) {
            request->keys[request->sort_key] == KEY_RANK;
 }
 
+static void add_to_query(Request *request, RankDetail *detail) {
+    if (request->query->has_causes)
+        charge_samples(request->summary, detail);
+    query_add_rank(request->query, detail);
+}
+
 /* Rows by rank are final at once, so they need not pile up: those that miss the top can go, and a
  * table of all can be printed during a second scan. */
 static void add_rank(void *context, RankDetail *detail) {
     Request *request = context;
     Query *query = request->query;
-    query_add_rank(query, detail);
+    add_to_query(request, detail);
     if (query->rows.count <= SPARE_ROWS || key_position(request, KEY_RANK) == request->key_count)
         return;
     if (request->top && query->rows.count / 2 > request->top) {
@@ -205,7 +215,7 @@ static void print_rank(void *context, RankDetail *detail) {
     Query *query = request->query;
     uint64_t whole_ns = query->time_ns;
     query->rows.count = 0;
-    query_add_rank(query, detail);
+    add_to_query(request, detail);
     query->time_ns = whole_ns;
     print_rows(request);
 }
@@ -235,7 +245,9 @@ static int run(const Arguments *arguments) {
     Request request = {0};
     parse_request(&request, arguments);
     Profile *profile = cli_open(arguments->operands[0]);
-    profile->will_rescan = can_stream(&request);
+    bool charges =
+        wants_column(&request, "caused_wait_s") || wants_column(&request, "caused_error_s");
+    profile->will_rescan = charges || can_stream(&request);
     request.query = query_new(profile, request.subject, request.keys, request.key_count);
     VEC_EACH (condition, request.conditions)
         if (!query_where(request.query, condition->key, condition->pattern))
@@ -244,6 +256,9 @@ static int run(const Arguments *arguments) {
         cli_warn("%s has no samples", profile->location);
     if (wants_column(&request, "total_s"))
         query_count_callees(request.query);
+    if (charges && profile->flags & IMAGE_SAMPLED)
+        cli_check(profile, (request.summary = summary_of(profile)));
+    request.query->has_causes = request.summary && request.summary->charges;
     cli_check(profile, profile_scan(profile, add_rank, &request));
     cli_warn_if_partial(profile);
     if (request.query->missed_folded)
@@ -252,6 +267,7 @@ static int run(const Arguments *arguments) {
     print_table(&request);
     free(request.conditions.items);
     free(request.columns.items);
+    summary_free(request.summary);
     query_free(request.query);
     profile_free(profile);
     return EXIT_SUCCESS;

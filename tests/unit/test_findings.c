@@ -282,6 +282,28 @@ static void machine(double init_ns, double queued_ns, double run_ns, const char 
     discard(job, summary);
 }
 
+/* Rank 1's node wrote its last snapshot when the run was `age` of the way through. */
+static void ranks_of_different_ages(double age) {
+    Simulation *job = simulate(2);
+    Id barrier = call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40);
+    for (int step = 0; step < 20 * STEPS; step++) {
+        int32_t known = step < age * 20 * STEPS ? 2 : 1;
+        for (int32_t rank = 0; rank < known; rank++)
+            compute(job, rank, 5 * MILLISECONDS);
+        collective(job, known, barrier, 0, step ? 600 * MICROSECONDS : MICROSECONDS);
+        take_readings(job);
+    }
+    job->profile->ranks.items[0].state = RANK_ABORTED;
+    job->profile->ranks.items[1].state = RANK_RUNNING;
+    Summary *summary = cut_short(job);
+    CHECK_EQUAL(summary->ages_differ, age < 1);
+    CHECK_EQUAL(isnan(summary->efficiency.load_balance) != 0, age < 1);
+    CHECK_EQUAL(summary->findings.count, 0);
+    CHECK_CONTAINS(summary->verdict, age < 1 ? "cannot be compared" : "No cause");
+    check_nobody_is_blamed(summary);
+    discard(job, summary);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
     fixed_stragglers_beside_a_noisy_transpose();
@@ -300,6 +322,8 @@ int main(void) {
     crowded(0, 0.5, "Ranks share cores");
     crowded(0.1, 0.1, "Load imbalance");
     a_slow_node();
+    ranks_of_different_ages(1);
+    ranks_of_different_ages(about(0.3, 1.5));
     idle_servers_are_no_imbalance(0, "The run looks healthy: ranks 0-5 compute for 100%");
     idle_servers_are_no_imbalance(5 * MILLISECONDS, "rank 3 arrives last");
     trend(0, 1 << 20, STEPS, "Memory growth: the memory of rank 5 keeps growing");

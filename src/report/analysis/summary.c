@@ -1,5 +1,6 @@
 #include "report/analysis/summary.h"
 
+#include "report/analysis/blame/causes.h"
 #include "report/analysis/blame/roles.h"
 #include "report/analysis/findings/findings.h"
 #include "report/analysis/sums/calls.h"
@@ -14,6 +15,8 @@ Summary *summary_new(Profile *profile) {
     *summary = (Summary){.profile = profile,
                          .age = ranks_ages(profile),
                          .ages_differ = ages_differ(profile),
+                         .routines = routines_new(profile),
+                         .heaps = heaps_new(profile),
                          .timeline = timeline_new(profile),
                          .regions = region_table_new(profile)};
     calls_start(summary);
@@ -25,6 +28,8 @@ void summary_add_rank(void *context, RankDetail *detail) {
     calls_add_rank(summary, detail);
     summary->ranks.items[detail->rank].memory =
         timeline_add_rank(&summary->timeline, rank_of(summary->profile, detail), detail);
+    routines_add_rank(&summary->routines, detail);
+    heaps_add_rank(&summary->heaps, detail);
     region_table_add_rank(&summary->regions, detail);
 }
 
@@ -32,6 +37,8 @@ void summary_finish(Summary *summary) {
     calls_finish(summary);
     region_table_finish(&summary->regions);
     find_roles(summary);
+    find_causes(summary);
+    routines_finish(&summary->routines, &summary->heaps);
     make_findings(summary);
 }
 
@@ -55,6 +62,9 @@ void summary_free(Summary *summary) {
         free(role->ranks.items);
     free(summary->roles.items);
     region_table_free(&summary->regions);
+    free(summary->charges);
+    heaps_free(&summary->heaps);
+    routines_free(&summary->routines);
     calls_free(summary);
     free(summary);
 }

@@ -6,6 +6,8 @@
 
 #include "report/analysis/ending.h"
 #include "report/analysis/region_table.h"
+#include "report/analysis/sums/heaps.h"
+#include "report/analysis/sums/routines.h"
 #include "report/analysis/sums/timeline.h"
 #include "report/analysis/tally.h"
 
@@ -84,6 +86,8 @@ typedef struct {
     double stake_ns;  /* of wall time */
     RankSet ranks;    /* that it blames; none if it blames all alike, or they change */
     Id site;          /* of the call at which it shows; or NO_ID */
+    Id code; /* the routine or line that it blames, with its callers: a node of heaps.code; or NO_ID
+              */
 } Finding;
 
 typedef struct {
@@ -110,6 +114,8 @@ typedef struct Summary {
     Timeline timeline;
     VEC(RankLongCall) long_calls; /* longest first */
     RegionTable regions;
+    Routines routines;
+    Heaps heaps;
 
     Spread run, compute;
 
@@ -117,6 +123,7 @@ typedef struct Summary {
     Efficiency efficiency;
     double imbalance_ns;   /* each call site's most compute less its mean, summed; within roles */
     VEC(Role) roles;       /* largest first */
+    Charge *charges;       /* by node of heaps.code; NULL if there are too few samples */
     VEC(Finding) findings; /* largest stake first */
     const char *verdict;   /* a sentence to show when there are no findings */
 

@@ -48,6 +48,21 @@ typedef struct {
     uint64_t wait_ns; /* derived: see waiting.h */
 } Cell;
 
+/* Waiting that some code causes, summed over the ranks that wait. Both parts add up. */
+typedef struct {
+    double ns;
+    double variance; /* from the chance in sampling */
+} Charge;
+
+static inline void charge_add(Charge *sum, Charge more) {
+    *sum = (Charge){sum->ns + more.ns, sum->variance + more.variance};
+}
+
+/* At three standard errors, which takes nine late samples at the least. */
+static inline bool charge_is_sure(Charge charge) {
+    return charge.ns * charge.ns > 9 * charge.variance;
+}
+
 /* The samples that saw one thread outside MPI at one path, whose leaf tells its activity. */
 typedef struct {
     Id path;
@@ -60,6 +75,7 @@ typedef struct {
     /* Derived: see samples.h. */
     float weight;    /* the part of its time that is its rank's */
     bool is_dormant; /* its thread only ever sleeps, so it is in no table */
+    Charge caused;   /* 0 until charge_samples(): see analysis/blame/causes.h */
 } Sample;
 
 /* A thread that the sampler followed. Later threads carry on under the numbers of ended ones. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SYMPTOMS = 24, MOST_SUSPECTS = 8, LONGEST_CHAIN = 6 };
+enum { MOST_SUSPECTS = 8, LONGEST_CHAIN = 6 };
 
 /* A cause must account for this much of a call site's waiting to take the blame. */
 static const double CONVINCING = 0.4;
@@ -102,14 +102,13 @@ static void find_suspects(Inquiry *inquiry) {
     }
 }
 
-/* Above 1 for a stretch that usually comes shortly before the symptom. */
-static double nearness(const Summary *summary, Id symptom, Id to) {
+double nearness(const Summary *summary, Id symptom, Id call_site) {
     for (int step = 0; step < LONGEST_CHAIN && symptom != NO_ID; step++) {
-        if (symptom == to)
+        if (symptom == call_site)
             return 2 - (double)step / LONGEST_CHAIN;
         symptom = summary->call_sites.items[symptom].compute_from;
     }
-    return to == NO_ID ? 0.5 : 1;
+    return call_site == NO_ID ? 0.5 : 1;
 }
 
 /* Late ranks must both compute more in the stretch and wait less at the symptom. */
@@ -191,6 +190,7 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
         if (!is_same_cause(blame, cause))
             continue;
         blame->wait_ns += wait_ns;
+        blame->symptoms[blame->symptom_count++] = (Symptom){symptom->call_site, wait_ns};
         blame->explained_ns += cause->explained_ns;
         /* A delay spreads, so the ranks that meet it first can be few among those that wait. */
         if (2 * (double)symptom->wait.most > blame->longest_wait_ns &&
@@ -201,8 +201,9 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
     }
     Blame *blame = VEC_ADD(*blames);
     *blame = *cause;
-    blame->wait_ns = blame->largest_ns = wait_ns;
-    blame->symptom = blame->largest = symptom->call_site;
+    blame->wait_ns = wait_ns;
+    blame->symptoms[blame->symptom_count++] = (Symptom){symptom->call_site, wait_ns};
+    blame->symptom = symptom->call_site;
     blame->longest_wait_ns = (double)symptom->wait.most;
     memset(&blame->late, 0, sizeof blame->late);
     VEC_EACH (rank, cause->late)
@@ -226,13 +227,9 @@ Blames blame_waiting(const Summary *summary, const Role *role) {
         cause.explained_ns = suspect ? explained_ns(&inquiry, symptom, suspect) : 0;
         charge(&inquiry, &blames, &cause, symptom);
     }
-    blames_free(&inquiry.suspects);
+    VEC_EACH (suspect, inquiry.suspects)
+        free(suspect->late.items);
+    free(inquiry.suspects.items);
     free(inquiry.stretches.items);
     return blames;
-}
-
-void blames_free(Blames *blames) {
-    VEC_EACH (blame, *blames)
-        free(blame->late.items);
-    free(blames->items);
 }

@@ -10,12 +10,21 @@ typedef enum {
     BLAME_NOBODY  /* the role's compute does not explain it */
 } BlameKind;
 
+enum { MOST_SYMPTOMS = 24 };
+
+/* A call site at which ranks wait. */
+typedef struct {
+    Id call_site;
+    double wait_ns; /* of the role's average rank */
+} Symptom;
+
 typedef struct {
     BlameKind kind;
-    double wait_ns;                     /* of the role's average rank */
-    Id symptom;                         /* the call site at which it first shows */
-    Id largest;                         /* the call site with most of it */
-    double largest_ns, longest_wait_ns; /* there: of the average rank, and of any */
+    Symptom symptoms[MOST_SYMPTOMS]; /* largest first */
+    size_t symptom_count;
+    double wait_ns;         /* of the role's average rank */
+    Id symptom;             /* the call site at which it first shows */
+    double longest_wait_ns; /* of any rank, at the largest symptom */
     Id from, to; /* the call sites that begin and end the compute; NO_ID for the whole run */
     /* With BLAME_RANKS. Times are the stretch's compute. */
     RankSet late;
@@ -27,7 +36,10 @@ typedef struct {
 
 typedef VEC(Blame) Blames;
 
+/* The caller frees the items, and the late ranks of each. */
 Blames blame_waiting(const Summary *summary, const Role *role);
-void blames_free(Blames *blames);
+
+/* Above 1, and up to 2, for a call site that usually comes shortly before the symptom. */
+double nearness(const Summary *summary, Id symptom, Id call_site);
 
 #endif

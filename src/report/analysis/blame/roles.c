@@ -161,6 +161,11 @@ static Efficiency efficiency_of(const Summary *summary, const Spread *run, const
                         .communication = ratio(most, (double)run->most)};
 }
 
+bool is_server(const Summary *summary, const Role *role) {
+    const Role *largest = summary->roles.items;
+    return role->ranks.count < largest->ranks.count && role->compute.most < largest->compute.most;
+}
+
 RoleStretches role_stretches(const Summary *summary, const Role *role) {
     RoleStretches stretches = {0};
     Index call_sites = {0};

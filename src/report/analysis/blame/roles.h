@@ -7,6 +7,9 @@
 /* Fills roles, efficiency, imbalance_ns and each rank's role. */
 void find_roles(Summary *summary);
 
+/* Whether the role is smaller than one that computes more. Its waiting is then by design. */
+bool is_server(const Summary *summary, const Role *role);
+
 /* A role's stretches at one call site. */
 typedef struct {
     Id call_site;

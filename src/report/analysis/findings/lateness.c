@@ -1,6 +1,6 @@
-/* Findings about waiting: puts each blame into words. */
-#include "report/analysis/blame/blame.h"
+/* Findings about waiting: decides what each case shows. */
 #include "report/analysis/blame/queueing.h"
+#include "report/analysis/findings/case_wording.h"
 #include "report/analysis/findings/finders.h"
 #include "report/analysis/findings/wording.h"
 
@@ -9,68 +9,8 @@
 /* Shares of the run. Every machine makes some jitter, so that must be larger to be told. */
 static const double STEADY_LOSS = 0.05, UNSTEADY_LOSS = 0.1;
 static const double SHORTEST_STALL_NS = 1e9;
-enum { MOST_ROLES = 16 };
-
-/* What a wait or test waits for is decided by the call that posted the request. */
-static const Leaf *operation_at(const Summary *summary, Id call_site) {
-    Id origin = summary->call_sites.items[call_site].posted_at;
-    return function_at(summary, origin == NO_ID ? call_site : origin);
-}
-
-static bool awaits_messages(const Summary *summary, Id call_site) {
-    FunctionKind kind = operation_at(summary, call_site)->kind;
-    return kind == KIND_RECEIVE || kind == KIND_POST || kind == KIND_WAIT || kind == KIND_POLL;
-}
-
-static const char *symptom_phrase(const Summary *summary, const Role *role, const Blame *blame) {
-    const CallSite *call_site = &summary->call_sites.items[blame->symptom];
-    const char *who = "", *detail = "";
-    if (summary->roles.count > 1)
-        who = phrase(summary, "on %s, ", ranks_phrase(summary, &role->ranks));
-    if (call_site->failed_polls > call_site->row.sum.total.calls / 2)
-        detail = phrase(summary, ", polling %s times in vain",
-                        human_count((double)call_site->failed_polls).text);
-    else if (call_site->posted_at != NO_ID)
-        detail = phrase(summary, " for %s", call_phrase(summary, call_site->posted_at));
-    const char *how = blame->largest_ns < 0.85 * blame->wait_ns ? ", most of all" : "";
-    if (blame->largest != blame->symptom) {
-        how = ", first";
-        detail = phrase(summary, "%s and then at %s", detail, call_phrase(summary, blame->largest));
-    }
-    return phrase(summary, "%s%s of the run is waiting%s at %s%s", who,
-                  share_of_run(summary, blame->wait_ns).text, how,
-                  call_phrase(summary, blame->symptom), detail);
-}
-
-static const char *stretch_phrase(const Summary *summary, const Blame *blame) {
-    if (blame->to == NO_ID)
-        return "over the whole run";
-    const char *end = place_phrase(summary, blame->to);
-    if (blame->from == blame->to && blame->to == blame->symptom)
-        return "between one call and the next";
-    if (blame->from == NO_ID || blame->from == blame->to)
-        return phrase(summary, "on the way to %s", end);
-    const char *start = function_at(summary, blame->from)->kind == KIND_INIT
-                            ? "MPI_Init"
-                            : place_phrase(summary, blame->from);
-    if (blame->to == blame->symptom)
-        return phrase(summary, "since %s", start);
-    return start == end ? phrase(summary, "in %s", end)
-                        : phrase(summary, "between %s and %s", start, end);
-}
-
-static bool works_alone(const Blame *blame) {
-    return blame->late.count == 1 && blame->others_ns < blame->late_ns / 20;
-}
-
-static const char *work_phrase(const Summary *summary, const Blame *blame) {
-    if (works_alone(blame))
-        return phrase(summary, "%s of compute %s, where the others have next to none",
-                      human_time(blame->late_ns).text, stretch_phrase(summary, blame));
-    double factor = ratio(blame->late_ns, blame->mean_ns);
-    return phrase(summary, "%.*f x the average compute %s", factor < 1.25 ? 2 : 1, factor,
-                  stretch_phrase(summary, blame));
-}
+/* No machine makes a routine cause waiting of this much of its own time by mere jitter. */
+static const double BEYOND_JITTER = 0.3;
 
 /* The node on which all the late ranks are, if nearly all of the role's ranks there are late. */
 static Id common_node(const Summary *summary, const Role *role, const Blame *blame) {
@@ -99,7 +39,8 @@ static bool is_serial_root(const Summary *summary, const Role *role, const Blame
     bool is_first = blame->late.items[0] == role->ranks.items[0];
     size_t waiting = 0;
     VEC_EACH (rank, role->ranks)
-        waiting += rank_stretch(summary, *rank, blame->symptom).wait_ns > blame->largest_ns / 2;
+        waiting +=
+            rank_stretch(summary, *rank, blame->symptom).wait_ns > blame->symptoms[0].wait_ns / 2;
     if (2 * waiting < role->ranks.count)
         return false;
     /* Only a late root holds up most ranks in a broadcast or scatter. */
@@ -111,37 +52,107 @@ static bool is_serial_root(const Summary *summary, const Role *role, const Blame
            (callers_of(summary, blame->to) == 1 || callers_of(summary, blame->from) == 1);
 }
 
-static void tell_late_ranks(Summary *summary, const Role *role, const Blame *blame) {
-    bool one = blame->late.count == 1, sends = awaits_messages(summary, blame->symptom);
+/* What a case says of the late ranks. */
+typedef struct {
+    FindingKind kind;
+    const char *who; /* "; rank 2 arrives last" */
+} Lateness;
+
+static Lateness lateness_of(const Summary *summary, const Case *one, Id symptom) {
+    const Blame *blame = &one->blame;
+    bool alone = blame->late.count == 1, sends = awaits_messages(summary, symptom);
+    if (blame->kind == BLAME_NOBODY)
+        return (Lateness){sends ? FINDING_LATE_SENDER : FINDING_IMBALANCE, ""};
+    if (blame->kind == BLAME_JITTER)
+        return (Lateness){
+            FINDING_MOVING_IMBALANCE,
+            phrase(summary, "; the late %s changes from step to step", sends ? "sender" : "rank")};
     const char *who = ranks_phrase(summary, &blame->late);
     FindingKind kind = sends ? FINDING_LATE_SENDER : FINDING_IMBALANCE;
-    Id node = common_node(summary, role, blame);
+    Id node = common_node(summary, one->role, blame);
     if (node != NO_ID)
         who = phrase(summary, "%s on node %.60s", who, summary->profile->nodes.items[node]);
-    if (is_serial_root(summary, role, blame))
+    if (is_serial_root(summary, one->role, blame))
         kind = FINDING_SERIAL_ROOT;
-    else if (node != NO_ID && !one)
+    else if (node != NO_ID && !alone)
         kind = FINDING_SLOW_NODE;
-    bool is_serial = kind == FINDING_IMBALANCE && works_alone(blame) &&
-                     blame->late.items[0] == role->ranks.items[0];
-    Finding *finding = add_finding(
-        summary, kind, blame->wait_ns, blame->symptom,
-        phrase(summary, "%s; %s %s%s %s, after %s%s", symptom_phrase(summary, role, blame), who,
-               sends ? "send" : "arrive", one ? "s" : "", sends ? "late" : "last",
-               work_phrase(summary, blame), is_serial ? " (serial work)" : ""));
-    blame_ranks(finding, blame->late.items, blame->late.count);
+    bool is_always = blame->explained_ns > 0.7 * blame->wait_ns;
+    return (Lateness){kind, phrase(summary, "; %s %s%s %s%s", who, sends ? "send" : "arrive",
+                                   alone ? "s" : "", sends ? "late" : "last",
+                                   is_always ? "" : " most often")};
 }
 
-static void tell_jitter(Summary *summary, const Role *role, const Blame *blame) {
-    add_finding(
-        summary, FINDING_MOVING_IMBALANCE, blame->wait_ns, blame->symptom,
-        phrase(summary,
-               "%s; the %s changes from step to step, as the compute %s varies by "
-               "%s around %s",
-               symptom_phrase(summary, role, blame),
-               awaits_messages(summary, blame->symptom) ? "late sender" : "rank that arrives last",
-               stretch_phrase(summary, blame), human_time(blame->deviation_ns).text,
-               human_time(blame->pass_ns).text));
+static Id code_of(const Accused *accused) {
+    return accused->culprit.line == NO_ID ? accused->culprit.routine : accused->culprit.line;
+}
+
+/* One finding for the whole case: its waiting, then `evidence`, then any code. */
+static void tell_case(Summary *summary, const Case *one, FindingKind kind, Id symptom,
+                      const char *evidence) {
+    Finding *finding = add_finding(summary, kind, one->blame.wait_ns, symptom,
+                                   phrase(summary, "%s%s%s", waiting_phrase(summary, one), evidence,
+                                          accused_phrase(summary, one)));
+    blame_ranks(finding, one->blame.late.items, one->blame.late.count);
+    finding->code = one->accused.count ? code_of(one->accused.items) : NO_ID;
+}
+
+static bool deserves_finding(const Summary *summary, const Case *one, const Accused *accused) {
+    const Culprit *culprit = &accused->culprit;
+    return is_worth_telling(summary, accused_ns(one, accused), STEADY_LOSS) &&
+           (one->blame.kind == BLAME_RANKS ||
+            culprit->charge.ns > BEYOND_JITTER * culprit->time_ns ||
+            is_worth_telling(summary, one->blame.wait_ns, UNSTEADY_LOSS));
+}
+
+static FindingKind kind_for(const Case *one, const Culprit *culprit, FindingKind of_case) {
+    const RankSet *late = &one->blame.late;
+    if (culprit->is_theirs_alone && late->count == 1 && late->items[0] == one->role->ranks.items[0])
+        return FINDING_SERIAL_ROOT;
+    return of_case == FINDING_SLOW_NODE ? FINDING_IMBALANCE : of_case;
+}
+
+/* A finding for each routine, if they account for much of the case. On a slow node, though, all
+ * routines are slow and none is to blame. */
+static bool tell_accused(Summary *summary, const Case *one) {
+    double told_ns = 0;
+    VEC_EACH (accused, one->accused)
+        told_ns += deserves_finding(summary, one, accused) * accused_ns(one, accused);
+    if (2 * told_ns < one->blame.wait_ns ||
+        (lateness_of(summary, one, one->blame.symptom).kind == FINDING_SLOW_NODE &&
+         !one->accused.items[0].culprit.stands_out))
+        return false;
+    VEC_EACH (accused, one->accused) {
+        if (!deserves_finding(summary, one, accused))
+            continue;
+        Id symptom = accused_symptom(one, accused);
+        Lateness lateness = lateness_of(summary, one, symptom);
+        Finding *finding =
+            add_finding(summary, kind_for(one, &accused->culprit, lateness.kind),
+                        accused_ns(one, accused), symptom,
+                        phrase(summary, "%s%s%s", accusation_phrase(summary, one, accused),
+                               lateness.who, error_phrase(summary, one, accused)));
+        blame_ranks(finding, one->blame.late.items, one->blame.late.count);
+        finding->code = code_of(accused);
+    }
+    return true;
+}
+
+static void tell_late_ranks(Summary *summary, const Case *one) {
+    const Blame *blame = &one->blame;
+    Lateness lateness = lateness_of(summary, one, blame->symptom);
+    bool is_serial = lateness.kind == FINDING_IMBALANCE && works_alone(blame) &&
+                     blame->late.items[0] == one->role->ranks.items[0];
+    tell_case(summary, one, lateness.kind, blame->symptom,
+              phrase(summary, "%s, after %s%s", lateness.who, work_phrase(summary, blame),
+                     is_serial ? " (serial work)" : ""));
+}
+
+static void tell_jitter(Summary *summary, const Case *one) {
+    const Blame *blame = &one->blame;
+    tell_case(summary, one, FINDING_MOVING_IMBALANCE, blame->symptom,
+              phrase(summary, "%s, as the compute %s varies by %s around %s",
+                     lateness_of(summary, one, blame->symptom).who, stretch_phrase(summary, blame),
+                     human_time(blame->deviation_ns).text, human_time(blame->pass_ns).text));
 }
 
 /* The other role with the most compute, if that leaves this one `wait_ns` idle. */
@@ -154,15 +165,13 @@ static const Role *busier_role(const Summary *summary, const Role *role, double 
 }
 
 /* A few ranks that wait for the many are servers, doing as they should. */
-static void tell_other_role(Summary *summary, const Role *role, const Role *busier,
-                            const Blame *blame) {
-    if (role->ranks.count < busier->ranks.count)
-        return;
-    add_finding(summary, FINDING_OTHER_ROLE, blame->wait_ns, blame->symptom,
-                phrase(summary, "%s; on %s, other code computes for %s against their %s",
-                       symptom_phrase(summary, role, blame), ranks_phrase(summary, &busier->ranks),
-                       human_time(spread_mean(&busier->compute)).text,
-                       human_time(spread_mean(&role->compute)).text));
+static void tell_other_role(Summary *summary, const Case *one, const Role *busier) {
+    if (one->role->ranks.count >= busier->ranks.count)
+        tell_case(summary, one, FINDING_OTHER_ROLE, one->blame.symptom,
+                  phrase(summary, "; on %s, other code computes for %s against their %s",
+                         ranks_phrase(summary, &busier->ranks),
+                         human_time(spread_mean(&busier->compute)).text,
+                         human_time(spread_mean(&one->role->compute)).text));
 }
 
 static bool has_threads(const Summary *summary, const Role *role) {
@@ -174,16 +183,13 @@ static bool has_threads(const Summary *summary, const Role *role) {
     return of_threads > 1.5 * of_ranks;
 }
 
-static void tell_dependency(Summary *summary, const Role *role, const Blame *blame) {
+static void tell_dependency(Summary *summary, const Case *one) {
     /* A run that was cut short waits for a rank that has died, and threads wait for each other. */
-    if (profile_is_partial(summary->profile) || role != summary->roles.items ||
-        has_threads(summary, role))
-        return;
-    add_finding(summary, FINDING_DEPENDENCY, blame->wait_ns, blame->symptom,
-                phrase(summary,
-                       "%s, yet no rank computes much more than the rest, so they seem to work "
-                       "one after another",
-                       symptom_phrase(summary, role, blame)));
+    if (!profile_is_partial(summary->profile) && one->role == summary->roles.items &&
+        !has_threads(summary, one->role))
+        tell_case(summary, one, FINDING_DEPENDENCY, one->blame.symptom,
+                  ", yet no rank computes much more than the rest, so they seem to work one after "
+                  "another");
 }
 
 static bool is_file_io_to_blame(const Summary *summary, const Role *role, const Blame *blame) {
@@ -194,60 +200,68 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
 }
 
 /* One long call in a run that was cut short, which no finished stretch of compute explains. */
-static bool tell_stall(Summary *summary, const Role *role, const Blame *blame) {
-    double longest_ns = (double)summary->call_sites.items[blame->largest].row.sum.total.longest_ns;
-    if (!profile_is_partial(summary->profile) || role != summary->roles.items ||
+static bool tell_stall(Summary *summary, const Case *one) {
+    const Blame *blame = &one->blame;
+    Id largest = blame->symptoms[0].call_site;
+    double longest_ns = (double)summary->call_sites.items[largest].row.sum.total.longest_ns;
+    if (!profile_is_partial(summary->profile) || one->role != summary->roles.items ||
         (blame->kind == BLAME_RANKS && blame->to != NO_ID) ||
         longest_ns < fmax(SHORTEST_STALL_NS, blame->longest_wait_ns / 2) ||
         !is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS))
         return false;
-    add_finding(summary, FINDING_STALL, blame->wait_ns, blame->largest,
-                phrase(summary, "%s; a single call lasted %s, as in a hang or a deadlock",
-                       symptom_phrase(summary, role, blame), human_time(longest_ns).text));
+    tell_case(summary, one, FINDING_STALL, largest,
+              phrase(summary, "; a single call lasted %s, as in a hang or a deadlock",
+                     human_time(longest_ns).text));
     return true;
 }
 
-/* Returns the waiting that is due to a lack of cores. */
-static double tell(Summary *summary, const Role *role, const Blame *blame) {
-    if (tell_stall(summary, role, blame) || summary->ages_differ)
+/* `open_ns` is the part of its waiting that other cases' code cannot have caused. Returns the
+ * waiting that is due to a lack of cores. */
+static double tell(Summary *summary, const Case *one, double open_ns) {
+    const Blame *blame = &one->blame;
+    if (tell_stall(summary, one) || summary->ages_differ)
         return 0;
-    if (blame->kind == BLAME_RANKS) {
-        if (queueing_explains(summary, role, blame))
-            return blame->wait_ns;
-        if (is_worth_telling(summary, blame->explained_ns, STEADY_LOSS))
-            tell_late_ranks(summary, role, blame);
-        return 0;
+    bool worth = is_worth_telling(summary, open_ns, UNSTEADY_LOSS);
+    if (blame->kind != BLAME_RANKS) {
+        const Role *busier = busier_role(summary, one->role, blame->wait_ns);
+        if (busier && worth)
+            tell_other_role(summary, one, busier);
+        if (busier || is_file_io_to_blame(summary, one->role, blame))
+            return 0;
     }
-    const Role *busier = busier_role(summary, role, blame->wait_ns);
-    bool worth = is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS);
-    if (busier) {
-        if (worth)
-            tell_other_role(summary, role, busier, blame);
-        return 0;
-    }
-    if (is_file_io_to_blame(summary, role, blame))
-        return 0;
-    if (queueing_explains(summary, role, blame))
+    if (queueing_explains(summary, one->role, blame))
         return blame->wait_ns;
-    if (worth && blame->kind == BLAME_JITTER)
-        tell_jitter(summary, role, blame);
-    else if (worth)
-        tell_dependency(summary, role, blame);
+    if (tell_accused(summary, one))
+        return 0;
+    if (blame->kind == BLAME_RANKS &&
+        is_worth_telling(summary, fmin(open_ns, blame->explained_ns), STEADY_LOSS))
+        tell_late_ranks(summary, one);
+    else if (blame->kind == BLAME_JITTER && worth)
+        tell_jitter(summary, one);
+    else if (blame->kind == BLAME_NOBODY && worth)
+        tell_dependency(summary, one);
     return 0;
 }
 
+/* One routine's delay can show in several cases, and is told only with one. */
+static double open_waiting_ns(const Cases *cases, const Case *own) {
+    double ns = spread_mean(&own->role->wait);
+    VEC_EACH (other, *cases)
+        VEC_EACH (accused, other->accused)
+            ns -= other != own && other->role == own->role ? accused_ns(other, accused) : 0;
+    return fmin(ns, own->blame.wait_ns);
+}
+
 double find_late_ranks(Summary *summary) {
-    double queueing_ns = 0;
-    for (size_t i = 0; i < summary->roles.count && i < MOST_ROLES; i++) {
-        const Role *role = &summary->roles.items[i];
-        Blames blames = blame_waiting(summary, role);
-        double role_ns = 0;
-        VEC_EACH (blame, blames)
-            role_ns += tell(summary, role, blame);
-        queueing_ns = fmax(queueing_ns, role_ns);
-        blames_free(&blames);
+    Cases cases = cases_of(summary, STEADY_LOSS);
+    double most_queueing_ns = 0, role_ns = 0;
+    VEC_EACH (one, cases) {
+        role_ns *= one > cases.items && one[-1].role == one->role;
+        role_ns += tell(summary, one, open_waiting_ns(&cases, one));
+        most_queueing_ns = fmax(most_queueing_ns, role_ns);
     }
-    return queueing_ns;
+    cases_free(&cases);
+    return most_queueing_ns;
 }
 
 /* All that can be said of a log that has no waiting: who spends the least time in MPI. */

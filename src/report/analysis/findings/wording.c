@@ -55,9 +55,9 @@ Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id cal
     Finding *place = VEC_ADD(summary->findings);
     for (; place > summary->findings.items && place[-1].stake_ns < stake_ns; place--)
         place[0] = place[-1];
-    *place = (Finding){kind, phrase(summary, "%s: %s.", finding_names[kind], evidence), stake_ns,
-                       .site = call_site == NO_ID ? NO_ID
-                                                  : summary->call_sites.items[call_site].row.site};
+    *place = (Finding){
+        kind, phrase(summary, "%s: %s.", finding_names[kind], evidence), stake_ns, .code = NO_ID,
+        .site = call_site == NO_ID ? NO_ID : summary->call_sites.items[call_site].row.site};
     return place;
 }
 

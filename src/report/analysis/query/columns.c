@@ -11,6 +11,10 @@ static Figure per(double amount, uint64_t count) {
     return count ? as_real(UNIT_COUNT, amount / (double)count) : (Figure){0};
 }
 
+static Figure if_charged(const Query *query, double ns) {
+    return whole_if(query->has_causes, whole_number(ns));
+}
+
 static Figure bandwidth(const Row *row) {
     uint64_t bytes = traffic_of(&row->sum.total).bytes;
     return per(1e9 * (double)bytes, bytes && !row->untimed_traffic ? row->sum.total.time_ns : 0);
@@ -33,6 +37,10 @@ static Figure spread_of_calls(const Cell *total) {
          "the part of the time spent waiting for other ranks, estimated")                          \
     each(total_s, UNIT_NS, OF_SAMPLES, 0, whole_if(query->has_totals, row->total_ns),              \
          "the time with that of all that the routine, line or library calls")                      \
+    each(caused_wait_s, UNIT_NS, OF_SAMPLES, 0, if_charged(query, row->caused.ns),                 \
+         "the waiting that it causes on other ranks, estimated")                                   \
+    each(caused_error_s, UNIT_NS, OF_SAMPLES, 0, if_charged(query, sqrt(row->caused.variance)),    \
+         "the standard error of that, from the chance in sampling")                                \
     each(percent, UNIT_PERCENT, OF_BOTH, 0, per(100 * (double)total->time_ns, query->time_ns),     \
          "share of the time of all rows")                                                          \
     each(mean_call_s, UNIT_NS, OF_CALLS, 0, per((double)total->time_ns, total->calls),             \
@@ -54,7 +62,8 @@ static Figure spread_of_calls(const Cell *total) {
 
 /* Scripts count on this order. Any other column comes after these. */
 static const char *const first_columns[] = {
-    "calls", "time_s", "total_s", "samples", "messages_sent", "bytes_sent", "messages_received",
+    "calls", "time_s", "total_s", "samples", "caused_wait_s", "caused_error_s",
+    "messages_sent", "bytes_sent", "messages_received",
     "bytes_received", "wait_s", "compute_before_s", "sync_s", "percent", "min_call_s",
     "mean_call_s", "max_call_s", "stddev_call_s", "ranks", "min_rank_s", "mean_rank_s",
     "max_rank_s", "min_rank", "max_rank", "mean_length", "bytes_per_s"};

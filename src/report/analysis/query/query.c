@@ -164,7 +164,8 @@ static void add_to_callers(Query *query, const Cell *cell, Id *sources, Id own_r
     }
 }
 
-static void add_cell(Query *query, const Cell *cell, int32_t rank) {
+/* Returns the number of its row, or NO_ID. */
+static Id add_cell(Query *query, const Cell *cell, int32_t rank) {
     Id sources[SOURCE_COUNT];
     key_sources(query->profile, cell, rank, sources);
     Id number = find_row(query, sources);
@@ -180,6 +181,14 @@ static void add_cell(Query *query, const Cell *cell, int32_t rank) {
     }
     if (query->work->by_callers)
         add_to_callers(query, cell, sources, number);
+    return number;
+}
+
+static void add_sample(Query *query, const Sample *sample, int32_t rank) {
+    Cell cell = cell_of_sample(sample), room;
+    Id number = add_cell(query, query->weighs ? cell_weighed(&cell, &room) : &cell, rank);
+    if (number != NO_ID)
+        charge_add(&row_numbered(query, number)->caused, sample->caused);
 }
 
 void query_add_rank(void *context, RankDetail *detail) {
@@ -194,11 +203,9 @@ void query_add_rank(void *context, RankDetail *detail) {
         const Cell *cell = &detail->cells.items[i];
         add_cell(query, query->weighs ? cell_weighed(cell, &room) : cell, detail->rank);
     }
-    for (size_t i = 0; query->subject & OF_SAMPLES && i < detail->samples.count; i++) {
-        Cell cell = cell_of_sample(&detail->samples.items[i]);
+    for (size_t i = 0; query->subject & OF_SAMPLES && i < detail->samples.count; i++)
         if (!detail->samples.items[i].is_dormant)
-            add_cell(query, query->weighs ? cell_weighed(&cell, &room) : &cell, detail->rank);
-    }
+            add_sample(query, &detail->samples.items[i], detail->rank);
     VEC_EACH (own, query->latest.sums)
         sum_add_rank(&row_numbered(query, own->row)->sum, detail->rank, &own->sum);
 }

@@ -10,14 +10,16 @@ enum { QUERY_MAX_KEYS = 6 };
 typedef struct {
     Id values[QUERY_MAX_KEYS]; /* in the order of the query's keys */
     Sum sum;
-    uint64_t total_ns;    /* with the time in its callees: see query_count_callees() */
+    uint64_t total_ns; /* with the time in its callees: see query_count_callees() */
+    Charge caused;
     bool untimed_traffic; /* some of its bytes moved during time that is not in the row */
 } Row;
 
 typedef struct {
     Profile *profile;
     Subject subject;
-    bool weighs; /* set it to sum times as their ranks', not their threads': see threads.h */
+    bool weighs;     /* set it to sum times as their ranks', not their threads': see threads.h */
+    bool has_causes; /* set it if the samples come with their `caused` */
     Key keys[QUERY_MAX_KEYS];
     size_t key_count;
     VEC(Row) rows; /* in the order first seen; see query_add_rank() */

@@ -9,6 +9,7 @@ static void print_top(const Report *report) {
     fputc('\n', report->out);
     print_job(report);
     print_roles(report);
+    print_routines(report);
     print_over_ranks(report);
     print_functions(report);
     print_sites(report);

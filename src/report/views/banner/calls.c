@@ -1,5 +1,6 @@
 /* The tables of MPI calls. */
 #include "report/model/labels.h"
+#include "report/model/waiting.h"
 #include "report/views/banner/sections.h"
 
 #include <math.h>
@@ -7,6 +8,8 @@
 #include <string.h>
 
 enum { BRIEF_FUNCTIONS = 6, BRIEF_SITES = 5, BAR_WIDTH = 24 };
+/* A share of the run, or of all messages and of all bytes. */
+static const double SLIGHT = 0.005;
 
 static const char *title(const Report *report, const char *text) {
     return report->full ? text : NULL;
@@ -15,6 +18,12 @@ static const char *title(const Report *report, const char *text) {
 /* MPI_Init comes before the run: it has no share of it, and only the full report lists it. */
 static bool is_init(const Summary *summary, const CallRow *row) {
     return summary->profile->leaves.items[row->function].kind == KIND_INIT;
+}
+
+static bool is_left_out(const Report *report, const CallRow *row, bool is_first) {
+    bool is_slight = (double)row->sum.total.time_ns < SLIGHT * report->summary->run.sum;
+    return (!report->full && is_init(report->summary, row)) ||
+           (is_tight(report) && is_slight && !is_first);
 }
 
 static double row_weight(const Summary *summary, const CallRow *row) {
@@ -54,7 +63,7 @@ void print_functions(const Report *report) {
     VEC_EACH (id, ranking) {
         const CallRow *row = &summary->functions.items[*id];
         const Leaf *function = &report->profile->leaves.items[*id];
-        if (!report->full && is_init(summary, row))
+        if (is_left_out(report, row, id == ranking.items))
             continue;
         Traffic traffic = traffic_of(&row->sum.total);
         GRID_ADD(&grid, function->name);
@@ -80,7 +89,7 @@ void print_sites(const Report *report) {
                                       : ">Call site|<Function|Calls|Time/rank|Of run|Waiting");
     VEC_EACH (id, ranking) {
         const CallRow *row = &summary->call_sites.items[*id].row;
-        if (!report->full && is_init(summary, row))
+        if (is_left_out(report, row, id == ranking.items))
             continue;
         add_call_site(report, &grid, *id);
         add_times(report, &grid, row);
@@ -106,13 +115,17 @@ void print_sizes(const Report *report) {
     Cell all = {0}, row = {0};
     for (uint32_t bin = 0; bin < SIZE_NONE; bin++)
         cell_add(&all, &sizes[bin]);
+    if (is_tight(report) && (double)cell_transfer_ns(&all) < 2 * SLIGHT * report->summary->run.sum)
+        return;
     Grid grid = grid_new("<Message size|Sent|Of all|<|Bytes|Of all");
     for (uint32_t bin = 0, band = 0; bin < SIZE_NONE; bin++) {
         cell_add(&row, &sizes[bin]);
         if (!report->full && bin + 1 < ends[band])
             continue;
         double sent = (double)row.messages_sent;
-        if (sent)
+        bool is_slight = sent < SLIGHT * (double)all.messages_sent &&
+                         (double)row.bytes_sent < SLIGHT * (double)all.bytes_sent;
+        if (sent && !(is_tight(report) && is_slight))
             GRID_ADD(&grid, report->full ? size_label(bin).text : names[band],
                      human_count(sent).text, human_percent(sent, (double)all.messages_sent).text,
                      bar(sent, (double)all.messages_sent).text,

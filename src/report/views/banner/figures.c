@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool is_tight(const Report *report) {
+    return !report->full && has_enough_samples(&report->summary->heaps);
+}
+
 Brief if_recorded(const Report *report, unsigned needs, Brief figure) {
     return report->profile->absent & needs ? brief("%s", ABSENT) : figure;
 }

@@ -176,6 +176,7 @@ void print_job(const Report *report) {
     if (!report->summary->roles.count)
         return;
     print_time(report);
+    print_outside(report);
     print_balance(report);
     print_traffic(report);
 }
@@ -195,6 +196,9 @@ static void add_quantity(const Report *report, Grid *grid, const RankFigure *fig
     }
     Spread spread = over_ranks(report, figure->measure);
     double mean = spread_mean(&spread), total = spread.sum;
+    if (is_tight(report) &&
+        (!spread.most || (figure->measure == wall && (double)spread.least > 0.9 * mean)))
+        return;
     if (figure->measure == length) {
         total = over_ranks(report, bytes).sum;
         mean = ratio(total, over_ranks(report, messages).sum);

@@ -27,6 +27,10 @@ void print_posting_sites(const Report *report);
 void print_stretches(const Report *report);
 void print_comms(const Report *report);
 
+/* routines.c */
+void print_outside(const Report *report);
+void print_routines(const Report *report);
+
 /* regions.c */
 void print_top_regions(const Report *report);
 void print_regions(const Report *report, const RegionRows *rows);
@@ -40,6 +44,9 @@ void print_long_calls(const Report *report);
 
 /* figures.c */
 static const char *const ABSENT = "n/a";
+
+/* Whether rows that say little are left out, to make room for the routines. */
+bool is_tight(const Report *report);
 
 /* The figure, or ABSENT if the profile lacks any of `needs`, which are Absent flags. */
 Brief if_recorded(const Report *report, unsigned needs, Brief figure);

@@ -1,0 +1,27 @@
+/* Picks the routines to name from the tree of charges. */
+#ifndef MPIPROF_CULPRITS_H
+#define MPIPROF_CULPRITS_H
+
+#include "report/analysis/summary_data.h"
+
+/* A routine of the user's, on one path, that surely causes waiting. Ids are nodes of heaps.code. */
+typedef struct {
+    Id routine;
+    Id line;   /* of it that causes most; NO_ID if none does */
+    Id caller; /* that tells this use of the routine from its others; NO_ID if it has none */
+    Charge charge;
+    double time_ns;       /* on all ranks */
+    Activity activity;    /* in which it causes most */
+    Id call_site;         /* that most often comes next on the late ranks; or NO_ID */
+    bool stands_out;      /* it has more of the waiting than of the time */
+    bool is_steady;       /* the late ranks are the busiest over the whole run */
+    bool is_theirs_alone; /* no others run it */
+} Culprit;
+
+typedef VEC(Culprit) Culprits;
+
+/* The innermost routines that each cause `least_ns` or more, largest first. None calls another.
+ * The caller frees the items. */
+Culprits find_culprits(const Summary *summary, double least_ns);
+
+#endif

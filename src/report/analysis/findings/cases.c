@@ -1,0 +1,81 @@
+#include "report/analysis/findings/cases.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double SMALLEST_SHARE = 0.01;
+enum { MOST_ROLES = 16 };
+
+static double fit(const Summary *summary, const Case *one, const Symptom *symptom,
+                  const Culprit *culprit) {
+    double ns = fmin(symptom->wait_ns * (double)one->role->ranks.count, culprit->charge.ns);
+    bool agree = culprit->is_steady && one->blame.kind == BLAME_RANKS;
+    return ns * (1 + agree) *
+           pow(fmax(1, nearness(summary, symptom->call_site, culprit->call_site)), 4);
+}
+
+static const char *name_of(const Summary *summary, Id node) {
+    return node == NO_ID ? NULL : own_place(&summary->heaps.code, node)->routine;
+}
+
+/* A routine that is called from two lines is accused once. */
+static void accuse(const Summary *summary, Case *one, const Culprit *culprit, Id symptom) {
+    VEC_EACH (earlier, one->accused) {
+        Culprit *same = &earlier->culprit;
+        if (name_of(summary, same->routine) != name_of(summary, culprit->routine) ||
+            name_of(summary, same->caller) != name_of(summary, culprit->caller))
+            continue;
+        charge_add(&same->charge, culprit->charge);
+        same->time_ns += culprit->time_ns;
+        return;
+    }
+    *VEC_ADD(one->accused) = (Accused){*culprit, symptom};
+}
+
+/* A case that already has some accused gets no more. */
+static void assign(const Summary *summary, Cases *cases, double least_ns) {
+    Culprits culprits = find_culprits(summary, least_ns);
+    bool *is_closed = allocate(cases->count, sizeof *is_closed);
+    VEC_EACH (one, *cases)
+        is_closed[one - cases->items] = one->accused.count;
+    VEC_EACH (culprit, culprits) {
+        Case *best = NULL;
+        Id best_symptom = NO_ID;
+        double best_fit = 0;
+        VEC_EACH (one, *cases)
+            for (size_t i = 0; !is_server(summary, one->role) && i < one->blame.symptom_count;
+                 i++) {
+                double own = fit(summary, one, &one->blame.symptoms[i], culprit);
+                if (own > best_fit) {
+                    best = one;
+                    best_symptom = one->blame.symptoms[i].call_site;
+                    best_fit = own;
+                }
+            }
+        if (best && !is_closed[best - cases->items])
+            accuse(summary, best, culprit, best_symptom);
+    }
+    free(is_closed);
+    free(culprits.items);
+}
+
+Cases cases_of(const Summary *summary, double share) {
+    Cases cases = {0};
+    for (size_t i = 0; i < summary->roles.count && i < MOST_ROLES; i++) {
+        Blames blames = blame_waiting(summary, &summary->roles.items[i]);
+        VEC_EACH (blame, blames)
+            *VEC_ADD(cases) = (Case){.role = &summary->roles.items[i], .blame = *blame};
+        free(blames.items);
+    }
+    assign(summary, &cases, share * summary->run.sum);
+    assign(summary, &cases, SMALLEST_SHARE * summary->run.sum);
+    return cases;
+}
+
+void cases_free(Cases *cases) {
+    VEC_EACH (one, *cases) {
+        free(one->blame.late.items);
+        free(one->accused.items);
+    }
+    free(cases->items);
+}

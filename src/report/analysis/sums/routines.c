@@ -1,0 +1,135 @@
+#include "report/analysis/sums/routines.h"
+
+#include "report/model/sites.h"
+#include "report/model/threads.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct RoutineWork {
+    Profile *profile;
+    Index names;
+    Id *row_of_site; /* plus one */
+    double *path_ns;
+    Tally rank;
+};
+
+Routines routines_new(Profile *profile) {
+    struct RoutineWork *work = allocate(1, sizeof *work);
+    *work = (struct RoutineWork){.profile = profile,
+                                 .row_of_site = allocate(profile->sites.count, sizeof(Id)),
+                                 .path_ns = allocate(profile->paths.count, sizeof(double))};
+    return (Routines){.work = work};
+}
+
+void routines_free(Routines *routines) {
+    struct RoutineWork *work = routines->work;
+    index_free(&work->names);
+    tally_free(&work->rank);
+    free(work->row_of_site);
+    free(work->path_ns);
+    free(work);
+    free(routines->rows.items);
+    free(routines->libraries.items);
+}
+
+static Id row_of(Routines *routines, Id path) {
+    struct RoutineWork *work = routines->work;
+    Id id = work->profile->paths.items[path].site;
+    if (!work->row_of_site[id]) {
+        const Site *site = &work->profile->sites.items[id];
+        RoutineRow *row = VEC_FOR_KEY(routines->rows, work->names, site->routine);
+        row->site = site;
+        work->row_of_site[id] = (Id)(row - routines->rows.items) + 1;
+    }
+    return work->row_of_site[id] - 1;
+}
+
+void routines_add_rank(Routines *routines, const RankDetail *detail) {
+    struct RoutineWork *work = routines->work;
+    VEC_EACH (sample, detail->samples) {
+        if (!sample->weight)
+            continue;
+        Cell whole = cell_of_sample(sample), room;
+        const Cell *cell = cell_weighed(&whole, &room);
+        work->path_ns[sample->path] += (double)cell->time_ns;
+        if (work->profile->paths.items[sample->path].stack != NO_ID)
+            tally_add(&work->rank, row_of(routines, sample->path), cell);
+    }
+    VEC_EACH (own, work->rank.sums)
+        sum_add_rank(&routines->rows.items[own->row].sum, detail->rank, &own->sum);
+    tally_clear(&work->rank);
+}
+
+static const char *library_of(Profile *profile, Id module) {
+    return module == NO_ID ? "(generated code)" : basename(profile->modules.items[module].path);
+}
+
+/* What the site calls, by the name that the user wrote; a stripped library's only by its file. */
+static const char *callee_of(Profile *profile, const Places *places, const Site *site) {
+    const Place *callee = NULL;
+    VEC_EACH (id, *places) {
+        if (profile->places.items[*id].routine == site->routine)
+            break;
+        callee = &profile->places.items[*id];
+    }
+    if (!callee)
+        return NULL;
+    return place_is_named(profile, callee)
+               ? callee->routine
+               : library_of(profile, profile->frames.items[callee->frame].module);
+}
+
+typedef struct {
+    Places places;
+    Index callees;
+    VEC(double) callee_ns;
+    double *site_ns;
+} Details;
+
+static void add_path(Routines *routines, Details *details, Id id, double ns) {
+    Profile *profile = routines->work->profile;
+    const Path *path = &profile->paths.items[id];
+    Id module = profile->frames.items[profile->stacks.items[path->stack].frame].module;
+    LibraryRow *library =
+        &routines->libraries.items[module == NO_ID ? profile->modules.count : module];
+    *library = (LibraryRow){library_of(profile, module), library->time_ns + ns};
+
+    RoutineRow *row = &routines->rows.items[row_of(routines, id)];
+    const Site *site = &profile->sites.items[path->site];
+    details->site_ns[path->site] += site->line ? ns : 0;
+    if (details->site_ns[path->site] > details->site_ns[row->site - profile->sites.items])
+        row->site = site;
+    path_places(profile, id, &details->places);
+    const char *key[] = {site->routine, callee_of(profile, &details->places, site)};
+    double in_callee = key[1] ? *VEC_FOR_KEY(details->callee_ns, details->callees, key) += ns : 0;
+    if (in_callee > row->callee_ns) {
+        row->callee = key[1];
+        row->callee_ns = in_callee;
+    }
+}
+
+void routines_finish(Routines *routines, const Heaps *heaps) {
+    const Profile *profile = routines->work->profile;
+    Details details = {.site_ns = allocate(profile->sites.count, sizeof(double))};
+    VEC_GROW(routines->libraries, profile->modules.count + 1);
+    for (Id id = 0; id < profile->paths.count; id++) {
+        double ns = routines->work->path_ns[id];
+        if (!ns)
+            continue;
+        routines->activity_ns[path_activity(profile, id)] += ns;
+        if (profile->paths.items[id].stack == NO_ID)
+            routines->unplaced_ns += ns;
+        else
+            add_path(routines, &details, id, ns);
+    }
+    VEC_EACH (heap, heaps->heaps) {
+        Id row = routines->work->row_of_site[profile->paths.items[heap->path].site];
+        if (row)
+            charge_add(&routines->rows.items[row - 1].caused, heap->caused);
+    }
+    free(details.places.items);
+    free(details.callee_ns.items);
+    free(details.site_ns);
+    index_free(&details.callees);
+}
