@@ -133,7 +133,7 @@ forces() { MPIPROF_OUTPUT=$1.xml launch "${@:2}" >/dev/null 2>&1; }
     wait "${rivals[@]}"
     run -0 mpiprof diff own.xml shared.xml
     assert_contains "$(said)" "Ranks shared cores, and queued for them for "
-    assert_between "$(awk '/^run time, estimated/ { print $NF + 0 }' <<<"$output")" -70 -25
+    assert_between "$(awk '/^run time/ { print $NF + 0 }' <<<"$output")" -70 -25
     [[ $(first_row Routines) =~ ^\ *-.*pair_forces ]]
     run mpiprof diff own.xml shared.xml --threshold 10
     ((status != 3)) || fail "$output"

@@ -60,6 +60,18 @@ assert_pairs_match_monitoring() {
     assert_pairs_match_monitoring
 }
 
+@test "LAMMPS: diff charges a thicker skin to the pair forces" {
+    local skin
+    for skin in 0.3 1.5; do
+        MPIPROF_SAMPLE=250 MPIPROF_OUTPUT=$skin.xml launch 2 lmp -log none \
+            -in "$BATS_TEST_DIRNAME/argon.lammps" -var skin $skin -var steps 800
+    done
+    run -0 mpiprof diff 0.3.xml 1.5.xml
+    [[ $(grep -A2 '^Routines' <<<"$output" | tail -n 1) =~ ^\ *\+.*PairLJCut::compute$ ]] ||
+        fail "$output"
+    assert_lacks "$output" MPI_Irecv
+}
+
 @test "hpcc: same residuals, and its own checks pass" {
     cp "$BATS_TEST_DIRNAME/hpccinf.txt" .
     launch_bare "$RANKS" hpcc

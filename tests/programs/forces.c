@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define ROUTINE __attribute__((noinline, noclone)) static
+#define ROUTINE __attribute__((noinline)) static
 
 /* Straight-line code, so that samples fall on many addresses. */
 #define TEN_TIMES(code) code code code code code code code code code code
@@ -20,8 +20,9 @@
 
 static volatile double energy;
 
-ROUTINE void pair_forces(double milliseconds){WORK(milliseconds, 1)} ROUTINE
-    void write_output(double milliseconds){WORK(milliseconds, 2)}
+ROUTINE void pair_forces(double milliseconds) { WORK(milliseconds, 1); }
+
+ROUTINE void write_output(double milliseconds) { WORK(milliseconds, 2); }
 
 ROUTINE void swap_halos(int rank, int size) {
     MPI_Request request;

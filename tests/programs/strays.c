@@ -19,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define ROUTINE __attribute__((noinline, noclone)) static
+#define ROUTINE __attribute__((noinline)) static
 
 static volatile double residual = 1;
 static volatile size_t length = 1000;

@@ -36,7 +36,8 @@ static void work(Simulation *job, const Model *model, int32_t rank, Id path, dou
                                           profile->paths.items[path].stack, 0),
                      .before = path,
                      .region = NO_ID};
-    for (double at = -period * log(uniform()); at < ns; at -= period * log(uniform()))
+    double left_ns = ns;
+    while ((left_ns += period * log(uniform())) > 0)
         sample.samples++;
     sample.cpu_ns = (uint64_t)((double)sample.samples * period);
     sample.time_ns = (uint64_t)((double)sample.cpu_ns / (1 - model->queueing));
