@@ -6,6 +6,7 @@
 
 /* Less is the usual jitter of a short run. */
 static const double LEAST_QUEUED_NS = 20e6;
+static const double TIME_SLICE_NS = 4e6;
 
 /* The queueing outside MPI that the samples saw, or -1 if they saw too little of the compute. */
 static double sampled_queueing_ns(const Profile *profile, const RankDetail *detail,
@@ -62,14 +63,18 @@ static double longest_ns(const Run *run, const Crowding *crowding) {
 typedef struct {
     double compute, compute_doubt, mpi; /* factors */
     double most_mpi_ns;                 /* that queueing can have added */
+    double spell_ns;                    /* of one turn in the queue, as a mean over the ranks */
 } Correction;
 
 static void correct(Amounts *amounts, const Correction *by) {
+    /* Queueing comes in spells, and it is chance how many fall on one piece of compute. */
+    double queued_ns = amounts->ns[TIME_COMPUTE] * fmax(0, 1 - by->compute);
+    double chance_ns = BEYOND_CHANCE * by->compute * sqrt(by->spell_ns * queued_ns);
     for (TimeKind kind = 0; kind < TIME_KINDS; kind++) {
         double ns = amounts->ns[kind];
         amounts->ns[kind] *= kind == TIME_COMPUTE ? by->compute : by->mpi;
         amounts->doubt_ns[kind] =
-            kind == TIME_COMPUTE ? ns * by->compute_doubt : fmin(ns, by->most_mpi_ns);
+            kind == TIME_COMPUTE ? ns * by->compute_doubt + chance_ns : fmin(ns, by->most_mpi_ns);
         amounts->queued_ns += ns - amounts->ns[kind];
     }
 }
@@ -93,6 +98,7 @@ static void correct_run(Comparison *comparison, size_t number, const Crowding *c
                      .most_mpi_ns =
                          fmax(0, mpi_ns - shortest + mean_of(run, crowding->most_own.sum))};
     correct(&run->whole, &by);
+    by.spell_ns = mean_of(run, TIME_SLICE_NS * fmax(1, ratio(1 - by.compute, by.compute)));
     for (Grouping grouping = 0; grouping < BY_ROUTINE; grouping++)
         VEC_EACH (item, comparison->items[grouping])
             if (!item->is_start_up)
