@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 int launched_rank(void) {
@@ -23,4 +24,9 @@ size_t read_small_file(const char *path, char *text, size_t size) {
         close(file);
     text[used] = '\0';
     return used;
+}
+
+bool is_under_valgrind(void) {
+    const char *preloads = getenv("LD_PRELOAD");
+    return preloads && strstr(preloads, "vgpreload_core");
 }

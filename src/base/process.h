@@ -10,4 +10,6 @@ int launched_rank(void);
 /* Reads up to size - 1 bytes and ends them with a zero. Safe in a signal handler. */
 size_t read_small_file(const char *path, char *text, size_t size);
 
+bool is_under_valgrind(void);
+
 #endif

@@ -1,6 +1,6 @@
 #include "base/spawn.h"
 
-#include "base/base.h"
+#include "base/process.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -49,11 +49,6 @@ static int be_go_between(void *child) {
     __sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     run(child);
     return 0;
-}
-
-static bool is_under_valgrind(void) {
-    const char *preloads = getenv("LD_PRELOAD");
-    return preloads && strstr(preloads, "vgpreload_core");
 }
 
 bool call_in_child(int (*function)(void *context), void *context) {

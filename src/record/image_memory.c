@@ -1,5 +1,7 @@
 #include "record/image_memory.h"
 
+#include "base/peek.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -79,6 +81,8 @@ bool image_memory_reaches(size_t end) {
 }
 
 bool image_memory_share(int file, uint64_t offset, size_t used) {
+    /* Once the kernel has copied it, the padding of records no longer troubles valgrind. */
+    peek(start, (uintptr_t)start, used);
     if (pwrite(file, start, used, (off_t)offset) != (ssize_t)used ||
         mmap(start, mapped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, (off_t)offset) ==
             MAP_FAILED)

@@ -24,7 +24,7 @@ lost_blocks() {
         awk '{ sum += $1 } END { print sum }'
 }
 
-@test "threads, regions, samples and snapshots add no error and no leak, also within MPI" {
+@test "threads, regions and snapshots add no error and no leak, also within MPI" {
     launch_bare 2 "${VALGRIND[@]}" "$(program busy_threads)" 0
     bare=$(lost_blocks)
     rm ./*.valgrind

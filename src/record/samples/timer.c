@@ -56,6 +56,8 @@ static bool user_time_goes_by_ticks(void) {
 const char *timers_open(SignalTaker *taker) {
     if (__tsan_init || __msan_init)
         return "it is not safe under ThreadSanitizer or MemorySanitizer";
+    if (is_under_valgrind())
+        return "Valgrind would report errors that are not there";
     user_time_only = !kernel_defers_signals();
     if (user_time_only && !user_time_goes_by_ticks())
         return "with nohz_full, a kernel this old would cut system calls short";
