@@ -1,4 +1,4 @@
-# What the tests of findings share. They run tests/programs/delays.c.
+# What the tests of findings share. They run delays.c and culprits.c from tests/programs/.
 # shellcheck shell=bash
 
 # On a busy machine ranks really do wait for more than was injected.
@@ -36,4 +36,19 @@ assert_waiting() {
 assert_nobody_blamed() {
     [[ -n $(findings) ]] || fail "no findings in: $(cat job.log)" || return
     ! findings | grep -E 'imbalance|Late sender|Serial root|Slow node|take turns|another group'
+}
+
+# plant RANKS ARGUMENT...: runs culprits.c, built with no line information, into job.log.
+plant() {
+    rm -f ./*.xml
+    launch "$1" "$(program culprits -g0)" "${@:2}" >job.log 2>&1
+}
+
+# assert_causes ROUTINE: it has at least 80% of the caused waiting, and that is most of all waiting.
+assert_causes() {
+    local own all
+    read -r own all < <(mpiprof table "$(profile)" --of compute --by own_routine --columns caused_wait_s \
+        --format csv | awk -F, -v name="$1" '{ all += $2 } $1 == name { own = $2 } END { print own + 0, all }')
+    assert_between "$(awk "BEGIN { print $own / $all }")" 0.8 1
+    assert_between "$(awk "BEGIN { print $all / $(value "$(profile)" wait_s) }")" 0.7 1.01
 }

@@ -6,12 +6,12 @@
  *   extra                more of chemistry on the late rank
  *   late                 that rank; -1 for each in turn
  *   output               milliseconds of write_output() on rank 0, before a broadcast
- *   by                   how that passes: 0 computing, 1 asleep, 2 blocked in read()
+ *   by                   how time passes: 0 computing, 1 asleep, 2 blocked in read()
  *   steps
  *
  * The routines watch the clock, so they take as long on a busy machine.
  *
- * test-flags: -fno-optimize-sibling-calls */
+ * test-flags: -fno-optimize-sibling-calls -fno-ipa-icf */
 #include <mpi.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@
 
 #define ROUTINE __attribute__((noinline)) void
 
-static int rank, size, left, right;
+static int rank, size, left, right, by, timer;
 static char **arguments;
 static double out[2], in[2];
 static volatile double sink;
@@ -47,25 +47,23 @@ static inline __attribute__((always_inline)) void compute(double milliseconds) {
              milliseconds);
 }
 
-ROUTINE dynamics(double milliseconds) { compute(milliseconds); }
-
-ROUTINE chemistry(double milliseconds) { compute(milliseconds); }
-
-ROUTINE write_output(double milliseconds, int by) {
+static inline __attribute__((always_inline)) void pass_time(double milliseconds) {
     struct itimerspec once = {.it_value.tv_nsec = (long)(1e6 * milliseconds)};
     uint64_t count;
     if (by == 0) {
         compute(milliseconds);
     } else if (by == 1) {
         nanosleep(&once.it_value, NULL);
-    } else {
-        int timer = timerfd_create(CLOCK_MONOTONIC, 0);
-        timerfd_settime(timer, 0, &once, NULL);
-        if (read(timer, &count, sizeof count) < 0)
-            abort();
-        close(timer);
+    } else if (timerfd_settime(timer, 0, &once, NULL) || read(timer, &count, sizeof count) < 0) {
+        abort();
     }
 }
+
+ROUTINE dynamics(double milliseconds) { pass_time(milliseconds); }
+
+ROUTINE chemistry(double milliseconds) { pass_time(milliseconds); }
+
+ROUTINE write_output(double milliseconds) { pass_time(milliseconds); }
 
 static ROUTINE barrier(void) { MPI_Barrier(MPI_COMM_WORLD); }
 
@@ -135,15 +133,17 @@ int main(int argc, char **argv) {
     right = (rank + 1) % size;
     Pattern *communicate = pattern_named(argv[1]);
     int steps = (int)option("steps", 30), late = (int)option("late", -1);
+    by = (int)option("by", 0);
+    timer = timerfd_create(CLOCK_MONOTONIC, 0);
     double output = option("output", 0);
     for (int step = 0; step < steps; step++) {
         int is_late = rank == (late < 0 ? step % size : late);
         chemistry(option("chemistry", 2) + is_late * option("extra", 0));
         MPI_Comm_size(MPI_COMM_WORLD, &size);
-        dynamics(option("dynamics", 30));
+        dynamics(option("dynamics", 50));
         communicate();
         if (output && !rank)
-            write_output(output, (int)option("by", 0));
+            write_output(output);
         if (output)
             MPI_Bcast(in, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     }

@@ -103,6 +103,7 @@ static void book(SimulatedRank *rank, const Sample *more) {
     *sum = *more;
     sum->time_ns += earlier.time_ns;
     sum->samples += earlier.samples;
+    sum->cpu_ns = sum->time_ns;
     sum->passes += earlier.passes;
 }
 

@@ -33,9 +33,9 @@ typedef struct {
 
 /* All the passes through one stretch of code. */
 typedef struct {
-    double calls, wait_ns;          /* as measured */
-    double passes, sampled_wait_ns; /* of those that are long enough to be sampled */
-    double late_passes, late_ns;
+    double calls, wait_ns;           /* as measured */
+    double sampled_wait_ns;          /* of the passes that compute for long enough to be sampled */
+    double late_ns, late_squares;    /* the late passes' lengths, and their squares */
     double could_ns[EVIDENCE_COUNT]; /* the waiting that it could account for */
     Contrast slight, marked, alone;
 } StretchPasses;
@@ -93,10 +93,8 @@ static void measure_stretches(Inquiry *inquiry) {
     VEC_EACH (heap, heaps->heaps) {
         StretchPasses *stretch = stretch_of_heap(inquiry, heap);
         stretch->could_ns[STEADY] += steady_factor(inquiry, heap) * heap->time_ns;
-        if (heap->key.span && heap->key.waited + 1 < WAITED_BINS) {
-            stretch->passes += heap->passes;
+        if (heap->key.span && heap->key.waited + 1 < WAITED_BINS)
             stretch->sampled_wait_ns += heap_wait_ns(heap);
-        }
     }
     for (Id path = 0; path < inquiry->summary->profile->paths.count; path++) {
         Id id =
@@ -109,6 +107,9 @@ static void measure_stretches(Inquiry *inquiry) {
 }
 
 static double per_pass(const Passes *passes, double ns) { return ratio(ns, passes->passes); }
+
+/* False if all its passes do little but wait. */
+static bool has_late(const Cohort *cohort) { return cohort->late_bins < WAITED_BINS; }
 
 static Gap gap_of(const Inquiry *inquiry, const Cohort *cohort, const StretchPasses *stretch) {
     const Passes *late = &cohort->late, *waiting = &cohort->waiting;
@@ -130,18 +131,21 @@ static void measure_gaps(Inquiry *inquiry) {
         Gap gap = inquiry->gaps[i] = gap_of(inquiry, cohort, stretch);
         stretch->could_ns[SEEN] += gap.seen_ns;
         stretch->could_ns[SPREAD] += gap.spread_ns;
-        stretch->late_passes += cohort->late.passes;
-        stretch->late_ns += cohort->late.time_ns;
+        double late_ns = has_late(cohort) ? cohort->late.time_ns : 0;
+        stretch->late_ns += late_ns;
+        stretch->late_squares += late_ns * per_pass(&cohort->late, late_ns);
     }
 }
 
-/* The calls show waiting that the samples lack, and passes that they lack. */
+/* The calls show waiting that the samples lack. A late pass can hold up all other ranks, but a call
+ * can wait for no more than one such pass. */
 static double unseen_ns(const Inquiry *inquiry, const StretchPasses *stretch) {
     if (2 * stretch->sampled_wait_ns > stretch->wait_ns)
         return 0;
-    double passes = fmin(stretch->calls - stretch->passes, stretch->late_passes * inquiry->others);
-    return fmax(0, fmin(stretch->wait_ns - fmax(stretch->could_ns[SEEN], stretch->sampled_wait_ns),
-                        LEEWAY * passes * ratio(stretch->late_ns, stretch->late_passes)));
+    double most_ns = fmin(inquiry->others * stretch->late_ns,
+                          stretch->calls * ratio(stretch->late_squares, stretch->late_ns));
+    double lacking_ns = stretch->wait_ns - fmax(stretch->could_ns[SEEN], stretch->sampled_wait_ns);
+    return fmax(0, fmin(lacking_ns, LEEWAY * most_ns));
 }
 
 static void weigh_evidence(Inquiry *inquiry) {
@@ -181,7 +185,7 @@ static void add_to_contrasts(const Inquiry *inquiry, StretchPasses *stretch, Id 
         *VEC_ADD(*contrast) =
             (Term){heap, granted_ns / gap->extra_ns /
                              (late ? cohort->late.passes : -cohort->waiting.passes)};
-    if (stretch->could_ns[UNSEEN] && late)
+    if (stretch->could_ns[UNSEEN] && late && has_late(cohort))
         *VEC_ADD(stretch->alone) = (Term){heap, 1};
 }
 

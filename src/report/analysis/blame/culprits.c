@@ -1,5 +1,8 @@
 #include "report/analysis/blame/culprits.h"
 
+#include "report/model/sites.h"
+
+#include <math.h>
 #include <stdlib.h>
 
 /* Routines take their caller's place if they cause this much of what it does. */
@@ -7,7 +10,7 @@ static const double MOST_OF_IT = 0.6;
 /* A routine with this much of the time is the program itself, or on its only path. */
 static const double NEARLY_ALL = 0.9;
 /* A routine stands out if its share of the waiting is so many times its share of the time. */
-static const double STANDS_OUT = 1.25;
+static const double STANDS_OUT = 1.5;
 enum { FURTHEST_CALLER = 3 };
 
 /* One for each node of the code tree. */
@@ -47,12 +50,6 @@ static void add_up_times(Search *search) {
     }
 }
 
-static bool stands_out(const Search *search, Id node) {
-    const Charge *charges = search->summary->charges;
-    return ratio(charges[node].ns, charges[CODE_ROOT].ns) >
-           STANDS_OUT * ratio(search->notes[node].time_ns, search->notes[CODE_ROOT].time_ns);
-}
-
 static bool is_worth_naming(const Search *search, Id node, double least_ns) {
     const Charge *charges = search->summary->charges;
     const Note *note = &search->notes[node];
@@ -61,7 +58,7 @@ static bool is_worth_naming(const Search *search, Id node, double least_ns) {
         return false;
     if (ns - note->callees_ns >= MOST_OF_IT * ns)
         return true;
-    return note->named_ns ? stands_out(search, node) : time < NEARLY_ALL;
+    return note->named_ns ? ns > STANDS_OUT * time * charges[CODE_ROOT].ns : time < NEARLY_ALL;
 }
 
 static void choose(Search *search, double least_ns) {
@@ -76,20 +73,22 @@ static void choose(Search *search, double least_ns) {
     }
 }
 
-static bool has_other_uses(Search *search, Id node) {
-    return search->notes[node].time_ns <
-           NEARLY_ALL * *time_of_routine(search, own_routine(search, node));
+/* It has no name, or other uses. */
+static bool needs_caller(Search *search, Id node) {
+    return !place_is_named(search->summary->profile, own_routine(search, node)) ||
+           search->notes[node].time_ns <
+               NEARLY_ALL * *time_of_routine(search, own_routine(search, node));
 }
 
 static Id telling_caller(Search *search, Id node) {
     Id caller = NO_ID;
-    bool is_shared = has_other_uses(search, node);
-    for (int steps = 0; is_shared && steps < FURTHEST_CALLER && node != CODE_ROOT;) {
+    bool is_vague = needs_caller(search, node);
+    for (int steps = 0; is_vague && steps < FURTHEST_CALLER && node != CODE_ROOT;) {
         node = search->code->nodes.items[node].parent;
         if (!own_routine(search, node))
             continue;
         caller = node;
-        is_shared = has_other_uses(search, node);
+        is_vague = needs_caller(search, node);
         steps++;
     }
     return caller;
@@ -107,11 +106,12 @@ static Culprits gather(Search *search) {
                                                 : 0;
         if (note->culprit || !note->is_chosen)
             continue;
-        Culprit culprit = {.routine = node,
-                           .caller = telling_caller(search, node),
-                           .charge = charges[node],
-                           .time_ns = note->time_ns,
-                           .stands_out = stands_out(search, node)};
+        Culprit culprit = {
+            .routine = node,
+            .caller = telling_caller(search, node),
+            .charge = charges[node],
+            .time_ns = note->time_ns,
+        };
         *VEC_ADD(culprits) = culprit;
         note->culprit = (Id)culprits.count;
     }
@@ -124,7 +124,8 @@ typedef enum { BY_CALL_SITE, BY_ACTIVITY, BY_LINE, POLL_COUNT } Poll;
 typedef struct {
     Id winner[POLL_COUNT];
     double winner_ns[POLL_COUNT];
-    double caused_by_busiest_ns, time_of_busiest_ns;
+    double caused_by_busiest_ns, weighed_ns;
+    bool is_run_by_others;
 } Votes;
 
 static Id line_number(const Search *search, Id node) {
@@ -144,7 +145,8 @@ static Votes *count_votes(const Search *search, size_t culprit_count) {
             continue;
         Votes *votes = &all[note->culprit - 1];
         votes->caused_by_busiest_ns += heap->key.is_busiest * heap->caused.ns;
-        votes->time_of_busiest_ns += heap->key.is_busiest * heap->time_ns;
+        votes->weighed_ns += heap->weighed_ns;
+        votes->is_run_by_others |= !heap->key.is_busiest;
         Id choices[] = {heap->key.before == NO_ID ? NO_ID
                                                   : summary->path_call_sites[heap->key.before],
                         path_activity(summary->profile, heap->path), note->line};
@@ -171,7 +173,12 @@ static void describe(const Search *search, Culprits *culprits) {
         culprit->line =
             2 * votes->winner_ns[BY_LINE] > culprit->charge.ns ? votes->winner[BY_LINE] : NO_ID;
         culprit->is_steady = votes->caused_by_busiest_ns > NEARLY_ALL * culprit->charge.ns;
-        culprit->is_theirs_alone = votes->time_of_busiest_ns > NEARLY_ALL * culprit->time_ns;
+        culprit->is_theirs_alone = !votes->is_run_by_others;
+        /* Queueing for a core stretches all compute alike, but not sleep. */
+        double alike_ns = search->summary->routines.activity_ns[culprit->activity];
+        double own_share = ratio(votes->weighed_ns, alike_ns);
+        culprit->stands_out = culprit->charge.ns - sqrt(culprit->charge.variance) >
+                              STANDS_OUT * own_share * search->summary->charges[CODE_ROOT].ns;
         votes++;
     }
     free(all);

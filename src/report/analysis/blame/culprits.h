@@ -8,12 +8,12 @@
 typedef struct {
     Id routine;
     Id line;   /* of it that causes most; NO_ID if none does */
-    Id caller; /* that tells this use of the routine from its others; NO_ID if it has none */
+    Id caller; /* that tells where it is, if it has no name or other uses; or NO_ID */
     Charge charge;
     double time_ns;       /* on all ranks */
     Activity activity;    /* in which it causes most */
     Id call_site;         /* that most often comes next on the late ranks; or NO_ID */
-    bool stands_out;      /* it has more of the waiting than of the time */
+    bool stands_out;      /* it has far more of the waiting than of the time in that activity */
     bool is_steady;       /* the late ranks are the busiest over the whole run */
     bool is_theirs_alone; /* no others run it */
 } Culprit;

@@ -5,6 +5,8 @@
 #include <math.h>
 
 static const double TIME_SLICE_NS = 4e6;
+/* With more ranks, those that queue do so mostly at the same time. */
+static const double HELD_UP_BY_ONE = 3;
 
 double queued_share(const Summary *summary, const Role *role) {
     double queued = 0;
@@ -52,6 +54,11 @@ static bool are_late_from_queueing(const Summary *summary, const Role *role, con
 bool queueing_explains(const Summary *summary, const Role *role, const Blame *blame) {
     if (blame->kind == BLAME_RANKS)
         return are_late_from_queueing(summary, role, blame);
+    /* The samples tell how much of the queueing was outside MPI, where it makes a rank late. */
+    double ranks = (double)role->ranks.count;
+    if (ratio(summary->routines.queued_ns, summary->run.ranks) * fmin(ranks - 1, HELD_UP_BY_ONE) >
+        blame->wait_ns)
+        return true;
     double lost = queued_share(summary, role), awake_compute = 0;
     VEC_EACH (rank, role->ranks) {
         awake_compute += (double)less_by(summary->ranks.items[*rank].compute_ns,
@@ -66,10 +73,11 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
         return awake > 0.5 || ratio((double)waits->wait_ns, (double)waits->calls) <
                                   TIME_SLICE_NS * lost / (1 - lost);
     }
-    /* A short stretch now and then loses a whole time slice; a long one takes anything from its
-     * own length to that over the share of a core that the rank gets. Sleep loses nothing. */
+    /* A short stretch now and then loses a time slice to each rival for its core; a long one takes
+     * anything from its own length to that over the share of a core that the rank gets. Sleep loses
+     * nothing. */
     double exposed_ns = blame->pass_ns * awake;
-    double from_slices = sqrt(lost * TIME_SLICE_NS * exposed_ns);
+    double from_slices = sqrt(lost * TIME_SLICE_NS * fmax(1, lost / (1 - lost)) * exposed_ns);
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
     /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
     double passes =

@@ -32,7 +32,7 @@ static const char *where_phrase(const Summary *summary, Id symptom) {
 static const char *symptoms_phrase(const Summary *summary, const Blame *blame) {
     const Symptom *largest = blame->symptoms;
     const char *where = where_phrase(summary, blame->symptom);
-    if (largest->call_site != blame->symptom)
+    if (call_phrase(summary, largest->call_site) != call_phrase(summary, blame->symptom))
         return phrase(summary, ", first %s and then at %s", where,
                       call_phrase(summary, largest->call_site));
     return phrase(summary, "%s %s", largest->wait_ns < 0.85 * blame->wait_ns ? ", most of all" : "",

@@ -11,6 +11,7 @@ static const double STEADY_LOSS = 0.05, UNSTEADY_LOSS = 0.1;
 static const double SHORTEST_STALL_NS = 1e9;
 /* No machine makes a routine cause waiting of this much of its own time by mere jitter. */
 static const double BEYOND_JITTER = 0.3;
+static const double AMPLE_SAMPLES = 200;
 
 /* The node on which all the late ranks are, if nearly all of the role's ranks there are late. */
 static Id common_node(const Summary *summary, const Role *role, const Blame *blame) {
@@ -76,7 +77,8 @@ static Lateness lateness_of(const Summary *summary, const Case *one, Id symptom)
         kind = FINDING_SERIAL_ROOT;
     else if (node != NO_ID && !alone)
         kind = FINDING_SLOW_NODE;
-    bool is_always = blame->explained_ns > 0.7 * blame->wait_ns;
+    bool is_always = blame->explained_ns > 0.7 * blame->wait_ns ||
+                     (one->accused.count && one->accused.items[0].culprit.is_steady);
     return (Lateness){kind, phrase(summary, "; %s %s%s %s%s", who, sends ? "send" : "arrive",
                                    alone ? "s" : "", sends ? "late" : "last",
                                    is_always ? "" : " most often")};
@@ -111,15 +113,16 @@ static FindingKind kind_for(const Case *one, const Culprit *culprit, FindingKind
     return of_case == FINDING_SLOW_NODE ? FINDING_IMBALANCE : of_case;
 }
 
-/* A finding for each routine, if they account for much of the case. On a slow node, though, all
- * routines are slow and none is to blame. */
-static bool tell_accused(Summary *summary, const Case *one) {
+/* A finding for each routine, if they account for much of the case. A slow node or a lack of cores
+ * slows all routines alike, so then one must stand out. */
+static bool tell_accused(Summary *summary, const Case *one, bool is_queueing) {
     double told_ns = 0;
     VEC_EACH (accused, one->accused)
         told_ns += deserves_finding(summary, one, accused) * accused_ns(one, accused);
+    bool is_machine =
+        is_queueing || lateness_of(summary, one, one->blame.symptom).kind == FINDING_SLOW_NODE;
     if (2 * told_ns < one->blame.wait_ns ||
-        (lateness_of(summary, one, one->blame.symptom).kind == FINDING_SLOW_NODE &&
-         !one->accused.items[0].culprit.stands_out))
+        (is_machine && !one->accused.items[0].culprit.stands_out))
         return false;
     VEC_EACH (accused, one->accused) {
         if (!deserves_finding(summary, one, accused))
@@ -215,6 +218,18 @@ static bool tell_stall(Summary *summary, const Case *one) {
     return true;
 }
 
+/* Ranks that end one stretch at different calls each seem to be late on the way to their own. If
+ * they compute no more in all, only the samples can tell that from taking turns at being late. */
+static bool samples_deny(const Summary *summary, const Case *one) {
+    double lead_ns = -spread_mean(&one->role->compute), charged_ns = 0;
+    VEC_EACH (rank, one->blame.late)
+        lead_ns += (double)summary->ranks.items[*rank].compute_ns / (double)one->blame.late.count;
+    VEC_EACH (accused, one->accused)
+        charged_ns += accused_ns(one, accused);
+    return summary->heaps.samples >= AMPLE_SAMPLES &&
+           2 * fmax(lead_ns, charged_ns) < one->blame.explained_ns;
+}
+
 /* `open_ns` is the part of its waiting that other cases' code cannot have caused. Returns the
  * waiting that is due to a lack of cores. */
 static double tell(Summary *summary, const Case *one, double open_ns) {
@@ -229,12 +244,14 @@ static double tell(Summary *summary, const Case *one, double open_ns) {
         if (busier || is_file_io_to_blame(summary, one->role, blame))
             return 0;
     }
-    if (queueing_explains(summary, one->role, blame))
-        return blame->wait_ns;
-    if (tell_accused(summary, one))
+    bool is_queueing = queueing_explains(summary, one->role, blame);
+    if (tell_accused(summary, one, is_queueing))
         return 0;
+    if (is_queueing)
+        return blame->wait_ns;
     if (blame->kind == BLAME_RANKS &&
-        is_worth_telling(summary, fmin(open_ns, blame->explained_ns), STEADY_LOSS))
+        is_worth_telling(summary, fmin(open_ns, blame->explained_ns), STEADY_LOSS) &&
+        !samples_deny(summary, one))
         tell_late_ranks(summary, one);
     else if (blame->kind == BLAME_JITTER && worth)
         tell_jitter(summary, one);

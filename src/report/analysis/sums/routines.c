@@ -53,6 +53,9 @@ void routines_add_rank(Routines *routines, const RankDetail *detail) {
         Cell whole = cell_of_sample(sample), room;
         const Cell *cell = cell_weighed(&whole, &room);
         work->path_ns[sample->path] += (double)cell->time_ns;
+        if (sample->time_ns > sample->cpu_ns &&
+            path_activity(work->profile, sample->path) == ACTIVITY_COMPUTE)
+            routines->queued_ns += sample->weight * (double)(sample->time_ns - sample->cpu_ns);
         if (work->profile->paths.items[sample->path].stack != NO_ID)
             tally_add(&work->rank, row_of(routines, sample->path), cell);
     }
@@ -80,6 +83,15 @@ static const char *callee_of(Profile *profile, const Places *places, const Site 
                : library_of(profile, profile->frames.items[callee->frame].module);
 }
 
+static const char *named_caller_of(const Profile *profile, const Places *places) {
+    VEC_EACH (id, *places) {
+        const Place *place = &profile->places.items[*id];
+        if (place->layer == LAYER_USER && place_is_named(profile, place))
+            return place->routine;
+    }
+    return NULL;
+}
+
 typedef struct {
     Places places;
     Index callees;
@@ -101,6 +113,10 @@ static void add_path(Routines *routines, Details *details, Id id, double ns) {
     if (details->site_ns[path->site] > details->site_ns[row->site - profile->sites.items])
         row->site = site;
     path_places(profile, id, &details->places);
+    if (!*site->function && ns > row->path_ns) {
+        row->caller = named_caller_of(profile, &details->places);
+        row->path_ns = ns;
+    }
     const char *key[] = {site->routine, callee_of(profile, &details->places, site)};
     double in_callee = key[1] ? *VEC_FOR_KEY(details->callee_ns, details->callees, key) += ns : 0;
     if (in_callee > row->callee_ns) {

@@ -12,6 +12,8 @@ typedef struct {
     Charge caused;
     const char *callee; /* the library's routine in which it spends most; or NULL */
     double callee_ns;
+    const char *caller; /* if it has no name: the nearest caller that has, on its longest path */
+    double path_ns;     /* of that path */
 } RoutineRow;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
 
 typedef struct {
     VEC(RoutineRow) rows;
+    double queued_ns; /* of their time, in the queue for a core */
     /* These come from routines_finish(). */
     VEC(LibraryRow) libraries; /* by module, and then one for code in none */
     double activity_ns[ACTIVITY_COUNT];

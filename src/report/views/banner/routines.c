@@ -14,10 +14,6 @@ static bool is_notable(const Report *report, double ns) {
     return ns > (report->full ? SMALLEST_IN_FULL : SMALLEST_IN_BRIEF) * report->summary->run.sum;
 }
 
-static Brief rounded_share(double part, double whole) {
-    return brief("%.0f%%", 100 * fmin(1, ratio(part, whole)));
-}
-
 static double library_weight(const Summary *summary, Id id) {
     return summary->routines.libraries.items[id].time_ns;
 }
@@ -87,19 +83,26 @@ static Brief caused_share(const Report *report, const RoutineRow *row) {
                  200 * ratio(sqrt(row->caused.variance), run_ns));
 }
 
+static const char *remark_on(const Report *report, const RoutineRow *row) {
+    double callee_share = ratio(row->callee_ns, row->sum.time.sum);
+    if (row->caller)
+        return profile_format(report->profile, "under %s", row->caller);
+    if (callee_share < NOTABLE_CALLEE)
+        return "";
+    return profile_format(report->profile, "%.0f%% in %s", 100 * fmin(1, callee_share),
+                          row->callee);
+}
+
 static void add_routine(const Report *report, Grid *grid, const RoutineRow *row) {
     const Summary *summary = report->summary;
     const Spread *time = &row->sum.time;
     double run_ns = spread_mean(&summary->run);
     double least_ns = time->ranks < summary->run.ranks ? 0 : (double)time->least;
-    bool calls_out = row->callee_ns > NOTABLE_CALLEE * time->sum;
     GRID_ADD(grid, row->site->routine, human_percent(time->sum, summary->run.sum).text,
              human_percent(fmin(least_ns, run_ns), run_ns).text,
              human_percent(fmin((double)time->most, run_ns), run_ns).text,
              brief("%d", time->most_rank).text, caused_share(report, row).text,
-             calls_out ? profile_format(report->profile, "%4s %s",
-                                        rounded_share(row->callee_ns, time->sum).text, row->callee)
-                       : "");
+             remark_on(report, row));
 }
 
 static void print_hot_lines(const Report *report, const Ranking *shown) {
@@ -120,7 +123,7 @@ void print_routines(const Report *report) {
         return;
     size_t count = summary->routines.rows.count;
     Ranking all = rank_rows(report, count, count, routine_weight), shown = {0};
-    Grid grid = grid_new("^Routine (sampled)|Of run|Min|Max|on|Causes waiting|<Of its time in");
+    Grid grid = grid_new("^Routine (sampled)|Of run|Min|Max|on|Causes waiting|^");
     VEC_EACH (id, all) {
         const RoutineRow *row = &summary->routines.rows.items[*id];
         bool is_large =
