@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 
+#include <gnu/libc-version.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -51,8 +52,12 @@ static int be_go_between(void *child) {
     return 0;
 }
 
+/* Older glibc keeps the thread's id in memory, where such a child overwrites it. raise() and
+ * abort() would then miss. */
+static bool clone_spoils_thread_id(void) { return strverscmp(gnu_get_libc_version(), "2.25") < 0; }
+
 bool call_in_child(int (*function)(void *context), void *context) {
-    if (is_under_valgrind())
+    if (is_under_valgrind() || clone_spoils_thread_id())
         return false;
     _Alignas(16) char stack[32 << 10];
     sigset_t all, previous;

@@ -6,7 +6,7 @@
 
 /* Calls `function` in a child that shares our memory, but has its own limits and signal handlers,
  * and ends without SIGCHLD. Returns false, without calling it, where there can be no such child:
- * under qemu-user, and under Valgrind, which would fork. */
+ * before glibc 2.25, under qemu-user, and under Valgrind, which would fork. */
 bool call_in_child(int (*function)(void *context), void *context);
 
 /* Runs `command`, whose first word is a path, with `file` as its descriptors 0, 1 and 2, and waits
