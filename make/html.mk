@@ -1,7 +1,7 @@
 # The HTML report's page, which src/report/views/html/html.c embeds. Scripts run in the order listed.
 PAGE_DIR := src/report/views/html/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE_DIR)/%.js,dom units data plot columns heatmap table \
-	ranks lists overview matrix sizes flame timeline details main)
+	ranks lists routines overview matrix sizes flame timeline details main)
 PAGE := $(BUILD)/gen/page.html
 PROJECT_CFLAGS += -DHTML_PAGE='"$(PAGE)"'
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# html and export on real jobs. tests/browser/ looks inside the page.
+# tree, html and export on real jobs. tests/browser/ looks inside the page.
 
 load helpers
 
@@ -10,13 +10,58 @@ setup_file() {
     export MPIPROF_PCONTROL=ipm
     local work=(steps=2 dynamics=200 serial=100)
     MPIPROF_TRACE=100 record base 2 "$(program model)" "${work[@]}"
-    record single 1 "$(program model)" "${work[@]}"
+    MPIPROF_SAMPLE=200 record sampled 2 "$(program culprits)" barrier steps=4 dynamics=100 chemistry=0 extra=150 late=1
+    MPIPROF_SAMPLE=0 record single 1 "$(program model)" "${work[@]}"
     MPIPROF_TRACE=3 record slower 2 "$(program model)" "${work[@]}" extra=300
 }
 
 setup() {
     enter_workdir
     cp "$BATS_FILE_TMPDIR"/*.xml .
+}
+
+# tree_value FUNCTION COLUMN [OPTION...]: from the tree of the sampled run.
+tree_value() {
+    mpiprof tree sampled.xml --format json "${@:3}" | python3 -c '
+import json, sys
+print(*(row[sys.argv[2]] for row in json.load(sys.stdin) if row["function"] == sys.argv[1]))' "$1" "$2"
+}
+
+@test "the tree covers the whole run, with the spread of each routine" {
+    # A busy machine stretches the routines, and gives them few samples.
+    assert_between "$(tree_value dynamics mean_rank_s)" 0.15 1.2
+    assert_between "$(tree_value chemistry max_rank_s)" 0.3 1.5
+    assert_between "$(tree_value chemistry min_rank_s)" 0 0.15
+    assert_equal "$(tree_value chemistry max_rank)" 1
+    assert_equal "$(tree_value MPI_Barrier max_exclusive_rank)" 0
+    assert_equal "$(tree_value MPI_Barrier calls)" 8
+    run -0 mpiprof tree sampled.xml
+    assert_contains "$output" "estimated from"
+    grep -Eq '^ *~[0-9.]+% .* chemistry$' <<<"$output"
+    grep -Eq '^ *[0-9.]+% .* 8 +MPI_Barrier$' <<<"$output"
+}
+
+@test "--of gives the MPI calls or the rest alone, in the tree and in folded stacks" {
+    assert_equal "$(tree_value dynamics depth --of mpi)/$(tree_value dynamics depth --of compute)" /1
+    assert_equal "$(tree_value MPI_Barrier calls --of mpi)/$(tree_value MPI_Barrier calls --of compute)" 8/
+    run -0 mpiprof tree sampled.xml --of mpi --format csv
+    assert_equal "${lines[0]}" \
+        function,depth,calls,time_s,exclusive_s,wait_s,min_rank_s,min_rank,mean_rank_s,max_rank_s,max_rank
+    run -0 mpiprof export sampled.xml --format folded
+    assert_contains "$output" "main;barrier;MPI_Barrier "
+    assert_between "$(awk '/^main;chemistry/ { sum += $NF } END { print sum / 1e9 }' <<<"$output")" 0.3 1.6
+    run -0 mpiprof export sampled.xml --format folded --of mpi
+    assert_contains "$output" "main;MPI_Init "
+    assert_lacks "$output" chemistry
+    run -2 mpiprof export sampled.xml --format folded --of compute --weight calls
+}
+
+@test "without samples the tree is that of the MPI calls, and --of says why" {
+    mpiprof tree single.xml --of mpi >calls
+    grep -q '^MPI time after MPI_Init' calls
+    mpiprof tree single.xml 2>&1 | cmp - calls
+    run -0 mpiprof tree single.xml --of all
+    assert_contains "$output" "has no samples"
 }
 
 @test "folded stacks carry the table's figures" {

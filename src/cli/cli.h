@@ -52,6 +52,12 @@ int option_choice(const Arguments *arguments, const char *name, const char *cons
     { "format", "text|csv|json", "csv and json have exact numbers (default text)", 0 }
 Format option_format(const Arguments *arguments);
 
+#define WHOLE_RUN_OPTION                                                                           \
+    { "of", "all|mpi|compute", "the whole run (default), its MPI calls, or the rest", 0 }
+Subject option_subject(const Arguments *arguments);
+/* Without samples, the whole run is its MPI calls. It warns if --of asked for more. */
+Subject cli_recorded_subject(const Arguments *arguments, const Profile *profile, Subject wanted);
+
 /* These print "mpiprof: " and one line on standard error, escaping any raw bytes in it. */
 void cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

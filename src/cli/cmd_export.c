@@ -18,12 +18,18 @@ static int run(const Arguments *arguments) {
     Weight weight = (Weight)option_choice(arguments, "weight", weights);
     if (format != FOLDED && option_text(arguments, "weight"))
         cli_usage_error("--weight goes with --format folded");
+    Subject subject = option_subject(arguments);
+    if (format != FOLDED && option_text(arguments, "of"))
+        cli_usage_error("--of goes with --format folded");
+    if (weight != WEIGHT_TIME && !(subject &= OF_CALLS))
+        cli_usage_error("--of compute has no weight but time");
 
     Profile *profile = cli_open(arguments->operands[0]);
     FILE *out = cli_start_output(option_text(arguments, "output"));
     uint64_t dropped = 0;
     if (format == FOLDED)
-        cli_check(profile, export_folded(profile, weight, out));
+        cli_check(profile, export_folded(profile, cli_recorded_subject(arguments, profile, subject),
+                                         weight, out));
     else if (format == IPM)
         cli_check(profile, export_ipm(profile, out));
     else
@@ -39,7 +45,8 @@ static int run(const Arguments *arguments) {
 
 static const Option options[] = {
     {"format", "FORMAT", "folded, ipm or perfetto", 0},
-    {"weight", "WHAT", "for folded: time (default) or wait in ns, calls, or bytes sent", 0},
+    WHOLE_RUN_OPTION,
+    {"weight", "WHAT", "time (default) or wait in ns, calls, or bytes sent", 0},
     {"output", "FILE", "write to FILE instead of standard output", 'o'},
     {0}};
 
@@ -47,7 +54,7 @@ const Command command_export = {
     .name = "export",
     .usage = "FILE --format folded|ipm|perfetto [-o FILE]",
     .summary = "write a profile in the format of another tool",
-    .details = "  folded    call paths, for flamegraph.pl, speedscope and the like\n"
+    .details = "  folded    call paths, for flamegraph.pl and the like; takes --of and --weight\n"
                "  ipm       the XML log of IPM 2.0, for ipm_parse\n"
                "  perfetto  the event trace of a job that was run with MPIPROF_TRACE\n",
     .options = options,

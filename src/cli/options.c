@@ -162,3 +162,16 @@ int option_choice(const Arguments *arguments, const char *name, const char *cons
 Format option_format(const Arguments *arguments) {
     return option_choice(arguments, "format", (const char *[]){"text", "csv", "json", NULL});
 }
+
+Subject option_subject(const Arguments *arguments) {
+    int choice = option_choice(arguments, "of", (const char *[]){"all", "mpi", "compute", NULL});
+    return (Subject[]){OF_BOTH, OF_CALLS, OF_SAMPLES}[choice];
+}
+
+Subject cli_recorded_subject(const Arguments *arguments, const Profile *profile, Subject wanted) {
+    if (profile->flags & IMAGE_SAMPLED || wanted == OF_CALLS)
+        return wanted;
+    if (option_text(arguments, "of"))
+        cli_warn("%s has no samples", profile->location);
+    return wanted == OF_BOTH ? OF_CALLS : wanted;
+}

@@ -1,7 +1,7 @@
 /* node checks.js CHECK PROFILE: runs one check on the profile's page. */
 const assert = require("node:assert/strict");
 const {statSync} = require("node:fs");
-const {toolTable, withPage, openView, pageTable, clickThrough} = require("./report");
+const {toolRows, toolTable, withPage, openView, pageTable, clickThrough} = require("./report");
 
 const CALLS = ["calls", "time_ns", "wait_ns", "messages_sent", "bytes_sent"];
 
@@ -54,6 +54,32 @@ async function chooseBusiestSite(page, profile) {
     return site;
 }
 
+function frameWidths(page) {
+    return page.$$eval(".flame button", frames =>
+        frames.map(frame => ({name: frame.textContent, percent: parseFloat(frame.style.width)})));
+}
+
+/* The tree ends where a library begins, so the routines that call MPI are the ones to compare. */
+async function checkFlame(page, profile, of) {
+    await page.click(`#of-${of}`);
+    const rows = toolRows("tree", profile, "--of", of);
+    const whole = sum(rows.filter(row => !row.depth), "time_ns");
+    const widths = await frameWidths(page);
+    const wide = rows.filter(row => row.time_ns > whole / 10 && (row.calls || row.depth < 3));
+    assert.ok(wide.length > 2);
+    for (const row of wide)
+        assert.ok(widths.some(({name, percent}) =>
+            name === row.function && Math.abs(percent - 100 * row.time_ns / whole) < 0.01), row.function);
+}
+
+async function checkSampled(page, id, profile, key) {
+    const placed = rows => rows.filter(row => row.samples && !/^\(|^none$/.test(row.label));
+    const expected = toolTable(profile, key, "--of", "compute")
+        .map(row => ({...row, label: row[key], max_rank: row.samples < 10 ? null : row.max_rank}));
+    assertSameRows(placed(await pageTable(page, id)), ["label", "time_ns", "samples", "most_rank"],
+        placed(expected), ["label", "time_ns", "samples", "max_rank"]);
+}
+
 const checks = {
     /* For a real profile: every view in both colour schemes, with and without a chosen site. */
     async views(profile) {
@@ -91,15 +117,64 @@ const checks = {
         await checkCommsAndRanks(page, profile, []);
 
         await openView(page, "flame");
+        await page.click("#of-mpi");
         const calls = toolTable(profile, "function,kind").filter(row => row.kind !== "init");
-        const widths = await page.$$eval(".flame button.call", frames =>
-            frames.map(frame => ({name: frame.textContent, percent: parseFloat(frame.style.width)})));
+        const widths = await frameWidths(page);
         const drawn = sum(widths.filter(({name}) => name === calls[0].function), "percent");
         assert.ok(Math.abs(drawn - 100 * calls[0].time_ns / sum(calls, "time_ns")) < 2, `${drawn}%`);
 
         const where = ["--where", `site=${await chooseBusiestSite(page, profile)}`];
         await checkTraffic(page, profile, where);
         await checkCommsAndRanks(page, profile, where);
+    }),
+
+    routines: profile => withPage(profile, {}, async page => {
+        await openView(page, "routines");
+        await checkSampled(page, "routine-table", profile, "own_routine");
+        await checkSampled(page, "library-table", profile, "library");
+        await page.click("#listing-innermost");
+        await checkSampled(page, "routine-table", profile, "routine");
+        await page.click("#routine-table tbody button");
+        await clickThrough(page);
+        await openView(page, "flame");
+        for (const of of ["all", "mpi", "compute"])
+            await checkFlame(page, profile, of);
+    }),
+
+    culprit: profile => withPage(profile, {}, async page => {
+        await page.click('.findings li:has-text("chemistry") button:text-is("Show the routine")');
+        assert.equal(await page.textContent("#routine h2"), "chemistry");
+        const [row] = toolTable(profile, "own_routine", "--of", "compute", "--where", "site=chemistry");
+        const shown = (await pageTable(page, "routine-table")).find(({label}) => label === "chemistry");
+        assert.ok(Math.abs(shown.caused_ns / 1e9 - row.caused_wait_s) < 1e-3 && row.caused_wait_s > 1);
+        assert.equal(shown.most_rank, 1);
+        const lines = await pageTable(page, "line-panel");
+        assert.ok(lines.every(({label}) => /^culprits\.c:\d+$/.test(label)));
+        assert.ok(Math.abs(sum(lines, "time_ns") - row.time_ns) < 100);
+        assert.deepEqual((await pageTable(page, "caller-panel")).map(({label}) => label), ["main"]);
+        await page.focus("#routine-plot");
+        await page.keyboard.press("ArrowRight");
+        assert.match(await page.textContent("#routine .readout"), /^rank 1: Own time [1-9].* s$/);
+
+        await page.click("#site-panel tbody button");
+        assert.match(await page.textContent("#filter b"), /^barrier /);
+        const before = await pageTable(page, "routine-before-table");
+        assert.equal(before.sort((a, b) => b.caused_ns - a.caused_ns)[0].label, "chemistry");
+        await openView(page, "flame");
+        const names = (await frameWidths(page)).map(({name}) => name);
+        assert.ok(["dynamics", "chemistry", "MPI_Barrier"].every(name => names.includes(name)));
+        await page.fill(".controls input", " ISTRY chem ");
+        assert.match(await page.textContent("#flame-matches"), /^1 frame, with [1-9].*% of the run$/);
+        await page.focus("#frame-0");
+        await page.keyboard.press("ArrowDown");
+        assert.match(await page.textContent(".readout"), /^about .*: main$/);
+    }),
+
+    unsampled: profile => withPage(profile, {}, async page => {
+        assert.match(await clickThrough(page), /has no samples/);
+        await openView(page, "flame");
+        assert.equal(await page.textContent("main h2"), "MPI time by call path");
+        assert.equal((await frameWidths(page))[0].name, "all MPI calls");
     }),
 
     keyboard: profile => withPage(profile, {}, async page => {

@@ -9,11 +9,15 @@ function run(program, ...words) {
     return execFileSync(program, words, {encoding: "utf8", maxBuffer: 1 << 28}).trim();
 }
 
-/* The rows of `mpiprof table`, with times in nanoseconds as the page has them. */
-function toolTable(profile, keys, ...options) {
-    const rows = JSON.parse(run("mpiprof", "table", profile, "--by", keys, "--format", "json", ...options));
+/* The rows that a command gives, with times in nanoseconds as the page has them. */
+function toolRows(...words) {
+    const rows = JSON.parse(run("mpiprof", ...words, "--format", "json"));
     const nanoseconds = seconds => seconds === null ? null : Math.round(seconds * 1e9);
     return rows.map(row => ({...row, time_ns: nanoseconds(row.time_s), wait_ns: nanoseconds(row.wait_s)}));
+}
+
+function toolTable(profile, keys, ...options) {
+    return toolRows("table", profile, "--by", keys, ...options);
 }
 
 /* Calls use(page), and then fails if the page logged anything or asked for anything but itself. */
@@ -82,4 +86,4 @@ async function clickThrough(page) {
     return text;
 }
 
-module.exports = {toolTable, withPage, openView, pageTable, clickThrough};
+module.exports = {toolRows, toolTable, withPage, openView, pageTable, clickThrough};

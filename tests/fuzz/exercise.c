@@ -36,7 +36,8 @@ static void run_exports(Profile *profile, FILE *out) {
     uint64_t dropped;
     html_write(profile, out);
     xml_write(profile, out);
-    export_folded(profile, WEIGHT_TIME, out);
+    export_folded(profile, OF_CALLS, WEIGHT_TIME, out);
+    export_folded(profile, OF_BOTH, WEIGHT_TIME, out);
     export_ipm(profile, out);
     export_perfetto(profile, out, &dropped);
 }
@@ -57,7 +58,7 @@ void exercise(Profile *profile) {
     comparison_free(&comparison);
     summary_free(summary);
 
-    Tree tree = tree_new(profile, TREE_TOP_DOWN);
+    Tree tree = tree_new(profile, OF_BOTH, TREE_BOTTOM_UP | TREE_FOLDS_LIBRARIES);
     profile_scan(profile, tree_add_rank, &tree);
     tree_finish(&tree);
     tree_free(&tree);

@@ -10,6 +10,11 @@ static const char *site_of(const Profile *profile, Id path) {
     return path == NO_ID ? "none" : profile->sites.items[profile->paths.items[path].site].label;
 }
 
+static const char *related_site(const Profile *profile, Id path) {
+    bool is_lost = path != NO_ID && profile->paths.items[path].flags & PATH_OVERFLOW;
+    return is_lost ? "(overflow)" : site_of(profile, path);
+}
+
 static const char *node_of(Profile *profile, int32_t number) {
     if (number < 0)
         return profile_text(profile, partner_label(number).text);
@@ -24,8 +29,8 @@ static const char *plain_label(Profile *profile, Key key, const Cell *cell, int3
         [KEY_FUNCTION] = path_leaf(profile, at->path)->name,
         [KEY_KIND] = kind_names[path_leaf(profile, at->path)->kind],
         [KEY_SITE] = site_of(profile, at->path),
-        [KEY_POSTED_AT] = site_of(profile, at->origin),
-        [KEY_COMPUTE_FROM] = site_of(profile, cell->compute_from),
+        [KEY_POSTED_AT] = related_site(profile, at->origin),
+        [KEY_COMPUTE_FROM] = related_site(profile, cell->compute_from),
         [KEY_RANK] = profile_text(profile, partner_label(rank).text),
         [KEY_NODE] = node_of(profile, rank),
         [KEY_PARTNER] = profile_text(profile, partner_label(at->partner).text),

@@ -1,6 +1,5 @@
 /* The exports, the IPM reader and the page's sums, on random profiles. */
 #include "random_profile.h"
-#include "report/analysis/tree.h"
 #include "report/formats/open.h"
 #include "report/model/scan.h"
 #include "report/views/compare/reports.h"
@@ -31,7 +30,7 @@ static void test_folded_stacks_hold_every_call(Random *random) {
     char *text;
     size_t length;
     FILE *out = open_memstream(&text, &length);
-    CHECK(export_folded(profile, WEIGHT_CALLS, out));
+    CHECK(export_folded(profile, OF_CALLS, WEIGHT_CALLS, out));
     fclose(out);
     uint64_t calls = 0;
     for (char *rest = text, *line; (line = strsep(&rest, "\n")) && *line;)
@@ -163,48 +162,6 @@ static void test_overlapping_timers_leave_the_thread(void) {
     discard(job, summary);
 }
 
-static Tree tree_of(Profile *profile, TreeDirection direction) {
-    Tree tree = tree_new(profile, direction);
-    CHECK(profile_scan(profile, tree_add_rank, &tree));
-    tree_finish(&tree);
-    return tree;
-}
-
-static void check_node(const Tree *tree, size_t place, const char *name, uint32_t depth,
-                       double time_ns, uint64_t exclusive_ns) {
-    const TreeNode *node = &tree->nodes.items[tree->order[place]];
-    CHECK_TEXT(node->name, name);
-    CHECK_EQUAL(node->depth, depth);
-    CHECK_EQUAL(node->sum.time.sum, time_ns);
-    CHECK_EQUAL(node->exclusive_ns, exclusive_ns);
-}
-
-static void test_the_tree_adds_up(void) {
-    Simulation *job = simulate(3);
-    Id ocean = call_site(job, "MPI_Send", KIND_SEND, "ocean", 10);
-    Id ice = call_site(job, "MPI_Send", KIND_SEND, "ice", 20);
-    call(job, 0, ocean, 8, 0, 70000);
-    call(job, 2, ocean, 8, 0, 50000);
-    call(job, 1, ice, 8, 0, 70000);
-    call(job, 2, ice, 8, 0, 20000);
-    Summary *summary = finish(job);
-    Tree tree = tree_of(job->profile, TREE_TOP_DOWN);
-    check_node(&tree, 0, "main", 0, 213000, 0);
-    check_node(&tree, 1, "ocean", 1, 120000, 120000);
-    check_node(&tree, 2, "MPI_Send", 2, 120000, 120000);
-    check_node(&tree, 3, "ice", 1, 90000, 90000);
-    const Spread *time = &tree.nodes.items[tree.order[1]].sum.time;
-    CHECK(time->least == 0 && time->least_rank == 1 && time->most_rank == 0);
-    CHECK_EQUAL(spread_mean(time), 40000);
-    tree_free(&tree);
-    tree = tree_of(job->profile, TREE_BOTTOM_UP);
-    check_node(&tree, 0, "MPI_Send", 0, 210000, 210000);
-    check_node(&tree, 1, "ocean", 1, 120000, 120000);
-    check_node(&tree, 2, "main", 2, 120000, 0);
-    tree_free(&tree);
-    discard(job, summary);
-}
-
 /* In a run of 1 s, four threads share the dynamics, and one of four does all of the physics. */
 static void test_a_region_takes_its_ranks_time_once(void) {
     Simulation *job = simulate(1);
@@ -285,7 +242,6 @@ int main(void) {
         test_grouping_keeps_each_block(&random);
         test_nesting_gives_each_ancestor_its_cells(&random);
     }
-    test_the_tree_adds_up();
     test_a_region_takes_its_ranks_time_once();
     test_one_grid_prints_in_all_formats();
     test_light_entries_are_summed();

@@ -1,6 +1,7 @@
 #include "report/analysis/tally.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 size_t tally_add(Tally *tally, Id row, const Cell *cell) {
     if (row >= tally->place.count)
@@ -21,7 +22,9 @@ size_t tally_add(Tally *tally, Id row, const Cell *cell) {
 }
 
 Cell *tally_keyed(Tally *tally, const void *key, size_t bytes) {
-    Id row = index_add(&tally->keys, key, bytes);
+    if (tally->sums.count && !memcmp(index_key(&tally->keys, tally->latest), key, bytes))
+        return tally_of(tally, tally->latest);
+    Id row = tally->latest = index_add(&tally->keys, key, bytes);
     if (row == tally->sums.count)
         tally_add(tally, row, &(Cell){0});
     return tally_of(tally, row);

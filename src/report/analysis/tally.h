@@ -17,12 +17,13 @@ typedef struct {
     VEC(RankSum) sums;   /* in the order in which the rank first had their rows */
     VEC(uint32_t) place; /* by row: in `sums`, plus one */
     Index keys;          /* by row, if the rows come from tally_keyed() */
+    Id latest;           /* the row that it gave last */
 } Tally;
 
 /* Returns the place of the row's sum in `sums`. */
 size_t tally_add(Tally *tally, Id row, const Cell *cell);
 
-/* The sum for a key of any type, to add to. It gives each new key the next row. */
+/* The sum for a key of any one type, to add to. It gives each new key the next row. */
 Cell *tally_keyed(Tally *tally, const void *key, size_t bytes);
 
 /* NULL if the rank does not have the row. */

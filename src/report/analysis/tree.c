@@ -1,14 +1,41 @@
 #include "report/analysis/tree.h"
 
 #include "report/analysis/forest.h"
-#include "report/model/sites.h"
+#include "report/analysis/forks.h"
 #include "report/model/threads.h"
 
 #include <stdlib.h>
 
-static Id child_of(Tree *tree, Index *known, Id parent, const char *name) {
+/* The nodes to which a path's time goes. */
+typedef struct {
+    bool is_known;
+    Id last;
+    Id innermost, caller; /* their exclusive time has it; `caller` may be NO_ID */
+} Route;
+
+struct TreeWork {
+    Profile *profile;
+    unsigned options;
+    Index children, joined_ids;
+    Route *routes;     /* by path */
+    VEC(Route) joined; /* by fork and path */
+    Forks *forks;
+    Names names;
+    Places places;
+    Tally inclusive, exclusive;
+};
+
+Tree tree_new(Profile *profile, Subject subject, unsigned options) {
+    struct TreeWork *work = allocate(1, sizeof *work);
+    *work =
+        (struct TreeWork){profile, options, .routes = allocate(profile->paths.count, sizeof(Route)),
+                          .forks = forks_new(profile)};
+    return (Tree){subject, .work = work};
+}
+
+static Id child_of(Tree *tree, Id parent, const char *name) {
     uint64_t key[] = {parent, (uintptr_t)name};
-    Id id = index_add(known, key, sizeof key);
+    Id id = index_add(&tree->work->children, key, sizeof key);
     if (id == tree->nodes.count) {
         uint32_t depth = parent == NO_ID ? 0 : tree->nodes.items[parent].depth + 1;
         *VEC_ADD(tree->nodes) = (TreeNode){.name = name, .depth = depth};
@@ -17,88 +44,151 @@ static Id child_of(Tree *tree, Index *known, Id parent, const char *name) {
     return id;
 }
 
-/* `names` runs from the outermost function to the MPI function. */
-static TreeRoute add_route(Tree *tree, Index *known, const Names *names, TreeDirection direction) {
-    TreeRoute route = {NO_ID, NO_ID, NO_ID};
-    for (size_t step = 0; step < names->count; step++) {
-        size_t i = direction == TREE_TOP_DOWN ? step : names->count - 1 - step;
-        route.last = child_of(tree, known, route.last, names->items[i]);
-        if (i + 1 == names->count)
-            route.function = route.last;
-        else if (i + 2 == names->count)
-            route.caller = route.last;
-    }
-    return route;
+/* How many of the path's innermost routines a library has called for itself. */
+static size_t inner_workings(struct TreeWork *work, Id path) {
+    path_places(work->profile, path, &work->places);
+    size_t foreign = 0;
+    while (foreign < work->places.count &&
+           work->profile->places.items[work->places.items[foreign]].layer <= LAYER_RUNTIME)
+        foreign++;
+    return foreign && foreign < work->places.count ? foreign - 1 : 0;
 }
 
-Tree tree_new(Profile *profile, TreeDirection direction) {
-    Tree tree = {.routes = allocate(profile->paths.count, sizeof *tree.routes)};
-    Index known = {0};
-    Names names = {0};
-    for (Id path = 0; path < profile->paths.count; path++) {
-        const Leaf *function = path_leaf(profile, path);
-        tree.routes[path].last = NO_ID;
-        if (function->kind == KIND_INIT)
+/* Fills work->names, outermost first. It leaves at least one. */
+static void name_steps(struct TreeWork *work, Id fork, Id id) {
+    Profile *profile = work->profile;
+    const Path *path = &profile->paths.items[id];
+    const Leaf *leaf = path_leaf(profile, id);
+    path_names(profile, id, &work->names);
+    if (leaf->kind != KIND_OUTSIDE) {
+        if (path->flags & PATH_OVERFLOW)
+            *VEC_ADD(work->names) = profile->sites.items[path->site].label;
+        *VEC_ADD(work->names) = leaf->name;
+    } else if (!work->names.count) {
+        *VEC_ADD(work->names) = profile_text(profile, NOT_SAMPLED);
+    } else {
+        if (fork != NO_ID)
+            forks_join_names(work->forks, fork, id, &work->names);
+        work->names.count -= work->options & TREE_FOLDS_LIBRARIES ? inner_workings(work, id) : 0;
+    }
+}
+
+static Route route_of(Tree *tree, Id fork, Id path) {
+    struct TreeWork *work = tree->work;
+    Id key[] = {fork, path};
+    Route *route =
+        fork == NO_ID ? &work->routes[path] : VEC_FOR_KEY(work->joined, work->joined_ids, key);
+    if (route->is_known)
+        return *route;
+    name_steps(work, fork, path);
+    *route = (Route){true, NO_ID, NO_ID, NO_ID};
+    for (size_t step = 0, count = work->names.count; step < count; step++) {
+        size_t i = work->options & TREE_BOTTOM_UP ? count - 1 - step : step;
+        route->last = child_of(tree, route->last, work->names.items[i]);
+        if (i + 1 == count)
+            route->innermost = route->last;
+        else if (i + 2 == count && tree->subject == OF_CALLS)
+            route->caller = route->last;
+    }
+    tree->nodes.items[route->innermost].is_call |=
+        path_leaf(work->profile, path)->kind != KIND_OUTSIDE;
+    return *route;
+}
+
+Id tree_node_of(Tree *tree, Id path) { return route_of(tree, NO_ID, path).last; }
+
+static void add_cell(Tree *tree, Route route, const Cell *cell, bool is_sampled) {
+    tally_add(&tree->work->inclusive, route.last, cell);
+    tally_add(&tree->work->exclusive, route.innermost, cell);
+    if (route.caller != NO_ID)
+        tally_add(&tree->work->exclusive, route.caller, cell);
+    if (is_sampled)
+        tree->nodes.items[route.last].sampled_ns += (double)cell->time_ns;
+}
+
+static void add_calls(Tree *tree, const RankDetail *detail) {
+    Cell room;
+    VEC_EACH (cell, detail->cells)
+        if (path_leaf(tree->work->profile, cell->key.path)->kind != KIND_INIT)
+            add_cell(tree, route_of(tree, NO_ID, cell->key.path), cell_weighed(cell, &room), false);
+}
+
+/* What they leave of the rank's time outside MPI gets a node too, so that a share of the tree is
+ * a share of the run, also where the sampler had to stay off. */
+static void add_samples(Tree *tree, const RankDetail *detail) {
+    struct TreeWork *work = tree->work;
+    uint64_t rest_ns = less_by(rank_run_ns(rank_of(work->profile, detail)), detail->in_mpi_ns);
+    forks_survey_rank(work->forks, detail);
+    VEC_EACH (sample, detail->samples) {
+        if (!sample->weight)
             continue;
-        path_names(profile, path, &names);
-        if (profile->paths.items[path].flags & PATH_OVERFLOW)
-            *VEC_ADD(names) = profile->sites.items[profile->paths.items[path].site].label;
-        *VEC_ADD(names) = function->name;
-        tree.routes[path] = add_route(&tree, &known, &names, direction);
+        Cell whole = cell_of_sample(sample), room;
+        const Cell *cell = cell_weighed(&whole, &room);
+        const SampleParts *parts = forks_split(work->forks, cell);
+        VEC_EACH (part, *parts)
+            add_cell(tree, route_of(tree, part->row, sample->path), &part->sum, true);
+        rest_ns = less_by(rest_ns, cell->time_ns);
     }
-    free(names.items);
-    index_free(&known);
-    return tree;
-}
-
-static void add_cell(Tree *tree, const Cell *cell) {
-    const TreeRoute *route = &tree->routes[cell->key.path];
-    if (route->last == NO_ID)
-        return;
-    tally_add(&tree->tally, route->last, cell);
-    tree->time_ns += (double)cell->time_ns;
-    tree->nodes.items[route->function].exclusive_ns += cell->time_ns;
-    if (route->caller != NO_ID)
-        tree->nodes.items[route->caller].exclusive_ns += cell->time_ns;
+    Id rest = child_of(tree, NO_ID, profile_text(work->profile, NOT_SAMPLED));
+    add_cell(tree, (Route){true, rest, rest, NO_ID}, &(Cell){.time_ns = rest_ns}, true);
 }
 
 /* The first of the ranks that have passed a node by stands for them all. */
-static void count_absent_ranks(const Tree *tree, Spread *time) {
-    if (time->ranks < tree->ranks.count)
-        spread_add(time, tree->ranks.items[time->ranks], 0);
-    time->ranks = (uint32_t)tree->ranks.count;
+static void count_absent_ranks(const Tree *tree, TreeNode *node) {
+    uint32_t counted = node->sum.time.ranks;
+    if (counted == tree->ranks.count)
+        return;
+    spread_add(&node->sum.time, tree->ranks.items[counted], 0);
+    spread_add(&node->exclusive, tree->ranks.items[counted], 0);
+    node->sum.time.ranks = node->exclusive.ranks = (uint32_t)tree->ranks.count;
 }
 
 void tree_add_rank(void *context, RankDetail *detail) {
     Tree *tree = context;
-    Cell room;
-    VEC_EACH (cell, detail->cells)
-        add_cell(tree, cell_weighed(cell, &room));
-    tally_nest(&tree->tally, tree->parents.items);
-    VEC_EACH (own, tree->tally.sums) {
-        Sum *sum = &tree->nodes.items[own->row].sum;
-        count_absent_ranks(tree, &sum->time);
-        sum_add_rank(sum, detail->rank, &own->sum);
+    struct TreeWork *work = tree->work;
+    if (tree->subject & OF_CALLS)
+        add_calls(tree, detail);
+    if (tree->subject & OF_SAMPLES)
+        add_samples(tree, detail);
+    tally_nest(&work->inclusive, tree->parents.items);
+    VEC_EACH (own, work->inclusive.sums) {
+        TreeNode *node = &tree->nodes.items[own->row];
+        const Cell *exclusive = tally_of(&work->exclusive, own->row);
+        count_absent_ranks(tree, node);
+        sum_add_rank(&node->sum, detail->rank, &own->sum);
+        spread_add(&node->exclusive, detail->rank, exclusive ? exclusive->time_ns : 0);
     }
-    tally_clear(&tree->tally);
+    tally_clear(&work->inclusive);
+    tally_clear(&work->exclusive);
     *VEC_ADD(tree->ranks) = detail->rank;
 }
 
 void tree_finish(Tree *tree) {
     Branch *branches = allocate(tree->nodes.count, sizeof *branches);
-    for (Id id = 0; id < tree->nodes.count; id++) {
-        count_absent_ranks(tree, &tree->nodes.items[id].sum.time);
-        branches[id] = (Branch){tree->parents.items[id], tree->nodes.items[id].sum.time.sum};
+    for (size_t id = tree->nodes.count; id--;) {
+        TreeNode *node = &tree->nodes.items[id];
+        Id parent = tree->parents.items[id];
+        count_absent_ranks(tree, node);
+        if (parent == NO_ID)
+            cell_add(&tree->total, &node->sum.total);
+        *(parent == NO_ID ? &tree->sampled_ns : &tree->nodes.items[parent].sampled_ns) +=
+            node->sampled_ns;
+        branches[id] = (Branch){parent, node->sum.time.sum};
     }
     tree->order = forest_order(branches, tree->nodes.count);
     free(branches);
 }
 
 void tree_free(Tree *tree) {
-    free(tree->nodes.items);
-    free(tree->parents.items);
-    free(tree->routes);
-    free(tree->ranks.items);
-    tally_free(&tree->tally);
-    free(tree->order);
+    struct TreeWork *work = tree->work;
+    index_free(&work->children);
+    index_free(&work->joined_ids);
+    forks_free(work->forks);
+    tally_free(&work->inclusive);
+    tally_free(&work->exclusive);
+    void *arrays[] = {work->routes, work->joined.items, work->names.items,   work->places.items,
+                      work,         tree->nodes.items,  tree->parents.items, tree->ranks.items,
+                      tree->order};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
 }

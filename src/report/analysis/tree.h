@@ -1,42 +1,46 @@
-/* The ranks' MPI time after MPI_Init, by the functions on the way to each call. */
+/* The ranks' time after MPI_Init, by the functions on the way to each MPI call or sample. */
 #ifndef MPIPROF_TREE_H
 #define MPIPROF_TREE_H
 
+#include "report/analysis/query/keys.h"
 #include "report/analysis/tally.h"
-#include "report/model/profile.h"
 
 typedef enum {
-    TREE_TOP_DOWN, /* from main to the MPI functions */
-    TREE_BOTTOM_UP /* from the MPI functions to their callers */
-} TreeDirection;
+    TREE_BOTTOM_UP = 1, /* from the innermost functions to their callers, not from main */
+    TREE_FOLDS_LIBRARIES =
+        2 /* samples end at the function through which a runtime library was entered */
+} TreeOption;
 
+/* Spreads cover all ranks: one that never gets here counts as 0. */
 typedef struct {
     const char *name;
     uint32_t depth;
-    Sum sum;               /* inclusive, over all ranks: one that never gets here counts as 0 */
-    uint64_t exclusive_ns; /* in the MPI function itself, or in those that it calls directly */
+    bool is_call;      /* an MPI function */
+    Sum sum;           /* inclusive */
+    double sampled_ns; /* the part of that outside MPI */
+    /* In the function itself. In a tree of MPI calls alone, also in those that it makes. */
+    Spread exclusive;
 } TreeNode;
 
-/* The nodes to which a path's time goes. */
 typedef struct {
-    Id last;             /* NO_ID for a path that is left out */
-    Id function, caller; /* `caller` is NO_ID for a path with no frames */
-} TreeRoute;
-
-typedef struct {
+    Subject subject;
     VEC(TreeNode) nodes;
-    VEC(Id) parents;   /* by node: lower than itself, or NO_ID */
-    TreeRoute *routes; /* by path */
-    double time_ns;
+    VEC(Id) parents;    /* by node: lower than itself, or NO_ID */
     VEC(int32_t) ranks; /* that have been added */
-    Tally tally;
-    Id *order; /* once finished: all nodes, depth first, with the heaviest sibling first */
+    /* Once it is finished. */
+    Cell total;
+    double sampled_ns;
+    Id *order; /* all nodes, depth first, with the heaviest sibling first */
+    struct TreeWork *work;
 } Tree;
 
 /* The profile must have its sites. */
-Tree tree_new(Profile *profile, TreeDirection direction);
+Tree tree_new(Profile *profile, Subject subject, unsigned options);
 void tree_add_rank(void *tree, RankDetail *detail); /* a RankVisitor */
 void tree_finish(Tree *tree);
 void tree_free(Tree *tree);
+
+/* The node at which the path ends, which is made if it is new. */
+Id tree_node_of(Tree *tree, Id path);
 
 #endif

@@ -119,7 +119,9 @@ static Site describe_site(Profile *profile, Id place, const Path *path) {
     const char *empty = profile_text(profile, "");
     Site site = {.function = empty, .file = empty};
     if (place == NO_ID) {
-        site.place = site.routine = profile_text(profile, overflow ? "(overflow)" : "(unknown)");
+        site.place = site.routine = profile_text(profile, is_sampled ? NOT_SAMPLED
+                                                          : overflow ? "(overflow)"
+                                                                     : "(unknown)");
     } else {
         const Symbol *symbol = symbol_at(profile, &profile->places.items[place]);
         if (symbol)

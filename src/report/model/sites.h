@@ -4,6 +4,9 @@
 
 #include "report/model/profile.h"
 
+/* The site of time outside MPI for which there is no stack. */
+#define NOT_SAMPLED "(not sampled)"
+
 /* Fills profile->places and profile->sites, and gives every path a site, also those with no frames.
  * The rest of this file needs it to have run. */
 void profile_find_sites(Profile *profile);

@@ -1,5 +1,7 @@
 #include "base/text.h"
 #include "report/analysis/query/query.h"
+#include "report/analysis/tree.h"
+#include "report/model/scan.h"
 #include "report/model/sites.h"
 #include "report/views/exports/exports.h"
 
@@ -25,23 +27,50 @@ static void put_frame(FILE *out, const char *name, char ending) {
     free(text);
 }
 
-bool export_folded(Profile *profile, Weight weight, FILE *out) {
-    if (weight == WEIGHT_WAIT && profile->absent & ABSENT_WAITING)
-        return profile_fail(profile, "%s does not record waiting", profile->location);
+static void put_line(FILE *out, const Names *names, uint64_t weight) {
+    for (size_t i = 0; i < names->count; i++)
+        put_frame(out, names->items[i], i + 1 < names->count ? ';' : ' ');
+    fprintf(out, "%" PRIu64 "\n", weight);
+}
+
+static bool fold_calls(Profile *profile, Weight weight, FILE *out) {
     Query *query = query_new(profile, OF_CALLS, (Key[]){KEY_PATH, KEY_FUNCTION}, 2);
     bool scanned = query_run(&query, 1);
-    Names callers = {0};
+    Names names = {0};
     VEC_EACH (row, query->rows) {
         if (!scanned || !weigh(&row->sum.total, weight))
             continue;
+        names.count = 0;
         if (!(profile->absent & ABSENT_PATHS))
-            path_names(profile, row->values[0], &callers);
-        VEC_EACH (caller, callers)
-            put_frame(out, *caller, ';');
-        put_frame(out, profile->leaves.items[row->values[1]].name, ' ');
-        fprintf(out, "%" PRIu64 "\n", weigh(&row->sum.total, weight));
+            path_names(profile, row->values[0], &names);
+        *VEC_ADD(names) = query_label(query, row, 1);
+        put_line(out, &names, weigh(&row->sum.total, weight));
     }
-    free(callers.items);
+    free(names.items);
     query_free(query);
     return scanned;
+}
+
+static bool fold_tree(Profile *profile, Subject subject, FILE *out) {
+    Tree tree = tree_new(profile, subject, 0);
+    bool scanned = profile_scan(profile, tree_add_rank, &tree);
+    tree_finish(&tree);
+    Names names = {0};
+    for (size_t i = 0; scanned && i < tree.nodes.count; i++) {
+        const TreeNode *node = &tree.nodes.items[tree.order[i]];
+        names.count = node->depth;
+        *VEC_ADD(names) = node->name;
+        if (node->exclusive.most)
+            put_line(out, &names, whole_number(node->exclusive.sum));
+    }
+    free(names.items);
+    tree_free(&tree);
+    return scanned;
+}
+
+bool export_folded(Profile *profile, Subject subject, Weight weight, FILE *out) {
+    if (weight == WEIGHT_WAIT && profile->absent & ABSENT_WAITING)
+        return profile_fail(profile, "%s does not record waiting", profile->location);
+    return subject == OF_CALLS ? fold_calls(profile, weight, out)
+                               : fold_tree(profile, subject, out);
 }

@@ -191,12 +191,14 @@ static void put_hash(const Log *log, const Rank *rank) {
             log->hash.sums.count);
     VEC_EACH (own, log->hash.sums) {
         LogKey key = key_of(&log->hash, own->row);
+        uint64_t most_bytes =
+            INT64_MAX / (own->sum.calls ? own->sum.calls : 1); /* as readers multiply */
         fprintf(log->out,
                 "<hent key=\"%024X%08X\" call=\"%s\" bytes=\"%" PRIu64 "\" orank=\"%d\" "
                 "region=\"%u\" callsite=\"0\" count=\"%" PRIu64 "\" tid=\"0\" >%s %s %s</hent>\n",
-                own->row, key_rank(key.partner), function_name(log, key.function).text, key.bytes,
-                key.partner < 0 ? 0 : key.partner, key.region, own->sum.calls,
-                call_time(log, key.function, own->sum.time_ns).text,
+                own->row, key_rank(key.partner), function_name(log, key.function).text,
+                key.bytes < most_bytes ? key.bytes : most_bytes, key.partner < 0 ? 0 : key.partner,
+                key.region, own->sum.calls, call_time(log, key.function, own->sum.time_ns).text,
                 call_time(log, key.function, own->sum.shortest_ns).text,
                 call_time(log, key.function, own->sum.longest_ns).text);
     }

@@ -1,5 +1,7 @@
 #include "report/views/html/breakdown.h"
 
+#include "report/model/waiting.h"
+
 #include <stdlib.h>
 
 /* Past this, every rank is in one group, and only the number of sites is left to count. */
@@ -47,4 +49,37 @@ void breakdown_keep_heaviest(Breakdown *breakdown, size_t count) {
     qsort(breakdown->tally.sums.items, breakdown->tally.sums.count, sizeof(RankSum),
           by_falling_time);
     breakdown_regroup(breakdown, drop_row_past, &count);
+}
+
+void put_breakdown(Json *json, const char *name, const Breakdown *breakdown, Profile *profile,
+                   const char *layout) {
+    json_open(json, name, '{');
+    json_put(json, "width", as_count(UINT64_C(1) << breakdown->shift));
+    Grid grid = grid_within(json, "entries", layout);
+    VEC_EACH (own, breakdown->tally.sums) {
+        BreakdownKey key = breakdown_key(breakdown, own);
+        grid_set_sum(&grid, profile, (Sum){.total = own->sum});
+        grid_set(&grid, "site", as_id(key.site));
+        grid_set(&grid, "row", as_id(key.row));
+        grid_set(&grid, "column", as_id(key.column));
+        grid_set(&grid, "transfer_ns", as_count(cell_transfer_ns(&own->sum)));
+        grid_set(&grid, "compute_ns", as_count(own->sum.compute_ns));
+        grid_end_row(&grid);
+    }
+    grid_end(&grid);
+    json_close(json, '}');
+}
+
+static int falling(const void *a, const void *b) {
+    return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
+}
+
+double cut_off(Weights *weights, size_t most) {
+    double least = 0;
+    if (weights->count > most) {
+        qsort(weights->items, weights->count, sizeof(double), falling);
+        least = fmax(0, weights->items[most]);
+    }
+    free(weights->items);
+    return least;
 }

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_BREAKDOWN_H
 #define MPIPROF_BREAKDOWN_H
 
-#include "report/analysis/tally.h"
+#include "report/views/print/grid.h"
 
 typedef struct {
     Id site, row, column;
@@ -28,5 +28,15 @@ void breakdown_regroup(Breakdown *breakdown, KeyChange *change, const void *cont
 
 /* Keeps the `count` sums with the most time, and joins the rest of each site in row NO_ID. */
 void breakdown_keep_heaviest(Breakdown *breakdown, size_t count);
+
+/* The layout starts with BREAKDOWN_KEY. */
+#define BREAKDOWN_KEY "site|row|column|"
+void put_breakdown(Json *json, const char *name, const Breakdown *breakdown, Profile *profile,
+                   const char *layout);
+
+/* For any other list that must stay small: the weight that at most `most` of them exceed, or 0.
+ * It frees them. */
+typedef VEC(double) Weights;
+double cut_off(Weights *weights, size_t most);
 
 #endif

@@ -1,10 +1,7 @@
-#include "report/analysis/tree.h"
 #include "report/model/waiting.h"
-#include "report/views/html/breakdown.h"
 #include "report/views/html/page_data.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum {
     RANK_TIME,
@@ -14,15 +11,13 @@ typedef enum {
     ALL_RANK_PAIRS,
     ALL_NODE_PAIRS,
     SIZES,
-    PATHS,
     COMMS,
     REGIONS,
     FACET_COUNT
 } Facet;
 
-#define KEY "site|row|column|"
-#define SPLIT KEY "wait_ns=wait|transfer_ns|compute_ns"
-#define PAIR KEY "time_ns=time|messages_sent|bytes_sent"
+#define SPLIT BREAKDOWN_KEY "wait_ns=wait|transfer_ns|compute_ns"
+#define PAIR BREAKDOWN_KEY "time_ns=time|messages_sent|bytes_sent"
 
 /* The limits on entries keep the page under 10 MB. A facet past its limit puts neighbouring ranks
  * or nodes together, or else keeps its heaviest entries. */
@@ -37,16 +32,14 @@ static const struct {
     [ALL_RANK_PAIRS] = {"all_rank_pairs", PAIR, 70000, 0},
     [ALL_NODE_PAIRS] = {"all_node_pairs", PAIR, 17000, 0},
     [SIZES] = {"sizes", PAIR "|messages_received|bytes_received", 0, 0},
-    [PATHS] = {"paths", KEY "time_ns=time|wait_ns=wait", 0, 4000},
-    [COMMS] = {"comms", KEY CALL_FIELDS, 0, 5000},
-    [REGIONS] = {"regions", KEY CALL_FIELDS, 0, 5000},
+    [COMMS] = {"comms", BREAKDOWN_KEY CALL_FIELDS, 0, 5000},
+    [REGIONS] = {"regions", BREAKDOWN_KEY CALL_FIELDS, 0, 5000},
 };
 
 struct Facets {
     Profile *profile;
     Breakdown of[FACET_COUNT];
     KeyMap *comms;
-    Tree tree;
     bool any_folded;
 };
 
@@ -54,10 +47,12 @@ Facets *facets_new(Profile *profile) {
     Facets *facets = allocate(1, sizeof *facets);
     facets->profile = profile;
     facets->comms = key_map_new(profile, KEY_COMM);
-    facets->tree = tree_new(profile, TREE_TOP_DOWN);
+    size_t sites = 0; /* of calls, at most */
+    for (Id path = 0; path < profile->paths.count && sites < profile->sites.count; path++)
+        sites += path_leaf(profile, path)->kind != KIND_OUTSIDE;
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
         if (specs[facet].grouped_past) /* grouping cannot go below one entry for each site */
-            facets->of[facet].limit = specs[facet].grouped_past + 2 * profile->sites.count;
+            facets->of[facet].limit = specs[facet].grouped_past + 2 * sites;
     return facets;
 }
 
@@ -65,7 +60,6 @@ void facets_free(Facets *facets) {
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
         tally_free(&facets->of[facet].tally);
     key_map_free(facets->comms);
-    tree_free(&facets->tree);
     free(facets);
 }
 
@@ -106,9 +100,6 @@ static void add_cell(Facets *facets, Id rank, const Cell *cell) {
     facets->any_folded |= key->partner == PARTNER_FOLDED;
     if (key->size < SIZE_NONE)
         breakdown_add(&facets->of[SIZES], (BreakdownKey){site, key->size, call_family(kind)}, cell);
-    if (kind != KIND_INIT)
-        breakdown_add(&facets->of[PATHS],
-                      (BreakdownKey){site, facets->tree.routes[key->path].last, 0}, cell);
     if (key->comm != NO_ID)
         breakdown_add(&facets->of[COMMS],
                       (BreakdownKey){site, facets->comms->values[key_slot(key->comm)], 0}, cell);
@@ -120,49 +111,6 @@ void facets_add_rank(Facets *facets, const RankDetail *detail) {
     Cell room;
     VEC_EACH (cell, detail->cells)
         add_cell(facets, (Id)detail->rank, cell_weighed(cell, &room));
-}
-
-static void put_facet(Json *json, const Facets *facets, Facet facet) {
-    const Breakdown *breakdown = &facets->of[facet];
-    json_open(json, specs[facet].name, '{');
-    json_put(json, "width", as_count(UINT64_C(1) << breakdown->shift));
-    Grid grid = grid_within(json, "entries", specs[facet].layout);
-    VEC_EACH (own, breakdown->tally.sums) {
-        BreakdownKey key = breakdown_key(breakdown, own);
-        grid_set_sum(&grid, facets->profile, (Sum){.total = own->sum});
-        grid_set(&grid, "site", as_id(key.site));
-        grid_set(&grid, "row", as_id(key.row));
-        grid_set(&grid, "column", as_id(key.column));
-        grid_set(&grid, "transfer_ns", as_count(cell_transfer_ns(&own->sum)));
-        grid_set(&grid, "compute_ns", as_count(own->sum.compute_ns));
-        grid_end_row(&grid);
-    }
-    grid_end(&grid);
-    json_close(json, '}');
-}
-
-/* The nodes that are rows of `paths`, and their callers. */
-static void put_call_tree(Json *json, const Tree *tree, const Breakdown *paths) {
-    Tally shown = {0};
-    VEC_EACH (own, paths->tally.sums)
-        if (breakdown_key(paths, own).row != NO_ID)
-            tally_add(&shown, breakdown_key(paths, own).row, &own->sum);
-    tally_nest(&shown, tree->parents.items);
-    Index names = {0};
-    Grid grid = grid_within(json, "call_tree", "id|parent|name");
-    for (Id id = 0; id < tree->nodes.count; id++) {
-        const char *name = tree->nodes.items[id].name;
-        if (tally_of(&shown, id))
-            GRID_PUT(&grid, as_id(id), as_id(tree->parents.items[id]),
-                     as_id(index_add(&names, name, strlen(name))));
-    }
-    grid_end(&grid);
-    json_open(json, "frame_names", '[');
-    for (Id id = 0; id < index_count(&names); id++)
-        json_put(json, NULL, as_text(index_key(&names, id)));
-    json_close(json, ']');
-    index_free(&names);
-    tally_free(&shown);
 }
 
 static void put_comms(Json *json, const Facets *facets) {
@@ -187,11 +135,11 @@ void put_facets(Json *json, Facets *facets) {
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
         if (specs[facet].heaviest)
             breakdown_keep_heaviest(&facets->of[facet], specs[facet].heaviest);
-    put_call_tree(json, &facets->tree, &facets->of[PATHS]);
     put_comms(json, facets);
     json_put(json, "folded_partners", as_flag(facets->any_folded));
     json_open(json, "breakdowns", '{');
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
-        put_facet(json, facets, facet);
+        put_breakdown(json, specs[facet].name, &facets->of[facet], facets->profile,
+                      specs[facet].layout);
     json_close(json, '}');
 }

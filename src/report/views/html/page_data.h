@@ -3,12 +3,20 @@
 #define MPIPROF_PAGE_DATA_H
 
 #include "report/analysis/summary.h"
-#include "report/views/print/grid.h"
+#include "report/analysis/tree.h"
+#include "report/views/html/breakdown.h"
+
+#include <string.h>
 
 #define CALL_FIELDS "calls|time_ns=time|wait_ns=wait|messages_sent|bytes_sent"
 
 static inline Figure site_of_path(const Profile *profile, Id path) {
     return as_id(path == NO_ID ? NO_ID : profile->paths.items[path].site);
+}
+
+/* Names of code are written once, as "names", and go by their numbers elsewhere. */
+static inline Figure name_number(Index *names, const char *name) {
+    return as_id(index_add(names, name, strlen(name)));
 }
 
 /* The run, its findings, and the tables of sites, functions and regions. */
@@ -33,5 +41,17 @@ Facets *facets_new(Profile *profile);
 void facets_add_rank(Facets *facets, const RankDetail *detail);
 void put_facets(Json *json, Facets *facets);
 void facets_free(Facets *facets);
+
+/* `paths` has the calls of all ranks by path. The tree must be finished, and may gain nodes. */
+void put_flame(Json *json, Tree *tree, const Tally *paths, const Summary *summary, Index *names);
+
+/* The parts of the Routines view. */
+void put_callers(Json *json, const Tree *tree, const Profile *profile, Index *names);
+typedef struct RoutineTables RoutineTables;
+RoutineTables *routine_tables_new(Profile *profile);
+void routine_tables_add_rank(RoutineTables *tables, RankDetail *detail);
+void put_routine_tables(Json *json, const RoutineTables *tables, const Summary *summary,
+                        Index *names);
+void routine_tables_free(RoutineTables *tables);
 
 #endif

@@ -24,10 +24,17 @@ static void put_functions(Json *json, const Summary *summary) {
 
 static void put_sites(Json *json, const Summary *summary) {
     Profile *profile = summary->profile;
-    json_open(json, "sites", '[');
-    VEC_EACH (site, profile->sites)
-        json_put(json, NULL, as_text(site->label));
-    json_close(json, ']');
+    Index listed = {0};
+    json_open(json, "sites", '{'); /* by Id; those of samples are left out */
+    VEC_EACH (path, profile->paths) {
+        size_t known = index_count(&listed);
+        if (profile->leaves.items[path->leaf].kind != KIND_OUTSIDE &&
+            index_add(&listed, &path->site, sizeof(Id)) == known)
+            json_put(json, brief("%u", path->site).text,
+                     as_text(profile->sites.items[path->site].label));
+    }
+    json_close(json, '}');
+    index_free(&listed);
     Grid grid = grid_within(json, "call_sites", "site|compute_ns|" ROW_FIELDS);
     VEC_EACH (each, summary->call_sites) {
         grid_set(&grid, "compute_ns",
@@ -47,11 +54,17 @@ static void put_regions(Json *json, const Summary *summary) {
     grid_end(&grid);
 }
 
+static Figure routine_of(const Summary *summary, Id code) {
+    Id place = code == NO_ID ? NO_ID : summary->heaps.code.nodes.items[code].place;
+    return place == NO_ID ? (Figure){0} : as_text(summary->profile->places.items[place].routine);
+}
+
 static void put_findings(Json *json, const Summary *summary) {
     json_put(json, "verdict", as_text(summary->verdict ? summary->verdict : ""));
-    Grid grid = grid_within(json, "findings", "sentence|stake_ns|site");
+    Grid grid = grid_within(json, "findings", "sentence|stake_ns|site|routine");
     VEC_EACH (finding, summary->findings)
-        GRID_PUT(&grid, as_text(finding->text), as_time(finding->stake_ns), as_id(finding->site));
+        GRID_PUT(&grid, as_text(finding->text), as_time(finding->stake_ns), as_id(finding->site),
+                 routine_of(summary, finding->code));
     grid_end(&grid);
 }
 

@@ -3,7 +3,7 @@
 /* exported data, selection, records, breakdown, sumBy, siteLink, groupName, scopeTitle */
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const selection = {site: null}; // an index into data.sites
+const selection = {site: null}; // a key of data.sites
 
 /* An object for each row of a table. */
 function records({fields, rows}) {

@@ -1,11 +1,12 @@
 /* The frame of the page. The address names the view, and any change draws it afresh. */
 /* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView,
-   matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
+   routinesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
    timelineView, detailsView */
 
 const VIEWS = [
     {id: "overview", name: "Overview", draw: overviewView},
     {id: "ranks", name: "Ranks", draw: ranksView},
+    {id: "routines", name: "Routines", draw: routinesView},
     {id: "matrix", name: "Matrix", draw: matrixView},
     {id: "sizes", name: "Sizes", draw: sizesView},
     {id: "flame", name: "Flame graph", draw: flameView},

@@ -1,6 +1,6 @@
 /* The first view: how the run ended, what was found, and the headline figures. */
 /* global data, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table, rankChart,
-   siteTable, TIME_PARTS, BYTES, COUNT, PERCENT, TIME */
+   siteTable, routineTable, routineLink, TIME_PARTS, BYTES, COUNT, PERCENT, TIME */
 /* exported overviewView */
 
 const overviewChart = {by: "rank", order: "number", x: null};
@@ -24,10 +24,12 @@ function ending() {
         placeCount > rows.length && hint(`mpiprof status --all lists all ${placeCount} places.`));
 }
 
-function findingItem({sentence, stake_ns: stake, site}, i) {
+function findingItem({sentence, stake_ns: stake, site, routine}, i) {
     const [, cause = "", rest = sentence] = sentence.match(/^([^:]{1,40}:)(.*)$/s) || [];
     return el("li", {}, el("b", {}, cause), rest, " ",
         stake > 0 && el("span", {class: "stake"}, `${show(TIME, stake)} at stake`), " ",
+        data.names.includes(routine) &&
+            [routineLink(data.names.indexOf(routine), `blamed-${i}`, "Show the routine"), " \u00b7 "],
         site !== null && !data.absent.paths && siteLink(site, `finding-${i}`, "Filter by this site"));
 }
 
@@ -57,6 +59,8 @@ function overviewView() {
         findings(),
         card("The run", headlineFigures()),
         card(scopeTitle("Time by rank"), rankChart(overviewChart, 190)),
+        data.sampled && card("Where the time outside MPI goes, estimated from samples",
+            routineTable("top-routine-table", "own", 5)),
         !data.absent.paths && card("Where the MPI time goes", siteTable("top-site-table", 5)),
         data.run.notes.map(note => hint(note)),
     ].flat();

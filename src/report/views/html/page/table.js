@@ -1,9 +1,15 @@
 /* A table that can be sorted and searched, and shows its rows a page at a time. */
 /* global el, show, plural, hint, controls, PERCENT */
-/* exported table */
+/* exported table, matcher */
 
 const FEW_ROWS = 6; // too few to need searching
 const tableStates = {};
+
+/* Tells whether a text holds every word of the search. */
+function matcher(search) {
+    const words = search.toLowerCase().split(/\s+/);
+    return text => words.every(word => text.toLowerCase().includes(word));
+}
 
 function tableCell(column, row) {
     const value = row[column.key];
@@ -34,8 +40,8 @@ function table({id, noun, columns, rows, sort, pageRows = 50}) {
     let limit = pageRows;
 
     function matches(row) {
-        const wanted = rows.length > FEW_ROWS ? state.search.toLowerCase() : "";
-        return columns.some(({key, unit}) => !unit && row[key].toLowerCase().includes(wanted));
+        const text = columns.filter(({unit}) => !unit).map(({key}) => row[key]).join(" ");
+        return rows.length <= FEW_ROWS || matcher(state.search)(text);
     }
     function showMore() {
         limit *= 4;

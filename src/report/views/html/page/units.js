@@ -1,5 +1,5 @@
 /* Numbers as text. A unit's `steps` are its multiples, from the smallest up. */
-/* exported TIME, BYTES, BYTE_RATE, COUNT, PERCENT, RATIO, show, axisTicks, plural */
+/* exported TIME, BYTES, BYTE_RATE, COUNT, NUMBER, PERCENT, RATIO, show, axisTicks, plural */
 
 const ABSENT = "\u2013";
 
@@ -18,6 +18,7 @@ const COUNT = {
     axisSteps: multiples(1000, ["", "thousands", "millions", "billions", "trillions"])
         .map(step => ({...step, from: 10 * step.size})),
 };
+const NUMBER = {steps: [{name: "", size: 1}], decimals: 0}; // of a rank
 const PERCENT = {steps: [{name: "%", size: 0.01}], decimals: 1};
 const RATIO = {steps: [{name: "", size: 1}], decimals: 2};
 
@@ -39,7 +40,7 @@ function show(unit, value) {
         return "0 s";
     const step = stepFor(unit.steps, value);
     const number = value / step.size;
-    const digits = unit.decimals ? number.toFixed(unit.decimals) : threeDigits(number);
+    const digits = "decimals" in unit ? number.toFixed(unit.decimals) : threeDigits(number);
     return step.name && unit !== PERCENT ? `${digits} ${step.name}` : digits + step.name;
 }
 
