@@ -13,10 +13,18 @@ const char *frame_symbol(const WalkedFrame *frame) {
     return symbol;
 }
 
+/* If one of MPI's functions ends by jumping to another, the frame left is that of our wrapper. */
+static const WalkedFrame *caller_of(const Walk *walk) {
+    uintptr_t own_code = (uintptr_t)caller_of;
+    bool is_ours = walk->count > 1 && own_code >= walk->frames->span->module->start &&
+                   own_code < walk->frames->span->module->end;
+    return walk->frames + is_ours;
+}
+
 /* A binding that passes the program's call on has the function's name in its own. MPICH's helpers
  * for mpi_f08 have no names: they pass on calls with buffers, and make types for array sections. */
 bool call_is_internal(FunctionId function, const Walk *walk) {
-    const WalkedFrame *caller = walk->frames;
+    const WalkedFrame *caller = caller_of(walk);
     if (function_info[function].kind != KIND_LOCAL || !walk->count || !caller->span->module->is_mpi)
         return false;
     const ImageModule *module = record_at(caller->span->module->record);
