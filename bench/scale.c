@@ -21,6 +21,8 @@
 enum {
     CELLS = 500,
     PATHS = 100,
+    SAMPLE_CELLS = 300,
+    ROUTINES = 2000,
     DEPTH = 12,
     REGIONS = 10,
     PER_NODE = 128,
@@ -57,6 +59,30 @@ static void add_paths(ImageHeader *image, Ref *paths) {
     }
 }
 
+/* Each rank sees only some of the routines. One rank in a hundred is late at each call. */
+static void add_samples(ImageHeader *image, const Ref *paths, Random *random) {
+    enum { PASS_NS = 200000, SAMPLES_IN_CELL = 30 };
+    Ref module = add_module(image, "");
+    Ref thread = ref_of(image, add_record(image, RECORD_THREAD_TIMES, sizeof(ImageThreadTimes)));
+    image->flags |= IMAGE_SAMPLED;
+    for (int i = 0; i < SAMPLE_CELLS; i++) {
+        uint64_t routine = random_below(random, ROUTINES), before = routine % PATHS | 2;
+        uint64_t offsets[] = {0x100000 + 256 * routine + 16 * random_below(random, 4),
+                              0x200000 + 16 * before, 0x300000, 0};
+        uint64_t waited_ns = (uint64_t)image->rank % PATHS == before ? 0 : PASS_NS / 10;
+        Ref stack = add_stack(image, module, offsets);
+        ImageSampleCell *cell = add_record(image, RECORD_SAMPLE_CELL, sizeof *cell);
+        cell->key = (ImageSampleKey){.stack = stack,
+                                     .before = paths[before],
+                                     .thread = thread,
+                                     .waited = waited_bin(waited_ns, PASS_NS),
+                                     .span = span_bin(PASS_NS)};
+        cell->samples = SAMPLES_IN_CELL;
+        cell->time = cell->cpu = TICKS(SECONDS(SAMPLES_IN_CELL) / 100);
+        cell->passes = passes_in(cell->time, TICKS(PASS_NS - waited_ns));
+    }
+}
+
 static void add_cells(ImageHeader *image, Random *random) {
     int32_t rank = image->rank;
     Ref paths[PATHS], regions[REGIONS];
@@ -64,6 +90,7 @@ static void add_cells(ImageHeader *image, Random *random) {
                    add_block(image, rank, ROW, "row"), add_block(image, rank, PER_NODE, "node"),
                    add_block(image, rank, 1, "MPI_COMM_SELF")};
     add_paths(image, paths);
+    add_samples(image, paths, random);
     for (int i = 0; i < REGIONS; i++) {
         ImageRegion *region = add_region(image, i ? regions[0] : 0, (char[]){(char)('a' + i), 0});
         region->entries = STEPS;
@@ -208,7 +235,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     world_size = (int32_t)ranks;
-    printf("%d ranks x %d cells\n", world_size, CELLS);
+    printf("%d ranks x (%d cells of calls + %d of samples)\n", world_size, CELLS, SAMPLE_CELLS);
     fflush(stdout);
     /* In a process of its own, or the report would inherit its peak memory. */
     pid_t job = fork();
