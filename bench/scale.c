@@ -62,17 +62,22 @@ static void add_paths(ImageHeader *image, Ref *paths) {
 /* Each rank sees only some of the routines. One rank in a hundred is late at each call. */
 static void add_samples(ImageHeader *image, const Ref *paths, Random *random) {
     enum { PASS_NS = 200000, SAMPLES_IN_CELL = 30 };
-    Ref module = add_module(image, "");
+    Ref module = add_module(image, ""), callers[PATHS] = {0};
     Ref thread = ref_of(image, add_record(image, RECORD_THREAD_TIMES, sizeof(ImageThreadTimes)));
     image->flags |= IMAGE_SAMPLED;
     for (int i = 0; i < SAMPLE_CELLS; i++) {
         uint64_t routine = random_below(random, ROUTINES), before = routine % PATHS | 2;
-        uint64_t offsets[] = {0x100000 + 256 * routine + 16 * random_below(random, 4),
-                              0x200000 + 16 * before, 0x300000, 0};
         uint64_t waited_ns = (uint64_t)image->rank % PATHS == before ? 0 : PASS_NS / 10;
-        Ref stack = add_stack(image, module, offsets);
+        if (!callers[before])
+            callers[before] =
+                add_stack(image, module, (uint64_t[]){0x200000 + 16 * before, 0x300000, 0});
+        ImageStack *stack = add_record(image, RECORD_STACK, sizeof *stack);
+        uint32_t into_function = 1 + 16 * (uint32_t)random_below(random, 4);
+        stack->frame =
+            (ImageFrame){0x100000 + 256 * routine + into_function, module, into_function};
+        stack->caller = callers[before];
         ImageSampleCell *cell = add_record(image, RECORD_SAMPLE_CELL, sizeof *cell);
-        cell->key = (ImageSampleKey){.stack = stack,
+        cell->key = (ImageSampleKey){.stack = ref_of(image, stack),
                                      .before = paths[before],
                                      .thread = thread,
                                      .waited = waited_bin(waited_ns, PASS_NS),

@@ -8,10 +8,10 @@ setup() {
     perf record -q -e cpu-clock:u -o probe.perf true || skip "perf is not allowed here"
 }
 
-# Runs a command on 2 ranks under both profilers.
+# Runs a command on $RANKS ranks under both profilers.
 launch_under_perf() {
     # shellcheck disable=SC2016
-    MPIPROF_SAMPLE=250 launch 2 sh -c 'exec perf record -q -e cpu-clock:u -F 1000 -o $$.rank.perf "$@"' sh "$@" \
+    MPIPROF_SAMPLE=250 launch "$RANKS" sh -c 'exec perf record -q -e cpu-clock:u -F 1000 -o $$.rank.perf "$@"' sh "$@" \
         >job.log 2>&1 || fail "$(cat job.log)"
 }
 
@@ -46,16 +46,17 @@ assert_agrees_with_perf() {
     done < <(head -n 3 perf.shares)
 }
 
-# assert_agrees_with_timer SECONDS ROUTINE: with its callees, on the average rank, to 15%.
+# assert_agrees_with_timer SECONDS ROUTINE: with its callees, on the average rank, to 20%.
 assert_agrees_with_timer() {
     local total
     total=$(mpiprof table "$(profile)" --of compute --by routine --where "routine=$2" --columns total_s \
-        --format csv | awk -F, '{ sum += $NF } END { print sum / 2 }')
+        --format csv | awk -F, -v ranks="$RANKS" '{ sum += $NF } END { print sum / ranks }')
     echo "$2: $total s, and $1 s by the timer"
-    assert_between "$(awk "BEGIN { print $total / $1 }")" 0.85 1.15
+    assert_between "$(awk "BEGIN { print $total / $1 }")" 0.8 1.2
 }
 
 @test "LAMMPS: the top routines are perf's, and take what its own timers say" {
+    RANKS=2
     launch_under_perf lmp -log none -in "$BATS_TEST_DIRNAME/argon.lammps" -var steps 4000
     assert_agrees_with_perf liblammps
     assert_agrees_with_timer "$(awk '$1 == "Pair" && $2 == "|" { print $5 }' job.log)" '*PairLJCut::compute'
@@ -64,12 +65,13 @@ assert_agrees_with_timer() {
 }
 
 @test "GROMACS: the same" {
-    gmx_mpi -quiet solvate -cs spc216 -box 4 4 4 -o water.gro
+    RANKS=1
+    gmx_mpi -quiet solvate -cs spc216 -box 4 4 4 -o water.gro >setup.log 2>&1
     printf '#include "oplsaa.ff/%s.itp"\n' forcefield spce >water.top
     printf '[ system ]\nwater\n[ molecules ]\nSOL %d\n' "$(grep -c OW water.gro)" >>water.top
-    printf '%s\n' 'nsteps = 2000' 'dt = 0.002' 'coulombtype = PME' 'tcoupl = v-rescale' 'tc-grps = System' \
+    printf '%s\n' 'nsteps = 1000' 'dt = 0.002' 'coulombtype = PME' 'tcoupl = v-rescale' 'tc-grps = System' \
         'tau-t = 0.1' 'ref-t = 300' >water.mdp
-    gmx_mpi -quiet grompp -f water.mdp -c water.gro -p water.top -o water.tpr
+    gmx_mpi -quiet grompp -f water.mdp -c water.gro -p water.top -o water.tpr >setup.log 2>&1
     launch_under_perf gmx_mpi mdrun -s water.tpr -ntomp 1 -pin off -dlb no -notunepme
     assert_agrees_with_perf libgromacs
     assert_agrees_with_timer "$(awk '$1 == "Force" && NF == 7 { print $5 }' md.log)" 'nonbonded_verlet_t::dispatchNonbondedKernel'

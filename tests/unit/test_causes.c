@@ -205,6 +205,7 @@ static void is_blamed(Model model, const char *name, const char *words) {
     CHECK_CONTAINS(first_finding(summary),
                    profile_format(summary->profile, ": %s (model.F90:", name));
     CHECK_CONTAINS(first_finding(summary), words);
+    CHECK(summary->heaps.heaps.count < 1000); /* however many ranks there are */
     discard(model.job, summary);
 }
 
