@@ -11,6 +11,7 @@
 #include <libunwind.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,7 +23,9 @@ static timer_t timer;
 static Walk walk;
 static void *addresses[MOST_ADDRESSES];
 static int address_count;
-static struct { uint64_t samples, frames, whole, deduced, differing, our_ns, their_ns; } totals;
+static struct {
+    uint64_t samples, frames, whole, deduced, differing, timed, our_ns, their_ns;
+} totals;
 
 static uint64_t now_ns(void) {
     struct timespec now;
@@ -30,23 +33,35 @@ static uint64_t now_ns(void) {
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-/* Leaves out the turns in which another process had the core. */
-static uint64_t time_since(uint64_t started) {
-    uint64_t time = now_ns() - started;
-    return time < NS_PER_MS ? time : 0;
-}
-
-static void time_ours(const ucontext_t *context) {
+static uint64_t time_ours(const ucontext_t *context) {
     uint64_t started = now_ns();
     walk_interrupted(&walk, context);
     paths_intern_walk(&walk);
-    totals.our_ns += time_since(started);
+    return now_ns() - started;
 }
 
-static void time_theirs(void) {
+static uint64_t time_theirs(void) {
     uint64_t started = now_ns();
     address_count = their_backtrace(addresses, MOST_ADDRESSES);
-    totals.their_ns += time_since(started);
+    return now_ns() - started;
+}
+
+static long switches(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nivcsw + usage.ru_nvcsw;
+}
+
+/* A turn in which another process had the core is left out. */
+static void time_both(const ucontext_t *context, bool ours_first) {
+    long before = switches();
+    uint64_t ours = ours_first ? time_ours(context) : 0, theirs = time_theirs();
+    ours = ours_first ? ours : time_ours(context);
+    if (switches() != before)
+        return;
+    totals.timed++;
+    totals.our_ns += ours;
+    totals.their_ns += theirs;
 }
 
 static bool was_deduced(void) {
@@ -70,12 +85,7 @@ static bool libunwind_agrees(void) {
 static void take_sample(int signal, siginfo_t *info, void *context) {
     (void)signal, (void)info;
     KEEP_ERRNO;
-    bool ours_first = totals.samples++ % 2;
-    if (ours_first)
-        time_ours(context);
-    time_theirs();
-    if (!ours_first)
-        time_ours(context);
+    time_both(context, totals.samples++ % 2);
     totals.frames += walk.count;
     totals.whole += !walk.cut;
     totals.deduced += was_deduced();
@@ -111,6 +121,7 @@ __attribute__((destructor)) static void finish(void) {
             "walks: %.2f us to walk and store, %.2f us for unw_backtrace: %.2f of it\n",
             samples, (double)totals.frames / samples, 100 * (double)totals.whole / samples,
             100 * (double)totals.deduced / samples, (unsigned long long)totals.differing,
-            (double)totals.our_ns / samples / 1e3, (double)totals.their_ns / samples / 1e3,
+            (double)totals.our_ns / (double)totals.timed / 1e3,
+            (double)totals.their_ns / (double)totals.timed / 1e3,
             (double)totals.our_ns / (double)totals.their_ns);
 }
