@@ -8,7 +8,6 @@
 static void prefetch_last_walk(const Walk *walk) {
     for (const WalkedFrame *frame = walk->frames; frame < walk->frames + walk->count; frame++) {
         __builtin_prefetch((const void *)frame->return_slot);
-        __builtin_prefetch(spans_bucket(frame->address - 1));
         __builtin_prefetch(frame->span);
         __builtin_prefetch(&walk->interned[frame - walk->frames]);
     }

@@ -119,7 +119,6 @@ INLINE const Span *find_span(const Walk *walk, const WalkedFrame *frame, bool in
         return spans_find(frame->address, interrupted, walk->trusting);
     const Span **kept = (const Span **)&frame[-1].span->last_caller;
     const Span *span = __atomic_load_n(kept, __ATOMIC_ACQUIRE);
-    __builtin_prefetch(spans_bucket(frame->address - 1));
     if (span && frame->address - 1 - span->start < span->bytes && span->permanent)
         return span;
     span = spans_find(frame->address, interrupted, walk->trusting);
