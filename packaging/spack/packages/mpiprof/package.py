@@ -21,7 +21,7 @@ class Mpiprof(MakefilePackage):
     depends_on("mpi")
     depends_on("elfutils")
     depends_on("expat")
-    depends_on("libunwind")
+    depends_on("libunwind@1.3:")
     depends_on("zlib-api")
 
     @property
