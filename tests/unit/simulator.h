@@ -29,6 +29,7 @@ typedef struct {
     VEC(SimulatedThread) threads;
     Id region;
     Reading totals;
+    size_t unfinished_cells; /* the last so many are of calls that were cut short */
     Index sample_keys;
 } SimulatedRank;
 

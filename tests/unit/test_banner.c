@@ -56,11 +56,16 @@ static void any_names_fit_the_page(void) {
     Simulation *job = simulate(8);
     Profile *profile = job->profile;
     Id region = NO_ID;
+    job->sample_ns = 1e11;
     for (uint32_t line = 2; line < 22; line++) {
         Id path =
             call_site(job, awkward_name(profile), KIND_REDUCTION, awkward_name(profile), line);
         region = profile_region(profile, region, awkward_name(profile));
         compute(job, (int32_t)random_below(&dice, 2), 1e8 * (double)random_below(&dice, 100000));
+        char *name = format_text("%s;%s", awkward_name(profile), awkward_name(profile));
+        spend(job, 0, routine(job, name, line % ACTIVITY_COUNT),
+              1e9 * (double)random_below(&dice, 10000));
+        free(name);
         enter(job, 0, region, random_next(&dice) >> 32, MILLISECONDS);
         collective(job, 8, path, random_next(&dice) >> (line + 10), MILLISECONDS);
         *VEC_ADD(job->ranks[1].detail.long_calls) = (LongCall){0, line, path, NO_ID, 1};
@@ -109,6 +114,62 @@ static void what_limits_a_profile_is_said(void) {
     CHECK_CONTAINS(banner, "2 calls came past the cap on memory");
     CHECK_CONTAINS(banner, "500 ms on rank 1");
     free(banner);
+    discard(job, summary);
+}
+
+/* The figures that follow a label, to within the chance in sampling. */
+static void check_figures(const char *text, const char *label, int count, const double *expected) {
+    CHECK_CONTAINS(text, label);
+    char *next = strstr(text, label) + strlen(label);
+    for (int i = 0; i < count; i++, next++)
+        if (fabs(strtod(next, &next) - expected[i]) > 0.3)
+            CHECK_FAIL("figure %d after %s is not %g:\n%s", i, label, expected[i], text);
+}
+
+/* Eight large routines, and a small one that makes rank 0 wait for a tenth of its run. */
+static void routines_have_their_libraries_and_their_waiting(void) {
+    Simulation *job = simulate(2);
+    Id barrier = call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40);
+    Id ask = call_site(job, "MPI_Comm_size", KIND_LOCAL, "step", 41);
+    job->sample_ns = MILLISECONDS / 100;
+    for (int step = 0; step < 50; step++) {
+        for (int32_t rank = 0; rank < 2; rank++) {
+            for (int i = 0; i < 7; i++)
+                spend(job, rank, routine(job, brief("large%d", i).text, ACTIVITY_COMPUTE),
+                      10 * MILLISECONDS);
+            spend(job, rank, routine(job, "solver", ACTIVITY_COMPUTE), 5 * MILLISECONDS);
+            spend(job, rank, routine(job, "solver;libblas.so.3", ACTIVITY_COMPUTE),
+                  15 * MILLISECONDS);
+            call(job, rank, ask, 0, 0, 20);
+        }
+        spend(job, 1, routine(job, "clouds", ACTIVITY_COMPUTE), 10 * MILLISECONDS);
+        collective(job, 2, barrier, 0, MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    char *banner = printed(summary, banner_print), *full = printed(summary, banner_print_full);
+    check_figures(banner, "samples:", 1, (double[]){80});
+    check_figures(banner, "in model,", 1, (double[]){15});
+    check_figures(banner, "\nsolver", 3, (double[]){20, 20, 20});
+    check_figures(banner, "\nclouds", 5, (double[]){5, 0, 10, 1, 5});
+    CHECK_CONTAINS(banner, "-  75% in libblas.so.3\n");
+    CHECK(!strstr(banner, "MPI_Comm_size") && strstr(full, "MPI_Comm_size"));
+    CHECK(check_lines(banner) < 35);
+    free(banner);
+    free(full);
+    discard(job, summary);
+}
+
+static void ages_that_differ_are_said(void) {
+    Simulation *job = simulate(2);
+    compute(job, 0, 9e9);
+    compute(job, 1, 4e9);
+    job->profile->ranks.items[0].state = RANK_ABORTED;
+    job->profile->ranks.items[1].state = RANK_RUNNING;
+    Summary *summary = cut_short(job);
+    char *full = printed(summary, banner_print_full);
+    CHECK_CONTAINS(full, "ages differ: the figures of rank 1 cover 4.00 s");
+    CHECK(!strstr(full, "efficiency") && !strstr(full, "nan"));
+    free(full);
     discard(job, summary);
 }
 
@@ -163,6 +224,8 @@ int main(void) {
         any_names_fit_the_page();
     a_run_with_nothing_in_it_divides_by_nothing();
     what_limits_a_profile_is_said();
+    routines_have_their_libraries_and_their_waiting();
+    ages_that_differ_are_said();
     regions_add_up();
     return EXIT_SUCCESS;
 }

@@ -273,6 +273,20 @@ static void is_told(Model model, const char *words) {
     discard(model.job, summary);
 }
 
+static void a_hang_is_charged_to_the_loop(void) {
+    Simulation *job = simulate(2);
+    spend(job, 1, routine(job, "converge", ACTIVITY_COMPUTE), 5000 * MILLISECONDS);
+    call(job, 0, call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 90), 0,
+         job->ranks[1].now_ns, 0);
+    job->ranks[0].unfinished_cells = 1;
+    VEC_EACH (rank, job->profile->ranks)
+        rank->state = RANK_SIGNALLED;
+    Summary *summary = cut_short(job);
+    CHECK_CONTAINS(first_finding(summary), "Stall: 50% of the run is waiting at MPI_Allreduce");
+    CHECK_CONTAINS(first_finding(summary), "converge");
+    discard(job, summary);
+}
+
 static void any_keys_share_out_the_same_waiting(void) {
     Model model = {"keys", 6, halo_then_barrier, 20, .is_fixed = true};
     Summary *summary = run(&model);
@@ -348,6 +362,7 @@ int main(void) {
     other_ways_to_wait(4 + 2 * (int32_t)random_below(&dice, 15));
     is_told(MODEL(16, one_node_is_slow, 0), "Slow node: ");
     too_few_samples_name_no_code();
+    a_hang_is_charged_to_the_loop();
     any_keys_share_out_the_same_waiting();
     return EXIT_SUCCESS;
 }

@@ -1,7 +1,7 @@
 #include "report/model/ages.h"
 
-/* Less than any finding needs. */
-static const double SAME_AGE = 0.97;
+/* They then differ by less than any finding needs. */
+static const double SAME_AGE = 0.95;
 
 Spread ranks_ages(const Profile *profile) {
     Spread ages = {0};

@@ -261,8 +261,8 @@ static Candidate blocking_candidate(const WaitEstimator *estimator, Cell *cell, 
     const Profile *profile = estimator->profile;
     FloorKey key = floor_key(profile, cell, side);
     Id id = index_find(&profile->index.floors, &key, sizeof key);
-    double floor =
-        (double)(id == NO_ID ? cell->shortest_ns : profile->floors.items[id].shortest_ns);
+    /* A call that was cut short may be the only one of its sort, and shows no floor. */
+    double floor = id == NO_ID ? 0 : (double)profile->floors.items[id].shortest_ns;
     /* The last rank to reach a collective never waits, but a receiver may wait every time. */
     bool together = side == SIDE_PEER || side == SIDE_SETUP;
     double least = floor;
