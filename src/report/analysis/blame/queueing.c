@@ -12,7 +12,7 @@ double queued_share(const Summary *summary, const Role *role) {
     double queued = 0;
     VEC_EACH (rank, role->ranks)
         queued += queued_ns(summary, *rank);
-    return fmin(0.95, ratio(queued, role->run.sum));
+    return fmin(0.99, ratio(queued, role->run.sum));
 }
 
 /* Sums over some ranks. */

@@ -137,6 +137,10 @@ void print_routines(const Report *report) {
     }
     grid_print(&grid, report->out,
                report->full ? "Routines, with the libraries that they call" : NULL);
+    if (shown.count && !*summary->routines.rows.items[shown.items[0]].site->function)
+        fputs("Stripped code has addresses for names; `mpiprof symbols` adds them from debug "
+              "files.\n",
+              report->out);
     if (report->full)
         print_hot_lines(report, &shown);
     free(all.items);
