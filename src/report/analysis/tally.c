@@ -1,33 +1,20 @@
 #include "report/analysis/tally.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-size_t tally_add(Tally *tally, Id row, const Cell *cell) {
+size_t tally_add_row(Tally *tally, Id row, const Cell *cell) {
     if (row >= tally->place.count)
         VEC_GROW(tally->place, (size_t)row + 1);
-    uint32_t *place = &tally->place.items[row];
-    if (*place) {
-        cell_add(&tally->sums.items[*place - 1].sum, cell);
-        return *place - 1;
-    }
-    RankSum first = {row, 0, *cell}; /* `cell` may be one of the sums, which growth would move */
     if (tally->sums.count == tally->sums.capacity)
         VEC_GROW(tally->sums, tally->sums.count + 1);
     else
         tally->sums.count++;
-    tally->sums.items[tally->sums.count - 1] = first;
-    *place = (uint32_t)tally->sums.count;
-    return *place - 1;
-}
-
-Cell *tally_keyed(Tally *tally, const void *key, size_t bytes) {
-    if (tally->sums.count && !memcmp(index_key(&tally->keys, tally->latest), key, bytes))
-        return tally_of(tally, tally->latest);
-    Id row = tally->latest = index_add(&tally->keys, key, bytes);
-    if (row == tally->sums.count)
-        tally_add(tally, row, &(Cell){0});
-    return tally_of(tally, row);
+    RankSum *first = &tally->sums.items[tally->sums.count - 1];
+    first->row = row;
+    first->awaited = 0;
+    first->sum = *cell;
+    tally->place.items[row] = (uint32_t)tally->sums.count;
+    return tally->sums.count - 1;
 }
 
 /* A sum goes to its parent once it has had all of its own children. */
@@ -36,8 +23,9 @@ void tally_nest(Tally *tally, const Id *parents) {
         Id parent = parents[tally->sums.items[i].row];
         if (parent == NO_ID)
             continue;
-        size_t place = tally_add(tally, parent, &(Cell){0});
-        tally->sums.items[place].awaited++;
+        if (!tally_of(tally, parent))
+            tally_add_row(tally, parent, &(Cell){0});
+        tally->sums.items[tally->place.items[parent] - 1].awaited++;
     }
     VEC_EACH (first, tally->sums)
         for (RankSum *own = first, *parent; !own->awaited && parents[own->row] != NO_ID;

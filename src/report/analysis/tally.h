@@ -5,6 +5,8 @@
 #include "report/model/detail.h"
 #include "report/model/spread.h"
 
+#include <string.h>
+
 /* One rank's sum for a row. */
 typedef struct {
     Id row;
@@ -14,22 +16,39 @@ typedef struct {
 
 /* The rank that is being read. All zeros is an empty one. */
 typedef struct {
-    VEC(RankSum) sums;   /* in the order in which the rank first had their rows */
-    VEC(uint32_t) place; /* by row: in `sums`, plus one */
-    Index keys;          /* by row, if the rows come from tally_keyed() */
-    Id latest;           /* the row that it gave last */
+    VEC(RankSum) sums;      /* in the order in which the rank first had their rows */
+    VEC(uint32_t) place;    /* by row: in `sums`, plus one */
+    Index keys;             /* by row, if the rows come from tally_keyed() */
+    const void *latest_key; /* that it had last */
+    Id latest_row;
 } Tally;
-
-/* Returns the place of the row's sum in `sums`. */
-size_t tally_add(Tally *tally, Id row, const Cell *cell);
-
-/* The sum for a key of any one type, to add to. It gives each new key the next row. */
-Cell *tally_keyed(Tally *tally, const void *key, size_t bytes);
 
 /* NULL if the rank does not have the row. */
 static inline Cell *tally_of(const Tally *tally, Id row) {
     bool has_row = row < tally->place.count && tally->place.items[row];
     return has_row ? &tally->sums.items[tally->place.items[row] - 1].sum : NULL;
+}
+
+size_t tally_add_row(Tally *tally, Id row, const Cell *cell); /* one that it does not have */
+
+/* Returns the place of the row's sum in `sums`. The cell must not be one of them. */
+static inline size_t tally_add(Tally *tally, Id row, const Cell *cell) {
+    Cell *sum = tally_of(tally, row);
+    if (!sum)
+        return tally_add_row(tally, row, cell);
+    cell_add(sum, cell);
+    return tally->place.items[row] - 1;
+}
+
+/* The sum for a key of any one type, to add to. It gives each new key the next row. */
+static inline Cell *tally_keyed(Tally *tally, const void *key, size_t bytes) {
+    if (!tally->sums.count || memcmp(tally->latest_key, key, bytes) != 0) {
+        tally->latest_row = index_add(&tally->keys, key, bytes);
+        tally->latest_key = index_key(&tally->keys, tally->latest_row);
+        if (tally->latest_row == tally->sums.count)
+            tally_add_row(tally, tally->latest_row, &(Cell){0});
+    }
+    return &tally->sums.items[tally->place.items[tally->latest_row] - 1].sum;
 }
 
 /* Adds each sum to those of all its ancestors. A root's parent is NO_ID. */

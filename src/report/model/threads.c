@@ -195,10 +195,8 @@ void threads_weigh(const Profile *profile, RankDetail *detail) {
     detail->in_mpi_ns = rank->mpi_ns / threads;
 }
 
-const Cell *cell_weighed(const Cell *cell, Cell *room) {
+const Cell *weigh_copy(const Cell *cell, Cell *room) {
     double time = cell->time_weight, compute = cell->compute_weight;
-    if (time == 1 && compute == 1)
-        return cell;
     *room = *cell;
     room->time_ns = whole_number(time * (double)cell->time_ns);
     room->wait_ns = whole_number(time * (double)cell->wait_ns);

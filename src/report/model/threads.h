@@ -12,8 +12,12 @@
 /* Fills in the cells' weights and detail->in_mpi_ns. The rank's summary must be in the profile. */
 void threads_weigh(const Profile *profile, RankDetail *detail);
 
+const Cell *weigh_copy(const Cell *cell, Cell *room);
+
 /* The cell with its times as its rank's. `room` may hold the result. */
-const Cell *cell_weighed(const Cell *cell, Cell *room);
+static inline const Cell *cell_weighed(const Cell *cell, Cell *room) {
+    return cell->time_weight == 1 && cell->compute_weight == 1 ? cell : weigh_copy(cell, room);
+}
 
 static inline const Rank *rank_of(const Profile *profile, const RankDetail *detail) {
     return &profile->ranks.items[detail->rank - profile->first_rank];

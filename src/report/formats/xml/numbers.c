@@ -111,8 +111,12 @@ INLINE uint64_t take_digits(const char *text, unsigned *count) {
 static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
                                          100000, 1000000, 10000000, 100000000};
 
-/* Takes up to sixteen digits. */
+/* Takes up to sixteen digits. Nearly half of all numbers have one. */
 INLINE uint64_t take_usual_number(const char *text, unsigned *length) {
+    if ((unsigned)(text[0] - '0') < 10 && text[1] == ' ') {
+        *length = 1;
+        return (uint64_t)(text[0] - '0');
+    }
     uint64_t number = take_digits(text, length);
     if (*length < 8)
         return number;

@@ -108,7 +108,7 @@ void grid_add(Grid *grid, const char *const *texts, size_t count) {
 
 void grid_set(Grid *grid, const char *field, Figure figure) {
     VEC_EACH (column, grid->columns)
-        if (!strcmp(column->field, field))
+        if (*column->field == *field && !strcmp(column->field, field))
             column->figure = figure;
 }
 
