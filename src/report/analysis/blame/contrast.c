@@ -83,6 +83,8 @@ static void add_up(Sharing *sharing, const Contrast *contrast) {
             *VEC_ADD(sharing->nodes) = node;
         }
     }
+    if (!sharing->nodes.count)
+        return;
     qsort(sharing->nodes.items, sharing->nodes.count, sizeof(Id), ascending);
     for (size_t i = sharing->nodes.count; --i;) {
         const Excess *child = &excesses[sharing->nodes.items[i]];
@@ -111,7 +113,7 @@ static double part_of_parent(const Sharing *sharing, const Excess *parent, const
 }
 
 void charge_contrast(Ledger *ledger, const Contrast *contrast, double wait_ns) {
-    if (!contrast->count || wait_ns <= 0)
+    if (wait_ns <= 0)
         return;
     Sharing sharing = {.ledger = ledger};
     Excess *excesses = ledger->excesses;
