@@ -5,12 +5,12 @@ load helpers
 load samples
 
 @test "sampling: no deadlock with throw, backtrace, dlopen, malloc or short threads" {
-    unharmed "$(sample_program locks)" 0.7
+    unharmed "$(sample_program locks)" 0.5
 }
 
 @test "sampling: no sleep, poll or read is cut short, with either kind of timer" {
-    survives sleeps 0.4
-    as_kernel 4.18.0 survives sleeps 0.4
+    survives sleeps 0.3
+    as_kernel 4.18.0 survives sleeps 0.3
 }
 
 @test "sampling: Fortran's records pass through a FIFO whole" {

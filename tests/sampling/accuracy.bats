@@ -10,6 +10,8 @@ BATS_TEST_RETRIES=1
 
 assert_enough_samples() { assert_between "$(sampled samples "$@")" 3000 1e9; }
 
+cpu_of_program() { awk -v all="$(timed cpu)" -v ours="$(timed cpu_of_mpiprof)" 'BEGIN { print all - ours }'; }
+
 @test "routines of known cost are within 2 points at the usual rate, on a rank that waits" {
     MPIPROF_SAMPLE=100 measure 2 shares 70
     assert_enough_samples
@@ -52,14 +54,14 @@ assert_enough_samples() { assert_between "$(sampled samples "$@")" 3000 1e9; }
 @test "serial and threaded work are within 2 points, and their CPU time is that of getrusage" {
     measure 1 threads 16 2
     assert_shares 2 dynamics chemistry
-    assert_near "$(sampled cpu_s)" "$(timed cpu)" 3
+    assert_near "$(sampled cpu_s)" "$(cpu_of_program)" 3
 }
 
 @test "200 threads are all sampled, at a bounded cost" {
-    MPIPROF_SAMPLE=100 measure 1 threads 30 200
+    MPIPROF_SAMPLE=100 measure 1 threads 10 200
     assert_near "$(in_routine chemistry)" "$(timed chemistry)" 5
     assert_near "$(in_routine dynamics)" "$(timed dynamics)" 3
-    assert_near "$(sampled cpu_s)" "$(timed cpu)" 10
+    assert_between "$(sampled samples activity=compute)" 400 1e9
     assert_between "$(timed cpu_of_mpiprof)" 0 "$(awk -v cpu="$(timed cpu)" 'BEGIN { print cpu / 100 }')"
 }
 

@@ -30,7 +30,8 @@ static void find_shortfalls(SampledThread *thread) {
     enum { NEGLIGIBLE_PART = 32 };
     Lapse outside = thread->outside.stopped_at, lacking = outside - thread->booked;
     Lapse running = thread->shortfalls[RUNNING].held;
-    Lapse blocked = within(thread->unplaced, 0, most(lacking + running, 0));
+    Lapse blocked =
+        within(thread->unplaced, -thread->shortfalls[BLOCKED].held, most(lacking + running, 0));
     if (!thread->shortfalls[BLOCKED].held && blocked < outside / NEGLIGIBLE_PART)
         blocked = 0;
     /* Time since a thread's last signal is not like the rest if that was long ago. */

@@ -6,8 +6,8 @@
 #include "record/stacks/walk.h"
 
 enum {
-    IDLE_PERIODS = 10,   /* between rounds while nothing blocks */
-    PLAUSIBLE_ROUNDS = 8 /* that may all miss a thread which is blocked now and then */
+    IDLE_PERIODS = 40,   /* between rounds while nothing blocks: waking costs ten samples */
+    PLAUSIBLE_ROUNDS = 6 /* that may all miss a thread which is blocked now and then */
 };
 
 /* A thread that has been off its core for less than this is left alone. */
@@ -63,7 +63,11 @@ static void count_blocked_time(SampledThread *thread, LastLook *look) {
     look->outside = thread_outside(thread, look->at);
     Lapse passed = (Lapse)(look->at - last->at);
     Lapse outside = within(look->outside - last->outside, 0, passed);
-    Lapse blocked = time_off_core(last, look) - lapse_of(look->queued_ns - last->queued_ns);
+    Lapse queued = lapse_of(look->queued_ns - last->queued_ns);
+    Lapse blocked = time_off_core(last, look) - queued;
+    Switches lost = thread->signal.recent_switches;
+    look->woken +=
+        scaled(least(queued, outside), lost.sleeps, most(lost.sleeps + lost.preemptions, 1));
     if (last->state == SEEN_BLOCKED_UNRECORDED && has_slept_long(last))
         blocked -= within(blocked, 0, passed - outside);
     Lapse lately = lapse_of(LATELY_NS);
@@ -76,15 +80,27 @@ static Sample blocked_sample(const SampledThread *thread, const LastLook *look, 
     return (Sample){look->stack, look->activity, 1, least(time, unbooked), 0};
 }
 
-/* The place where the thread is found stands for all that it was blocked since it was last found.
- */
-static void place_blocked_time(SampledThread *thread, const LastLook *look) {
+/* A look stands for the time since the one before. The blocked part of that alone would be unfair
+ * to a short sleep after work, but after a long interval it is the better guess. */
+static Lapse weight_of(const SampledThread *thread, Lapse interval) {
+    Lapse fair = least(interval, most(thread->unplaced, 0) + lapse_of(2 * pace.period_ns));
+    return with_catch_up(fair, thread->unplaced);
+}
+
+/* The place gets the waits for a core on waking too, as a timer around the call would. */
+static void place_blocked_time(SampledThread *thread, LastLook *look, Lapse interval) {
+    if (look->state == SEEN_AWAKE)
+        return;
+    Lapse weight = weight_of(thread, interval);
     if (look->state == SEEN_BLOCKED && thread_is_recorded(thread)) {
-        stretch_add_seen(thread, blocked_sample(thread, look, thread->unplaced), look->at);
+        stretch_add_seen(thread, blocked_sample(thread, look, weight), look->at);
         thread->times.system_call = look->system_call;
+        Lapse ready = least(look->woken, look->outside - thread->booked);
+        if (ready > lapse_of(WORTH_A_LOOK_NS) / 8)
+            stretch_add(thread, (Sample){look->stack, ACTIVITY_COMPUTE, .time = ready});
     }
-    if (look->state != SEEN_AWAKE)
-        thread->unplaced = least(thread->unplaced, 0);
+    thread->unplaced -= weight;
+    look->woken = 0;
 }
 
 /* Looks would have found the thread by now. Either they cannot, as when the whole process was
@@ -109,6 +125,8 @@ static bool is_same_life(const SampledThread *thread, pid_t id) {
 /* Returns whether it took a close look. The thread is held only while nothing can take long. */
 static bool look_at(SampledThread *thread, pid_t id, const LastLook *last) {
     LastLook look = glance_at(thread, last);
+    Lapse interval = (Lapse)(look.at - (Ticks)most((Lapse)thread->glanced_at, (Lapse)last->at));
+    thread->glanced_at = look.at;
     bool still_asleep = last->state != SEEN_AWAKE && look.cpu_ns == last->cpu_ns &&
                         (last->state == SEEN_BLOCKED) == thread_is_recorded(thread);
     if (look.cpu_ns < last->cpu_ns ||
@@ -124,7 +142,7 @@ static bool look_at(SampledThread *thread, pid_t id, const LastLook *last) {
     if (is_same_life(thread, id)) {
         stretch_review(thread);
         count_blocked_time(thread, &look);
-        place_blocked_time(thread, &look);
+        place_blocked_time(thread, &look, interval);
         give_up_placing(thread, &look);
         thread_post_times(thread, look.at, look.cpu_ns);
         thread->look = look;
@@ -171,14 +189,21 @@ static void visit(SampledThread *thread, Round *round) {
         round->interval = least(round->interval, wanted_interval(&thread->look, clock_now()));
 }
 
+/* It changes slowly. If it followed each round, it would be longest just as a sleep begins, and
+ * short sleeps would lose their ends. */
+static int64_t rest_ns(uint64_t close_looks) {
+    enum { ROUNDS = 16 };
+    static int64_t rest;
+    return rest += ((int64_t)(close_looks * REST_PER_LOOK_NS) - rest) / ROUNDS;
+}
+
 uint64_t blocked_round(void) {
     enum { AGE_PARTS = 16 }; /* a short run has little time in which to be seen */
     Lapse age = (Lapse)(clock_now() - image->started.ticks);
     Round round = {within(age / AGE_PARTS, lapse_of(pace.period_ns), idle_interval()), 0};
     for (SampledThread *each = sampled_threads(); each; each = each->next)
         visit(each, &round);
-    return jittered((uint64_t)most((int64_t)lapse_ns(round.interval),
-                                   (int64_t)(round.close_looks * REST_PER_LOOK_NS)));
+    return jittered((uint64_t)most((int64_t)lapse_ns(round.interval), rest_ns(round.close_looks)));
 }
 
 void blocked_begin(SampledThread *thread, bool newborn) {

@@ -35,4 +35,12 @@ INLINE int64_t scaled(int64_t value, int64_t numerator, int64_t denominator) {
     return (int64_t)((__int128)value * numerator / denominator);
 }
 
+/* A sample's weight. Beside its fair part, it makes up for a little of what the earlier ones lack,
+ * so that together they follow the time that is owed. To make up for all at once would charge the
+ * end of each piece of the program to the start of the next. */
+INLINE Lapse with_catch_up(Lapse fair, Lapse owed) {
+    enum { CATCH_UP_SAMPLES = 16 };
+    return most(fair + (owed - fair) / CATCH_UP_SAMPLES, fair / 4);
+}
+
 #endif

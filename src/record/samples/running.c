@@ -17,10 +17,10 @@ static uint64_t next_interval(void) {
     return (uint64_t)most((int64_t)(jittered(pace.period_ns) - pace.kernel_tick_ns / 2), 1);
 }
 
-static long own_sleeps(void) {
+static Switches own_switches(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nvcsw;
+    return (Switches){usage.ru_nvcsw, usage.ru_nivcsw};
 }
 
 /* While no thread has the record, `cpu_ns` is the time that has passed since the last signal. A new
@@ -31,7 +31,7 @@ void running_begin(SampledThread *thread) {
     uint64_t carried_ns = last->cpu_ns, next_ns = last->next_ns;
     *last = (LastSignal){.at = clock_now() - (Ticks)lapse_of(carried_ns),
                          .cpu_ns = thread_cpu_ns(thread) - carried_ns,
-                         .sleeps = is_own ? own_sleeps() : 0,
+                         .switches = is_own ? own_switches() : (Switches){0},
                          .next_ns = next_ns};
     if (!timer_create_for(thread))
         NOTE_ONCE("Some threads could not have a timer, so their time has no routine.");
@@ -61,19 +61,17 @@ static Lapse time_ready(LastSignal *last, Lapse passed, Lapse ran) {
     enum { NEGLIGIBLE_PART = 16 };
     if (passed - ran < passed / NEGLIGIBLE_PART)
         return 0;
-    long before = last->sleeps;
-    last->sleeps = own_sleeps();
-    return last->sleeps == before ? passed - ran : 0;
+    Switches before = last->switches, now = last->switches = own_switches();
+    Switches *recent = &last->recent_switches;
+    recent->sleeps = recent->sleeps / 2 + now.sleeps - before.sleeps;
+    recent->preemptions = recent->preemptions / 2 + now.preemptions - before.preemptions;
+    return now.sleeps == before.sleeps ? passed - ran : 0;
 }
 
-/* A sample stands for the time since the last signal, which is fair on average. It also makes up
- * for a little of what the earlier ones lack, so that together they follow the measured time. To
- * make up for all at once would charge the end of each stretch to the start of the next. */
+/* A sample stands for the time since the last signal, which is fair on average. */
 static Lapse weight_of(const SampledThread *thread, Lapse unbooked, Lapse ran, Lapse ready) {
-    enum { CATCH_UP_SAMPLES = 16 };
     Lapse usual = least(ran, lapse_of(2 * pace.period_ns + pace.kernel_tick_ns));
-    Lapse fair = within(unbooked, usual, ran + ready), owed = unbooked - most(thread->unplaced, 0);
-    return most(fair + (owed - fair) / CATCH_UP_SAMPLES, fair / 4);
+    return with_catch_up(within(unbooked, usual, ran + ready), unbooked - thread->unplaced);
 }
 
 /* A timer on user time is silent through a long system call, and comes in whatever follows it. */

@@ -235,16 +235,18 @@ static void count_cost_of_round(uint64_t started_ns) {
 }
 
 uint64_t sampler_look(uint64_t now_ns) {
-    static uint64_t due_ns;
+    static uint64_t due_ns, soonest_ns; /* a turn that comes a little early saves a waking */
     if (__atomic_load_n(&stage, __ATOMIC_ACQUIRE) == NOT_STARTED)
         return now_ns + 10 * NS_PER_MS;
     if (!is_sampling())
         return UINT64_MAX;
-    if (now_ns < due_ns)
+    if (now_ns < soonest_ns)
         return due_ns;
     pace_calibrate();
     delays_provide();
-    due_ns = now_ns + blocked_round();
+    uint64_t rest_ns = blocked_round();
+    due_ns = now_ns + rest_ns;
+    soonest_ns = now_ns + rest_ns / 2;
     count_cost_of_round(now_ns);
     return due_ns;
 }

@@ -25,13 +25,18 @@ typedef struct {
     uint32_t later_calls;
 } Stretch;
 
+/* How often a thread has left its core. */
+typedef struct {
+    long sleeps, preemptions;
+} Switches;
+
 /* For running.c: the thread at its latest signal. */
 typedef struct {
     Ticks at;
     uint64_t cpu_ns;
-    long sleeps;
-    uint64_t next_ns; /* the CPU time from then to the next */
-    Lapse ran, ready; /* up to then, with no sample taken yet */
+    Switches switches, recent_switches; /* the latter fade */
+    uint64_t next_ns;                   /* the CPU time from then to the next */
+    Lapse ran, ready;                   /* up to then, with no sample taken yet */
 } LastSignal;
 
 /* For delay.c. */
@@ -49,6 +54,7 @@ typedef struct {
     Lapse outside;
     enum { SEEN_AWAKE, SEEN_BLOCKED, SEEN_BLOCKED_UNRECORDED } state;
     Ticks state_since;
+    Lapse woken;          /* time in the queue after sleeps, since it was last found in one */
     Lapse lately_blocked; /* in about the last two seconds */
     Ref stack;
     Activity activity;
@@ -85,6 +91,7 @@ typedef struct SampledThread {
     LastSignal signal;
     Delay delay;
     LastLook look;
+    Ticks glanced_at; /* by the watcher, which alone uses this */
     Window window;
 } SampledThread;
 

@@ -77,10 +77,12 @@ static void many_calls(void) {
 
 /* Returns the part of the time in which the thread had a core. */
 static inline __attribute__((always_inline)) double spin_until(double end) {
-    double on_core = 0;
-    for (double last = now(), time; last < end; last = time)
-        if ((time = now()) - last < 1e-4)
-            on_core += time - last;
+    double on_core = 0, last = now();
+    while (last < end) {
+        double time = now();
+        on_core += time - last < 1e-4 ? time - last : 0;
+        last = time;
+    }
     return on_core;
 }
 
@@ -211,8 +213,10 @@ ROUTINE void descend(unsigned turns, int depth) {
 
 /* Nearly every sample has a stack of its own. */
 static void many_stacks(void) {
-    for (unsigned turns = 1; now() < deadline; turns = turns * 1664525 + 1013904223)
-        descend(turns, 110);
+    double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+    for (unsigned turns = 1; seconds_on(CLOCK_THREAD_CPUTIME_ID) < end;
+         turns = turns * 1664525 + 1013904223)
+        descend(turns, 120);
     MPI_Barrier(MPI_COMM_WORLD);
 }
 

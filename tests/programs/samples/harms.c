@@ -340,6 +340,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     deadline = now() + seconds;
     run_scenario(scenarios, LENGTH(scenarios), argv[1]);
+    busy(0.02);
     MPI_Finalize();
     CHECK(count_timers() == 0);
     busy(0.03);

@@ -7,7 +7,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#if defined(__clang__)
+#define ROUTINE static __attribute__((noinline))
+#else
 #define ROUTINE static __attribute__((noipa))
+#endif
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define CHECK(condition) ((condition) ? (void)0 : failed(#condition, __LINE__))
 
