@@ -6,12 +6,17 @@
 static const double SMALLEST_SHARE = 0.01;
 enum { MOST_ROLES = 16 };
 
+/* Best is a symptom that soon follows the culprit, in a case that can hold all of its waiting and
+ * that blames the same ranks. */
 static double fit(const Summary *summary, const Case *one, const Symptom *symptom,
                   const Culprit *culprit) {
-    double ns = fmin(symptom->wait_ns * (double)one->role->ranks.count, culprit->charge.ns);
-    bool agree = culprit->is_steady && one->blame.kind == BLAME_RANKS;
-    return ns * (1 + agree) *
-           pow(fmax(1, nearness(summary, symptom->call_site, culprit->call_site)), 4);
+    const Blame *blame = &one->blame;
+    double caused_ns = culprit->charge.ns / (double)one->role->ranks.count;
+    double closeness = fmax(1, nearness(summary, symptom->call_site, culprit->call_site));
+    bool agree = culprit->is_steady && blame->late.count &&
+                 is_busiest(&summary->heaps, &summary->profile->ranks.items[blame->late.items[0]]);
+    return fmin(symptom->wait_ns, caused_ns) * pow(closeness * (1 + agree), 4) *
+           fmin(1, blame->wait_ns / caused_ns);
 }
 
 static const char *name_of(const Summary *summary, Id node) {

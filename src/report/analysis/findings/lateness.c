@@ -11,7 +11,8 @@ static const double STEADY_LOSS = 0.05, UNSTEADY_LOSS = 0.1;
 static const double SHORTEST_STALL_NS = 1e9;
 /* No machine makes a routine cause waiting of this much of its own time by mere jitter. */
 static const double BEYOND_JITTER = 0.3;
-static const double AMPLE_SAMPLES = 200;
+/* Extra compute with this many samples would have shown its routine. */
+static const double AMPLE_SAMPLES = 30;
 
 /* The node on which all the late ranks are, if nearly all of the role's ranks there are late. */
 static Id common_node(const Summary *summary, const Role *role, const Blame *blame) {
@@ -226,7 +227,8 @@ static bool samples_deny(const Summary *summary, const Case *one) {
         lead_ns += (double)summary->ranks.items[*rank].compute_ns / (double)one->blame.late.count;
     VEC_EACH (accused, one->accused)
         charged_ns += accused_ns(one, accused);
-    return summary->heaps.samples >= AMPLE_SAMPLES &&
+    double extra_ns = (one->blame.late_ns - one->blame.others_ns) * (double)one->blame.late.count;
+    return summary->heaps.samples * ratio(extra_ns, summary->compute.sum) >= AMPLE_SAMPLES &&
            2 * fmax(lead_ns, charged_ns) < one->blame.explained_ns;
 }
 
