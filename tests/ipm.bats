@@ -37,6 +37,7 @@ assert_same() {
 @test "what IPM does not record is absent, and what is left out is named" {
     assert_value '' "$LOG" wait_s function=MPI_Allreduce
     assert_value '' "$LOG" compute_before_s function=MPI_Allreduce
+    assert_lacks "$(mpiprof merge "$LOG" -o /dev/stdout | grep 'of="sample_cells"')" " samples "
     run -0 mpiprof report "$LOG"
     assert_lacks "$output" "0 s in MPI_Init"
     assert_contains "$output" "Bytes are approximate"

@@ -173,7 +173,7 @@ typedef struct {
     uint32_t size; /* bin */
 } ImageCellKey;
 
-/* See Cell in profile.h. Each thread has its own. */
+/* See Cell in report/model/detail.h. Each thread has its own. */
 typedef struct {
     Record record;
     ImageCellKey key;
@@ -217,7 +217,7 @@ typedef struct {
     ImageLongCall long_calls[IMAGE_LONG_CALLS];
 } ImageThread;
 
-/* A region within its parent, on one thread. See RegionTotals in profile.h. */
+/* A region within its parent, on one thread. See RegionTotals in report/model/detail.h. */
 typedef struct {
     Record record;
     Ref parent;
@@ -285,11 +285,18 @@ typedef struct {
     uint32_t cell_bytes, region_bytes, sample_cell_bytes;
 } ImageLayout;
 
-#define IMAGE_FIELD_BYTES(name, unit, ...) +sizeof(IMAGE_TYPE_##unit)
+/* A union of these reaches to the end of the last quantity, whatever padding lies before it. */
+#define UP_TO(Type, name, unit) char name[offsetof(Type, name) + sizeof(IMAGE_TYPE_##unit)];
+#define UP_TO_IN_CELL(name, unit, ...) UP_TO(ImageCell, name, unit)
+#define UP_TO_IN_SAMPLE_CELL(name, unit, ...) UP_TO(ImageSampleCell, name, unit)
+enum {
+    IMAGE_CELL_BYTES = sizeof(union {CALL_QUANTITIES(UP_TO_IN_CELL)}),
+    IMAGE_REGION_BYTES = offsetof(ImageRegion, name),
+    IMAGE_SAMPLE_CELL_BYTES = sizeof(union {SAMPLE_QUANTITIES(UP_TO_IN_SAMPLE_CELL)})
+};
+
 #define THIS_IMAGE_LAYOUT                                                                          \
-    ((ImageLayout){{RECORD_LAYOUT, 0},                                                             \
-                   offsetof(ImageCell, calls) CALL_QUANTITIES(IMAGE_FIELD_BYTES),                  \
-                   offsetof(ImageRegion, name),                                                    \
-                   offsetof(ImageSampleCell, samples) SAMPLE_QUANTITIES(IMAGE_FIELD_BYTES)})
+    ((ImageLayout){                                                                                \
+        {RECORD_LAYOUT, 0}, IMAGE_CELL_BYTES, IMAGE_REGION_BYTES, IMAGE_SAMPLE_CELL_BYTES})
 
 #endif

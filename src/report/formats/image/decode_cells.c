@@ -41,8 +41,8 @@ static CellKey decode_key(Decoder *decoder, ImageCellKey key, uint32_t thread) {
 
 static void add_counted(Decoder *decoder, const ImageCell *record, RankDetail *detail) {
     ImageCell room;
-    const ImageCell *from = with_all_quantities(record, decoder->layout.cell_bytes, &room,
-                                                THIS_IMAGE_LAYOUT.cell_bytes);
+    const ImageCell *from =
+        with_all_quantities(record, decoder->layout.cell_bytes, &room, IMAGE_CELL_BYTES);
     if (!(from->calls | from->messages_sent | from->messages_received | from->bytes_sent |
           from->bytes_received))
         return;

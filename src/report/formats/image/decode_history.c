@@ -58,8 +58,8 @@ static void decode_long_calls(Decoder *decoder, RankDetail *detail) {
 /* An entry that is still open counts with its time so far, but may yet become longer. */
 static RegionTotals decode_totals(const Decoder *decoder, const ImageRegion *record) {
     ImageRegion room;
-    const ImageRegion *from = with_all_quantities(record, decoder->layout.region_bytes, &room,
-                                                  THIS_IMAGE_LAYOUT.region_bytes);
+    const ImageRegion *from =
+        with_all_quantities(record, decoder->layout.region_bytes, &room, IMAGE_REGION_BYTES);
     RegionTotals totals = {.threads = 1}, *to = &totals;
     REGION_QUANTITIES(AS_DECODING)
     uint64_t open_ns = decode_age(decoder, from->open_since);

@@ -16,7 +16,7 @@ static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *r
                        RankDetail *detail) {
     ImageSampleCell room;
     const ImageSampleCell *from = with_all_quantities(record, decoder->layout.sample_cell_bytes,
-                                                      &room, THIS_IMAGE_LAYOUT.sample_cell_bytes);
+                                                      &room, IMAGE_SAMPLE_CELL_BYTES);
     const ImageSampleKey *key = &from->key;
     Id path = from->time ? sampled_path(decoder, leaves, key->activity, key->stack) : NO_ID;
     if (path == NO_ID)

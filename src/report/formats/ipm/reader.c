@@ -378,10 +378,18 @@ static void on_end(void *context, const char *element) {
         xml_stream_pause(reader->stream);
 }
 
+static uint64_t quantities_between(Quantity first, Quantity last) {
+    return (UINT64_C(2) << last) - (UINT64_C(1) << first);
+}
+
 static void describe_limits(const Reader *reader, bool is_whole) {
     Profile *profile = reader->profile;
     profile->absent = ABSENT_THREADS | ABSENT_PATHS | ABSENT_COMMS | ABSENT_WAITING |
                       ABSENT_COMPUTE | ABSENT_SPREAD | ABSENT_COST | ABSENT_INIT;
+    /* `absent` speaks for these quantities. A log has none that comes after them in their lists. */
+    profile->lacking =
+        ~(quantities_between(NO_QUANTITY, QUANTITY_CALL_thread) |
+          quantities_between(QUANTITY_REGION_misnested, QUANTITY_REGION_peak_growth_bytes));
     if (reader->any_terse)
         profile->absent |= ABSENT_PARTNERS | ABSENT_SIZES | ABSENT_EXTREMES;
     profile_note(profile, "Bytes are approximate: IPM rounds sizes down, takes the posted size of "
