@@ -90,9 +90,18 @@ static void move_to_row(RegionRow *row, int32_t rank, uint64_t wall_ns, RankRegi
     *own = (RankRegion){0};
 }
 
+/* Format 1 does not tell how many threads entered a region: take as many as communicated. */
+static uint32_t usual_threads(const Rank *rank, const RankDetail *detail) {
+    return (uint32_t)fmin(rank->threads,
+                          round(ratio((double)rank->mpi_ns, (double)detail->in_mpi_ns)));
+}
+
 static void gather(struct RegionWork *work, const RankDetail *detail) {
     VEC_EACH (totals, detail->regions) {
-        region_totals_add(&work->by_region[totals->region].totals, totals);
+        RegionTotals *own = &work->by_region[totals->region].totals;
+        region_totals_add(own, totals);
+        if (!own->threads)
+            own->threads = usual_threads(rank_of(work->profile, detail), detail);
         tally_add(&work->calls, totals->region, &(Cell){0});
     }
     Cell room;
@@ -165,10 +174,4 @@ void region_table_free(RegionTable *table) {
     free(table->work);
     free(table->tree.items);
     free(table->by_name.items);
-}
-
-double region_deviation_ns(const RegionRow *row) {
-    double entries = (double)row->totals.entries;
-    double mean = ratio((double)row->totals.time_ns, entries);
-    return sqrt(fmax(0, ratio(row->totals.time_squares, entries) - mean * mean));
 }

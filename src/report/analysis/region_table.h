@@ -30,7 +30,4 @@ void region_table_add_rank(RegionTable *table, const RankDetail *detail);
 void region_table_finish(RegionTable *table);
 void region_table_free(RegionTable *table);
 
-/* The standard deviation of one entry's time. */
-double region_deviation_ns(const RegionRow *row);
-
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     Sum sum;
 } CallRow;
 
-/* One MPI function at one site. Ids in it index Summary.call sites. */
+/* One MPI function at one site. Ids in it index Summary.call_sites. */
 typedef struct {
     CallRow row;
     Spread compute;  /* useful time on the way here */

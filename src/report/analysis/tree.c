@@ -11,14 +11,14 @@ typedef struct {
     bool is_known;
     Id last;
     Id innermost, caller; /* their exclusive time has it; `caller` may be NO_ID */
-} Route;
+} Targets;
 
 struct TreeWork {
     Profile *profile;
     unsigned options;
     Index children, joined_ids;
-    Route *routes;     /* by path */
-    VEC(Route) joined; /* by fork and path */
+    Targets *of_path;    /* by path */
+    VEC(Targets) joined; /* by fork and path */
     Forks *forks;
     Names names;
     Places places;
@@ -27,9 +27,9 @@ struct TreeWork {
 
 Tree tree_new(Profile *profile, Subject subject, unsigned options) {
     struct TreeWork *work = allocate(1, sizeof *work);
-    *work =
-        (struct TreeWork){profile, options, .routes = allocate(profile->paths.count, sizeof(Route)),
-                          .forks = forks_new(profile)};
+    *work = (struct TreeWork){profile, options,
+                              .of_path = allocate(profile->paths.count, sizeof(Targets)),
+                              .forks = forks_new(profile)};
     return (Tree){subject, .work = work};
 }
 
@@ -73,44 +73,45 @@ static void name_steps(struct TreeWork *work, Id fork, Id id) {
     }
 }
 
-static Route route_of(Tree *tree, Id fork, Id path) {
+static Targets targets_of(Tree *tree, Id fork, Id path) {
     struct TreeWork *work = tree->work;
     Id key[] = {fork, path};
-    Route *route =
-        fork == NO_ID ? &work->routes[path] : VEC_FOR_KEY(work->joined, work->joined_ids, key);
-    if (route->is_known)
-        return *route;
+    Targets *targets =
+        fork == NO_ID ? &work->of_path[path] : VEC_FOR_KEY(work->joined, work->joined_ids, key);
+    if (targets->is_known)
+        return *targets;
     name_steps(work, fork, path);
-    *route = (Route){true, NO_ID, NO_ID, NO_ID};
+    *targets = (Targets){true, NO_ID, NO_ID, NO_ID};
     for (size_t step = 0, count = work->names.count; step < count; step++) {
         size_t i = work->options & TREE_BOTTOM_UP ? count - 1 - step : step;
-        route->last = child_of(tree, route->last, work->names.items[i]);
+        targets->last = child_of(tree, targets->last, work->names.items[i]);
         if (i + 1 == count)
-            route->innermost = route->last;
+            targets->innermost = targets->last;
         else if (i + 2 == count && tree->subject == OF_CALLS)
-            route->caller = route->last;
+            targets->caller = targets->last;
     }
-    tree->nodes.items[route->innermost].is_call |=
+    tree->nodes.items[targets->innermost].is_call |=
         path_leaf(work->profile, path)->kind != KIND_OUTSIDE;
-    return *route;
+    return *targets;
 }
 
-Id tree_node_of(Tree *tree, Id path) { return route_of(tree, NO_ID, path).last; }
+Id tree_node_of(Tree *tree, Id path) { return targets_of(tree, NO_ID, path).last; }
 
-static void add_cell(Tree *tree, Route route, const Cell *cell, bool is_sampled) {
-    tally_add(&tree->work->inclusive, route.last, cell);
-    tally_add(&tree->work->exclusive, route.innermost, cell);
-    if (route.caller != NO_ID)
-        tally_add(&tree->work->exclusive, route.caller, cell);
+static void add_cell(Tree *tree, Targets targets, const Cell *cell, bool is_sampled) {
+    tally_add(&tree->work->inclusive, targets.last, cell);
+    tally_add(&tree->work->exclusive, targets.innermost, cell);
+    if (targets.caller != NO_ID)
+        tally_add(&tree->work->exclusive, targets.caller, cell);
     if (is_sampled)
-        tree->nodes.items[route.last].sampled_ns += (double)cell->time_ns;
+        tree->nodes.items[targets.last].sampled_ns += (double)cell->time_ns;
 }
 
 static void add_calls(Tree *tree, const RankDetail *detail) {
     Cell room;
     VEC_EACH (cell, detail->cells)
         if (path_leaf(tree->work->profile, cell->key.path)->kind != KIND_INIT)
-            add_cell(tree, route_of(tree, NO_ID, cell->key.path), cell_weighed(cell, &room), false);
+            add_cell(tree, targets_of(tree, NO_ID, cell->key.path), cell_weighed(cell, &room),
+                     false);
 }
 
 /* What they leave of the rank's time outside MPI gets a node too, so that a share of the tree is
@@ -126,11 +127,11 @@ static void add_samples(Tree *tree, const RankDetail *detail) {
         const Cell *cell = cell_weighed(&whole, &room);
         const SampleParts *parts = forks_split(work->forks, cell);
         VEC_EACH (part, *parts)
-            add_cell(tree, route_of(tree, part->row, sample->path), &part->sum, true);
+            add_cell(tree, targets_of(tree, part->row, sample->path), &part->sum, true);
         rest_ns = less_by(rest_ns, cell->time_ns);
     }
     Id rest = child_of(tree, NO_ID, profile_text(work->profile, NOT_SAMPLED));
-    add_cell(tree, (Route){true, rest, rest, NO_ID}, &(Cell){.time_ns = rest_ns}, true);
+    add_cell(tree, (Targets){true, rest, rest, NO_ID}, &(Cell){.time_ns = rest_ns}, true);
 }
 
 /* The first of the ranks that have passed a node by stands for them all. */
@@ -186,8 +187,8 @@ void tree_free(Tree *tree) {
     forks_free(work->forks);
     tally_free(&work->inclusive);
     tally_free(&work->exclusive);
-    void *arrays[] = {work->routes, work->joined.items, work->names.items,   work->places.items,
-                      work,         tree->nodes.items,  tree->parents.items, tree->ranks.items,
+    void *arrays[] = {work->of_path, work->joined.items, work->names.items,   work->places.items,
+                      work,          tree->nodes.items,  tree->parents.items, tree->ranks.items,
                       tree->order};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);

@@ -6,17 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *module_name(const Profile *profile, Id module) {
+    return module == NO_ID ? "" : basename(profile->modules.items[module].path);
+}
+
 static const char *address_in(Profile *profile, Id module, uint64_t offset) {
     if (module == NO_ID)
         return profile_format(profile, "0x%" PRIx64, offset);
-    return profile_format(profile, "%s+0x%" PRIx64, basename(profile->modules.items[module].path),
-                          offset);
+    return profile_format(profile, "%s+0x%" PRIx64, module_name(profile, module), offset);
 }
 
 const char *unnamed_code_label(Profile *profile, Id module) {
-    return module == NO_ID ? profile_text(profile, "(code in no file)")
-                           : profile_format(profile, "%s (unnamed code)",
-                                            basename(profile->modules.items[module].path));
+    return module == NO_ID
+               ? profile_text(profile, "(code in no file)")
+               : profile_format(profile, "%s (unnamed code)", module_name(profile, module));
 }
 
 static const Symbol *symbol_at(const Profile *profile, const Place *place) {
@@ -67,9 +70,8 @@ static void add_places(Profile *profile, Layers *layers, Id id) {
     }
 }
 
-static Place *outermost_place(const Profile *profile, const Stack *stack) {
-    const Frame *frame = &profile->frames.items[stack->frame];
-    return &profile->places.items[frame->first_place + frame_place_count(frame) - 1];
+static Place *stack_place(const Profile *profile, const Stack *stack) {
+    return outermost_place(profile, &profile->frames.items[stack->frame]);
 }
 
 /* A program's _start has no name once stripped, but its callee gives it away. */
@@ -77,8 +79,8 @@ static void find_program_starts(Profile *profile) {
     VEC_EACH (stack, profile->stacks) {
         const Stack *caller = stack->caller == NO_ID ? NULL : &profile->stacks.items[stack->caller];
         if (caller && caller->caller == NO_ID &&
-            strstr(outermost_place(profile, stack)->routine, "__libc_start_main"))
-            outermost_place(profile, caller)->layer = LAYER_STARTUP;
+            strstr(stack_place(profile, stack)->routine, "__libc_start_main"))
+            stack_place(profile, caller)->layer = LAYER_STARTUP;
     }
 }
 
@@ -88,7 +90,7 @@ static void name_shapeless_code(Profile *profile) {
         if (path->stack == NO_ID || profile->leaves.items[path->leaf].kind != KIND_OUTSIDE)
             continue;
         const Frame *frame = &profile->frames.items[profile->stacks.items[path->stack].frame];
-        Place *place = outermost_place(profile, &profile->stacks.items[path->stack]);
+        Place *place = stack_place(profile, &profile->stacks.items[path->stack]);
         if (!frame->into_function && !place_is_named(profile, place))
             place->routine = unnamed_code_label(profile, frame->module);
     }
@@ -180,7 +182,7 @@ void path_places(const Profile *profile, Id path, Places *places) {
             place++;
         for (; place < end; place++)
             *VEC_ADD(*places) = place;
-        if (outermost_place(profile, stack)->layer != LAYER_STARTUP)
+        if (stack_place(profile, stack)->layer != LAYER_STARTUP)
             shown = places->count;
         id = stack->caller;
     }

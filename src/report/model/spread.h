@@ -2,6 +2,7 @@
 #ifndef MPIPROF_SPREAD_H
 #define MPIPROF_SPREAD_H
 
+#include <math.h>
 #include <stdint.h>
 
 typedef struct {
@@ -34,6 +35,12 @@ static inline uint64_t less_by(uint64_t amount, uint64_t part) {
 /* Damaged input can hold any number, and converting one that is out of range is undefined. */
 static inline uint64_t whole_number(double value) {
     return value > 1e19 ? UINT64_C(10000000000000000000) : value > 0 ? (uint64_t)value : 0;
+}
+
+/* The standard deviation of `count` values. */
+static inline double deviation_of(uint64_t count, uint64_t sum, double squares) {
+    double mean = ratio((double)sum, (double)count);
+    return sqrt(fmax(0, ratio(squares, (double)count) - mean * mean));
 }
 
 static inline double spread_mean(const Spread *spread) { return ratio(spread->sum, spread->ranks); }

@@ -49,10 +49,6 @@ static Profile *profile_of(const RoutineMatcher *matcher, size_t run) {
     return matcher->comparison->runs[run].summary->profile;
 }
 
-static const Place *outermost_place(const Profile *profile, const Frame *frame) {
-    return &profile->places.items[frame->first_place + frame_place_count(frame) - 1];
-}
-
 /* Programs get renamed, and libraries get new versions. */
 static Id binary_of(RoutineMatcher *matcher, const Module *module) {
     const char *name = basename(module->path), *suffix = strstr(name, ".so");

@@ -21,12 +21,10 @@ static Figure bandwidth(const Row *row) {
 }
 
 static Figure spread_of_calls(const Cell *total) {
-    Figure figure = per(total->time_squares, total->calls);
-    double mean = per((double)total->time_ns, total->calls).real;
     /* Rounding of the sums must not make a spread where all calls took the same time. */
     bool varies = total->shortest_ns < total->longest_ns;
-    figure.real = varies ? sqrt(fmax(0, figure.real - mean * mean)) : 0;
-    return figure;
+    double ns = varies ? deviation_of(total->calls, total->time_ns, total->time_squares) : 0;
+    return known_if(total->calls, as_time(ns));
 }
 
 /* clang-format off */

@@ -163,7 +163,7 @@ static const char *make_label(Profile *profile, Key key, Id value) {
     case KEY_LINE:
         return place_line(profile, value);
     case KEY_LIBRARY:
-        return profile_text(profile, basename(profile->modules.items[value].path));
+        return profile_text(profile, module_name(profile, value));
     case KEY_OWN_ROUTINE:
         return profile->sites.items[value].routine;
     case KEY_KIND:

@@ -84,13 +84,18 @@ bool query_where(Query *query, Key key, const char *pattern) {
     return found;
 }
 
+/* Whether the key looks at callers, and not only at the innermost place. */
+static bool follows_path(Key key) {
+    return key == KEY_SITE || key == KEY_PATH || key == KEY_OWN_ROUTINE;
+}
+
 void query_count_callees(Query *query) {
     bool by_path = false, by_place = false;
     for (Key key = 0; key < KEY_COUNT; key++) {
         if (!query->work->maps[key])
             continue;
         by_place |= key_info[key].source == SOURCE_PLACE;
-        by_path |= key == KEY_SITE || key == KEY_PATH || key == KEY_OWN_ROUTINE;
+        by_path |= follows_path(key);
     }
     query->has_totals = !by_path;
     query->work->by_callers = by_place && !by_path;
@@ -98,7 +103,7 @@ void query_count_callees(Query *query) {
 
 static bool is_folded(const Query *query, Key key, Id value, const Id *sources) {
     return value == VALUE_OVERFLOW || value == (Id)PARTNER_FOLDED ||
-           ((key == KEY_SITE || key == KEY_PATH || key == KEY_OWN_ROUTINE) &&
+           (follows_path(key) &&
             query->profile->paths.items[sources[SOURCE_PATH]].flags & PATH_OVERFLOW);
 }
 

@@ -77,8 +77,7 @@ static bool is_in_openmp(Lookout *lookout, Id path) {
     path_places(profile, path, &lookout->places);
     VEC_EACH (id, lookout->places) {
         const Place *place = &profile->places.items[*id];
-        Id module = profile->frames.items[place->frame].module;
-        const char *name = module == NO_ID ? "" : basename(profile->modules.items[module].path);
+        const char *name = module_name(profile, profile->frames.items[place->frame].module);
         for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++)
             if (!strncmp(name, runtimes[i], strlen(runtimes[i])))
                 return true;

@@ -15,7 +15,7 @@ static int by_thread(const void *thread, const void *sighting) {
 }
 
 const Sighting *sighting_of(const Standstill *job, int32_t rank, uint32_t thread) {
-    Slice own = job->ranks.items[rank].sightings;
+    Range own = job->ranks.items[rank].sightings;
     return own.count ? bsearch(&thread, job->sightings.items + own.first, own.count,
                                sizeof(Sighting), by_thread)
                      : NULL;

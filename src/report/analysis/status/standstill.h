@@ -7,10 +7,10 @@
 /* A stretch of one of the Standstill's arrays. */
 typedef struct {
     size_t first, count;
-} Slice;
+} Range;
 
 typedef struct {
-    Slice positions, pending, collectives, sightings;
+    Range positions, pending, collectives, sightings;
 } RankSlices;
 
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
 
 struct CallWork {
     Tally call_sites, functions; /* of this rank */
-    VEC(Approach) approaches;    /* beside call sites.sums */
+    VEC(Approach) approaches;    /* beside call_sites.sums */
     uint64_t *longest_awaited;   /* by call site: the time of the cell that set posted_at */
     Id *nodes;                   /* by rank */
 };

@@ -65,7 +65,7 @@ void routines_add_rank(Routines *routines, const RankDetail *detail) {
 }
 
 static const char *library_of(Profile *profile, Id module) {
-    return module == NO_ID ? "(generated code)" : basename(profile->modules.items[module].path);
+    return module == NO_ID ? "(generated code)" : module_name(profile, module);
 }
 
 /* What the site calls, by the name that the user wrote; a stripped library's only by its file. */

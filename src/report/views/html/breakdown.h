@@ -34,9 +34,15 @@ void breakdown_keep_heaviest(Breakdown *breakdown, size_t count);
 void put_breakdown(Json *json, const char *name, const Breakdown *breakdown, Profile *profile,
                    const char *layout);
 
-/* For any other list that must stay small: the weight that at most `most` of them exceed, or 0.
- * It frees them. */
+/* For any other list that must stay small: the `weight` that at most `most` items exceed, or 0. */
+#define CUT_OFF(item, vec, weight, most)                                                           \
+    __extension__({                                                                                \
+        Weights weights = {0};                                                                     \
+        VEC_EACH (item, vec)                                                                       \
+            *VEC_ADD(weights) = (weight);                                                          \
+        cut_off(&weights, most);                                                                   \
+    })
 typedef VEC(double) Weights;
-double cut_off(Weights *weights, size_t most);
+double cut_off(Weights *weights, size_t most); /* frees them */
 
 #endif

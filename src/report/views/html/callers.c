@@ -1,8 +1,8 @@
 /* From the call tree: each routine's time with all that it calls, and who calls whom. */
+#include "report/model/sites.h"
 #include "report/views/html/page_data.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_ROUTINES = 3000, MOST_CALLS = 10000 };
 
@@ -52,18 +52,15 @@ static void add_nodes(CallGraph *graph, const Tree *tree) {
 }
 
 static void put_totals(Json *json, const CallGraph *graph, const Profile *profile, Index *names) {
-    Weights weights = {0};
-    VEC_EACH (routine, graph->routines)
-        *VEC_ADD(weights) = routine->place ? routine->total_ns : 0;
-    double least_ns = cut_off(&weights, MOST_ROUTINES);
+    double least_ns =
+        CUT_OFF(routine, graph->routines, routine->place ? routine->total_ns : 0, MOST_ROUTINES);
     Grid grid = grid_within(json, "totals", "name|library|is_own|total_ns|mpi_ns");
     VEC_EACH (routine, graph->routines) {
         if (!routine->place || routine->total_ns <= least_ns)
             continue;
         Id module = profile->frames.items[routine->place->frame].module;
         GRID_PUT(&grid, name_number(names, routine->name),
-                 name_number(names,
-                             module == NO_ID ? "" : basename(profile->modules.items[module].path)),
+                 name_number(names, module_name(profile, module)),
                  as_count(routine->place->layer == LAYER_USER), as_time(routine->total_ns),
                  as_time(routine->total_ns - routine->sampled_ns));
     }
@@ -71,10 +68,7 @@ static void put_totals(Json *json, const CallGraph *graph, const Profile *profil
 }
 
 static void put_edges(Json *json, const CallGraph *graph, Index *names) {
-    Weights weights = {0};
-    VEC_EACH (edge, graph->edges)
-        *VEC_ADD(weights) = edge->ns;
-    double least_ns = cut_off(&weights, MOST_CALLS);
+    double least_ns = CUT_OFF(edge, graph->edges, edge->ns, MOST_CALLS);
     Grid grid = grid_within(json, "calls", "caller|callee|time_ns");
     VEC_EACH (edge, graph->edges)
         if (edge->ns > least_ns)

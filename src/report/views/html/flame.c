@@ -14,13 +14,8 @@ typedef struct {
 static double mpi_ns(const TreeNode *node) { return node->sum.time.sum - node->sampled_ns; }
 
 static Pruning prune(const Tree *tree) {
-    Weights in_mpi = {0}, sampled = {0};
-    VEC_EACH (node, tree->nodes) {
-        *VEC_ADD(in_mpi) = mpi_ns(node);
-        *VEC_ADD(sampled) = node->sampled_ns;
-    }
-    double least_in_mpi = cut_off(&in_mpi, MOST_NODES_EACH),
-           least_sampled = cut_off(&sampled, MOST_NODES_EACH);
+    double least_in_mpi = CUT_OFF(node, tree->nodes, mpi_ns(node), MOST_NODES_EACH);
+    double least_sampled = CUT_OFF(node, tree->nodes, node->sampled_ns, MOST_NODES_EACH);
     Pruning pruning = {tree, allocate(tree->nodes.count, sizeof(bool))};
     for (size_t id = tree->nodes.count; id--;) {
         const TreeNode *node = &tree->nodes.items[id];

@@ -142,10 +142,7 @@ static Figure as_caused(const Summary *summary, Charge caused) {
 }
 
 static double least_of_rows(const Query *query, size_t most) {
-    Weights weights = {0};
-    VEC_EACH (row, query->rows)
-        *VEC_ADD(weights) = row->sum.time.sum;
-    return cut_off(&weights, most);
+    return CUT_OFF(row, query->rows, row->sum.time.sum, most);
 }
 
 #define SAMPLED_FIELDS                                                                             \
@@ -171,10 +168,7 @@ static void put_rows(Json *json, const char *key, const Query *query, const Summ
 }
 
 static void put_aspects(Json *json, const Aspects *aspects, const Summary *summary, Index *names) {
-    Weights weights = {0};
-    VEC_EACH (aspect, aspects->all)
-        *VEC_ADD(weights) = aspect->ns;
-    double least_ns = cut_off(&weights, MOST_ASPECTS);
+    double least_ns = CUT_OFF(aspect, aspects->all, aspect->ns, MOST_ASPECTS);
     Grid grid = grid_within(json, "aspects", "routine|kind|value|time_ns|samples|caused_ns");
     VEC_EACH (aspect, aspects->all) {
         const AspectKey *key = &aspect->key;

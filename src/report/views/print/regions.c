@@ -19,7 +19,9 @@ static void set_times(Grid *grid, const Summary *summary, const RegionRow *row) 
     grid_set(grid, "exclusive_percent", share_of_run(summary, &row->exclusive));
     grid_set(grid, "mean_exclusive_s", as_time(spread_mean(&row->exclusive)));
     grid_set(grid, "mean_entry_s", as_time(ratio(totals->time_ns, totals->entries)));
-    grid_set(grid, "stddev_entry_s", known_if(has_spread, as_time(region_deviation_ns(row))));
+    grid_set(grid, "stddev_entry_s",
+             known_if(has_spread, as_time(deviation_of(row->totals.entries, row->totals.time_ns,
+                                                       row->totals.time_squares))));
     grid_set(grid, "shortest_entry_s", known_if(has_spread, as_time(totals->shortest_ns)));
     grid_set(grid, "longest_entry_s", known_if(has_spread, as_time(totals->longest_ns)));
     Figure factor = as_real(UNIT_RATIO, ratio(time->most, time->least));
