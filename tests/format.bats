@@ -58,6 +58,15 @@ refused_after() {
     run -0 mpiprof report "$TESTS/profiles/version-1-threads.xml"
     assert_contains "$output" "an estimated 44.8% is waiting"
     assert_contains "$output" "parallel efficiency 55%"
+    run -0 mpiprof report --full "$TESTS/profiles/version-1-threads.xml"
+    assert_between "$(awk '$1 == "teams.c:45" { sum += $3 } END { print sum }' <<<"$output")" 50 56
+}
+
+# Four threads a rank made reductions in a region, until those of rank 1 fell asleep for good.
+@test "a killed team of version 1 gives the shares that its own release gave" {
+    run -0 mpiprof report --full "$TESTS/profiles/version-1-team.xml"
+    assert_contains "$output" "In MPI    48.9% of the run"
+    assert_contains "$(grep -m1 '^team ' <<<"$output")" " 99.6% "
 }
 
 @test "columns are found by name, newer ones are passed over, and older profiles lack them" {

@@ -60,6 +60,27 @@ static void another_listens(Simulation *job, int step) {
     all_join(job);
 }
 
+static void another_listens_once_set_up(Simulation *job, int step) {
+    (step < STEPS / 4 ? alone : another_listens)(job, step);
+}
+
+/* One poll stands for those of a step. */
+static void another_polls(Simulation *job, int step) {
+    double began_ns[] = {job->ranks[0].now_ns, job->ranks[1].now_ns};
+    alone(job, step);
+    double half_ns = (job->ranks[0].now_ns - began_ns[0]) / 2;
+    all_switch_to(job, 1, began_ns);
+    Id poll = call_site(job, "MPI_Iprobe", KIND_POLL, "progress", 35);
+    for (int32_t rank = 0; rank < 2; rank++) {
+        compute(job, rank, half_ns);
+        call(job, rank, poll, 0, 0, half_ns);
+        RankDetail *detail = &job->ranks[rank].detail;
+        VEC_EACH (cell, detail->cells)
+            cell->key.size = cell->key.path == poll ? SIZE_EMPTY_POLL : cell->key.size;
+    }
+    all_join(job);
+}
+
 static void exchange_side_by_side(Simulation *job, bool at_one_site) {
     double began_ns[] = {job->ranks[0].now_ns, job->ranks[1].now_ns};
     for (uint32_t thread = 0; thread < team; thread++) {
@@ -166,11 +187,39 @@ static void a_routine_takes_its_ranks_time_once(Doing first, Doing others) {
     discard(job, summary);
 }
 
+/* The first thread sleeps in pthread_join meanwhile, which must not count on top of the waiting.
+ * On rank 0 the other is nearly always in MPI, and yet no listener. */
+static void a_thread_takes_over(void) {
+    Simulation *job = simulate(2);
+    Id joining = routine(job, "join", ACTIVITY_BLOCKED);
+    job->sample_ns = MILLISECONDS;
+    for (int step = 0; step < STEPS; step++) {
+        compute(job, 0, WORK_NS);
+        collective(job, 2, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 10), 0, 0);
+    }
+    double began_ns = job->ranks[0].now_ns, long_ns = 4 * STEPS * WORK_NS;
+    all_switch_to(job, 1, NULL);
+    compute(job, 1, long_ns);
+    collective(job, 2, call_site(job, "MPI_Barrier", KIND_BARRIER, "output", 50), 0, MICROSECONDS);
+    for (int32_t rank = 0; rank < 2; rank++) {
+        switch_thread(job, rank, 0, began_ns);
+        spend(job, rank, joining, long_ns);
+    }
+    Summary *summary = finish(job);
+    double run_ns = (double)summary->run.most;
+    CHECK_NEAR((double)summary->ranks.items[0].mpi_ns / run_ns, 0.8, 0.01);
+    CHECK(share_of(summary, "join") + (double)summary->total.time_ns / summary->run.sum < 1.001);
+    discard(job, summary);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
+    a_thread_takes_over();
     Step *const steps[] = {alone,
                            others_ask_for_their_rank,
                            another_listens,
+                           another_listens_once_set_up,
+                           another_polls,
                            same_call_side_by_side,
                            different_calls_side_by_side,
                            collectives_in_turn,

@@ -104,12 +104,14 @@ static void share_routines(Weighing *weighing, RankDetail *detail) {
 }
 
 /* Different routines overlap too, so the weights shrink until the times fit the run. Sleep goes
- * first: a thread that sleeps while others work is waiting for them. */
+ * first: a thread that sleeps while others work is waiting for them. Where several threads call
+ * MPI, one's time outside it may be another's inside, which is counted already. */
 static void fit_run(const Weighing *weighing, RankDetail *detail) {
     const Profile *profile = weighing->profile;
-    double room_ns = (double)less_by(rank_run_ns(rank_of(profile, detail)), detail->in_mpi_ns);
+    const Rank *rank = rank_of(profile, detail);
+    double room_ns = (double)less_by(rank_run_ns(rank), detail->in_mpi_ns);
     VEC_EACH (life, weighing->threads)
-        room_ns = fmax(room_ns, life->counted_ns);
+        room_ns = fmax(room_ns, rank->threads > 1 ? 0 : life->counted_ns);
     double busy_ns = 0, asleep_ns = 0;
     VEC_EACH (sample, detail->samples)
         *(sample_is_busy(profile, sample) ? &busy_ns : &asleep_ns) +=
@@ -121,7 +123,7 @@ static void fit_run(const Weighing *weighing, RankDetail *detail) {
 }
 
 void samples_weigh(const Profile *profile, RankDetail *detail) {
-    bool has_others = false;
+    bool has_others = rank_of(profile, detail)->threads > 1;
     VEC_EACH (sample, detail->samples) {
         sample->weight = 1;
         sample->is_dormant = false;

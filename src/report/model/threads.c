@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A thread that is in MPI for this much of the run has nothing else to do. */
+/* A thread that is in MPI for this much of its life has nothing else to do. */
 static const double LISTENING = 0.9;
 /* A thread shares a site if it makes this much of the calls of the thread that makes most. */
 static const double SHARING = 0.25;
@@ -11,6 +11,9 @@ static const double SHARING = 0.25;
 /* Calls that cannot overlap: those of one thread, or the collectives on one communicator. */
 typedef struct {
     double mpi_ns;
+    double life_ns;     /* up to the end of its last call */
+    double polling_ns;  /* between polls that found nothing */
+    double gap_squares; /* its root bounds the longest time between two calls */
     uint64_t completed;
     bool communicates;
 } Lane;
@@ -51,19 +54,34 @@ static void measure_threads(Weighing *weighing, const RankDetail *detail) {
     VEC_EACH (cell, detail->cells) {
         FunctionKind kind = kind_of(weighing->profile, cell);
         Lane *thread = thread_of(weighing, cell);
-        if (is_alone(kind))
+        if (kind == KIND_INIT)
+            continue;
+        thread->life_ns += (double)cell->time_ns + (double)cell->compute_ns;
+        thread->gap_squares += cell->compute_squares;
+        if (kind == KIND_FINALIZE)
             continue;
         thread->mpi_ns += (double)cell->time_ns;
+        thread->polling_ns += cell->key.size == SIZE_EMPTY_POLL ? (double)cell->compute_ns : 0;
         thread->communicates |= kind != KIND_LOCAL;
         if (kind != KIND_LOCAL && cell->key.size != SIZE_EMPTY_POLL)
             thread->completed += cell->calls;
     }
 }
 
+/* A listener may start late, or poll. What tells it from a thread that takes over for a while is
+ * that the first thread goes on communicating meanwhile. */
+static bool listens_beside(const Lane *thread, const Lane *first, double run_ns) {
+    double longest_gap_ns = fmax(sqrt(first->gap_squares), run_ns - first->life_ns);
+    return thread->mpi_ns + thread->polling_ns > LISTENING * thread->life_ns &&
+           thread->completed < first->completed && first->mpi_ns <= LISTENING * run_ns &&
+           2 * longest_gap_ns < thread->life_ns;
+}
+
 /* A listener is always in MPI, while another thread works and communicates no less. In a run that
  * was cut short, the thread that started MPI may be just as stuck, and is what matters. */
 static void choose_threads(Weighing *weighing, const RankDetail *detail) {
-    double listening_ns = LISTENING * (double)rank_run_ns(weighing->rank);
+    double run_ns = (double)rank_run_ns(weighing->rank), listening_ns = LISTENING * run_ns;
+    Lane first = *thread_of(weighing, &(Cell){0});
     uint64_t by_workers = 0;
     bool any = false;
     VEC_EACH (thread, weighing->threads) {
@@ -74,10 +92,11 @@ static void choose_threads(Weighing *weighing, const RankDetail *detail) {
     VEC_EACH (cell, detail->cells) {
         Lane *thread = thread_of(weighing, cell);
         bool may_listen = cell->key.thread || weighing->rank->state == RANK_FINALIZED;
+        bool always_listens = may_listen && thread->mpi_ns > listening_ns && by_workers &&
+                              thread->completed <= by_workers;
         if (!any)
             thread->communicates = true;
-        else if (may_listen && thread->mpi_ns > listening_ns && by_workers &&
-                 thread->completed <= by_workers)
+        else if (always_listens || listens_beside(thread, &first, run_ns))
             thread->communicates = false;
     }
 }
@@ -164,15 +183,40 @@ static void weigh_by_thread(const Profile *profile, RankDetail *detail) {
     free(weighing.callers.items);
 }
 
+/* In a run that was cut short, no cell has the time since the last thread left MPI. */
+static uint64_t time_in_no_cell_ns(const RankDetail *detail) {
+    uint64_t least_ns = detail->positions.count ? UINT64_MAX : 0;
+    VEC_EACH (position, detail->positions) {
+        uint64_t outside_ns = position->state == THREAD_OUTSIDE ? position->for_ns : 0;
+        least_ns = outside_ns < least_ns ? outside_ns : least_ns;
+    }
+    return least_ns;
+}
+
 /* Where cells do not tell their thread, their times still show how many lasted through the run. */
 static double threads_that_lasted(const Profile *profile, const RankDetail *detail) {
     const Rank *rank = rank_of(profile, detail);
-    double covered_ns = 0, run_ns = (double)rank_run_ns(rank);
+    double covered_ns = 0, run_ns = (double)less_by(rank_run_ns(rank), time_in_no_cell_ns(detail));
     VEC_EACH (cell, detail->cells)
         if (kind_of(profile, cell) != KIND_INIT && kind_of(profile, cell) != KIND_LOCAL)
             covered_ns += (double)cell->time_ns + (double)cell->compute_ns;
     double needed = ceil(ratio((double)rank->mpi_ns, run_ns));
     return fmax(1, fmin(rank->threads, fmax(needed, round(ratio(covered_ns, run_ns)))));
+}
+
+/* The compute before local calls may be that of threads which only ask for their rank, so it gets
+ * what the other times leave of the run. */
+static void fit_local_compute(const Profile *profile, RankDetail *detail) {
+    double local_ns = 0;
+    double room_ns = (double)less_by(rank_run_ns(rank_of(profile, detail)), detail->in_mpi_ns);
+    VEC_EACH (cell, detail->cells) {
+        double ns = cell->compute_weight * (double)cell->compute_ns;
+        local_ns += kind_of(profile, cell) == KIND_LOCAL ? ns : 0;
+        room_ns -= kind_of(profile, cell) == KIND_LOCAL ? 0 : ns;
+    }
+    VEC_EACH (cell, detail->cells)
+        if (kind_of(profile, cell) == KIND_LOCAL && local_ns > room_ns)
+            cell->compute_weight *= (float)ratio(fmax(0, room_ns), local_ns);
 }
 
 void threads_weigh(const Profile *profile, RankDetail *detail) {
@@ -193,6 +237,8 @@ void threads_weigh(const Profile *profile, RankDetail *detail) {
             threads > 1 && kind_of(profile, cell) == KIND_INIT ? 1 : cell->compute_weight;
     }
     detail->in_mpi_ns = rank->mpi_ns / threads;
+    if (threads < rank->threads)
+        fit_local_compute(profile, detail);
 }
 
 const Cell *weigh_copy(const Cell *cell, Cell *room) {
