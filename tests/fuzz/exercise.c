@@ -8,6 +8,7 @@
 #include "report/views/compare/reports.h"
 #include "report/views/exports/exports.h"
 #include "report/views/html/html.h"
+#include "report/views/status.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -62,6 +63,11 @@ void exercise(Profile *profile) {
     profile_scan(profile, tree_add_rank, &tree);
     tree_finish(&tree);
     tree_free(&tree);
+    Status *status = status_of(profile);
+    if (status) {
+        status_print(status, 0, true, out);
+        status_free(status);
+    }
     run_queries(profile);
     run_exports(profile, out);
 }

@@ -6,7 +6,7 @@ load ../helpers
 setup() {
     enter_workdir
     mkdir seeds
-    export MPIPROF_PCONTROL=ipm MPIPROF_TRACE=4
+    export MPIPROF_PCONTROL=ipm MPIPROF_TRACE=4 MPIPROF_SAMPLE=1000
 }
 
 # fuzz TARGET CORPUS: the corpus, and any input that fails, stay in build/fuzz/.
@@ -24,6 +24,9 @@ write_snapshots() { run launch 2 "$(program model)" steps=2 abort=1; }
     MPIPROF_OUTPUT=seeds/whole.xml launch 2 "$(program model)" steps=2
     write_snapshots
     mpiprof merge ./*.partial -o seeds/partial.xml
+    MPIPROF_OUTPUT=seeds/threads.xml launch 2 "$(program teams)" team
+    cp "$TESTS"/profiles/version-1*.xml seeds
+    grep -q '<sample_cells' seeds/threads.xml
     fuzz document xml
 }
 
@@ -34,6 +37,6 @@ write_snapshots() { run launch 2 "$(program model)" steps=2 abort=1; }
 
 @test "the snapshot reader survives" {
     write_snapshots
-    cp ./*.partial/*.snapshot seeds
+    cp ./*.partial/*.snapshot "$TESTS"/profiles/*.partial/*.snapshot seeds
     fuzz snapshot snapshot
 }

@@ -1,6 +1,7 @@
 /* Takes the input as a node's snapshot, which it keeps in the current directory. Names are not
  * looked up, since that would open whatever files the input names. */
 #include "exercise.h"
+#include "record/image.h"
 #include "report/formats/image/snapshots.h"
 #include "report/model/sites.h"
 
