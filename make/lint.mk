@@ -7,7 +7,7 @@ SHELL_FILES = $(sort $(call code_named,sh bash bats) $(call scripts_for,sh|bash)
 PYTHON_FILES = $(sort $(call code_named,py) $(call scripts_for,python3))
 
 .PHONY: lint lint-format lint-tidy lint-shell lint-python lint-page lint-layers format
-lint: lint-format lint-tidy lint-shell lint-python lint-page
+lint: lint-format lint-layers lint-tidy lint-shell lint-python lint-page
 
 format:
 	@clang-format -i $(C_FILES)
