@@ -203,7 +203,8 @@ static void regions_add_up(void) {
     CHECK_EQUAL(rows[0].exclusive.sum, 4000 - 1000 - 200);
     CHECK_EQUAL(rows[0].inclusive.least_rank, 1);
     CHECK_EQUAL(spread_excess(&rows[0].inclusive), 1000);
-    CHECK_EQUAL(lround(region_deviation_ns(&rows[0])), 100);
+    const RegionTotals *totals = &rows[0].totals;
+    CHECK_EQUAL(lround(deviation_of(totals->entries, totals->time_ns, totals->time_squares)), 100);
     CHECK_EQUAL(rows[0].mpi.bytes_sent, 32);
     CHECK_EQUAL(rows[0].reductions, 2);
     CHECK_EQUAL(rows[3].inclusive.ranks, 1);
