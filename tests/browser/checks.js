@@ -142,16 +142,17 @@ const checks = {
     }),
 
     culprit: profile => withPage(profile, {}, async page => {
-        await page.click('.findings li:has-text("chemistry") button:text-is("Show the routine")');
-        assert.equal(await page.textContent("#routine h2"), "chemistry");
-        const [row] = toolTable(profile, "own_routine", "--of", "compute", "--where", "site=chemistry");
-        const shown = (await pageTable(page, "routine-table")).find(({label}) => label === "chemistry");
+        await page.click('.findings li:has-text("pass_time") button:text-is("Show the routine")');
+        assert.equal(await page.textContent("#routine h2"), "pass_time");
+        const [row] = toolTable(profile, "own_routine", "--of", "compute", "--where", "site=pass_time");
+        const shown = (await pageTable(page, "routine-table")).find(({label}) => label === "pass_time");
         assert.ok(Math.abs(shown.caused_ns / 1e9 - row.caused_wait_s) < 1e-3 && row.caused_wait_s > 1);
         assert.equal(shown.most_rank, 1);
         const lines = await pageTable(page, "line-panel");
         assert.ok(lines.every(({label}) => /^culprits\.c:\d+$/.test(label)));
         assert.ok(Math.abs(sum(lines, "time_ns") - row.time_ns) < 100);
-        assert.deepEqual((await pageTable(page, "caller-panel")).map(({label}) => label), ["main"]);
+        assert.deepEqual((await pageTable(page, "caller-panel")).map(({label}) => label).sort(),
+            ["chemistry", "dynamics"]);
         await page.focus("#routine-plot");
         await page.keyboard.press("ArrowRight");
         assert.match(await page.textContent("#routine .readout"), /^rank 1: Own time [1-9].* s$/);
@@ -159,7 +160,7 @@ const checks = {
         await page.click("#site-panel tbody button");
         assert.match(await page.textContent("#filter b"), /^barrier /);
         const before = await pageTable(page, "routine-before-table");
-        assert.equal(before.sort((a, b) => b.caused_ns - a.caused_ns)[0].label, "chemistry");
+        assert.equal(before.sort((a, b) => b.caused_ns - a.caused_ns)[0].label, "pass_time");
         await openView(page, "flame");
         const names = (await frameWidths(page)).map(({name}) => name);
         assert.ok(["dynamics", "chemistry", "MPI_Barrier"].every(name => names.includes(name)));

@@ -171,12 +171,16 @@ static void put_aspects(Json *json, const Aspects *aspects, const Summary *summa
     double least_ns = CUT_OFF(aspect, aspects->all, aspect->ns, MOST_ASPECTS);
     Grid grid = grid_within(json, "aspects", "routine|kind|value|time_ns|samples|caused_ns");
     VEC_EACH (aspect, aspects->all) {
-        const AspectKey *key = &aspect->key;
+        const AspectKey *key = &aspect->key, whole = {key->routine, NULL, ASPECT_WHOLE, NO_ID};
+        /* Among thousands of parts, chance would make a few look sure. */
+        Charge of_whole =
+            aspects->all.items[index_find(&aspects->ids, &whole, sizeof whole)].caused;
         if (aspect->ns > least_ns)
             GRID_PUT(&grid, name_number(names, key->routine), as_id(key->kind),
                      key->name ? name_number(names, key->name) : as_id(key->site),
                      as_time(aspect->ns), as_real(UNIT_COUNT, aspect->samples),
-                     as_caused(summary, aspect->caused));
+                     known_if(as_caused(summary, of_whole).type != FIGURE_ABSENT,
+                              as_caused(summary, aspect->caused)));
     }
     grid_end(&grid);
 }
