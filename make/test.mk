@@ -21,11 +21,11 @@ test-apps test-cluster test-packages test-scenarios: test-%: all
 test-mpis:
 	+tests/mpis/run $(abspath $(BUILD))/mpis $(EVERY_MPI_TESTS)
 
-# The programs of corners.bats need a newer glibc themselves.
+# The counting suites need a newer glibc or MPICH themselves.
 .PHONY: test-old-glibc
 test-old-glibc:
-	+tests/mpis/old-glibc $(abspath $(BUILD))/old-glibc tests/log.bats \
-		$(filter-out %/corners.bats,$(EVERY_MPI_TESTS))
+	+tests/mpis/old-glibc $(abspath $(BUILD))/old-glibc \
+		$(addprefix tests/,log.bats paths.bats endings.bats stack_room.bats)
 
 # The ranks and the library are arm64 code under qemu-user; the launcher, the tool and the
 # symbolizer are native.

@@ -32,14 +32,17 @@ void clock_choose(void) {
     first = clock_reading();
 }
 
-void clock_shift_time_of_day(int64_t ns) { shift_ns = (uint64_t)ns; }
+void clock_shift_time_of_day(int64_t ns) {
+    __atomic_store_n(&shift_ns, (uint64_t)ns, __ATOMIC_RELAXED);
+}
 
 ClockReading clock_reading(void) {
     /* The tightest of a few tries, since losing the core between two clocks would skew the rate. */
     ClockReading best = {0};
     Ticks tightest = UINT64_MAX;
+    uint64_t shift = __atomic_load_n(&shift_ns, __ATOMIC_RELAXED);
     for (int attempt = 0; attempt < 3; attempt++) {
-        ClockReading reading = {clock_now(), monotonic_ns(), read_ns(CLOCK_REALTIME) + shift_ns};
+        ClockReading reading = {clock_now(), monotonic_ns(), read_ns(CLOCK_REALTIME) + shift};
         Ticks spread = clock_now() - reading.ticks;
         if (spread < tightest) {
             tightest = spread;

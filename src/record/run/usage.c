@@ -60,13 +60,16 @@ static Counters read_counters(void) {
                       (uint64_t)usage.ru_nivcsw, queued.number};
 }
 
+/* The watcher and a thread that ends or writes a snapshot may update the figures at once. */
+#define POST(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELAXED)
+
 /* The peak that getrusage() gives may be the launcher's, from before exec. */
 static bool read_memory(const char *status) {
     Field kib[] = {{.label = "\nVmHWM:"}, {.label = "\nVmRSS:"}};
     if (!read_fields(status, kib, LENGTH(kib)))
         return false;
-    image->peak_resident_bytes = 1024 * kib[0].number;
-    image->resident_bytes = 1024 * kib[1].number;
+    POST(image->peak_resident_bytes, 1024 * kib[0].number);
+    POST(image->resident_bytes, 1024 * kib[1].number);
     return true;
 }
 
@@ -75,21 +78,25 @@ void usage_start(void) {
     image->started = image->updated = clock_reading();
 }
 
-void usage_restart_queue(void) { at_start.runqueue_ns = read_counters().runqueue_ns; }
+void usage_restart_queue(void) { POST(at_start.runqueue_ns, read_counters().runqueue_ns); }
 
 void usage_update(void) {
     if (__atomic_load_n(&image->state, __ATOMIC_ACQUIRE) != RANK_RUNNING)
         return;
     Counters now = read_counters();
-    image->user_ns = now.user_ns - at_start.user_ns;
-    image->system_ns = now.system_ns - at_start.system_ns;
-    image->involuntary_switches = now.involuntary_switches - at_start.involuntary_switches;
-    if (now.runqueue_ns && now.runqueue_ns >= at_start.runqueue_ns)
-        image->runqueue_ns = now.runqueue_ns - at_start.runqueue_ns;
+    POST(image->user_ns, now.user_ns - at_start.user_ns);
+    POST(image->system_ns, now.system_ns - at_start.system_ns);
+    POST(image->involuntary_switches, now.involuntary_switches - at_start.involuntary_switches);
+    uint64_t queued_before = __atomic_load_n(&at_start.runqueue_ns, __ATOMIC_RELAXED);
+    if (now.runqueue_ns && now.runqueue_ns >= queued_before)
+        POST(image->runqueue_ns, now.runqueue_ns - queued_before);
     /* The first has no memory in it once the main thread has ended; old kernels lack the second. */
     if (!read_memory("/proc/self/status"))
         read_memory("/proc/thread-self/status");
-    image->updated = clock_reading();
+    ClockReading time = clock_reading();
+    POST(image->updated.ticks, time.ticks);
+    POST(image->updated.monotonic_ns, time.monotonic_ns);
+    POST(image->updated.unix_ns, time.unix_ns);
 }
 
 static bool is_timed(Ref path) {
