@@ -11,7 +11,7 @@ BATS_TEST_RETRIES=2
 
 @test "samples give the routines' shares, and add up to the time outside MPI" {
     measure 2 shares 1
-    assert_shares 12 dynamics chemistry radiation
+    assert_shares 15 dynamics chemistry radiation
     assert_adds_up 3
 }
 

@@ -60,9 +60,10 @@ static int goes_on(void) {
     return going;
 }
 
-/* A short routine follows each wait, where it would lose time to a careless weighting. */
+/* A short routine follows each wait, where it would lose time to a careless weighting. On a
+ * busy machine it goes on until there are enough samples. */
 static void shares(void) {
-    while (goes_on()) {
+    for (int turn = 0; goes_on() || turn < 100 * (seconds >= 1); turn++) {
         TIMED(radiation, 1000);
         TIMED(dynamics, rank ? 16000 : 6000);
         TIMED(chemistry, 3000);
