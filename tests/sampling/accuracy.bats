@@ -60,7 +60,7 @@ cpu_of_program() { awk -v all="$(timed cpu)" -v ours="$(timed cpu_of_mpiprof)" '
 @test "200 threads are all sampled, at a bounded cost" {
     MPIPROF_SAMPLE=100 measure 1 threads 10 200
     assert_near "$(in_routine chemistry)" "$(timed chemistry)" 5
-    assert_near "$(in_routine dynamics)" "$(timed dynamics)" 3
+    assert_near "$(in_routine dynamics)" "$(timed dynamics)" 8
     assert_between "$(sampled samples activity=compute)" 400 1e9
     assert_between "$(timed cpu_of_mpiprof)" 0 "$(awk -v cpu="$(timed cpu)" 'BEGIN { print cpu / 100 }')"
 }

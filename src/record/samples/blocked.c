@@ -118,6 +118,14 @@ static void give_up_placing(SampledThread *thread, const LastLook *look) {
                                                                thread->unplaced)});
 }
 
+/* Waits for a core that no sample has made up for by now would go to unrelated code later. */
+static void write_off_queueing(SampledThread *thread, const LastLook *look) {
+    Lapse owed = look->outside - thread->booked - most(thread->unplaced, 0);
+    if (look->state == SEEN_BLOCKED && has_slept_long(look) && thread->recorder &&
+        owed > lapse_of(pace.longest_gap_ns))
+        stretch_add(thread, (Sample){.activity = ACTIVITY_COMPUTE, .time = owed});
+}
+
 static bool is_same_life(const SampledThread *thread, pid_t id) {
     return thread->alive && thread->times.id == id;
 }
@@ -144,6 +152,7 @@ static bool look_at(SampledThread *thread, pid_t id, const LastLook *last) {
         count_blocked_time(thread, &look);
         place_blocked_time(thread, &look, interval);
         give_up_placing(thread, &look);
+        write_off_queueing(thread, &look);
         thread_post_times(thread, look.at, look.cpu_ns);
         thread->look = look;
     }
