@@ -3,6 +3,7 @@
 #include "base/log.h"
 
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,13 +57,27 @@ static bool agent_is_configured(void) {
     return false;
 }
 
-/* A daemon starts in another directory, so a relative path is made whole. */
+static bool is_safe_in_a_shell(const char *name) { return !name[strspn(name, SAFE_IN_A_SHELL)]; }
+
+static int find_loaded_path(struct dl_phdr_info *object, size_t size, void *wanted) {
+    (void)size;
+    const char **name = wanted;
+    if (strcmp(basename(object->dlpi_name), basename(*name)) != 0)
+        return 0;
+    *name = object->dlpi_name;
+    return 1;
+}
+
+/* A daemon starts in another directory, may lack our search path, and is started by a shell that
+ * would take $LIB for a variable. So it is given the file that the loader found for us. */
 static bool append_library(char *list, size_t size, const char *name) {
     char whole[PATH_MAX];
+    if (name[0] != '/' || !is_safe_in_a_shell(name))
+        dl_iterate_phdr(find_loaded_path, &name);
     if (name[0] != '/' && strchr(name, '/') && realpath(name, whole))
         name = whole;
     size_t used = strlen(list);
-    return !name[strspn(name, SAFE_IN_A_SHELL)] &&
+    return is_safe_in_a_shell(name) &&
            join(list + used, size - used, (const char *const[]){used ? ":" : "", name, NULL});
 }
 
@@ -74,7 +89,6 @@ static bool list_libraries(char *list, size_t size, const char *own) {
     list[0] = '\0';
     for (char *name = strtok_r(given, ": ", &rest); fits && name;
          name = strtok_r(NULL, ": ", &rest)) {
-        /* A bare name relies on a search path that the daemon may lack. */
         bool is_own = !strcmp(basename(name), basename(own));
         fits = append_library(list, size, is_own ? own : name);
         has_own |= is_own;
