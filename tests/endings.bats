@@ -31,11 +31,12 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
     assert_contains "$output" "Program received signal SIGFPE"
 }
 
-@test "SIGINT, SIGXCPU, abort and _exit on a lone rank" {
+@test "SIGINT, SIGXCPU, abort, _exit and quick_exit on a lone rank" {
     dies SIGINT 1 env --default-signal=INT "$(program ends)" raise 2
     dies SIGXCPU 1 "$(program ends)" raise 24
     dies SIGABRT 1 "$(program ends)" abort
     dies "status 9" 1 "$(program ends)" _exit 9
+    dies "status 8" 1 "$(program ends)" quick_exit 8
 }
 
 @test "a core dump is still written" {

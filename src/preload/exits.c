@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* What at_quick_exit() calls. Its handlers are given the status, as those of exit() are. */
+int __cxa_at_quick_exit(void (*handler)(void *unused, int status), void *library);
+
 HIDES(_exit);
 HIDES(_Exit);
 
@@ -45,10 +48,16 @@ static void at_exit(int status, void *unused) {
     exiting(status, false);
 }
 
+static void on_quick_exit(void *unused, int status) {
+    (void)unused;
+    exiting(status, may_be_in_handler());
+}
+
 /* Registered before main() starts, they run after every handler and destructor of the program, any
  * of which may still call MPI_Finalize. */
 __attribute__((constructor)) static void watch_exit(void) {
     enum { HANDLERS = 16 };
     for (int i = 0; i < HANDLERS; i++)
         on_exit(at_exit, NULL);
+    __cxa_at_quick_exit(on_quick_exit, NULL);
 }

@@ -102,6 +102,8 @@ static void end(const char *how, int argument) {
         abort();
     else if (!strcmp(how, "_exit"))
         _exit(argument);
+    else if (!strcmp(how, "quick_exit"))
+        quick_exit(argument);
     else if (!strcmp(how, "MPI_Abort"))
         MPI_Abort(MPI_COMM_WORLD, argument);
     else if (!strcmp(how, "overflow"))
