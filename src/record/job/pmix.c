@@ -73,6 +73,16 @@ static long first_number(const char *text) {
     return text ? strtol(text + strcspn(text, "0123456789"), NULL, 10) : 0;
 }
 
+static bool open_mpi_has_on(const char *parameter) {
+    const bool *value = front->find(parameter);
+    return value && *value;
+}
+
+/* In the background, Open MPI 5 brings a node only the values that it happens to ask for. */
+static bool exchange_is_partial(void) {
+    return open_mpi_has_on("opal_pmix_base_async_modex") && front->find("ompi_mpi_instance_init");
+}
+
 /* We must be able to ask for a value that may not be there. From version 5, PMIx denies values from
  * other nodes if told not to wait; and if it waits, Open MPI's own requests fail along with ours.
  */
@@ -80,7 +90,7 @@ static bool exchange_can_be_read(void) {
     long client = first_number(pmix.version()), server = first_number(getenv("PMIX_VERSION"));
     long ranks = first_number(getenv("OMPI_COMM_WORLD_SIZE"));
     return (ranks && ranks == first_number(getenv("OMPI_COMM_WORLD_LOCAL_SIZE"))) ||
-           (client && client < 5 && server && server < 5);
+           (client && client < 5 && server && server < 5 && !exchange_is_partial());
 }
 
 /* mpirun keeps published values in one list, which it searches for each request. srun has none. */
@@ -122,8 +132,7 @@ bool pmix_is_used(void) { return is_used; }
 /* Open MPI can be told to fetch values only as it needs them, and then may not even wait for the
  * other ranks. With other MPIs we cannot tell. */
 bool pmix_has_exchanged(void) {
-    const bool *collects = kept != NOWHERE ? front->find("opal_pmix_collect_all_data") : NULL;
-    return collects && *collects;
+    return kept != NOWHERE && open_mpi_has_on("opal_pmix_collect_all_data");
 }
 
 static uint64_t number_of(const Value *value) {
