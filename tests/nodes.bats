@@ -102,8 +102,9 @@ two_nodes_bare() { limited "$TESTS/two-nodes" -n "$@"; }
     assert_profiled 0 1 2 3
 }
 
-@test "a node whose clock is wrong takes its times of day from rank 0" {
-    MOCK_SKEW=3600 on_cluster roster-all 3
+@test "the roll call goes once up and down the tree, and gives each node rank 0's time of day" {
+    MOCK_SKEW=3600 MOCK_MESSAGES=$PWD/../messages on_cluster roster-all 3
+    assert_equal "$(cut -d' ' -f1 ../messages | sort | xargs)" "0 0 1 2"
     started=$(sed -n 's/.*<rank .* started_at="\([0-9]*\).*/\1/p' "$(profile)" | sort -n)
     assert_between $(($(tail -1 <<<"$started") - $(head -1 <<<"$started"))) 1 60000000000
 }
@@ -194,6 +195,19 @@ APART=(unshare --mount sh -c
     assert_contains "$output" "nodeb $(realpath "$PRELOAD"):$(realpath ../other.so)"
 }
 
+@test "so does one that the loader finds by its search path, or by \$LIB" {
+    needs_two_nodes
+    needs_mpi openmpi
+    mkdir -p ../site/{lib,lib64,"lib/$(uname -m)-linux-gnu"}
+    for place in ../site/lib* ../site/lib/*; do cp "$(program plugin -shared -fPIC)" "$place/first.so"; done
+    cp ../site/lib/first.so ../site/second.so
+    # shellcheck disable=SC2016
+    LD_LIBRARY_PATH=$PWD/../site PRELOAD=$PWD/../site/\$LIB/first.so:$PRELOAD:second.so \
+        run -0 launch_on_two_nodes 2 sh -c \
+        'echo "$(hostname)" $(grep -o "first.so\|second.so\|libmpiprof.so" /proc/self/maps | sort -u)'
+    assert_contains "$output" "nodeb first.so libmpiprof.so second.so"
+}
+
 @test "an abort saves other nodes as they were at that moment, even if they are killed outright" {
     needs_two_nodes
     run ! launch_on_two_nodes 4 "$(program mingle)" abort
@@ -211,6 +225,30 @@ APART=(unshare --mount sh -c
     # shellcheck disable=SC2016
     MPIPROF_MEMORY=2048 launch 2 bash -c 'ulimit -v 2000000; exec "$0"' "$(program many_cells)"
     assert_value 32768 "$(profile)" calls function=MPI_Send 'site=branch*'
+}
+
+sessions() { program "$TESTS/programs/counting/sessions.c"; }
+
+# MPIs differ in what they allow of sessions, and some hang.
+needs_to_run_bare() {
+    TEST_TIMEOUT=30 run "$@"
+    [[ $status == 0 && $output != *skip:* ]] || skip "this MPI cannot run it"
+}
+
+@test "a session that one rank has from before MPI_Init to after MPI_Finalize" {
+    needs_two_nodes
+    needs_to_run_bare two_nodes_bare 2 "$(sessions)" around_world
+    MPIPROF_OUTPUT=p.mpiprof.xml launch_on_two_nodes 2 "$(sessions)" around_world
+    assert_equal "$(ls -A)" p.mpiprof.xml
+    assert_value 2 p.mpiprof.xml calls function=MPI_Finalize
+    assert_value 1 p.mpiprof.xml calls function=MPI_Session_init
+}
+
+@test "a session that is never closed does not make MPI_Finalize an early end" {
+    needs_to_run_bare launch_bare 1 "$(sessions)" left_open
+    run -0 launch 1 "$(sessions)" left_open
+    assert_value 1 "$(profile)" calls function=MPI_Finalize
+    assert_lacks "$output" PARTIAL
 }
 
 @test "a job that outlives one of its ranks ends as it would without us" {

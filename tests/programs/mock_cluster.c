@@ -3,6 +3,7 @@
  * it after libmpiprof.so. MOCK_NODE_RANKS=N   each N ranks are a node with a name of its own
  * (default 1) MOCK_SKEW=SECONDS   each node's time of day is this far ahead of the one before
  *   MOCK_LOG=FILE       gets a line "RANK OPERATION" for each file operation
+ *   MOCK_MESSAGES=FILE  gets a line "RANK MPI_Isend" for each message of the roll call
  *   MOCK_FAULT="RANK NUMBER KIND"    that rank's operation of that number, counted from 1:
  *       fails     is not done, and gives EIO       lies    is done, and gives EIO
  *       slow      takes longer than any node waits for another
@@ -61,15 +62,19 @@ static bool is_cluster_file(int file) {
     return file >= 0 && file < MOST_DESCRIPTORS && in_cluster[file];
 }
 
+static void log_to(const char *path, const char *operation) {
+    if (!path)
+        return;
+    int log = REAL(open)(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
+    dprintf(log, "%d %s\n", rank, operation);
+    REAL(close)(log);
+}
+
 static Effect effect_on(const char *operation, Sort sort) {
     static int operations;
     int number = __atomic_add_fetch(&operations, 1, __ATOMIC_RELAXED), faulty = -1, first = 0;
     char kind[16] = "";
-    if (getenv("MOCK_LOG")) {
-        int log = REAL(open)(getenv("MOCK_LOG"), O_WRONLY | O_CREAT | O_APPEND, 0666);
-        dprintf(log, "%d %s\n", rank, operation);
-        REAL(close)(log);
-    }
+    log_to(getenv("MOCK_LOG"), operation);
     sscanf(getenv("MOCK_FAULT") ?: "", "%d %d %15s", &faulty, &first, kind);
     if (rank != faulty || number < first)
         return AS_USUAL;
@@ -227,6 +232,13 @@ int PMPI_Iallreduce(const void *in, void *out, int count, MPI_Datatype type, MPI
 int PMPI_Ibcast(void *data, int count, MPI_Datatype type, int root, MPI_Comm comm,
                 MPI_Request *request) {
     return mpi_fails() ? MPI_ERR_OTHER : REAL(PMPI_Ibcast)(data, count, type, root, comm, request);
+}
+
+int PMPI_Isend(const void *data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+               MPI_Request *request) {
+    if (to != MPI_PROC_NULL)
+        log_to(getenv("MOCK_MESSAGES"), "MPI_Isend");
+    return REAL(PMPI_Isend)(data, count, type, to, tag, comm, request);
 }
 
 int PMPI_Issend(const void *data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,

@@ -30,24 +30,19 @@ void roll_call_prepare(void) {
 
 static bool is_spawned(void) { return image->flags & IMAGE_SPAWNED; }
 
-/* `job` is 0 if rank 0 has not told us. */
-static void join_node(uint64_t job) {
+static void join_node(void) {
     if (has_joined)
         return;
     has_joined = true;
-    node_join(job ? job : job_identity(image->world_size, IS_OPEN_MPI));
+    node_join(job_identity(image->world_size, IS_OPEN_MPI));
     if (!watcher_start())
         NOTE_ONCE("A thread could not be started, so some ranks have no timeline.");
 }
 
-static void seek_others(void) {
-    join_node(0);
-    output_seek(is_spawned());
-}
-
 void roll_call_attend(void) {
     roster_check(image->world_size, false);
-    seek_others();
+    join_node();
+    output_seek(is_spawned());
     marks_enlist();
     snapshot_newcomers();
 }
@@ -80,88 +75,80 @@ static Branch find_branch(void) {
     return branch;
 }
 
+/* A set of these goes up the tree. A rank that began with a session has named its node already. */
+typedef uint8_t Vote;
+enum { ONE_IS_MISSING = 1, ONE_HAS_NAME = 2 };
+
 /* Time in which the whole job is suspended must not count, so naps are counted instead. */
 static bool hears_from(int child, int tag) {
     uint64_t started = monotonic_ns();
     for (uint64_t naps = 0; naps < GIVE_UP_NS / NAP_NS; naps++, nap_since(started)) {
-        Mail mail = word_probe(child, tag, sizeof(bool));
+        Mail mail = word_probe(child, tag, sizeof(Vote));
         if (mail != NO_MESSAGE)
             return mail == OUR_MESSAGE;
     }
     return false;
 }
 
-/* Returns whether this rank and all below it say yes. */
-static bool sweep_up(Branch *branch, bool yes) {
+/* Returns the votes of this rank and all below it. */
+static Vote sweep_up(Branch *branch) {
+    Vote votes = (branch->is_whole ? 0 : ONE_IS_MISSING) | (node_is_named() ? ONE_HAS_NAME : 0);
     int heard = 0;
     for (int i = 0; i < branch->child_count; i++) {
-        bool theirs = false;
+        Vote theirs = ONE_IS_MISSING;
         if (hears_from(branch->children[i], branch->own_tag)) {
             word_receive(&theirs, sizeof theirs, branch->children[i], branch->own_tag);
             branch->children[heard++] = branch->children[i];
         }
-        yes &= theirs;
+        votes |= theirs;
     }
     branch->child_count = heard;
     if (branch->parent >= 0)
-        word_send(&yes, sizeof yes, branch->parent, branch->parent_tag);
-    return yes;
+        word_send(&votes, sizeof votes, branch->parent, branch->parent_tag);
+    return votes;
 }
 
-static void pass_down(const Branch *branch, const void *data, size_t bytes) {
+static void pass_down(const Branch *branch, const Word *word) {
     for (int i = branch->child_count; i-- > 0;)
-        word_send(data, bytes, branch->children[i], branch->own_tag);
+        word_send(word, word_bytes(word), branch->children[i], branch->own_tag);
 }
 
-static void lead_everyone(Word *word) {
-    join_node(0);
-    output_choose(is_spawned());
+static void lead_everyone(Word *word, Vote votes) {
+    (votes & ONE_HAS_NAME ? output_seek : output_choose)(is_spawned());
     word_of_agreement(word);
 }
 
-/* Once all have joined, a node's first snapshot is whole, and it needs its socket no more. */
-static void await_everyone(const Branch *branch) {
-    bool go = true;
-    for (int i = 0; i < branch->child_count; i++)
-        word_receive(&go, sizeof go, branch->children[i], branch->own_tag);
-    if (branch->parent >= 0) {
-        word_send(&go, sizeof go, branch->parent, branch->parent_tag);
-        word_receive(&go, sizeof go, branch->parent, branch->parent_tag);
-    }
-    pass_down(branch, &go, sizeof go);
-}
-
+/* A rank joins its node before it votes. So after a yes, a node's first snapshot is whole, and it
+ * needs its socket no more. */
 static Verdict call_by_roster(void) {
     static Word word;
     Branch branch = find_branch();
     uint64_t asked_at = clock_reading().unix_ns;
     word.verdict = APART;
-    if (sweep_up(&branch, branch.is_whole) && image->rank == 0)
-        lead_everyone(&word);
+    Vote votes = sweep_up(&branch);
+    if (image->rank == 0 && !(votes & ONE_IS_MISSING))
+        lead_everyone(&word, votes);
     else if (branch.parent >= 0)
         word_receive(&word, sizeof word, branch.parent, branch.parent_tag);
     int64_t shift = image->rank ? word_clock_shift(&word, asked_at) : 0;
     word.unix_ns = clock_reading().unix_ns + (uint64_t)shift;
-    pass_down(&branch, &word, word_bytes(&word));
-    if (word.verdict == APART)
-        return APART;
-    join_node(word.job);
-    output_follow(word.xml, shift);
-    await_everyone(&branch);
+    pass_down(&branch, &word);
+    if (word.verdict != APART)
+        output_follow(word.xml, shift);
     return word.verdict;
 }
 
 static Verdict call(void) {
     static Word word;
     if (image->world_size == 1) {
-        lead_everyone(&word);
+        lead_everyone(&word, 0);
         return word.verdict;
     }
     bool answers = !job_tolerates_faults();
     Verdict verdict = answers && roster_is_known() ? call_by_roster() : APART;
     if (verdict != APART)
         return verdict;
-    seek_others();
+    output_seek(is_spawned());
     return answers && !roster_is_known() ? call_by_invitation() : APART;
 }
 
@@ -173,6 +160,7 @@ static void set_clock(void) {
 
 void roll_call_take(void) {
     roster_check(image->world_size, true);
+    join_node();
     Verdict verdict = call();
     roster_close();
     __atomic_store_n(&node->verdict, verdict, __ATOMIC_RELEASE);

@@ -7,7 +7,6 @@
 #include <string.h>
 
 void word_of_agreement(Word *word) {
-    word->job = node->job;
     word->unix_ns = clock_reading().unix_ns;
     word->verdict = setting_number(SETTING_SYNC) ? SYNCHRONISED : TOGETHER;
     JOIN(word->xml, node->xml);

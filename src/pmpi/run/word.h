@@ -6,7 +6,6 @@
 
 /* What rank 0 tells the others. */
 typedef struct {
-    uint64_t job;
     uint64_t unix_ns; /* when it was sent, by rank 0's clock */
     Verdict verdict;
     char xml[PATH_MAX];

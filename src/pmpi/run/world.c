@@ -22,6 +22,10 @@ static bool world_is_open;
 static MPI_Group world_group;
 static Call *finalize_call;
 
+/* While a session is open, MPI_Finalize may leave all its work to the last MPI_Session_finalize.
+ * Ranks without one already wait for us in the reduction, so the run must go on until then. */
+static bool end_is_put_off;
+
 /* While the program has sessions but no MPI_COMM_WORLD, one of our own gives the ranks. */
 static struct {
     pthread_mutex_t lock;
@@ -154,18 +158,33 @@ int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
     return end_init(&call, REAL(MPI_Init_thread)(argc, argv, required, provided), open_world);
 }
 
+/* The calls that the program's callbacks make are recorded as its own. */
+static void begin_finalize(Call *call) {
+    call->own->open_call = NULL;
+    finalize_call = call;
+}
+
+static int end_finalize(int result) {
+    Call *call = finalize_call;
+    finalize_call = NULL;
+    if (result != MPI_SUCCESS)
+        return result;
+    end_is_put_off = run_is_active() && sessions.open;
+    if (!end_is_put_off) {
+        run_close();
+    } else if (call) {
+        call_start(call);
+        call_stop(call, result);
+        call_end(call);
+    }
+    return result;
+}
+
 int wrap_MPI_Finalize(void) {
     Call call;
-    if (CALL_BEGIN(&call, FUNCTION_MPI_Finalize, KIND_FINALIZE)) {
-        /* The calls that the program's callbacks make are recorded as its own. */
-        call.own->open_call = NULL;
-        finalize_call = &call;
-    }
-    int result = REAL(MPI_Finalize)();
-    finalize_call = NULL;
-    if (result == MPI_SUCCESS)
-        run_close();
-    return result;
+    if (CALL_BEGIN(&call, FUNCTION_MPI_Finalize, KIND_FINALIZE))
+        begin_finalize(&call);
+    return end_finalize(REAL(MPI_Finalize)());
 }
 
 int wrap_MPI_Abort(MPI_Comm comm, int code) {
@@ -226,10 +245,12 @@ int wrap_MPI_Session_finalize(MPI_Session *session) {
     Call call;
     bool recorded = CALL_BEGIN(&call, FUNCTION_MPI_Session_finalize, KIND_FINALIZE);
     if (recorded)
-        call_start(&call);
+        (end_is_put_off ? begin_finalize : call_start)(&call);
     int result = REAL(MPI_Session_finalize)(session);
     if (result == MPI_SUCCESS)
         close_session();
+    if (end_is_put_off)
+        return end_finalize(result);
     if (recorded) {
         call_stop(&call, result);
         call_end(&call);
@@ -242,7 +263,8 @@ int wrap_MPI_Session_finalize(MPI_Session *session) {
 void world_exiting(int status, bool in_handler) {
     if (!ending_is_armed())
         return;
-    if (!world_is_open && !sessions.open && !in_handler && !ending_is_near())
+    bool is_done = end_is_put_off || (!world_is_open && !sessions.open);
+    if (is_done && !in_handler && !ending_is_near())
         run_close();
     else
         ending_now(RANK_EXITED, status);

@@ -1,6 +1,9 @@
 /* Sessions, without MPI_Init or beside it. 2 ranks. MPI_Send: 40 bytes from rank 1 to rank 0. */
 #include "cases.h"
 
+#include <stdbool.h>
+#include <stdlib.h>
+
 #ifdef MPI_SESSION_NULL
 static void use_session(int ints) {
     MPI_Session session;
@@ -20,8 +23,29 @@ static void use_session(int ints) {
     MPI_Comm_free(&all);
     MPI_Session_finalize(&session);
 }
+
+/* As a library does that only rank 1 uses. Its session lasts longer than MPI_COMM_WORLD. */
+static void around_world(void) {
+    MPI_Session session;
+    bool has_session = strtol(getenv("PMIX_RANK") ?: getenv("PMI_RANK") ?: "0", NULL, 10) == 1;
+    if (has_session)
+        MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Init(NULL, NULL);
+    MPI_Finalize();
+    if (has_session)
+        MPI_Session_finalize(&session);
+}
+
+static void left_open(void) {
+    MPI_Session session;
+    MPI_Init(NULL, NULL);
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Finalize();
+}
 #else
 static void use_session(UNUSED int ints) { puts("skip: this MPI has no sessions"); }
+static void around_world(void) { use_session(0); }
+static void left_open(void) { use_session(0); }
 #endif
 
 static void alone(void) { use_session(10); }
@@ -42,5 +66,7 @@ int main(UNUSED int argc, char **argv) {
     CASE(alone);
     CASE(one_after_another);
     CASE(beside_world);
+    CASE(around_world);
+    CASE(left_open);
     return 0;
 }
