@@ -231,8 +231,9 @@ sessions() { program "$TESTS/programs/counting/sessions.c"; }
 
 # MPIs differ in what they allow of sessions, and some hang.
 needs_to_run_bare() {
-    TEST_TIMEOUT=30 run "$@"
-    [[ $status == 0 && $output != *skip:* ]] || skip "this MPI cannot run it"
+    local said
+    said=$(TEST_TIMEOUT=30 "$@" 2>&1) || said=skip:
+    [[ $said != *skip:* ]] || skip "this MPI cannot run it"
 }
 
 @test "a session that one rank has from before MPI_Init to after MPI_Finalize" {

@@ -11,7 +11,7 @@
  *       stale     and all later ones see no new file, entry or contents, as from a cache
  *   MOCK_MPI_FAULT="RANK NUMBER"     that call of the reduction's gives an error */
 #undef _FORTIFY_SOURCE
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -40,7 +40,8 @@ static int rank, node;
 static bool in_cluster[MOST_DESCRIPTORS];
 
 static int setting(const char *name, int otherwise) {
-    return getenv(name) ? atoi(getenv(name)) : otherwise;
+    const char *text = getenv(name);
+    return text ? atoi(text) : otherwise;
 }
 
 __attribute__((constructor)) static void find_place(void) {
