@@ -21,9 +21,11 @@
 #define FIRST_READING_NS (NS_PER_SECOND / 32)
 #define LAST_THREAD_CHECK_NS (20 * NS_PER_MS)
 #define FIRST_SNAPSHOT_NS (4 * NS_PER_SECOND)
+#define SUSPENDED_AFTER_NS (5 * NS_PER_SECOND) /* between rounds, which come every second */
 
 static uint32_t running;
 static uint64_t stall_seconds, longest_interval_ns;
+static Ticks resumed;
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
@@ -42,7 +44,7 @@ static void snapshot_if_due(uint64_t now) {
 }
 
 static void post_progress(void) {
-    Ticks progress = image->started.ticks;
+    Ticks progress = resumed ? resumed : image->started.ticks;
     bool waiting = false;
     for (const Recorder *each = recorders_first(); each; each = each->next) {
         const volatile ImageThread *position = &each->thread;
@@ -79,16 +81,25 @@ static void notice_stall(void) {
     snapshot_announce(event, "status");
 }
 
-static void do_rounds(uint64_t now) {
-    ending_review();
-    usage_update();
-    if (!node_is_named())
-        return;
+static void tend_node(uint64_t now) {
     if (__atomic_load_n(&node->enlisted, __ATOMIC_ACQUIRE))
         snapshot_newcomers();
     snapshot_if_due(now);
     notice_stall();
     last_call_listen();
+}
+
+/* After a scheduler has suspended the job, the node's other ranks need a round to wake. Until then
+ * they would seem dead, and the time that has passed is no stall. */
+static void do_rounds(uint64_t now) {
+    static uint64_t last_done_ns;
+    ending_review();
+    usage_update();
+    if (last_done_ns && now > last_done_ns + SUSPENDED_AFTER_NS)
+        own_seat->last_progress = resumed = clock_now();
+    else if (node_is_named())
+        tend_node(now);
+    last_done_ns = monotonic_ns();
 }
 
 /* Each task does what is due, and returns when it next needs a turn. */
