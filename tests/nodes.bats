@@ -180,6 +180,13 @@ APART=(unshare --mount sh -c
     assert_equal "$(find . -name '*.partial')" ""
 }
 
+@test "a name with the scheduler's job id leaves the program free to set its time zone" {
+    export TZ=UTC0 LSB_JOBID=77
+    bare=$(launch_bare 1 "$(program mingle)" zone)
+    assert_equal "$(launch 1 "$(program mingle)" zone)" "$bare"
+    assert_equal "$(profile)" mingle.1.77.mpiprof.xml
+}
+
 @test "MPIPROF_OUTPUT makes the directories above its own" {
     MPIPROF_OUTPUT=a/b/c/ launch 1 "$(program mingle)"
     cd a/b/c

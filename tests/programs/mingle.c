@@ -3,6 +3,7 @@
  *   hold     makes the file "ready", and waits for the file "go"
  *   abort    rank 0 aborts
  *   closing  replaces the profiler's descriptors with a file, "victim"; the last rank then aborts
+ *   zone     sets TZ, and prints the hour at which time began there
  *   die      rank 2 is killed, and the others finish */
 #define _GNU_SOURCE
 #include <assert.h>
@@ -10,7 +11,9 @@
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static int rank, size;
@@ -62,6 +65,8 @@ int main(int argc, char **argv) {
         MPI_Barrier(MPI_COMM_WORLD);
     if (!strcmp(then, "die") && rank == 2)
         usleep(200000), raise(SIGKILL);
+    if (!strcmp(then, "zone") && setenv("TZ", "EAST-5", 1) == 0)
+        printf("hour %d\n", localtime_r(&(time_t){0}, &(struct tm){0})->tm_hour);
     if (rank == 0)
         puts("mingled");
     return MPI_Finalize();

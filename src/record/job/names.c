@@ -65,10 +65,12 @@ static void default_name(char *name, size_t size) {
     static const char *const job_ids[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"};
     char stamp[32] = "";
     struct tm local;
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
     const char *id = NULL;
     for (size_t i = 0; i < LENGTH(job_ids) && !id; i++)
         id = getenv(job_ids[i]);
+    /* Only if need be: glibc then keeps this time zone, even if the program goes on to set TZ. */
+    if (!id)
+        strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
     id = id ? id : stamp;
     int id_length = (int)strcspn(id, ".");
     snprintf(name, size, "%.100s.%d.%.*s" XML_SUFFIX, node->program, node->world_size,
