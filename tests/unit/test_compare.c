@@ -247,6 +247,30 @@ static void test_queueing_is_not_a_failure_to_scale(void) {
     CHECK(!strstr(text, "dynamics"));
 }
 
+/* One build's profile has names, and the other's has none. */
+static void test_stripped_templates_count_for_their_caller(void) {
+    Simulation *jobs[2];
+    Summary *runs[2];
+    for (int is_stripped = 0; is_stripped < 2; is_stripped++) {
+        Simulation *job = jobs[is_stripped] = simulate(1);
+        spend(job, 0, routine(job, "order;std::sort", ACTIVITY_COMPUTE), 5000 * MILLISECONDS);
+        VEC_EACH (module, job->profile->modules)
+            module->build_id = profile_text(job->profile, "abcd");
+        VEC_EACH (frame, job->profile->frames) {
+            frame->into_function = 1;
+            frame->symbol_count = !is_stripped;
+        }
+        runs[is_stripped] = finish(job);
+    }
+    Comparison comparison;
+    CHECK(
+        !comparison_make(&comparison, (Profile *[]){jobs[0]->profile, jobs[1]->profile}, 2, false));
+    CHECK_EQUAL(comparison.items[BY_ROUTINE].count, 1);
+    comparison_free(&comparison);
+    for (int i = 0; i < 2; i++)
+        discard(jobs[i], runs[i]);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
     test_noise_and_a_rebuild_weigh_nothing();
@@ -256,6 +280,7 @@ int main(void) {
     test_sites_match_across_rank_counts();
     test_the_serial_part_stops_scaling();
     test_a_routine_takes_the_compute_from_its_site();
+    test_stripped_templates_count_for_their_caller();
     test_noise_is_no_change();
     test_measured_compute_shows_what_few_samples_cannot();
     test_the_serial_routine_stops_scaling();

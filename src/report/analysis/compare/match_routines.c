@@ -36,7 +36,7 @@ struct RoutineMatcher {
     RunRoutines *runs;
     Index binary_names, keys, starts;
     VEC(Binary) binaries;
-    Names start_names; /* of the functions in `starts`, from any run that has them */
+    VEC(Place) start_places; /* of the functions in `starts`, from any run that has them */
     Places places;
     Tally rank;
 };
@@ -103,9 +103,22 @@ static void lend_names(RoutineMatcher *matcher, size_t run) {
         if (frame->module == NO_ID || !frame->into_function || !place_is_named(profile, place))
             continue;
         Start start = start_of(matcher, run, frame);
-        if (index_add(&matcher->starts, &start, sizeof start) == matcher->start_names.count)
-            *VEC_ADD(matcher->start_names) = place->routine;
+        if (index_add(&matcher->starts, &start, sizeof start) == matcher->start_places.count)
+            *VEC_ADD(matcher->start_places) = *place;
     }
+}
+
+/* What another run of the same build knows of a function that has no name in this one; or NULL. */
+static const Place *lent_place(const RoutineMatcher *matcher, size_t run, const Place *place) {
+    const Profile *profile = profile_of(matcher, run);
+    const Frame *frame = &profile->frames.items[place->frame];
+    if (frame->module == NO_ID || !frame->into_function || place_is_named(profile, place))
+        return NULL;
+    Start start = start_of(matcher, run, frame);
+    Id id = index_find(&matcher->starts, &start, sizeof start);
+    return id == NO_ID || !*matcher->binaries.items[start.binary].build_id
+               ? NULL
+               : &matcher->start_places.items[id];
 }
 
 RoutineMatcher *routine_matcher_new(Comparison *comparison) {
@@ -150,12 +163,23 @@ static Id item_at(RoutineMatcher *matcher, size_t run, const Place *place) {
     if (!*binary->build_id || !frame->into_function)
         return item_for(matcher, format_text("\n%u", (Id)start.binary),
                         unnamed_code_label(profile, frame->module));
-    Id lent = index_find(&matcher->starts, &start, sizeof start);
-    if (lent != NO_ID)
-        return item_named(matcher, matcher->start_names.items[lent]);
+    const Place *lent = lent_place(matcher, run, place);
+    if (lent)
+        return item_named(matcher, lent->routine);
     return item_for(matcher,
                     format_text("\n%u %llx", (Id)start.binary, (unsigned long long)start.address),
                     place->routine);
+}
+
+/* Stripped code passes for the user's own, though it may be a library's template. */
+static const Place *own_caller(const RoutineMatcher *matcher, size_t run, const Id *first) {
+    const Place *places = profile_of(matcher, run)->places.items;
+    for (const Id *each = first; each < matcher->places.items + matcher->places.count; each++) {
+        const Place *lent = lent_place(matcher, run, &places[*each]);
+        if ((lent ? lent : &places[*each])->layer == LAYER_USER)
+            return &places[*each];
+    }
+    return &places[*first];
 }
 
 static Id item_of_path(RoutineMatcher *matcher, size_t run, Id path) {
@@ -164,7 +188,7 @@ static Id item_of_path(RoutineMatcher *matcher, size_t run, Id path) {
     path_places(profile, path, &matcher->places);
     VEC_EACH (place, matcher->places)
         if (profile->places.items[*place].routine == routine)
-            return item_at(matcher, run, &profile->places.items[*place]);
+            return item_at(matcher, run, own_caller(matcher, run, place));
     return item_named(matcher, routine);
 }
 
@@ -232,7 +256,7 @@ void routine_matcher_finish(RoutineMatcher *matcher) {
     index_free(&matcher->starts);
     tally_free(&matcher->rank);
     free(matcher->binaries.items);
-    free(matcher->start_names.items);
+    free(matcher->start_places.items);
     free(matcher->places.items);
     free(matcher->runs);
     free(matcher);
