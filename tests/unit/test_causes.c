@@ -273,6 +273,27 @@ static void is_told(Model model, const char *words) {
     discard(model.job, summary);
 }
 
+/* A routine whose time is all in the many routines of a library. */
+static void solver_then_barrier(Model *model) {
+    for (int i = 0; i < 10; i++) {
+        Id path = routine(model->job, brief("solver;libblas.so.%d", i).text, ACTIVITY_COMPUTE);
+        all_work(model, path, 10);
+        spend(model->job, 1, path, 10 * MILLISECONDS);
+    }
+    barrier(model);
+}
+
+static void the_table_is_as_sure_as_the_finding(void) {
+    Model model = {"solver", 2, solver_then_barrier, .steps = 20};
+    Summary *summary = run(&model);
+    CHECK_CONTAINS(first_finding(summary), ": solver ");
+    Charge accused = summary->charges[summary->findings.items[0].code];
+    VEC_EACH (row, summary->routines.rows)
+        CHECK(strcmp(row->site->routine, "solver") != 0 ||
+              fabs(row->caused.variance / accused.variance - 1) < 0.01);
+    discard(model.job, summary);
+}
+
 static void a_hang_is_charged_to_the_loop(void) {
     Simulation *job = simulate(2);
     spend(job, 1, routine(job, "converge", ACTIVITY_COMPUTE), 5000 * MILLISECONDS);
@@ -362,6 +383,7 @@ int main(void) {
     other_ways_to_wait(4 + 2 * (int32_t)random_below(&dice, 15));
     is_told(MODEL(16, one_node_is_slow, 0), "Slow node: ");
     too_few_samples_name_no_code();
+    the_table_is_as_sure_as_the_finding();
     a_hang_is_charged_to_the_loop();
     any_keys_share_out_the_same_waiting();
     return EXIT_SUCCESS;

@@ -2,6 +2,7 @@
 
 #include "report/analysis/blame/causes.h"
 #include "report/analysis/blame/roles.h"
+#include "report/analysis/blame/routine_errors.h"
 #include "report/analysis/findings/findings.h"
 #include "report/analysis/sums/calls.h"
 #include "report/model/ages.h"
@@ -39,6 +40,7 @@ void summary_finish(Summary *summary) {
     find_roles(summary);
     find_causes(summary);
     routines_finish(&summary->routines, &summary->heaps);
+    narrow_routine_errors(summary);
     make_findings(summary);
 }
 

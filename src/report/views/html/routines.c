@@ -135,6 +135,13 @@ static Aspects share_out_heaps(Profile *profile, const Heaps *heaps, Key key) {
     return aspects;
 }
 
+/* The summary knows the errors of whole routines better than their heaps do. */
+static void take_charges(Aspects *aspects, const Routines *routines) {
+    VEC_EACH (row, routines->rows)
+        aspect_for(aspects, (AspectKey){row->site->routine, NULL, ASPECT_WHOLE, NO_ID})->caused =
+            row->caused;
+}
+
 /* Waiting is charged to code only where chance cannot explain it. */
 static Figure as_caused(const Summary *summary, Charge caused) {
     return known_if(summary->charges && caused.ns > 0 && charge_is_sure(caused),
@@ -211,6 +218,8 @@ void put_routine_tables(Json *json, const RoutineTables *tables, const Summary *
     for (int i = 0; i < LISTING_COUNT; i++) {
         const Query *query = tables->listings[i].query;
         Aspects aspects = share_out_heaps(tables->profile, &summary->heaps, query->keys[0]);
+        if (i == OWN)
+            take_charges(&aspects, &summary->routines);
         json_open(json, i == OWN ? "own" : "innermost", '{');
         put_rows(json, "routines", query, summary, &aspects, names);
         put_aspects(json, &aspects, summary, names);
