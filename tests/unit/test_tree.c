@@ -3,6 +3,7 @@
 #include "random_profile.h"
 #include "report/analysis/tree.h"
 #include "report/model/scan.h"
+#include "report/model/sites.h"
 #include "report/model/threads.h"
 #include "report/views/exports/exports.h"
 #include "report/views/html/html.h"
@@ -151,6 +152,40 @@ static void test_workers_count_under_those_who_forked(void) {
     discard(job, summary);
 }
 
+/* The first thread takes 400 ms over its part of a loop. Seven others take 100 ms, and then spin.
+ */
+static void test_an_uneven_loop_keeps_its_time(void) {
+    Simulation *job = simulate(1);
+    add_samples(job, 0, 0, "main;libgomp.so.1:GOMP_parallel;loop", 400);
+    add_samples(job, 0, 0, "main;serial", 100);
+    for (uint32_t thread = 1; thread < 8; thread++) {
+        add_samples(job, 0, thread, "libgomp.so.1:worker;loop", 100);
+        add_samples(job, 0, thread, "libgomp.so.1:worker;libgomp.so.1:spin", 400);
+    }
+    compute(job, 0, 500 * MILLISECONDS);
+    Summary *summary = finish(job);
+    Tree tree = tree_of(job->profile, OF_BOTH, 0);
+    CHECK(fabs(node_named(&tree, "loop")->sum.time.sum - 400e6) < 1e6);
+    CHECK(fabs(node_named(&tree, "serial")->sum.time.sum - 100e6) < 1e6);
+    CHECK_EQUAL(summary->heaps.samples, 1200); /* the spinning adds nothing to their precision */
+    tree_free(&tree);
+    discard(job, summary);
+}
+
+static void test_a_stripped_library_is_one_row(void) {
+    Simulation *job = simulate(1);
+    add_samples(job, 0, 0, "main;libgfortran.so.5:a", 30);
+    add_samples(job, 0, 0, "main;libgfortran.so.5:b;libc.so.6:write", 20);
+    VEC_EACH (frame, job->profile->frames)
+        frame->symbol_count = !strstr(module_name(job->profile, frame->module), "libgfortran");
+    compute(job, 0, 50 * MILLISECONDS);
+    Summary *summary = finish(job);
+    Tree tree = tree_of(job->profile, OF_SAMPLES, TREE_FOLDS_LIBRARIES);
+    check_node(&tree, 1, "libgfortran.so.5 (unnamed code)", 1, 50e6, 50000000);
+    tree_free(&tree);
+    discard(job, summary);
+}
+
 static char *page_of(Profile *profile, size_t *length) {
     char *page;
     FILE *out = open_memstream(&page, length);
@@ -228,6 +263,8 @@ int main(void) {
     test_calls_add_up();
     test_the_whole_run_has_spreads();
     test_workers_count_under_those_who_forked();
+    test_an_uneven_loop_keeps_its_time();
+    test_a_stripped_library_is_one_row();
     test_a_routine_that_calls_itself_has_its_time_once();
     test_the_page_stays_small();
     return 0;

@@ -44,14 +44,21 @@ static Id child_of(Tree *tree, Id parent, const char *name) {
     return id;
 }
 
-/* How many of the path's innermost routines a library has called for itself. */
-static size_t inner_workings(struct TreeWork *work, Id path) {
+/* Drops the names of what a library has called for itself. The addresses of a stripped one mean
+ * nothing to its users, so they share a name. */
+static void fold_library(struct TreeWork *work, Id path) {
     path_places(work->profile, path, &work->places);
     size_t foreign = 0;
     while (foreign < work->places.count &&
            work->profile->places.items[work->places.items[foreign]].layer <= LAYER_RUNTIME)
         foreign++;
-    return foreign && foreign < work->places.count ? foreign - 1 : 0;
+    if (!foreign || foreign == work->places.count)
+        return;
+    work->names.count -= foreign - 1;
+    const Place *entry = &work->profile->places.items[work->places.items[foreign - 1]];
+    if (!place_is_named(work->profile, entry))
+        work->names.items[work->names.count - 1] =
+            unnamed_code_label(work->profile, work->profile->frames.items[entry->frame].module);
 }
 
 /* Fills work->names, outermost first. It leaves at least one. */
@@ -69,7 +76,8 @@ static void name_steps(struct TreeWork *work, Id fork, Id id) {
     } else {
         if (fork != NO_ID)
             forks_join_names(work->forks, fork, id, &work->names);
-        work->names.count -= work->options & TREE_FOLDS_LIBRARIES ? inner_workings(work, id) : 0;
+        if (work->options & TREE_FOLDS_LIBRARIES)
+            fold_library(work, id);
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     double time_ns, samples;
     double squares; /* on all: of each thread's time, less what chance adds to that */
+    double lead_ns; /* on all: the most time of any thread that leads */
     Id all;         /* on one: the team of all, plus one */
 } Team;
 
@@ -79,11 +80,20 @@ static void choose_samples(Weighing *weighing, RankDetail *detail) {
         Team *own = team_of(weighing, sample, sample->thread);
         *own = (Team){own->time_ns + (double)sample->time_ns,
                       own->samples + (double)sample->samples, .all = number + 1};
+        if (life->leads)
+            weighing->teams.items[number].lead_ns =
+                fmax(weighing->teams.items[number].lead_ns, own->time_ns);
     }
 }
 
 /* A routine's threads number (sum of their times)^2 / (sum of their squared times): eight if eight
- * share it evenly, and one if one does nearly all of it. */
+ * share it evenly, and one if one does nearly all of it. But it lasts at least as long as a leading
+ * thread is in it. */
+static double part_in_run(const Team *all) {
+    double side_by_side = ratio(all->squares, all->time_ns * all->time_ns * (1 - 1 / all->samples));
+    return fmin(1, fmax(side_by_side, ratio(all->lead_ns, all->time_ns)));
+}
+
 static void share_routines(Weighing *weighing, RankDetail *detail) {
     VEC_EACH (own, weighing->teams) {
         if (!own->all)
@@ -97,9 +107,7 @@ static void share_routines(Weighing *weighing, RankDetail *detail) {
     VEC_EACH (sample, detail->samples) {
         const Team *all = sample->weight ? team_of(weighing, sample, NO_ID) : NULL;
         if (all && all->samples > 1)
-            sample->weight = (float)fmax(
-                fewest,
-                fmin(1, ratio(all->squares, all->time_ns * all->time_ns * (1 - 1 / all->samples))));
+            sample->weight = (float)fmax(fewest, part_in_run(all));
     }
 }
 

@@ -61,7 +61,7 @@ void heaps_add_rank(Heaps *heaps, const RankDetail *detail) {
         heap->weighed_ns += sample->weight * (double)sample->time_ns;
         heap->samples += (double)sample->samples;
         heap->passes += (double)sample->passes / WHOLE_PASS;
-        heaps->samples += (double)sample->samples;
+        heaps->samples += sample->weight ? (double)sample->samples : 0;
     }
 }
 
