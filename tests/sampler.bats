@@ -56,6 +56,12 @@ BATS_TEST_RETRIES=2
     assert_adds_up 3
 }
 
+@test "the jumps to a library are no routine of the program's" {
+    launch 1 "$(sample_program stubs)"
+    assert_near "$(sampled samples own_routine=caller)" "$(sampled samples library='*')" 2
+    assert_between "$(sampled samples routine='(linker stub)')" 1 1e9
+}
+
 @test "nothing is sampled in a pause" {
     measure 1 pauses 0.4
     assert_near "$(in_routine dynamics)" "$(timed dynamics)" 10

@@ -72,6 +72,26 @@ static void test_stripped_program(void) {
                "app+0x13;app+0x14");
 }
 
+static void check_name(const char *function, const char *shown) {
+    Profile *profile = profile_new();
+    add_frames(profile, "app f");
+    profile->symbols.items[0].function = profile_text(profile, function);
+    profile_find_sites(profile);
+    CHECK_TEXT(profile->places.items[0].routine, shown);
+    CHECK_TEXT(profile->sites.items[0].function, shown);
+    profile_free(profile);
+}
+
+static void test_the_standard_library_has_short_names(void) {
+    check_name("std::map<int, std::vector<double> >::find<long int>", "std::map<...>::find<...>");
+    check_name("std::vector<int>::at", "std::vector<int>::at");
+    check_name("std::operator<< <std::char_traits<char> >", "std::operator<< <...>");
+    check_name("std::_Rb_tree_iterator<double>::operator->",
+               "std::_Rb_tree_iterator<...>::operator->");
+    check_name("std::unclosed<double", "std::unclosed<double");
+    check_name("ocean::Grid<double, 3>::mix", "ocean::Grid<double, 3>::mix");
+}
+
 static void test_skip_setting(void) {
     setenv("MPIPROF_SKIP", "halo.c, swap", 1);
     check_path("app main,app halo,app comms::swap,app recorded_send,libcomms.so f",
@@ -95,6 +115,7 @@ int main(void) {
     test_mpi_is_left_out();
     test_wrapper_layers_are_passed_over();
     test_stripped_program();
+    test_the_standard_library_has_short_names();
     test_skip_setting();
     test_paths_share_sites();
 }

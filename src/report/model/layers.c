@@ -167,6 +167,8 @@ void layers_free(Layers *layers) {
 
 Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol) {
     Layer layer = frame->module == NO_ID ? LAYER_USER : layers->of_module[frame->module];
+    if (symbol && layer > LAYER_RUNTIME && !strcmp(symbol->function, LINKER_STUB))
+        return LAYER_RUNTIME;
     if (symbol && layer == LAYER_USER && *symbol->function)
         layer = judge_once(layers, symbol->function, judge_function);
     if (symbol && layer == LAYER_USER)

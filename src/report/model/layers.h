@@ -4,6 +4,9 @@
 
 #include "report/model/profile.h"
 
+/* The name of the jumps in a file's PLT. Their time is their caller's. */
+#define LINKER_STUB "(linker stub)"
+
 typedef struct Layers Layers;
 
 /* Takes MPIPROF_SKIP both from the profile's settings and from the environment. */

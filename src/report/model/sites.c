@@ -55,6 +55,40 @@ const char *place_label(Profile *profile, Id id) {
                           profile->frames.items[place->frame].offset);
 }
 
+/* Past the '>' that closes the '<' at `open`; NULL if that is an operator's, or none does. */
+static const char *end_of_arguments(const char *name, const char *open) {
+    static const char keyword[] = "operator";
+    const char *sign = open - (open > name && open[-1] == '<');
+    size_t length = strlen(keyword);
+    if ((size_t)(sign - name) >= length && !strncmp(sign - length, keyword, length))
+        return NULL;
+    for (int depth = 0; *open; open++)
+        if (!(depth += (*open == '<') - (*open == '>')))
+            return open + 1;
+    return NULL;
+}
+
+/* "std::map<...>::find". The arguments of the C++ library's templates fill lines and tell little.
+ */
+static const char *without_arguments(Profile *profile, const char *name) {
+    for (const char *open = name, *end; (open = strchr(open, '<')); open++) {
+        if (!(end = end_of_arguments(name, open)) || end - open <= (ptrdiff_t)strlen("<...>"))
+            continue;
+        int kept = (int)(open - name);
+        name = profile_format(profile, "%.*s<...>%s", kept, name, end);
+        open = name + kept;
+    }
+    return name;
+}
+
+static const char *routine_at(Profile *profile, const Place *place) {
+    const Frame *frame = &profile->frames.items[place->frame];
+    if (!place_is_named(profile, place))
+        return address_in(profile, frame->module, frame->offset - frame->into_function);
+    const char *name = symbol_at(profile, place)->function;
+    return place->layer == LAYER_RUNTIME ? without_arguments(profile, name) : name;
+}
+
 static void add_places(Profile *profile, Layers *layers, Id id) {
     Frame *frame = &profile->frames.items[id];
     frame->first_place = (Id)profile->places.count;
@@ -62,10 +96,7 @@ static void add_places(Profile *profile, Layers *layers, Id id) {
         Place place = {id, frame->symbol_count ? frame->first_symbol + depth : NO_ID, NULL, 0};
         const Symbol *symbol = symbol_at(profile, &place);
         place.layer = layer_of(layers, frame, symbol);
-        place.routine =
-            place_is_named(profile, &place)
-                ? symbol->function
-                : address_in(profile, frame->module, frame->offset - frame->into_function);
+        place.routine = routine_at(profile, &place);
         *VEC_ADD(profile->places) = place;
     }
 }
@@ -129,6 +160,7 @@ static Site describe_site(Profile *profile, Id place, const Path *path) {
         if (symbol)
             site = (Site){.function = symbol->function, .file = symbol->file, .line = symbol->line};
         site.routine = profile->places.items[place].routine;
+        site.function = *site.function ? site.routine : site.function;
         site.place = is_sampled ? place_line(profile, place) : line_or_address(profile, place);
     }
     site.label = *site.function && site.place != site.function

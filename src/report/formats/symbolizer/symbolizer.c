@@ -3,6 +3,7 @@
 #include "report/formats/symbolizer/debug_info.h"
 #include "report/formats/symbolizer/demangle.h"
 #include "report/formats/symbolizer/files.h"
+#include "report/model/layers.h"
 
 #include <gelf.h>
 #include <stdlib.h>
@@ -29,12 +30,32 @@ static void search_table(const SymbolRequest *request, Elf *elf, Elf_Data *table
     }
 }
 
+/* The jumps by which code calls other libraries have sections, but no symbols. */
+static bool holds_stubs(Elf *elf, const GElf_Shdr *header) {
+    size_t strings;
+    const char *name =
+        elf_getshdrstrndx(elf, &strings) == 0 ? elf_strptr(elf, strings, header->sh_name) : NULL;
+    return name && header->sh_flags & SHF_EXECINSTR &&
+           (!strncmp(name, ".plt", strlen(".plt")) || !strcmp(name, ".iplt"));
+}
+
+static void name_stubs(const SymbolRequest *request, const GElf_Shdr *header, const char **names) {
+    for (size_t place = first_address_from(request, header->sh_addr);
+         place < request->count && request->addresses[place] - header->sh_addr < header->sh_size;
+         place++)
+        offer_name(&names[place], LINKER_STUB);
+}
+
 static void search_tables(const SymbolRequest *request, Elf *elf, const char **names) {
     GElf_Shdr header;
-    for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));)
-        if (gelf_getshdr(section, &header) &&
-            (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
+    for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header))
+            continue;
+        if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
             search_table(request, elf, elf_getdata(section, NULL), header.sh_link, names);
+        else if (holds_stubs(elf, &header))
+            name_stubs(request, &header, names);
+    }
 }
 
 /* Frees the function's name and the file. */
