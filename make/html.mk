@@ -1,6 +1,6 @@
 # The HTML report's page, which src/report/views/html/html.c embeds. Scripts run in the order listed.
 PAGE_DIR := src/report/views/html/page
-PAGE_SCRIPTS := $(patsubst %,$(PAGE_DIR)/%.js,dom units data plot columns heatmap table \
+PAGE_SCRIPTS := $(patsubst %,$(PAGE_DIR)/%.js,dom units address data viewport plot columns heatmap table \
 	ranks lists routines overview matrix sizes flame timeline details main)
 PAGE := $(BUILD)/gen/page.html
 PROJECT_CFLAGS += -DHTML_PAGE='"$(PAGE)"'
@@ -11,6 +11,7 @@ $(PAGE): $(PAGE_DIR)/page.html $(PAGE_DIR)/page.css $(PAGE_SCRIPTS)
 
 $(patsubst %,$(BUILD)/%/src/report/views/html/html.o,obj sanitized fuzz/obj): $(PAGE)
 
+TEST_BROWSERS ?= chromium firefox
 BROWSER_MODULES := $(BUILD)/browser/node_modules
 
 $(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
@@ -20,4 +21,5 @@ $(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
 
 .PHONY: test-browser
 test-browser: all $(BROWSER_MODULES) $(BUILD)/bench/scale
-	NODE_PATH=$(abspath $(BROWSER_MODULES)) $(BATS) tests/browser
+	for browser in $(TEST_BROWSERS); do \
+		TEST_BROWSER=$$browser NODE_PATH=$(abspath $(BROWSER_MODULES)) $(BATS) tests/browser || exit; done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The HTML report in headless Chromium. Run it with `make test-browser`.
+# The HTML report in the headless browser that TEST_BROWSER names. `make test-browser` runs it in each.
 
 load ../helpers
 
@@ -8,6 +8,7 @@ setup_file() {
     export MPIPROF_SAMPLE=200
     MPIPROF_OUTPUT=ectrans.xml launch 4 ectrans-benchmark-dp -t 79 -n 10 -l 10 -f 2 --vordiv --norms
     MPIPROF_OUTPUT=lammps.xml launch 4 lmp -log none -in "$TESTS/apps/argon.lammps"
+    "$PREFIX/bench/scale" "$MPIPROF" large.xml 10000
 }
 
 check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
@@ -63,6 +64,53 @@ check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
 }
 
 @test "10,000 ranks fit in 10 MB, and the matrix zooms to single ranks" {
-    "$PREFIX/bench/scale" "$MPIPROF" large.xml 10000
-    check large large.xml
+    check large "$BATS_FILE_TMPDIR/large.xml"
+}
+
+@test "the view, site and routine survive a reload, Back and a bookmark" {
+    check address "$BATS_FILE_TMPDIR/lammps.xml"
+}
+
+@test "at a chosen site, every card has its figures or says that it has not" {
+    check filter "$BATS_FILE_TMPDIR/lammps.xml"
+}
+
+@test "sorted or searched, regions stay under their parents" {
+    check nesting "$BATS_FILE_TMPDIR/ectrans.xml"
+}
+
+@test "sums and means are told apart" {
+    check bases "$BATS_FILE_TMPDIR/ectrans.xml"
+}
+
+@test "choosing a row keeps the rows shown, the focus and its place" {
+    check more "$BATS_FILE_TMPDIR/ectrans.xml"
+}
+
+@test "zooming keeps the same ranks under the pointer" {
+    check zoom "$BATS_FILE_TMPDIR/large.xml"
+}
+
+@test "one rank of 10,000 can be looked up" {
+    check lookUp "$BATS_FILE_TMPDIR/large.xml"
+}
+
+@test "a search takes any spaces and words, and finds narrow frames" {
+    check search "$BATS_FILE_TMPDIR/lammps.xml"
+}
+
+@test "the cursor shows on any cell, and the focus is never covered" {
+    check sight "$BATS_FILE_TMPDIR/ectrans.xml"
+}
+
+@test "pointing at a long name does not move the flame graph" {
+    check longNames "$BATS_FILE_TMPDIR/lammps.xml"
+}
+
+@test "a run on two nodes has the table's figures, also by node" {
+    needs_two_nodes
+    launch_on_two_nodes 4 lmp -log none -in "$TESTS/apps/argon.lammps"
+    check nodes "$(profile)"
+    check figures "$(profile)"
+    check views "$(profile)"
 }

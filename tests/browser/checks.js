@@ -1,7 +1,8 @@
 /* node checks.js CHECK PROFILE: runs one check on the profile's page. */
 const assert = require("node:assert/strict");
 const {statSync} = require("node:fs");
-const {toolRows, toolTable, withPage, openView, pageTable, clickThrough} = require("./report");
+const {toolRows, toolTable, withPage, openView, chooseBusiestSite, pageTable, clickThrough} =
+    require("./report");
 
 const CALLS = ["calls", "time_ns", "wait_ns", "messages_sent", "bytes_sent"];
 
@@ -44,16 +45,6 @@ async function checkCommsAndRanks(page, profile, where) {
         assert.equal(row.wait_ns, sum(waits.filter(wait => Number(wait.rank) === rank), "wait_ns"));
 }
 
-async function chooseBusiestSite(page, profile) {
-    const [{site}] = toolTable(profile, "site,partner", "--sort", "bytes_sent")
-        .filter(row => /^\d+$/.test(row.partner));
-    await openView(page, "sites");
-    await page.fill("#site-table input", site);
-    await page.click("#site-table tbody button");
-    assert.equal(await page.textContent("#filter b"), site);
-    return site;
-}
-
 function frameWidths(page) {
     return page.$$eval(".flame button", frames =>
         frames.map(frame => ({name: frame.textContent, percent: parseFloat(frame.style.width)})));
@@ -81,6 +72,8 @@ async function checkSampled(page, id, profile, key) {
 }
 
 const checks = {
+    ...require("./handling"),
+
     /* For a real profile: every view in both colour schemes, with and without a chosen site. */
     async views(profile) {
         const backgrounds = new Set();
@@ -185,14 +178,14 @@ const checks = {
                 await page.keyboard.press("Tab");
             }
         }
-        await tabTo('nav a[href="#matrix"]');
+        await tabTo("#view-matrix");
         await page.keyboard.press("Enter");
         await tabTo("#matrix-plot");
         await page.keyboard.press("ArrowRight");
         await page.keyboard.press("+");
         assert.match(await page.textContent(".readout"), /^From rank 0 to rank 1: [1-9].*B$/);
 
-        await tabTo('nav a[href="#sites"]');
+        await tabTo("#view-sites");
         await page.keyboard.press("Enter");
         await tabTo("th:nth-child(3) button");
         await page.keyboard.press("Enter");
@@ -201,6 +194,28 @@ const checks = {
         const [first, ...others] = await pageTable(page, "site-table");
         assert.ok(others.every(row => row.calls <= first.calls));
         assert.equal(await page.textContent("#filter b"), first.label);
+    }),
+
+    nodes: profile => withPage(profile, {}, async page => {
+        const nodeOf = new Map(toolTable(profile, "rank,node").map(row => [String(row.rank), row.node]));
+        const host = label => label.match(/\((.*)\)/)[1];
+        const expected = new Map();
+        for (const {rank, partner, bytes_sent: bytes} of toolTable(profile, "rank,partner")) {
+            const pair = `${nodeOf.get(String(rank))} ${nodeOf.get(partner)}`;
+            if (nodeOf.has(partner) && bytes)
+                expected.set(pair, (expected.get(pair) || 0) + bytes);
+        }
+        assert.ok(expected.has("nodea nodeb"));
+        await openView(page, "matrix");
+        await page.click("#between-node");
+        const pairs = (await pageTable(page, "pair-table"))
+            .map(({from, to, value}) => [`${host(from)} ${host(to)}`, value]);
+        assert.deepEqual(new Map(pairs), expected);
+
+        await openView(page, "ranks");
+        await page.click("#by-node");
+        const nodes = (await pageTable(page, "node-table")).map(row => ({...row, node: host(row.name)}));
+        assertSameRows(nodes, ["node", "messages_sent", "bytes_sent"], toolTable(profile, "node"));
     }),
 
     partial: profile => withPage(profile, {}, async page => {

@@ -1,9 +1,10 @@
-/* Opens the page of a profile in headless Chromium, and reads figures from it and from the tool. */
+/* Opens the page of a profile in a headless browser, and reads figures from it and from the tool.
+ * TEST_BROWSER is chromium (the default) or firefox. */
 const assert = require("node:assert/strict");
 const {execFileSync} = require("node:child_process");
 const path = require("node:path");
 const {pathToFileURL} = require("node:url");
-const {chromium} = require("playwright-core");
+const {chromium, _bidiFirefox: stockFirefox} = require("playwright-core");
 
 function run(program, ...words) {
     return execFileSync(program, words, {encoding: "utf8", maxBuffer: 1 << 28}).trim();
@@ -20,13 +21,24 @@ function toolTable(profile, keys, ...options) {
     return toolRows("table", profile, "--by", keys, ...options);
 }
 
+/* Playwright's `firefox` needs a patched build. Debian's is driven through WebDriver BiDi. */
+const BROWSERS = {
+    chromium: () => chromium.launch({
+        executablePath: process.env.CHROMIUM || run("which", "chromium"),
+        args: ["--disable-gpu", "--disable-quic"],
+    }),
+    firefox: ({colorScheme}) => stockFirefox.launch({
+        executablePath: process.env.FIREFOX || run("which", "firefox-esr"),
+        firefoxUserPrefs: {
+            "layout.css.prefers-color-scheme.content-override": colorScheme === "dark" ? 0 : 1,
+        },
+    }),
+};
+
 /* Calls use(page), and then fails if the page logged anything or asked for anything but itself. */
 async function withPage(profile, options, use) {
     const file = path.resolve(run("mpiprof", "html", profile));
-    const browser = await chromium.launch({
-        executablePath: process.env.CHROMIUM || run("which", "chromium"),
-        args: ["--disable-gpu", "--disable-quic"],
-    });
+    const browser = await BROWSERS[process.env.TEST_BROWSER || "chromium"](options);
     try {
         const page = await browser.newPage({viewport: {width: 1280, height: 900}, ...options});
         const {href} = pathToFileURL(file);
@@ -34,7 +46,7 @@ async function withPage(profile, options, use) {
         page.on("console", message => faults.push(message.text()));
         page.on("pageerror", error => faults.push(error.stack));
         page.on("request", request => {
-            if (request.url() !== href && !request.url().startsWith("data:"))
+            if (request.url().split("#")[0] !== href && !/^(data|about):/.test(request.url()))
                 faults.push(`request for ${request.url()}`);
         });
         await page.goto(href);
@@ -46,8 +58,26 @@ async function withPage(profile, options, use) {
 }
 
 async function openView(page, id) {
-    await page.click(`nav a[href="#${id}"]`);
-    await page.waitForSelector(`nav a[href="#${id}"][aria-current="page"]`);
+    await page.click(`#view-${id}`);
+    await page.waitForSelector(`#view-${id}[aria-current="page"]`);
+}
+
+function viewIds(page) {
+    return page.$$eval("nav a", links => links.map(link => link.id.replace("view-", "")));
+}
+
+async function chooseSite(page, site) {
+    await openView(page, "sites");
+    await page.fill("#site-table-search", site);
+    await page.locator("#site-table tbody").getByText(site, {exact: true}).first().click();
+    assert.equal(await page.textContent("#filter b"), site);
+}
+
+async function chooseBusiestSite(page, profile) {
+    const [{site}] = toolTable(profile, "site,partner", "--sort", "bytes_sent")
+        .filter(row => /^\d+$/.test(row.partner));
+    await chooseSite(page, site);
+    return site;
 }
 
 /* All rows of a table on the page. Cells hold their exact values as titles. */
@@ -65,12 +95,12 @@ async function pageTable(page, id) {
 /* Presses every control in every view, and gives all the text that came up. */
 async function clickThrough(page) {
     let text = "";
-    for (const view of await page.$$eval("nav a", links => links.map(link => link.hash.slice(1)))) {
+    for (const view of await viewIds(page)) {
         await openView(page, view);
         text += await page.evaluate(() => {
             const all = selector => [...document.querySelectorAll(`main ${selector}`)];
             let seen = document.querySelector("main").textContent;
-            for (const {id} of all(".choice button").reverse()) {
+            for (const {id} of all("div.choice button").reverse()) {
                 document.getElementById(id).click();
                 for (const plot of all("figure svg"))
                     plot.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
@@ -86,4 +116,6 @@ async function clickThrough(page) {
     return text;
 }
 
-module.exports = {toolRows, toolTable, withPage, openView, pageTable, clickThrough};
+module.exports = {
+    toolRows, toolTable, withPage, openView, viewIds, chooseSite, chooseBusiestSite, pageTable, clickThrough,
+};

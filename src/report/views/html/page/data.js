@@ -1,9 +1,11 @@
 /* The figures that the tool worked out, and the site that the reader has chosen. */
-/* global el, redraw */
-/* exported data, selection, records, breakdown, sumBy, siteLink, groupName, scopeTitle */
+/* global el, redraw, keepInAddress */
+/* exported data, selection, records, breakdown, sumBy, siteLink, groupName, scopeTitle,
+   chosenCalls */
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const selection = {site: null}; // a key of data.sites
+keepInAddress("site", selection, "site", Object.keys(data.sites).map(Number));
 
 /* An object for each row of a table. */
 function records({fields, rows}) {
@@ -21,6 +23,11 @@ function breakdown(name) {
     const {width, entries} = (site === null && data.breakdowns[`all_${name}`]) || data.breakdowns[name];
     const rows = entries.rows.filter(row => site === null || row[0] === site);
     return {width, entries: records({...entries, rows})};
+}
+
+/* A row for each MPI function that is called at the chosen site. */
+function chosenCalls() {
+    return records(data.call_sites).filter(({site}) => site === selection.site);
 }
 
 /* A Map from each value of key(entry) to the sum of its entries. */
@@ -51,6 +58,7 @@ function groupName(noun, first, end) {
     return noun === "node" ? `node ${first} (${data.nodes[first]})` : `${noun} ${first}`;
 }
 
+/* The title of a card that follows the chosen site. Any other card is marked as unfiltered. */
 function scopeTitle(title) {
-    return selection.site === null ? title : `${title}, at the chosen site`;
+    return selection.site === null ? title : [title, el("span", {class: "scope"}, ", at the chosen site")];
 }

@@ -19,14 +19,14 @@ function detailsView() {
         ["MPI library", run.mpi_library || "not recorded"],
         ["Recorded by", run.producer],
         ["Longest MPI_Init", show(TIME, run.init_ns)],
-        ["Run time after it", show(TIME, run.run_ns)],
-        run.paused_ns && ["Recording paused for", show(TIME, run.paused_ns)],
+        ["Longest run time after it", show(TIME, run.run_ns)],
+        run.paused_ns && ["Most time paused on a rank", show(TIME, run.paused_ns)],
         ["MPI calls", show(COUNT, run.calls)],
         run.overflow_calls && ["Calls with no site, past the memory cap", show(COUNT, run.overflow_calls)],
         ["Load balance", show(PERCENT, run.load_balance)],
         ["Communication efficiency", show(PERCENT, run.communication_efficiency)],
         ["Parallel efficiency", show(PERCENT, run.parallel_efficiency)],
-        ["Profiler's cost per rank (estimated)", show(TIME, run.cost_ns)],
+        ["Profiler's cost, mean per rank (estimated)", show(TIME, run.cost_ns)],
     ];
     return [
         card("Run details", definitions(facts.filter(Boolean))),

@@ -1,6 +1,6 @@
 /* Time by call path, as a flame graph that grows downwards. */
-/* global data, selection, records, scopeTitle, matcher, plural, showRoutine, el, card, hint, controls,
-   choice, button, plotWidth, show, TIME, PERCENT */
+/* global data, selection, records, scopeTitle, matcher, plural, routineLink, el, card, hint, controls,
+   choice, button, plotWidth, show, chosenCalls, keepInAddress, TIME, PERCENT */
 /* exported flameView */
 
 const FLAME_ROW_PIXELS = 24;
@@ -11,6 +11,8 @@ const FLAME_SUBJECTS = {
 };
 const FLAME_MOVES = {ArrowUp: [-1, -1], ArrowDown: [1, 1], ArrowLeft: [0, -1], ArrowRight: [0, 1]};
 const flameState = {of: data.sampled ? "all" : "mpi", root: 0, search: ""};
+keepInAddress("flame", flameState, "of", data.sampled ? Object.keys(FLAME_SUBJECTS) : []);
+keepInAddress("frame", flameState, "root", [...Array(data.call_tree.rows.length + 2).keys()]);
 
 /* Replaces the nodes' times with those of the chosen site's calls, and of the way to them. */
 function narrowToSite(nodes, places) {
@@ -81,7 +83,7 @@ function describeFrame(node, whole) {
     const about = of !== "mpi" && node.sampled_ns ? "about " : "";
     const mpi = node.time_ns - node.sampled_ns;
     const facts = [
-        `${about}${show(TIME, node.time)} (${flameShare(node.time, whole)})`,
+        `${about}${show(TIME, node.time)} summed over ranks (${flameShare(node.time, whole)})`,
         of === "all" && about && mpi && `in MPI ${show(TIME, mpi)}`,
         of !== "compute" && mpi && !data.absent.waiting && `waiting ${show(TIME, node.wait)}`,
         node.time === node.time_ns && node.most_rank !== null && data.groups.rank.total > 1 &&
@@ -126,22 +128,40 @@ function matchingFrames(node, matches) {
     return node.children.flatMap(child => matchingFrames(child, matches));
 }
 
+/* A match that is too narrow to draw marks the nearest frame above it. */
+function markMatches(nodes, boxes, frames, matches) {
+    const drawn = new Map(boxes.map(({node}, i) => [node, frames[i]]));
+    for (const [node, frame] of drawn) {
+        frame.classList.toggle("found", node.id > 0 && matches(node.label));
+        frame.classList.remove("hides-found");
+    }
+    for (let node of nodes.filter(one => one.time && !drawn.has(one) && matches(one.label))) {
+        while (!drawn.has(node))
+            node = nodes[node.parent];
+        drawn.get(node).classList.add("hides-found");
+    }
+}
+
 function flameSearch(nodes, whole, boxes, frames) {
     const count = el("span", {class: "hint", id: "flame-matches", "aria-live": "polite"});
+    let found = [];
+    const next = button("flame-next", "Zoom to next match", () =>
+        flameState.root = found[(found.indexOf(nodes[flameState.root]) + 1) % found.length].id);
     function highlight(search) {
         flameState.search = search;
         const matches = search.trim() ? matcher(search) : () => false;
-        boxes.forEach(({node}, i) => frames[i].classList.toggle("found", matches(node.label)));
-        const found = matchingFrames(nodes[0], matches);
+        markMatches(nodes, boxes, frames, matches);
+        found = matchingFrames(nodes[0], matches).sort((a, b) => b.time - a.time);
+        next.hidden = !found.length;
         const share = flameShare(found.reduce((sum, {time}) => sum + time, 0), whole);
         count.textContent = search.trim() && `${plural(found.length, "frame")}, with ${share}`;
     }
     highlight(flameState.search);
     const prompt = "Highlight functions";
     return [el("input", {
-        type: "search", placeholder: prompt, "aria-label": prompt, value: flameState.search,
-        input: event => highlight(event.target.value),
-    }), count];
+        id: "flame-search", type: "search", placeholder: prompt, "aria-label": prompt,
+        value: flameState.search, input: event => highlight(event.target.value),
+    }), count, next];
 }
 
 function flameHint() {
@@ -154,6 +174,16 @@ function flameHint() {
         "MPI_Init is left out.");
 }
 
+function whyNoFlame() {
+    const start = chosenCalls().find(call => call.is_start_up);
+    if (start)
+        return `This site's ${start.call} took ${show(TIME, start.time_ns)}, summed over ranks. ` +
+            "The graph begins after it.";
+    if (flameState.of !== "compute")
+        return "No time is recorded for these calls after MPI_Init.";
+    return `No samples fell ${selection.site === null ? "outside MPI" : "on the way to this site"}.`;
+}
+
 function flameView() {
     const title = scopeTitle(`${FLAME_SUBJECTS[flameState.of].title} by call path`);
     if (data.absent.paths)
@@ -162,7 +192,7 @@ function flameView() {
         Object.fromEntries(Object.entries(FLAME_SUBJECTS).map(([key, {name}]) => [key, name])));
     const {nodes, whole} = flameNodes();
     if (!nodes[0].time)
-        return card(title, controls(subjects), hint("There is no such time after MPI_Init."));
+        return card(title, controls(subjects), el("p", {}, whyNoFlame()));
     const root = nodes[flameState.root].time ? nodes[flameState.root] : nodes[0];
     const boxes = flameBoxes(nodes, root);
     const readout = el("p", {class: "readout one-line"},
@@ -173,9 +203,11 @@ function flameView() {
     const depth = boxes.reduce((deepest, box) => Math.max(deepest, box.depth), 0);
     graph.style.height = `${(depth + 1) * FLAME_ROW_PIXELS}px`;
     return card(title, flameHint(),
+        selection.site !== null &&
+            el("p", {id: "site-share"}, `The full width is ${flameShare(root.time, whole)}.`),
         controls(subjects, flameSearch(nodes, whole, boxes, frames),
             button("flame-reset", "Show all", () => flameState.root = 0),
             data.sampled && root.id && root.name >= 0 && !root.is_call &&
-                button("flame-routine", "Open in Routines", () => showRoutine(root.name))),
+                routineLink(root.name, "flame-routine", "Open in Routines")),
         readout, graph);
 }

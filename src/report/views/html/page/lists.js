@@ -1,13 +1,13 @@
 /* The tables of sites, MPI functions, communicators and regions. */
 /* global data, selection, records, breakdown, sumBy, siteLink, scopeTitle, el, card, hint, table,
-   BYTES, COUNT, PERCENT, RATIO, TIME */
+   chosenCalls, BYTES, COUNT, PERCENT, RATIO, SUMMED_TIME */
 /* exported siteTable, sitesView, functionsView, commsView, regionsView */
 
 const CALL_COLUMNS = [
     {key: "calls", label: "Calls", unit: COUNT},
-    {key: "time_ns", label: "MPI time", unit: TIME, help: "Summed over ranks"},
+    {key: "time_ns", label: "MPI time", unit: SUMMED_TIME},
     {key: "share", label: "Of run", unit: PERCENT, help: "MPI time as a share of all ranks' time"},
-    {key: "wait_ns", label: "Waiting", unit: TIME, help: "Estimated time spent on a late partner"},
+    {key: "wait_ns", label: "Waiting", unit: SUMMED_TIME, help: "Estimated time spent on a late partner"},
     {key: "messages_sent", label: "Messages", unit: COUNT, help: "Sent"},
     {key: "bytes_sent", label: "Sent", unit: BYTES},
 ];
@@ -35,8 +35,8 @@ function siteTable(tableId, pageRows) {
             {key: "call", label: "Call"},
             ...CALL_COLUMNS, IMBALANCE_COLUMN,
             {
-                key: "compute_ns", label: "Compute before", unit: TIME,
-                help: "Time on the way here from the previous MPI call, summed over ranks",
+                key: "compute_ns", label: "Compute before", unit: SUMMED_TIME,
+                help: "Time on the way here from the previous MPI call",
             },
         ],
     });
@@ -48,9 +48,7 @@ function sitesView() {
 }
 
 function functionsView() {
-    const {site} = selection;
-    const rows = site === null ? records(data.functions) :
-        records(data.call_sites).filter(spot => spot.site === site);
+    const rows = selection.site === null ? records(data.functions) : chosenCalls();
     return card(scopeTitle("MPI functions"), table({
         id: "function-table", noun: "function", rows: callRows(rows), sort: "share",
         columns: [
@@ -118,15 +116,17 @@ function regionsView() {
         share: Math.min(1, row.inclusive_ns / data.run.thread_ns),
         imbalance: row.most_ns * row.ranks / row.inclusive_ns,
     }));
-    const note = hint("Times are summed over ranks. All but own time include the children.");
+    const byId = new Map(rows.map(row => [row.id, row]));
+    rows.forEach(row => row.above = byId.get(row.parent));
+    const note = hint("All times but own time include the children.");
     return card("Regions", note, table({
         id: "region-table", noun: "region", rows, sort: "label",
         columns: [
             {...name, order: "place", draw: indentedRegion},
             {key: "entries", label: "Entries", unit: COUNT},
-            {key: "inclusive_ns", label: "Time", unit: TIME},
+            {key: "inclusive_ns", label: "Time", unit: SUMMED_TIME},
             {key: "share", label: "Of run", unit: PERCENT},
-            {key: "exclusive_ns", label: "Own time", unit: TIME},
+            {key: "exclusive_ns", label: "Own time", unit: SUMMED_TIME},
             IMBALANCE_COLUMN,
             ...CALL_COLUMNS.filter(({key}) => key !== "share" && key !== "calls"),
         ],

@@ -1,7 +1,7 @@
-/* The frame of the page. The address names the view, and any change draws it afresh. */
+/* The frame of the page. Any change draws the view afresh. */
 /* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView,
    routinesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
-   timelineView, detailsView */
+   timelineView, detailsView, shown, addressOf, readAddress, writeAddress */
 
 const VIEWS = [
     {id: "overview", name: "Overview", draw: overviewView},
@@ -26,16 +26,50 @@ function filterNotice() {
         button("clear-filter", "Show all sites", () => selection.site = null))];
 }
 
+function draw() {
+    for (const {id} of VIEWS) {
+        const link = document.getElementById(`view-${id}`);
+        link.href = addressOf(id);
+        link.setAttribute("aria-current", id === shown.view ? "page" : "false");
+    }
+    const banner = document.getElementById("filter");
+    banner.replaceChildren(...filterNotice());
+    document.documentElement.style.setProperty("--banner", `${banner.offsetHeight}px`);
+    const view = VIEWS.find(({id}) => id === shown.view);
+    document.querySelector("main").replaceChildren(...[view.draw()].flat().filter(Boolean));
+    for (const title of document.querySelectorAll("main h2"))
+        if (selection.site !== null && !title.querySelector(".scope"))
+            title.append(" ", el("small", {class: "stake"}, "Whole run, not filtered"));
+}
+
+/* The control that has the focus keeps it, and its place on the screen. */
+function drawInPlace() {
+    const main = document.querySelector("main");
+    const focused = document.activeElement;
+    const {top} = focused.getBoundingClientRect();
+    const reach = window.innerHeight - main.getBoundingClientRect().top;
+    main.style.minHeight = "";
+    draw();
+    if (focused.isConnected)
+        return;
+    const again = document.getElementById(focused.id || "main") || main;
+    again.focus({preventScroll: true});
+    if (again === main)
+        return;
+    main.style.minHeight = `${reach}px`; // a shorter page would have to scroll
+    window.scrollBy(0, again.getBoundingClientRect().top - top);
+    if (again.matches("button"))
+        again.scrollIntoView({block: "nearest"});
+}
+
 function redraw() {
-    const current = VIEWS.find(({id}) => location.hash === `#${id}`) || VIEWS[0];
-    const focused = document.activeElement.id;
-    for (const link of document.querySelectorAll("nav a"))
-        link.setAttribute("aria-current", link.hash === `#${current.id}` ? "page" : "false");
-    document.getElementById("filter").replaceChildren(...filterNotice());
-    document.querySelector("main").replaceChildren(...[current.draw()].flat().filter(Boolean));
-    const again = focused && document.getElementById(focused);
-    if (again)
-        again.focus({preventScroll: true});
+    writeAddress();
+    drawInPlace();
+}
+
+function followAddress() {
+    readAddress(VIEWS.map(({id}) => id));
+    drawInPlace();
 }
 
 function start() {
@@ -45,7 +79,7 @@ function start() {
     document.querySelector("h1").replaceChildren(el("span", {}, programs), el("small", {}, size));
     if (data.run.partial)
         document.querySelector("h1").append(el("small", {class: "stake"}, "Partial profile"));
-    document.querySelector("nav").append(...VIEWS.map(({id, name}) => el("a", {href: `#${id}`}, name)));
+    document.querySelector("nav").append(...VIEWS.map(({id, name}) => el("a", {id: `view-${id}`}, name)));
 
     let width = window.innerWidth;
     window.addEventListener("resize", () => {
@@ -54,8 +88,8 @@ function start() {
         width = window.innerWidth;
     });
     darkScheme.addEventListener("change", redraw);
-    window.addEventListener("hashchange", redraw);
-    redraw();
+    window.addEventListener("hashchange", followAddress);
+    followAddress();
 }
 
 start();

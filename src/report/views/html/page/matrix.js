@@ -1,6 +1,7 @@
 /* Who talks to whom: the rank-to-rank and node-to-node matrix. */
 /* global data, breakdown, groupName, scopeTitle, el, card, hint, controls, choice, heatmap, Viewport,
-   zoomButtons, indexTicks, plotWidth, table, redraw, show, BYTES, COUNT, TIME */
+   zoomButtons, indexTicks, plotWidth, lookUpForm, table, searchTable, redraw, show, keepInAddress,
+   BYTES, COUNT, SUMMED_TIME */
 /* exported matrixView */
 
 const MATRIX_SLOTS = 256;
@@ -8,9 +9,12 @@ const MOST_LISTED_PAIRS = 200;
 const MATRIX_MEASURES = {
     bytes_sent: {label: "Bytes sent", unit: BYTES, row: "Sending", column: "Receiving"},
     messages_sent: {label: "Messages sent", unit: COUNT, row: "Sending", column: "Receiving"},
-    time_ns: {label: "Time in calls", unit: TIME, row: "Calling", column: "Partner"},
+    time_ns: {label: "Time in calls", unit: SUMMED_TIME, row: "Calling", column: "Partner"},
 };
 const matrixState = {between: "rank", measure: "bytes_sent", scale: "log", x: null, y: null};
+keepInAddress("between", matrixState, "between", ["rank", "node"]);
+keepInAddress("matrix", matrixState, "measure", Object.keys(MATRIX_MEASURES));
+keepInAddress("colours", matrixState, "scale", ["log", "linear"]);
 
 function matrixCells(entries, x, y, measure) {
     const values = new Float64Array(x.slots * y.slots).fill(NaN);
@@ -23,15 +27,26 @@ function matrixCells(entries, x, y, measure) {
     return values;
 }
 
+/* Every pair that the page holds, in view or not. */
+function allPairs(entries, width, total) {
+    const {between, measure} = matrixState;
+    return entries.filter(entry => entry[measure]).map(entry => {
+        const ranges = [entry.row, entry.column].map(item =>
+            [item * width, Math.min(total, (item + 1) * width)]);
+        const [from, to] = ranges.map(range => groupName(between, ...range));
+        return {from, to, ranges, value: entry[measure]};
+    });
+}
+
 /* The cells in view with the largest values, as a table. */
-function heaviestPairs(values, name) {
+function heaviestPairs(values, name, allRows) {
     const {x, y, measure} = matrixState;
     const {label, unit} = MATRIX_MEASURES[measure];
     const filled = [...values.keys()].filter(at => values[at]).sort((a, b) => values[b] - values[a]);
     const rows = filled.slice(0, MOST_LISTED_PAIRS).map(at =>
         ({from: name(y, Math.floor(at / x.slots)), to: name(x, at % x.slots), value: values[at]}));
     return table({
-        id: "pair-table", noun: "pair", rows, sort: "value", pageRows: 12,
+        id: "pair-table", noun: "pair", rows, allRows, sort: "value", pageRows: 12,
         columns: [{key: "from", label: "From"}, {key: "to", label: "To"}, {key: "value", label, unit}],
     });
 }
@@ -54,7 +69,8 @@ function matrixPlot(entries, width, total) {
         describe: (i, j) =>
             `From ${name(y, j)} to ${name(x, i)}: ${show(unit, values[j * x.slots + i] || 0)}`,
     });
-    return el("div", {class: "beside"}, plot, heaviestPairs(values, name));
+    return el("div", {class: "beside"}, plot,
+        heaviestPairs(values, name, () => allPairs(entries, width, total)));
 }
 
 function matrixView() {
@@ -68,17 +84,22 @@ function matrixView() {
     if (!matrixState.x || matrixState.x.total !== items)
         [matrixState.x, matrixState.y] = [0, 1].map(() => new Viewport(items, MATRIX_SLOTS));
     const perCell = width * matrixState.x.perSlot;
+    function goTo(number) {
+        [matrixState.x, matrixState.y].forEach(axis => axis.jumpTo(Math.floor(number / width)));
+        searchTable("pair-table", String(number));
+    }
     return card(title,
         controls(
             choice("Between", matrixState, "between", {rank: "Ranks", node: "Nodes"}),
             choice("Show", matrixState, "measure",
                 {bytes_sent: "Bytes", messages_sent: "Messages", time_ns: "Time"}),
             choice("Colours", matrixState, "scale", {log: "Log", linear: "Linear"}),
-            zoomButtons([matrixState.x, matrixState.y])),
+            zoomButtons([matrixState.x, matrixState.y]),
+            lookUpForm(between, total, goTo)),
         matrixPlot(entries, width, total),
         perCell > 1 && hint(`Each cell sums ${perCell} \u00d7 ${perCell} ${between}s. `,
             width > 1 && `The finest that this page holds is ${width} \u00d7 ${width}.`),
-        hint(`The table lists the ${MOST_LISTED_PAIRS} largest cells in view. `,
+        hint(`The table lists the ${MOST_LISTED_PAIRS} largest cells in view; a search covers all pairs. `,
             "Calls with no single partner, such as reductions and broadcasts, are left out. ",
             data.folded_partners && "So is traffic that was folded past the limit on partners."));
 }

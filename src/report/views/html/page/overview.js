@@ -1,6 +1,7 @@
 /* The first view: how the run ended, what was found, and the headline figures. */
-/* global data, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table, rankChart,
-   siteTable, routineTable, routineLink, TIME_PARTS, BYTES, COUNT, PERCENT, TIME */
+/* global data, selection, chosenCalls, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table,
+   rankChart, siteTable, routineTable, routineLink, routinesBeforeSite, TIME_PARTS, BYTES, COUNT, PERCENT,
+   MEAN_TIME, SUMMED_TIME, TIME */
 /* exported overviewView */
 
 const overviewChart = {by: "rank", order: "number", x: null};
@@ -27,7 +28,7 @@ function ending() {
 function findingItem({sentence, stake_ns: stake, site, routine}, i) {
     const [, cause = "", rest = sentence] = sentence.match(/^([^:]{1,40}:)(.*)$/s) || [];
     return el("li", {}, el("b", {}, cause), rest, " ",
-        stake > 0 && el("span", {class: "stake"}, `${show(TIME, stake)} at stake`), " ",
+        stake > 0 && el("span", {class: "stake"}, `${show(TIME, stake)} of run time at stake`), " ",
         data.names.includes(routine) &&
             [routineLink(data.names.indexOf(routine), `blamed-${i}`, "Show the routine"), " \u00b7 "],
         site !== null && !data.absent.paths && siteLink(site, `finding-${i}`, "Filter by this site"));
@@ -39,28 +40,54 @@ function findings() {
         el("p", {}, data.verdict));
 }
 
-function headlineFigures() {
-    const sums = sumBy(records(data.groups.rank.entries), () => "all").get("all");
+function figureTiles(figures) {
+    return el("div", {class: "figures"}, figures.map(([name, value, basis]) =>
+        el("div", {}, el("span", {}, name), el("b", {}, value), el("small", {}, basis))));
+}
+
+function rankSums() {
+    return sumBy(records(data.groups.rank.entries), () => "all").get("all");
+}
+
+function runFigures() {
+    const sums = rankSums();
     const whole = TIME_PARTS.reduce((sum, {key}) => sum + sums[key], 0);
-    const figures = [
-        ["Run time", show(TIME, data.run.run_ns), "From the end of MPI_Init"],
-        ...TIME_PARTS.map(({key, name}) => [name, show(PERCENT, sums[key] / whole)]),
-        ["Load balance", show(PERCENT, data.run.load_balance), "The mean compute of a rank over the most"],
-        ["Parallel efficiency", show(PERCENT, data.run.parallel_efficiency), "Compute as a share of the run"],
-        ["Bytes sent", show(BYTES, sums.bytes_sent)],
-    ];
-    return el("div", {class: "figures"}, figures.map(([name, value, title]) =>
-        el("div", {title}, el("span", {}, name), el("b", {}, value))));
+    return figureTiles([
+        ["Run time", show(TIME, data.run.run_ns), "longest rank, after MPI_Init"],
+        ...TIME_PARTS.map(({key, name}) => [name, show(PERCENT, sums[key] / whole),
+            `${show(TIME, sums[key] / sums.ranks)}, ${MEAN_TIME.basis}`]),
+        ["Load balance", show(PERCENT, data.run.load_balance), "mean compute over most"],
+        ["Parallel efficiency", show(PERCENT, data.run.parallel_efficiency), "compute over run time"],
+        ["Bytes sent", show(BYTES, sums.bytes_sent), SUMMED_TIME.basis],
+    ]);
+}
+
+function siteFigures() {
+    const calls = chosenCalls();
+    const sums = sumBy(calls, () => "all").get("all") || {};
+    const mean = ns => show(TIME, ns / rankSums().ranks);
+    const inRun = calls.filter(call => !call.is_start_up);
+    const share = inRun.reduce((sum, call) => sum + call.time_ns, 0) / data.run.thread_ns;
+    return figureTiles([
+        ["MPI time", mean(sums.time_ns), MEAN_TIME.basis],
+        inRun.length ? ["Of run", show(PERCENT, share), "in these calls"] :
+            ["Of run", show(PERCENT, null), "the run begins after MPI_Init"],
+        ["Waiting", mean(sums.wait_ns), MEAN_TIME.basis],
+        ["Compute before", mean(sums.compute_ns), MEAN_TIME.basis],
+        ["Calls", show(COUNT, sums.calls), SUMMED_TIME.basis],
+        ["Bytes sent", show(BYTES, sums.bytes_sent), SUMMED_TIME.basis],
+    ]);
 }
 
 function overviewView() {
+    const whole = selection.site === null;
     return [
         data.ending && ending(),
         findings(),
-        card("The run", headlineFigures()),
+        whole ? card("The run", runFigures()) : card(scopeTitle("The calls"), siteFigures()),
         card(scopeTitle("Time by rank"), rankChart(overviewChart, 190)),
-        data.sampled && card("Where the time outside MPI goes, estimated from samples",
-            routineTable("top-routine-table", "own", 5)),
+        data.sampled && card(scopeTitle("Where the time outside MPI goes, estimated from samples"),
+            whole ? routineTable("top-routine-table", "own", 5) : routinesBeforeSite("top-before-table", 5)),
         !data.absent.paths && card("Where the MPI time goes", siteTable("top-site-table", 5)),
         data.run.notes.map(note => hint(note)),
     ].flat();

@@ -1,7 +1,6 @@
-/* What all charts share: axes, a legend, zooming, and a cursor that follows mouse and keyboard. */
-/* global el, svg, button */
-/* exported MARGIN, plotWidth, bottomAxis, leftAxis, indexTicks, legend, Viewport, zoomButtons,
-   explorable */
+/* What all charts share: axes, a legend, and a cursor that follows mouse and keyboard. */
+/* global el, svg, Viewport */
+/* exported MARGIN, plotWidth, bottomAxis, leftAxis, indexTicks, legend, explorable */
 
 const MARGIN = {left: 72, right: 20, top: 12, bottom: 46};
 
@@ -49,98 +48,48 @@ function legend(series) {
         el("li", {}, el("i", {class: `${colour} ${line ? "line" : ""}`}), name)));
 }
 
-/* The part of `total` items that is in view, cut into at most `limit` slots of equal size. */
-class Viewport {
-    constructor(total, limit) {
-        this.total = total;
-        this.limit = limit;
-        this.reset();
-    }
-
-    reset() {
-        this.first = 0;
-        this.span = this.total;
-        this.focus = 0; // the item under the cursor
-    }
-
-    get perSlot() { return 2 ** Math.max(0, Math.ceil(Math.log2(this.span / this.limit))); }
-    get slots() { return Math.ceil(this.span / this.perSlot); }
-    get end() { return this.first + this.span; }
-
-    /* -1 for an item out of view. */
-    slotOf(item) {
-        const inView = item >= this.first && item < this.end;
-        return inView ? Math.floor((item - this.first) / this.perSlot) : -1;
-    }
-
-    /* The half-open range of a slot's items. */
-    itemsOf(slot) {
-        const first = this.first + slot * this.perSlot;
-        return [first, Math.min(first + this.perSlot, this.end)];
-    }
-
-    pointAt(fraction) {
-        const slot = Math.max(0, Math.min(this.slots - 1, Math.floor(fraction * this.slots)));
-        [this.focus] = this.itemsOf(slot);
-    }
-
-    /* Moves the cursor, and returns whether the viewport had to follow it. */
-    step(slots) {
-        this.focus = Math.max(0, Math.min(this.total - 1, this.focus + slots * this.perSlot));
-        const outOfView = this.slotOf(this.focus) < 0;
-        if (outOfView)
-            this.zoom(1);
-        return outOfView;
-    }
-
-    zoom(factor) {
-        this.span = Math.min(this.total, Math.max(4, Math.ceil(this.span / factor)));
-        const centred = this.focus - Math.floor(this.span / 2);
-        this.first = Math.max(0, Math.min(this.total - this.span, centred));
-    }
-}
-
-function zoomButtons(viewports) {
-    return el("div", {class: "choice", role: "group", "aria-label": "Zoom"},
-        button("zoom-in", "Zoom in", () => viewports.forEach(axis => axis.zoom(2))),
-        button("zoom-out", "Zoom out", () => viewports.forEach(axis => axis.zoom(1 / 2))),
-        button("zoom-reset", "Show all", () => viewports.forEach(axis => axis.reset())));
-}
-
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 const ZOOM_KEYS = {"+": 2, "=": 2, "-": 1 / 2};
+
+/* How far across and down an element the pointer is. Clicks come in whole pixels, and moves may not. */
+function fractionsOf(element, {clientX, clientY}) {
+    const {left, top, width, height} = element.getBoundingClientRect();
+    return [(Math.floor(clientX) - left) / width, (Math.floor(clientY) - top) / height];
+}
 
 /* Frames a plot's `parts`, and gives it a cursor over the Viewports `x` and `y`. A line below shows
  * describe(x slot, y slot). With `zoomed`, a click or + and - zoom, and then call it. */
 function explorable({id, label, width, height, x, y = new Viewport(1, 1), describe, zoomed}, parts) {
     const readout = el("p", {class: "readout", "aria-live": "polite"},
         `Point at the chart, or use the arrow keys${zoomed ? "; click or + and \u2212 to zoom" : ""}.`);
-    const cursor = svg("rect", {class: "cursor"});
+    /* Its two tones show on light and dark cells alike. */
+    const cursor = ["halo", "cursor"].map(tone => svg("rect", {class: tone}));
     const area = svg("rect", {class: "area", width, height, pointermove, click});
 
     function showCursor() {
         const [column, row] = [x.slotOf(x.focus), y.slotOf(y.focus)];
         const [w, h] = [width / x.slots, height / y.slots];
-        for (const [name, value] of Object.entries({x: column * w, y: row * h, width: w, height: h}))
-            cursor.setAttribute(name, value);
+        const box = {x: column * w - 1, y: row * h - 1, width: w + 2, height: h + 2};
+        for (const [name, value] of Object.entries(box))
+            cursor.forEach(tone => tone.setAttribute(name, value));
         readout.textContent = describe(column, row);
     }
     function pointermove(event) {
-        const box = area.getBoundingClientRect();
-        x.pointAt((event.clientX - box.left) / box.width);
-        y.pointAt((event.clientY - box.top) / box.height);
+        fractionsOf(area, event).forEach((fraction, i) => [x, y][i].pointAt(fraction));
         showCursor();
     }
-    function zoom(factor) {
+    function zoom(factor, fractions = []) {
         if (!zoomed)
             return;
-        x.zoom(factor);
-        y.zoom(factor);
+        [x, y].forEach((axis, i) => {
+            axis.pick(fractions[i]);
+            axis.zoom(factor);
+        });
         zoomed();
     }
     function click(event) {
         pointermove(event);
-        zoom(event.shiftKey ? 1 / 2 : 2);
+        zoom(event.shiftKey ? 1 / 2 : 2, fractionsOf(area, event));
     }
     function keydown(event) {
         const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
@@ -159,5 +108,7 @@ function explorable({id, label, width, height, x, y = new Viewport(1, 1), descri
         id, tabindex: 0, role: "application", "aria-label": label, keydown,
         width: MARGIN.left + width + MARGIN.right, height: MARGIN.top + height + MARGIN.bottom,
     }, svg("g", {transform: `translate(${MARGIN.left},${MARGIN.top})`}, parts, cursor, area));
+    if (x.anchor)
+        showCursor();
     return el("figure", {focusin: showCursor}, frame, readout);
 }

@@ -1,6 +1,7 @@
 /* Time by rank or by node, split into compute, transfer and waiting. */
 /* global data, selection, records, breakdown, scopeTitle, card, hint, controls, choice, columnChart,
-   Viewport, zoomButtons, indexTicks, table, redraw, groupName, BYTES, COUNT, TIME */
+   Viewport, zoomButtons, indexTicks, lookUpForm, table, searchTable, redraw, groupName, keepInAddress,
+   BYTES, COUNT, MEAN_TIME, TIME */
 /* exported TIME_PARTS, rankChart, ranksView */
 
 const MOST_RANK_COLUMNS = 512;
@@ -10,6 +11,8 @@ const TIME_PARTS = [
     ...(data.absent.waiting ? [] : [{key: "wait_ns", name: "Waiting", colour: "waiting"}]),
 ];
 const ranksState = {by: "rank", order: "number", x: null};
+keepInAddress("by", ranksState, "by", ["rank", "node"]);
+keepInAddress("order", ranksState, "order", ["number", "compute"]);
 
 /* Groups of neighbouring ranks or nodes, with their times at the chosen site. */
 function siteGroups(whole, by) {
@@ -53,12 +56,15 @@ function rankSeries(slots) {
     return series;
 }
 
+function orderedGroups({by, order}) {
+    const groups = rankGroups(by);
+    return order === "compute" ? groups.sort((a, b) => mostCompute(b) - mostCompute(a)) : groups;
+}
+
 function rankChart(state, height) {
     const {by} = state;
-    const groups = rankGroups(by);
+    const groups = orderedGroups(state);
     const sorted = state.order === "compute";
-    if (sorted)
-        groups.sort((a, b) => mostCompute(b) - mostCompute(a));
     if (!state.x || state.x.total !== groups.length)
         state.x = new Viewport(groups.length, MOST_RANK_COLUMNS);
     const {x} = state;
@@ -72,7 +78,7 @@ function rankChart(state, height) {
         return groupName(by, first.first, last.end) + (missing ? ", missing" : "");
     }
     return columnChart({
-        id: "ranks-plot", title: "Time per rank", unit: TIME, series: rankSeries(slots), x, height,
+        id: "ranks-plot", title: "Mean time per rank", unit: TIME, series: rankSeries(slots), x, height,
         slotName, zoomed: redraw,
         xTitle: (by === "rank" ? "Rank" : "Node") + (sorted ? ", by falling compute" : ""),
         xTicks: pixels => indexTicks(x.first, x.end, pixels, i => String(groups[i].first)),
@@ -84,21 +90,29 @@ function rankTable(by) {
         ...group,
         ...Object.fromEntries(TIME_PARTS.map(({key}) => [key, group[key] / group.ranks])),
         name: groupName(by, group.first, group.end),
+        ranges: [[group.first, group.end]],
         host: data.nodes[group.node] || "",
         ending: data.states[group.state] || "",
     }));
     const whole = selection.site === null;
+    const basis = rows.some(({ranks}) => ranks > 1) ? "sum of ranks" : null;
     const columns = [
         {key: "name", label: by === "rank" ? "Rank" : "Node", order: "first"},
         whole && by === "rank" && {key: "host", label: "Node"},
         whole && data.run.partial && {key: "ending", label: "State"},
         by === "node" && {key: "ranks", label: "Ranks", unit: COUNT},
-        ...TIME_PARTS.map(({key, name}) => ({key, label: name, unit: TIME, help: "Mean per rank"})),
-        whole && {key: "messages_sent", label: "Messages sent", unit: COUNT},
-        whole && {key: "bytes_sent", label: "Bytes sent", unit: BYTES},
-        whole && {key: "peak_bytes", label: "Peak memory", unit: BYTES, help: "Of the largest rank"},
+        ...TIME_PARTS.map(({key, name}) => ({key, label: name, unit: MEAN_TIME})),
+        whole && {key: "messages_sent", label: "Messages sent", unit: COUNT, basis},
+        whole && {key: "bytes_sent", label: "Bytes sent", unit: BYTES, basis},
+        whole && {key: "peak_bytes", label: "Peak memory", unit: BYTES, basis: basis && "largest rank"},
     ];
     return table({id: `${by}-table`, noun: "row", rows, sort: "name", columns: columns.filter(Boolean)});
+}
+
+function goToRank(number) {
+    const groups = orderedGroups(ranksState);
+    ranksState.x.jumpTo(groups.findIndex(({first, end}) => first <= number && number < end));
+    searchTable(`${ranksState.by}-table`, String(number));
 }
 
 function ranksView() {
@@ -108,12 +122,13 @@ function ranksView() {
             controls(
                 choice("By", ranksState, "by", {rank: "Rank", node: "Node"}),
                 choice("Order", ranksState, "order", {number: "Number", compute: "Most compute first"}),
-                zoomButtons([ranksState.x])),
+                zoomButtons([ranksState.x]),
+                lookUpForm(ranksState.by, data.groups[ranksState.by].total, goToRank)),
             chart,
             hint(selection.site === null ? "Times count from the end of MPI_Init. " :
                 "Compute is the time on the way to this site from the previous MPI call. ",
             data.absent.waiting ? "This profile does not record waiting." :
                 "Waiting, the part of MPI time spent on a late partner, is an estimate.")),
-        card(`By ${ranksState.by}`, rankTable(ranksState.by)),
+        card(scopeTitle(`By ${ranksState.by}`), rankTable(ranksState.by)),
     ];
 }

@@ -1,15 +1,17 @@
 /* The sampled time outside MPI: by routine, library and activity, and one routine in depth. */
 /* global data, selection, records, siteLink, groupName, scopeTitle, el, card, hint, controls, choice,
    button, definitions, table, columnChart, Viewport, indexTicks, redraw, show, plural, COUNT, NUMBER,
-   PERCENT, RATIO, TIME */
-/* exported routinesView, routineTable, routineLink, showRoutine */
+   PERCENT, RATIO, SUMMED_TIME, TIME, keepInAddress, shown */
+/* exported routinesView, routineTable, routineLink, routinesBeforeSite */
 
 const [ASPECT_LINE, ASPECT_LIBRARY, ASPECT_BEFORE] = [0, 1, 2];
 const FEWEST_FOR_SPREAD = 10; // samples; with fewer, chance picks the slowest rank
 const routinesState = {listing: "own", chosen: null}; // an index into data.names
+keepInAddress("routine", routinesState, "chosen", [...data.names.keys()]);
+keepInAddress("listing", routinesState, "listing", ["own", "innermost"]);
 
 const SHARE_COLUMNS = [
-    {key: "time_ns", label: "Time", unit: TIME, help: "Estimated from samples, and summed over ranks"},
+    {key: "time_ns", label: "Time", unit: SUMMED_TIME, help: "Estimated from samples"},
     {key: "share", label: "Of run", unit: PERCENT},
 ];
 const SAMPLES_COLUMN = {key: "samples", label: "Samples", unit: COUNT, help: "Few make a rough estimate"};
@@ -18,8 +20,8 @@ const SPREAD_COLUMNS = [
     {key: "most_rank", label: "Slowest rank", unit: NUMBER},
 ];
 const CAUSED_COLUMNS = data.sampled?.has_causes ? [{
-    key: "caused_ns", label: "Waiting caused", unit: TIME,
-    help: "On other ranks, summed over them; shown where the samples leave no doubt of it",
+    key: "caused_ns", label: "Waiting caused", unit: SUMMED_TIME,
+    help: "On other ranks; shown where the samples leave no doubt of it",
 }] : [];
 
 function rankCounts() {
@@ -60,7 +62,7 @@ function showRoutine(name) {
     routinesState.chosen = name;
     if (!routineRows("own").some(row => row.name === name))
         routinesState.listing = "innermost";
-    location.hash = "#routines";
+    shown.view = "routines";
 }
 
 function routineLink(name, id, label = data.names[name]) {
@@ -78,7 +80,7 @@ function routineTable(id, listing, pageRows) {
         {key: "label", label: "Routine", draw: row => routineLink(row.name, `${id}-${row.name}`)},
         !brief && {key: "file", label: "In"},
         {...SHARE_COLUMNS[0], label: "Own time"}, SHARE_COLUMNS[1],
-        {key: "total_ns", label: "Total time", unit: TIME, help: "With all that it calls, MPI included"},
+        {key: "total_ns", label: "Total time", unit: SUMMED_TIME, help: "With all it calls, MPI included"},
         !brief && {key: "total_share", label: "Of run", unit: PERCENT},
         ...SPREAD_COLUMNS, ...CAUSED_COLUMNS, SAMPLES_COLUMN,
     ];
@@ -89,7 +91,8 @@ function routineTable(id, listing, pageRows) {
 }
 
 function routineFacts(row) {
-    const ofRun = ns => `${show(TIME, ns)}, ${show(PERCENT, ns / data.run.thread_ns)} of the run`;
+    const ofRun = ns =>
+        `${show(TIME, ns)} summed over ranks, ${show(PERCENT, ns / data.run.thread_ns)} of the run`;
     return definitions([
         row.file && ["In", row.file],
         ["Own time", `${ofRun(row.time_ns)}, from ${plural(row.samples, "sample")}`],
@@ -110,7 +113,7 @@ function routineChart(name) {
     const counts = sums.map(() => 0);
     rankCounts().forEach(({first, ranks}) => counts[Math.floor(first / width)] += ranks);
     return columnChart({
-        id: "routine-plot", title: "Own time per rank", unit: TIME, height: 130, xTitle: "Rank",
+        id: "routine-plot", title: "Time per rank", unit: TIME, height: 130, xTitle: "Rank",
         series: [{name: "Own time", colour: "transfer", values: sums.map((sum, i) => sum / counts[i])}],
         x: new Viewport(sums.length, sums.length),
         slotName: slot => groupName("rank", slot * width, Math.min(total, (slot + 1) * width)),
@@ -154,17 +157,22 @@ function routineCard() {
     const row = routineRows(routinesState.listing).find(({chosen}) => chosen);
     if (!row)
         return null;
+    const close = button("close-routine", "Close", () => routinesState.chosen = null);
+    close.addEventListener("click", () =>
+        document.querySelector(`#routine-table-${row.name}, #leading-${row.name}`)?.focus());
     const whole = card(row.label, routineFacts(row), routineChart(row.name), routinePanels(row),
-        controls(button("close-routine", "Close", () => routinesState.chosen = null)));
+        controls(close));
     Object.assign(whole, {id: "routine", tabIndex: -1});
     return whole;
 }
 
-function routinesBeforeSite() {
+function routinesBeforeSite(id, pageRows) {
     const rows = aspectRows(ASPECT_BEFORE, row => row.value === selection.site)
         .map(row => ({...row, label: data.names[row.routine]}));
+    if (!rows.length)
+        return el("p", {}, "The page has no samples from the way to this site.");
     return table({
-        id: "routine-before-table", noun: "routine", rows, sort: "share",
+        id, noun: "routine", rows, pageRows, sort: "share",
         columns: [
             {key: "label", label: "Routine", draw: row => routineLink(row.routine, `leading-${row.routine}`)},
             ...SHARE_COLUMNS, ...CAUSED_COLUMNS, SAMPLES_COLUMN,
@@ -191,7 +199,8 @@ function routinesView() {
                     "These routines run on the way to this site from the previous MPI call that can wait."),
             controls(choice("Time in libraries goes to", routinesState, "listing",
                 {own: "Your routine that calls them", innermost: "Their own routines"})),
-            whole ? routineTable("routine-table", routinesState.listing) : routinesBeforeSite()),
+            whole ? routineTable("routine-table", routinesState.listing) :
+                routinesBeforeSite("routine-before-table")),
         whole && sampledCard("By program and library", "library-table", "File", data.sampled.libraries),
         whole && sampledCard("By activity", "activity-table", "Activity", data.sampled.activities),
     ];

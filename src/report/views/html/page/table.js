@@ -1,14 +1,28 @@
 /* A table that can be sorted and searched, and shows its rows a page at a time. */
-/* global el, show, plural, hint, controls, PERCENT */
-/* exported table, matcher */
+/* global el, show, plural, hint, controls, COUNT, PERCENT */
+/* exported table, matcher, searchTable */
 
 const FEW_ROWS = 6; // too few to need searching
 const tableStates = {};
 
-/* Tells whether a text holds every word of the search. */
+function tableState(id) {
+    return tableStates[id] || (tableStates[id] = {sort: null, reversed: false, search: "", pages: 1});
+}
+
+function searchTable(id, search) {
+    tableState(id).search = search;
+}
+
+/* Tells whether a text holds every word of the search. Given half-open `ranges` of ranks or nodes,
+ * a number must lie in one of them instead. */
 function matcher(search) {
     const words = search.toLowerCase().split(/\s+/);
-    return text => words.every(word => text.toLowerCase().includes(word));
+    return (text, ranges) => words.every(word => ranges && /^\d[\d,]*$/.test(word) ?
+        inRanges(Number(word.replace(/,/g, "")), ranges) : text.toLowerCase().includes(word));
+}
+
+function inRanges(number, ranges) {
+    return ranges.some(([first, end]) => first <= number && number < end);
 }
 
 function tableCell(column, row) {
@@ -24,6 +38,12 @@ function tableCell(column, row) {
     return cell;
 }
 
+function tableHeading(id, {key, label, unit, help, basis = unit?.basis}, sortBy) {
+    return el("th", {scope: "col", class: unit ? undefined : "name", title: help},
+        el("button", {id: `${id}-by-${key}`, type: "button", click: () => sortBy(key)}, label),
+        basis && el("small", {}, basis));
+}
+
 function compareRows({key, unit, order = key}, descending) {
     const sign = descending ? -1 : 1;
     if (!unit && order === key)
@@ -32,52 +52,82 @@ function compareRows({key, unit, order = key}, descending) {
     return (a, b) => sign * (number(a) - number(b));
 }
 
-/* A column shows row[key] under `label`: a number if it has a unit, else text or draw(row). It
- * sorts by the number row[order] if that is given. At first, rows are sorted by column `sort`. */
-function table({id, noun, columns, rows, sort, pageRows = 50}) {
-    const state = tableStates[id] || (tableStates[id] = {sort, reversed: false, search: ""});
-    const [head, body, footer] = [el("tr", {}), el("tbody", {}), hint()];
-    let limit = pageRows;
+/* Sorts rows among their siblings, each below the row `above` it, even if that was not found. */
+function arrangeRows(found, compare) {
+    const families = new Map();
+    const placed = new Set();
+    for (let row of found)
+        for (; row && !placed.has(row); row = row.above) {
+            placed.add(row);
+            if (!families.has(row.above))
+                families.set(row.above, []);
+            families.get(row.above).push(row);
+        }
+    const below = parent => (families.get(parent) || []).sort(compare).flatMap(row => [row, ...below(row)]);
+    return below(undefined);
+}
 
-    function matches(row) {
-        const text = columns.filter(({unit}) => !unit).map(({key}) => row[key]).join(" ");
-        return rows.length <= FEW_ROWS || matcher(state.search)(text);
-    }
-    function showMore() {
-        limit *= 4;
+function searchRows(rows, columns, search) {
+    const matches = matcher(search);
+    const names = columns.filter(({unit}) => !unit);
+    return rows.filter(row => matches(names.map(({key}) => row[key]).join(" "), row.ranges));
+}
+
+function searchBox(id, noun, state, update) {
+    function input(event) {
+        state.search = event.target.value;
         update();
+    }
+    const prompt = `Search ${noun}s`;
+    return controls(el("input", {
+        id: `${id}-search`, type: "search", placeholder: prompt, "aria-label": prompt,
+        value: state.search, input,
+    }));
+}
+
+/* A column shows row[key] under `label`: a number if it has a unit, else text or draw(row). It
+ * sorts by the number row[order] if that is given. At first, rows are sorted by column `sort`.
+ * If `rows` are only a summary, allRows() gives those to search. */
+function table({id, noun, columns, rows, allRows, sort, pageRows = 50}) {
+    const state = tableState(id);
+    state.sort = state.sort || sort;
+    const searchable = allRows || rows.length > FEW_ROWS;
+    const [head, body, footer] = [el("tr", {}), el("tbody", {}), hint()];
+
+    function showMore() {
+        const known = body.children.length;
+        state.pages *= 4;
+        update();
+        body.children[known].tabIndex = -1;
+        body.children[known].focus();
     }
     function update() {
         const column = columns.find(({key}) => key === state.sort) || columns[0];
         const descending = Boolean(column.unit) !== state.reversed;
-        const found = rows.filter(matches).sort(compareRows(column, descending));
+        const searching = searchable && state.search.trim();
+        const all = searching && allRows ? allRows() : rows;
+        const found = searching ? searchRows(all, columns, state.search) : all;
+        const listed = arrangeRows(found, compareRows(column, descending));
+        const limit = pageRows * state.pages;
         columns.forEach((other, i) => head.children[i].setAttribute("aria-sort",
             other !== column ? "none" : descending ? "descending" : "ascending"));
-        body.replaceChildren(...found.slice(0, limit).map(row =>
+        body.replaceChildren(...listed.slice(0, limit).map(row =>
             el("tr", {class: row.chosen ? "chosen" : undefined},
                 columns.map(one => tableCell(one, row)))));
-        footer.replaceChildren(plural(found.length, noun));
-        if (found.length > limit)
-            footer.append(`, of which ${limit} are shown. `,
-                el("button", {type: "button", click: showMore}, "Show more"));
+        footer.replaceChildren(searching ? `Found ${show(COUNT, found.length)} of ` : "",
+            plural(all.length, noun));
+        if (listed.length > limit)
+            footer.append(`; ${limit} rows are shown. `,
+                el("button", {id: `${id}-more`, type: "button", click: showMore}, "Show more"));
     }
     function sortBy(key) {
         state.reversed = state.sort === key && !state.reversed;
         state.sort = key;
         update();
     }
-    function input(event) {
-        state.search = event.target.value;
-        update();
-    }
 
-    head.append(...columns.map(({key, label, unit, help}) =>
-        el("th", {scope: "col", class: unit ? undefined : "name", title: help},
-            el("button", {type: "button", click: () => sortBy(key)}, label))));
+    head.append(...columns.map(column => tableHeading(id, column, sortBy)));
     update();
-    const prompt = `Search ${noun}s`;
-    return el("div", {id},
-        rows.length > FEW_ROWS && controls(el("input",
-            {type: "search", placeholder: prompt, "aria-label": prompt, value: state.search, input})),
+    return el("div", {id}, searchable && searchBox(id, noun, state, update),
         el("div", {class: "scroll"}, el("table", {}, el("thead", {}, head), body)), footer);
 }

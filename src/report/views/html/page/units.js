@@ -1,5 +1,6 @@
 /* Numbers as text. A unit's `steps` are its multiples, from the smallest up. */
-/* exported TIME, BYTES, BYTE_RATE, COUNT, NUMBER, PERCENT, RATIO, show, axisTicks, plural */
+/* exported TIME, SUMMED_TIME, MEAN_TIME, BYTES, BYTE_RATE, COUNT, NUMBER, PERCENT, RATIO, show,
+   axisTicks, plural */
 
 const ABSENT = "\u2013";
 
@@ -11,6 +12,9 @@ const BYTE_NAMES = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 const TIME = {
     steps: [...multiples(1000, ["ns", "\u00b5s", "ms", "s"]), {name: "h", size: 3600e9, from: 7200e9}],
 };
+/* A sum can be longer than the run, so a table's heading gives the `basis` of its times. */
+const SUMMED_TIME = {...TIME, basis: "sum of ranks"};
+const MEAN_TIME = {...TIME, basis: "mean per rank"};
 const BYTES = {steps: multiples(1024, BYTE_NAMES)};
 const BYTE_RATE = {steps: multiples(1024, BYTE_NAMES.map(name => `${name}/s`))};
 const COUNT = {
@@ -36,7 +40,7 @@ function threeDigits(number) {
 function show(unit, value) {
     if (!Number.isFinite(value))
         return ABSENT;
-    if (value === 0 && unit === TIME)
+    if (value === 0 && unit.steps === TIME.steps)
         return "0 s";
     const step = stepFor(unit.steps, value);
     const number = value / step.size;

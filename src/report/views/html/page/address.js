@@ -1,0 +1,30 @@
+/* Keeps what the reader has chosen in the address, as #VIEW?NAME=VALUE&..., and so in the history. */
+/* exported shown, keepInAddress, addressOf, readAddress, writeAddress */
+
+const shown = {view: ""};
+const addressParts = [];
+
+/* state[key] goes by `name`. An address that gives none of `values` leaves it as it is at first. */
+function keepInAddress(name, state, key, values) {
+    addressParts.push({name, state, key, values, initial: state[key]});
+}
+
+function addressOf(view) {
+    const changed = addressParts.filter(({state, key, initial}) => state[key] !== initial);
+    const query = new URLSearchParams(changed.map(({name, state, key}) => [name, state[key]]));
+    return changed.length ? `#${view}?${query}` : `#${view}`;
+}
+
+function readAddress(views) {
+    const [view, query] = location.hash.slice(1).split("?");
+    const given = new URLSearchParams(query);
+    shown.view = views.includes(view) ? view : views[0];
+    for (const {name, state, key, values, initial} of addressParts)
+        state[key] = values.find(value => String(value) === given.get(name)) ?? initial;
+    history.replaceState(null, "", addressOf(shown.view));
+}
+
+function writeAddress() {
+    if (location.hash !== addressOf(shown.view))
+        history.pushState(null, "", addressOf(shown.view));
+}
