@@ -67,6 +67,10 @@ load samples
     survives has_alternate_stacks 0.05
 }
 
+@test "sampling: a jump out of a handler leaves glibc's signal unblocked" {
+    survives jumps_out_of_a_handler 0.05
+}
+
 # bats test_tags=unsanitized
 @test "sampling is off under ThreadSanitizer, whose functions a handler must not call" {
     run launch 1 "$(sample_program harms -fsanitize=thread)" just_works 0.01

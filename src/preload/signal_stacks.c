@@ -75,9 +75,15 @@ EXPORT int sigaltstack(const stack_t *stack, stack_t *old) {
 /* sigaddset() and sigdelset() refuse this signal. */
 #define SAMPLE_BIT (1UL << (SAMPLE_SIGNAL - 1))
 
+/* Such a handler is ready for signals on top of it. It may also leave by a jump and restore no
+ * mask, which would end the samples and hang the next setuid(). */
+static bool blocks_nothing(const struct sigaction *action) {
+    return action->sa_flags & SA_NODEFER && !action->sa_mask.__val[0];
+}
+
 const struct sigaction *action_holding_samples(const struct sigaction *action,
                                                struct sigaction *copy) {
-    if (!action || !(action->sa_flags & SA_ONSTACK))
+    if (!action || !(action->sa_flags & SA_ONSTACK) || blocks_nothing(action))
         return action;
     *copy = *action;
     copy->sa_mask.__val[0] |= SAMPLE_BIT;

@@ -9,6 +9,7 @@
 #include <fenv.h>
 #include <poll.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/auxv.h>
@@ -298,6 +299,28 @@ static void has_alternate_stacks(void) {
     run_threads(1, use_alternate_stacks, NULL);
 }
 
+static sigjmp_buf recovery;
+
+static void jump_out(int signal) { siglongjmp(recovery, signal); }
+
+/* glibc has every thread take part, by the sampler's signal. */
+static void *change_group(void *unused) {
+    CHECK(setegid(getegid()) == 0);
+    return unused;
+}
+
+/* The handler blocks no signal, so the program has no mask to restore. */
+static void jumps_out_of_a_handler(void) {
+    struct sigaction action = {.sa_handler = jump_out, .sa_flags = SA_ONSTACK | SA_NODEFER};
+    CHECK(sigaction(SIGUSR1, &action, NULL) == 0 && sigaction(SIGSEGV, &action, NULL) == 0);
+    if (!sigsetjmp(recovery, 0))
+        raise(SIGUSR1);
+    if (!sigsetjmp(recovery, 0))
+        raise(SIGSEGV);
+    busy(seconds);
+    run_threads(1, change_group, NULL);
+}
+
 static void just_works(void) { busy(seconds); }
 
 static int count_timers(void) {
@@ -324,6 +347,7 @@ int main(int argc, char **argv) {
                                          SCENARIO(has_own_timers),
                                          SCENARIO(keeps_state),
                                          SCENARIO(has_alternate_stacks),
+                                         SCENARIO(jumps_out_of_a_handler),
                                          SCENARIO(fills_stacks),
                                          SCENARIO(just_works),
                                          SCENARIO(sleeps_by_the_clock)};
