@@ -71,6 +71,10 @@ check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
     check address "$BATS_FILE_TMPDIR/lammps.xml"
 }
 
+@test "the page works inside another page's frame" {
+    check framed "$BATS_FILE_TMPDIR/lammps.xml"
+}
+
 @test "at a chosen site, every card has its figures or says that it has not" {
     check filter "$BATS_FILE_TMPDIR/lammps.xml"
 }

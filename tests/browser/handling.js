@@ -1,5 +1,6 @@
 /* Checks of how the page answers its reader: the address, the filter, tables, zooming and keys. */
 const assert = require("node:assert/strict");
+const {readFileSync, writeFileSync} = require("node:fs");
 const {toolTable, withPage, openView, viewIds, pageTable, chooseSite, chooseBusiestSite} =
     require("./report");
 
@@ -84,6 +85,18 @@ module.exports = {
         await page.goto("about:blank");
         await page.goto(`file://${file}${bookmark}`);
         assert.equal(await page.textContent("body"), text);
+    }),
+
+    /* As a notebook shows it. */
+    framed: profile => withPage(profile, {}, async (page, file) => {
+        const quoted = readFileSync(file, "utf8").replace(/&/g, "&amp;").replace(/"/g, "&quot;");
+        writeFileSync(file, `<!DOCTYPE html><meta charset="utf-8"><iframe srcdoc="${quoted}"></iframe>`);
+        await page.reload();
+        const frame = page.frameLocator("iframe");
+        await frame.locator("#top-site-table tbody button").first().click();
+        await frame.locator("#view-functions").click();
+        await frame.locator("#function-table").waitFor();
+        assert.equal(await frame.locator("main h2").textContent(), "MPI functions, at the chosen site");
     }),
 
     filter: profile => withPage(profile, {}, async page => {

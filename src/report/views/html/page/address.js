@@ -9,10 +9,11 @@ function keepInAddress(name, state, key, values) {
     addressParts.push({name, state, key, values, initial: state[key]});
 }
 
+/* A whole address, since in a notebook's frame a relative one would lead to the notebook. */
 function addressOf(view) {
     const changed = addressParts.filter(({state, key, initial}) => state[key] !== initial);
     const query = new URLSearchParams(changed.map(({name, state, key}) => [name, state[key]]));
-    return changed.length ? `#${view}?${query}` : `#${view}`;
+    return `${location.href.split("#")[0]}#${view}${changed.length ? "?" : ""}${query}`;
 }
 
 function readAddress(views) {
@@ -25,6 +26,6 @@ function readAddress(views) {
 }
 
 function writeAddress() {
-    if (location.hash !== addressOf(shown.view))
+    if (location.href !== addressOf(shown.view))
         history.pushState(null, "", addressOf(shown.view));
 }

@@ -205,9 +205,8 @@ function flameView() {
     return card(title, flameHint(),
         selection.site !== null &&
             el("p", {id: "site-share"}, `The full width is ${flameShare(root.time, whole)}.`),
-        controls(subjects, flameSearch(nodes, whole, boxes, frames),
-            button("flame-reset", "Show all", () => flameState.root = 0),
+        controls(subjects, button("flame-reset", "Show all", () => flameState.root = 0),
             data.sampled && root.id && root.name >= 0 && !root.is_call &&
                 routineLink(root.name, "flame-routine", "Open in Routines")),
-        readout, graph);
+        controls(flameSearch(nodes, whole, boxes, frames)), readout, graph);
 }

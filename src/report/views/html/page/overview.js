@@ -68,7 +68,8 @@ function siteFigures() {
     const mean = ns => show(TIME, ns / rankSums().ranks);
     const inRun = calls.filter(call => !call.is_start_up);
     const share = inRun.reduce((sum, call) => sum + call.time_ns, 0) / data.run.thread_ns;
-    return figureTiles([
+    const names = hint(`This site calls ${calls.map(({call}) => call).join(", ") || "nothing"}.`);
+    return [names, figureTiles([
         ["MPI time", mean(sums.time_ns), MEAN_TIME.basis],
         inRun.length ? ["Of run", show(PERCENT, share), "in these calls"] :
             ["Of run", show(PERCENT, null), "the run begins after MPI_Init"],
@@ -76,7 +77,7 @@ function siteFigures() {
         ["Compute before", mean(sums.compute_ns), MEAN_TIME.basis],
         ["Calls", show(COUNT, sums.calls), SUMMED_TIME.basis],
         ["Bytes sent", show(BYTES, sums.bytes_sent), SUMMED_TIME.basis],
-    ]);
+    ])];
 }
 
 function overviewView() {
