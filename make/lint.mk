@@ -32,7 +32,9 @@ lint-python:
 		mypy --strict --no-warn-unused-ignores --no-error-summary \
 			--cache-dir $(BUILD)/mypy $$file || exit; done
 
-FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi)
+JNI = $(dir $(realpath $(shell command -v javac)))../include
+FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi) \
+	-I$(JNI) -I$(JNI)/linux
 TIDY_FLAGS = $(filter-out -M%,$(PROJECT_CFLAGS)) $(CPPFLAGS) -Iinclude \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(FOREIGN_FLAGS)))
 

@@ -1,6 +1,6 @@
 /* Programs ask whether MPI, or a newer function, is there: with weak symbols or with dlsym().
- * We export every name, yet they must get the answer that they would get without us. A function that
- * they find in MPI itself, they get by way of us. */
+ * We export every name, yet they must get the answer that they would get without us. A function
+ * that they find in MPI itself, they get by way of us. */
 #ifndef MPIPROF_PROBES_H
 #define MPIPROF_PROBES_H
 

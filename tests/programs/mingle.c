@@ -4,8 +4,8 @@
  *   abort    rank 0 aborts
  *   closing  replaces the profiler's descriptors with a file, "victim"; the last rank then aborts
  *   zone     sets TZ, and prints the hour at which time began there
- *   die      rank 2 is killed, and the others finish */
-#define _GNU_SOURCE
+ *   die      rank 2 is killed, and the others finish
+ * test-flags: -D_GNU_SOURCE */
 #include <assert.h>
 #include <fcntl.h>
 #include <mpi.h>
