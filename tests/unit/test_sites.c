@@ -92,6 +92,15 @@ static void test_the_standard_library_has_short_names(void) {
     check_name("ocean::Grid<double, 3>::mix", "ocean::Grid<double, 3>::mix");
 }
 
+static void test_our_own_code_is_called_so(void) {
+    Profile *profile = profile_new();
+    add_frames(profile, "/opt/lib/mpiprof/mpich.so wrap_MPI_Test");
+    profile_find_sites(profile);
+    CHECK_TEXT(profile->places.items[0].routine, "(mpiprof)");
+    CHECK_TEXT(module_name(profile, profile->frames.items[0].module), "mpiprof");
+    profile_free(profile);
+}
+
 static void test_skip_setting(void) {
     setenv("MPIPROF_SKIP", "halo.c, swap", 1);
     check_path("app main,app halo,app comms::swap,app recorded_send,libcomms.so f",
@@ -116,6 +125,7 @@ int main(void) {
     test_wrapper_layers_are_passed_over();
     test_stripped_program();
     test_the_standard_library_has_short_names();
+    test_our_own_code_is_called_so();
     test_skip_setting();
     test_paths_share_sites();
 }

@@ -13,11 +13,13 @@ typedef struct {
     const char *patterns; /* globs, separated by commas */
 } Rule;
 
+#define OWN_LIBRARIES "libmpiprof.so*,*/lib/mpiprof/*.so"
+
 /* A pattern with a slash is matched against the whole path, any other against the base name. */
 static const Rule library_rules[] = {
     {LAYER_STARTUP, "libc.so*,libc-2.*,libpthread[.-]*,ld-linux*,ld-musl*"},
-    {LAYER_MPI, "libmpiprof.so*,*/lib/mpiprof/*.so,libdarshan*,libmpiP.*,libipm.*,libipmf.*,"
-                "libmpitrace*,libscorep_*,libTAU*,libdlb_mpi*"},
+    {LAYER_MPI, OWN_LIBRARIES ",libdarshan*,libmpiP.*,libipm.*,libipmf.*,"
+                              "libmpitrace*,libscorep_*,libTAU*,libdlb_mpi*"},
     {LAYER_RUNTIME, "python,python[0-9]*,libpython*,*/lib-dynload/*,libffi.*,libgomp[.-]*,libomp.*,"
                     "libiomp5*,libstdc++*,libgfortran*"},
     {LAYER_RUNTIME,
@@ -69,6 +71,8 @@ static bool matches(const char *patterns, const char *text, int flags) {
     }
     return false;
 }
+
+bool is_own_library(const char *path) { return matches(OWN_LIBRARIES, path, 0); }
 
 /* Users may leave out a routine's module or class, and Fortran has no case. */
 static bool is_skipped(const Layers *layers, const char *text) {

@@ -13,6 +13,9 @@ typedef struct Layers Layers;
 Layers *layers_new(const Profile *profile);
 void layers_free(Layers *layers);
 
+/* Whether the file is a part of mpiprof. */
+bool is_own_library(const char *path);
+
 /* `symbol` is one of the frame's, or NULL if it has none. */
 Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol);
 

@@ -6,7 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_own(const Profile *profile, Id module) {
+    return module != NO_ID && is_own_library(profile->modules.items[module].path);
+}
+
+/* Our back ends' files are named after MPI libraries, and would be taken for those. */
 const char *module_name(const Profile *profile, Id module) {
+    if (is_own(profile, module))
+        return "mpiprof";
     return module == NO_ID ? "" : basename(profile->modules.items[module].path);
 }
 
@@ -83,6 +90,8 @@ static const char *without_arguments(Profile *profile, const char *name) {
 
 static const char *routine_at(Profile *profile, const Place *place) {
     const Frame *frame = &profile->frames.items[place->frame];
+    if (place->layer == LAYER_MPI && is_own(profile, frame->module))
+        return profile_text(profile, "(mpiprof)");
     if (!place_is_named(profile, place))
         return address_in(profile, frame->module, frame->offset - frame->into_function);
     const char *name = symbol_at(profile, place)->function;
