@@ -40,6 +40,7 @@ typedef struct {
     uint64_t run_ns, mpi_ns, compute_ns, wait_ns, transfer_ns;
     uint64_t io_ns; /* the part of transfer_ns in MPI-IO */
     uint64_t messages_sent, bytes_sent, reductions;
+    uint64_t away_ns; /* of a rank that was cut short outside MPI: since any thread's last call */
     MemoryCourse memory;
     Id role;
     size_t first_stretch, stretch_count;

@@ -231,12 +231,17 @@ void threads_weigh(const Profile *profile, RankDetail *detail) {
         return;
     }
     uint32_t threads = rank->threads > 1 ? (uint32_t)threads_that_lasted(profile, detail) : 1;
+    detail->in_mpi_ns = rank->mpi_ns / threads;
+    float time_weight = 1 / (float)threads;
+    /* A rank that was cut short may have made calls after the last reading of its clock. */
+    if (detail->in_mpi_ns > rank_run_ns(rank)) {
+        detail->in_mpi_ns = rank_run_ns(rank);
+        time_weight = (float)ratio((double)detail->in_mpi_ns, (double)rank->mpi_ns);
+    }
     VEC_EACH (cell, detail->cells) {
         cell->compute_weight = 1 / (float)threads;
-        cell->time_weight =
-            threads > 1 && kind_of(profile, cell) == KIND_INIT ? 1 : cell->compute_weight;
+        cell->time_weight = kind_of(profile, cell) == KIND_INIT ? 1 : time_weight;
     }
-    detail->in_mpi_ns = rank->mpi_ns / threads;
     if (threads < rank->threads)
         fit_local_compute(profile, detail);
 }

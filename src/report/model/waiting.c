@@ -369,6 +369,21 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
     return budgets;
 }
 
+static double between_polls_ns(const Candidate *candidate) {
+    return fmax(0, candidate->granted_ns - (double)candidate->cell->time_ns);
+}
+
+/* The waiting between polls has only the time that the calls leave of the run. */
+static void book_waiting(WaitEstimator *estimator, double outside_ns) {
+    double between_ns = 0;
+    VEC_EACH (candidate, estimator->candidates)
+        between_ns += candidate->cell->time_weight * between_polls_ns(candidate);
+    double surplus = between_ns > outside_ns ? 1 - outside_ns / between_ns : 0;
+    VEC_EACH (candidate, estimator->candidates)
+        candidate->cell->wait_ns =
+            whole_number(candidate->granted_ns - surplus * between_polls_ns(candidate));
+}
+
 void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     if (profile->absent & ABSENT_WAITING || !detail->cells.count)
@@ -396,6 +411,5 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     grant(estimator,
           fmax(budgets.steady_ns, budgets.by_path_ns) + budgets.jitter_ns - budgets.known_ns);
 
-    VEC_EACH (candidate, estimator->candidates)
-        candidate->cell->wait_ns = whole_number(candidate->granted_ns);
+    book_waiting(estimator, (double)less_by(rank_run_ns(rank), detail->in_mpi_ns));
 }

@@ -5,6 +5,7 @@
 #include "report/analysis/findings/wording.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Shares of the run. Every machine makes some jitter, so that must be larger to be told. */
 static const double STEADY_LOSS = 0.05, UNSTEADY_LOSS = 0.1;
@@ -203,6 +204,23 @@ static bool is_file_io_to_blame(const Summary *summary, const Role *role, const 
     return spread_excess(&io) > blame->wait_ns / 2;
 }
 
+/* Finds the ranks that stayed outside MPI during a stall, and says so. */
+static const char *name_absentees(const Summary *summary, double stall_ns, RankSet *ranks) {
+    Spread away = {0};
+    for (int32_t rank = 0; rank < (int32_t)summary->ranks.count; rank++) {
+        uint64_t ns = summary->ranks.items[rank].away_ns;
+        if ((double)ns < stall_ns / 2 ||
+            summary->profile->ranks.items[rank].state == RANK_FINALIZED)
+            continue;
+        *VEC_ADD(*ranks) = rank;
+        spread_add(&away, rank, ns);
+    }
+    if (!ranks->count)
+        return "";
+    return phrase(summary, "; %s made no MPI call in the last %s", ranks_phrase(summary, ranks),
+                  human_time((double)away.least).text);
+}
+
 /* One long call in a run that was cut short, which no finished stretch of compute explains. */
 static bool tell_stall(Summary *summary, const Case *one) {
     const Blame *blame = &one->blame;
@@ -213,9 +231,14 @@ static bool tell_stall(Summary *summary, const Case *one) {
         longest_ns < fmax(SHORTEST_STALL_NS, blame->longest_wait_ns / 2) ||
         !is_worth_telling(summary, blame->wait_ns, UNSTEADY_LOSS))
         return false;
-    tell_case(summary, one, FINDING_STALL, largest,
-              phrase(summary, "; a single call lasted %s, as in a hang or a deadlock",
-                     human_time(longest_ns).text));
+    RankSet absent = {0};
+    const char *who = name_absentees(summary, longest_ns, &absent);
+    Case stall = *one;
+    stall.blame.late = absent;
+    tell_case(summary, &stall, FINDING_STALL, largest,
+              phrase(summary, "; a single call lasted %s, as in a hang%s",
+                     human_time(longest_ns).text, *who ? who : " or a deadlock"));
+    free(absent.items);
     return true;
 }
 

@@ -186,11 +186,19 @@ static void add_long_call(Summary *summary, int32_t rank, const LongCall *call) 
     *slot = (RankLongCall){*call, rank};
 }
 
+static uint64_t time_away_ns(const RankDetail *detail) {
+    Spread away = {0};
+    VEC_EACH (position, detail->positions)
+        spread_add(&away, detail->rank, position->state == THREAD_OUTSIDE ? position->for_ns : 0);
+    return away.least;
+}
+
 void calls_add_rank(Summary *summary, const RankDetail *detail) {
     const Rank *rank = &summary->profile->ranks.items[detail->rank];
     RankTotals *totals = &summary->ranks.items[detail->rank];
     totals->run_ns = rank_run_ns(rank);
     totals->mpi_ns = detail->in_mpi_ns;
+    totals->away_ns = time_away_ns(detail);
     Cell room;
     VEC_EACH (cell, detail->cells)
         add_cell(summary, detail->rank, cell_weighed(cell, &room));

@@ -107,10 +107,11 @@ static void find_end(Decoder *decoder, ClockReading taken) {
         decode_span(decoder, header->updated.ticks, taken.ticks) > stale_after_ns)
         decoder->state = RANK_STALE;
     decoder->end = header->updated.ticks;
-    if (decoder->state != RANK_RUNNING)
+    if (decoder->state == RANK_RUNNING)
+        extend_to(decoder, taken.ticks);
+    else if (decoder->state != RANK_STALE)
         return;
-    extend_to(decoder, taken.ticks);
-    /* The rank ran on between the reading of the clock and the copy. */
+    /* The rank ran on after its clock was last read: until the copy, or until it was killed. */
     DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD) {
         extend_to(decoder, thread->entered);
         extend_to(decoder, thread->left);
