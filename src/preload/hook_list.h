@@ -21,6 +21,8 @@
     each(stage_push, petsc, PetscLogStagePush)                                                     \
     each(stage_pop, petsc, PetscLogStagePop)                                                       \
     each(event_register, petsc, PetscLogEventRegister)                                             \
+    each(event_mute, petsc, PetscLogEventDeactivatePush)                                           \
+    each(event_unmute, petsc, PetscLogEventDeactivatePop)                                          \
     each(log_set, petsc, PetscLogSet)                                                              \
     each(log_is_active, petsc, PetscLogIsActive)                                                   \
     each(phase_enter, esmf, _ZN5ESMCI24TraceEventCompPhaseEnterEPNS_4CompEPNS_6methodEPiS4_)       \

@@ -49,3 +49,12 @@ sent_in() {
     assert_contains "$output" "logging is on"
     region_rows region,entries | diff without_logging -
 }
+
+@test "solves within a solve, or within the set-up of multigrid, count as they do in -log_view" {
+    launch 1 "$poisson" -ksp_type cg -pc_type gamg -log_view :profiled.log
+    for event in KSPSolve PCApply PCSetUp MatMult; do
+        read -r _ calls flops _ < <(counts profiled.log | grep "^$event ")
+        assert_equal "$(region_value $event entries --flat)" "$calls"
+        assert_equal "$(printf %.2e "$(region_value $event flops --flat)")" "$flops"
+    done
+}

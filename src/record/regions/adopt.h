@@ -33,6 +33,8 @@ int hook_stage_register(const char *name, int *stage);
 int hook_stage_push(int stage);
 int hook_stage_pop(void);
 int hook_event_register(const char *name, int class_id, int *event);
+int hook_event_mute(int event);
+int hook_event_unmute(int event);
 int hook_log_set(PetscCallback *begin, PetscCallback *end);
 int hook_log_is_active(int *active);
 

@@ -28,6 +28,10 @@ static RegionName stages[MOST_STAGES], events[MOST_EVENTS];
 static int pushed[DEEPEST_REGION];
 static unsigned pushed_count;
 
+/* As in PETSc's own log, an event counts only at depth 0, and muting it takes it one deeper. */
+static unsigned depths[MOST_EVENTS];
+static bool is_thread_safe; /* its threads would share these depths, and they share the flops */
+
 static const void *base_of(const void *address) {
     Dl_info found;
     return dladdr(address, &found) ? found.dli_fbase : NULL;
@@ -50,8 +54,8 @@ void adopt_petsc(const void *library) {
         begin_callback = library_symbol(library, "PetscLogPLB");
         synchronises = library_symbol(library, "PetscLogSyncOn");
     }
-    /* In a thread-safe build, which has this function, the count mixes all threads. */
-    if (!library_symbol(library, "PetscAddLogDouble"))
+    is_thread_safe = library_symbol(library, "PetscAddLogDouble");
+    if (!is_thread_safe)
         flop_count = library_symbol(library, "petsc_TotalFlops");
 }
 
@@ -73,25 +77,39 @@ INLINE void mark(const RegionName *names, size_t count, int id, bool begins) {
         region_end(&names[id], OVERLAPPING);
 }
 
+/* Returns whether the step was one from depth 0, or back to it. */
+INLINE bool step_depth(int event, bool deeper) {
+    if (is_thread_safe || (size_t)event >= MOST_EVENTS)
+        return true;
+    if (deeper)
+        return !depths[event]++;
+    return !depths[event] || !--depths[event];
+}
+
+INLINE void mark_event(int event, bool begins) {
+    if (step_depth(event, begins))
+        mark(events, MOST_EVENTS, event, begins);
+}
+
 static int handle_begin(void *object, int event) {
     (void)object;
-    mark(events, MOST_EVENTS, event, true);
+    mark_event(event, true);
     return 0;
 }
 
 static int handle_end(void *object, int event) {
     (void)object;
-    mark(events, MOST_EVENTS, event, false);
+    mark_event(event, false);
     return 0;
 }
 
 static int call_back_begin(int event, int unused, void *a, void *b, void *c, void *d) {
-    mark(events, MOST_EVENTS, event, true);
+    mark_event(event, true);
     return own_begin ? own_begin(event, unused, a, b, c, d) : 0;
 }
 
 static int call_back_end(int event, int unused, void *a, void *b, void *c, void *d) {
-    mark(events, MOST_EVENTS, event, false);
+    mark_event(event, false);
     return own_end ? own_end(event, unused, a, b, c, d) : 0;
 }
 
@@ -161,6 +179,17 @@ int hook_stage_pop(void) {
     if (pushed_count)
         mark(stages, MOST_STAGES, pushed[--pushed_count % LENGTH(pushed)], false);
     return HOOKED(stage_pop)();
+}
+
+/* PCSetUp mutes KSPSolve and PCApply, to keep the solves that it makes out of their figures. */
+int hook_event_mute(int event) {
+    step_depth(event, true);
+    return HOOKED(event_mute)(event);
+}
+
+int hook_event_unmute(int event) {
+    step_depth(event, false);
+    return HOOKED(event_unmute)(event);
 }
 
 /* PetscFinalize clears the callbacks, and frees what the macros would then look at. */

@@ -146,8 +146,7 @@ static void print_balance(const Report *report) {
     if (role->ranks < 2)
         return;
     page_paragraph(
-        report->out, "          ",
-        "%s computes %s more than the average (UNBAL); total imbalance %s",
+        report->out, "          ", "%s computes %s more than the average; total imbalance %s",
         brief("%srank %d", summary->roles.count > 1 ? "in group 1, " : "", role->most_rank).text,
         human_percent(spread_excess(role), spread_mean(role)).text,
         human_time(summary->imbalance_ns).text);

@@ -25,7 +25,7 @@ void print_roles(const Report *report) {
             summary->ages_differ ? ABSENT : human_percent(role->efficiency.load_balance, 1).text,
             summary->ages_differ
                 ? ABSENT
-                : human_percent(spread_excess(&role->compute), spread_mean(&role->compute)).text);
+                : human_percent(spread_excess(&role->compute), (double)role->run.most).text);
         free(name);
         free(list);
     }

@@ -7,6 +7,13 @@ static Figure share_of_run(const Summary *summary, const Spread *time) {
     return as_percent(fmin(time->sum, summary->run.sum), summary->run.sum);
 }
 
+/* As in GSTATS, the mean also counts the ranks that never entered the region. */
+static Figure unbalance(const Summary *summary, Spread time) {
+    double run_ns = (double)summary->run.most;
+    time.ranks = summary->run.ranks;
+    return as_percent(fmin(spread_excess(&time), run_ns), run_ns);
+}
+
 static void set_times(Grid *grid, const Summary *summary, const RegionRow *row) {
     const RegionTotals *totals = &row->totals;
     const Spread *time = &row->inclusive;
@@ -26,7 +33,7 @@ static void set_times(Grid *grid, const Summary *summary, const RegionRow *row) 
     grid_set(grid, "longest_entry_s", known_if(has_spread, as_time(totals->longest_ns)));
     Figure factor = as_real(UNIT_RATIO, ratio(time->most, time->least));
     grid_set(grid, "max_over_min", dash_unless(time->least, known_if(time->least, factor)));
-    grid_set(grid, "unbal_percent", as_percent(spread_excess(time), spread_mean(time)));
+    grid_set(grid, "unbal_percent", unbalance(summary, *time));
 }
 
 static void set_calls(Grid *grid, const Summary *summary, const RegionRow *row) {
