@@ -86,6 +86,7 @@ typedef enum {
     RECORD_PATH,
     RECORD_SAMPLE_CELL,
     RECORD_THREAD_TIMES,
+    RECORD_INTERVALS,
     RECORD_TYPE_COUNT
 } RecordType;
 
@@ -278,6 +279,17 @@ typedef struct {
     Ref common;          /* the part of the stack that its recent samples share; or 0 */
     uint32_t unused;
 } ImageThreadTimes;
+
+/* What led up to the reading of the same index and moment. */
+typedef struct {
+    Ticks at, paused;    /* `paused` is a running total */
+    uint64_t peak_bytes; /* the most resident memory that was seen since the reading before */
+} ImageInterval;
+
+typedef struct {
+    Record record;
+    ImageInterval intervals[IMAGE_READINGS];
+} ImageIntervals;
 
 /* Where the quantities end in each type of record. An image's first record. */
 typedef struct {

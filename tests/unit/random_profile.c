@@ -188,7 +188,8 @@ static void fill_detail(Maker *maker, RankDetail *detail) {
         *VEC_ADD(detail->cells) = random_cell(maker);
     add_samples(maker, detail);
     SOME (2)
-        *VEC_ADD(detail->readings) = (Reading){NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER};
+        *VEC_ADD(detail->readings) =
+            (Reading){NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER, NUMBER};
     SOME (2)
         *VEC_ADD(detail->long_calls) =
             (LongCall){NUMBER, NUMBER, ANY(paths), ANY_OR_NONE(comms), partner(maker)};

@@ -13,6 +13,8 @@ typedef struct {
 } Counters;
 
 static Counters at_start;
+static ImageInterval *intervals;
+static uint64_t recent_peak_bytes; /* since the latest reading */
 
 /* Looks for the number that follows a label, in a text that comes in pieces. */
 typedef struct {
@@ -63,17 +65,31 @@ static Counters read_counters(void) {
 /* The watcher and a thread that ends or writes a snapshot may update the figures at once. */
 #define POST(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELAXED)
 
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+/* The kernel's peak shows what came and went between two looks, but only if that was a new one. */
+static void note_memory(uint64_t peak_bytes, uint64_t resident_bytes) {
+    bool is_new = peak_bytes > image->peak_resident_bytes;
+    uint64_t recent = __atomic_load_n(&recent_peak_bytes, __ATOMIC_RELAXED);
+    __atomic_store_n(&recent_peak_bytes, larger(recent, is_new ? peak_bytes : resident_bytes),
+                     __ATOMIC_RELAXED);
+}
+
 /* The peak that getrusage() gives may be the launcher's, from before exec. */
 static bool read_memory(const char *status) {
     Field kib[] = {{.label = "\nVmHWM:"}, {.label = "\nVmRSS:"}};
     if (!read_fields(status, kib, LENGTH(kib)))
         return false;
+    note_memory(1024 * kib[0].number, 1024 * kib[1].number);
     POST(image->peak_resident_bytes, 1024 * kib[0].number);
     POST(image->resident_bytes, 1024 * kib[1].number);
     return true;
 }
 
 void usage_start(void) {
+    ImageIntervals *record =
+        store_add(RECORD_INTERVALS, &(Record){0}, sizeof(Record), sizeof *record, ESSENTIAL);
+    intervals = record->intervals; /* the image is still empty, so there is room */
     at_start = read_counters();
     image->started = image->updated = clock_reading();
 }
@@ -118,7 +134,23 @@ static void add_record(ImageReading *reading, const Record *record) {
     }
 }
 
-static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static ImageInterval end_interval(Ticks now) {
+    Ticks since = __atomic_load_n(&image->paused_since, __ATOMIC_RELAXED);
+    Ticks paused = __atomic_load_n(&image->paused, __ATOMIC_RELAXED);
+    uint64_t peak_bytes = __atomic_exchange_n(&recent_peak_bytes, 0, __ATOMIC_RELAXED);
+    return (ImageInterval){now, paused + (since && since < now ? now - since : 0),
+                           larger(peak_bytes, image->resident_bytes)};
+}
+
+/* Keeps every second reading, and the peaks of all. */
+static void thin_readings(void) {
+    for (size_t i = 0; i < IMAGE_READINGS / 2; i++) {
+        uint64_t peak_bytes = larger(intervals[2 * i].peak_bytes, intervals[2 * i + 1].peak_bytes);
+        image->readings[i] = image->readings[2 * i + 1];
+        intervals[i] = intervals[2 * i + 1];
+        intervals[i].peak_bytes = peak_bytes;
+    }
+}
 
 bool usage_take_reading(Ticks now) {
     ImageReading reading = {.at = now, .resident_bytes = image->resident_bytes};
@@ -135,17 +167,17 @@ bool usage_take_reading(Ticks now) {
         reading.mpi = larger(reading.mpi < most ? reading.mpi : most, last->mpi);
         reading.bytes_sent = larger(reading.bytes_sent, last->bytes_sent);
     }
+    intervals[count] = end_interval(now);
     image->readings[count++] = reading;
     bool full = count == IMAGE_READINGS;
     if (full)
-        for (count = 0; count < IMAGE_READINGS / 2; count++)
-            image->readings[count] = image->readings[2 * count + 1];
-    image->reading_count = count;
+        thin_readings();
+    image->reading_count = full ? IMAGE_READINGS / 2 : count;
     return full;
 }
 
 void usage_end_timeline(Ticks end) {
     while (image->reading_count && image->readings[image->reading_count - 1].at >= end)
-        image->reading_count--;
+        recent_peak_bytes = larger(recent_peak_bytes, intervals[--image->reading_count].peak_bytes);
     usage_take_reading(end);
 }

@@ -95,6 +95,8 @@ typedef struct {
 /* Running totals at `at_ns` after the rank's start. */
 typedef struct {
     uint64_t at_ns, mpi_ns, calls, bytes_sent, bytes_received, resident_bytes;
+    uint64_t peak_bytes; /* since the reading before; 0 in format 1, which lacks these two */
+    uint64_t paused_ns;
 } Reading;
 
 typedef struct {

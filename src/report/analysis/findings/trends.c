@@ -87,7 +87,7 @@ static bool slows_down(const Period *periods, double ranks) {
 static void find_slowdown(Summary *summary) {
     const Timeline *timeline = &summary->timeline;
     Period periods[PERIODS] = {0};
-    double calls = 0, failed_polls = 0;
+    double calls = 0, failed_polls = 0, paused_ns = 0;
     for (int i = 0; i < PERIODS * PERIOD_SLICES; i++) {
         const Slice *slice = &timeline->slices[SKIPPED_SLICES + i];
         Period *period = &periods[i / PERIOD_SLICES];
@@ -95,12 +95,13 @@ static void find_slowdown(Summary *summary) {
         period->bytes += slice->bytes_sent;
         period->mpi_ns += spread_mean(&slice->mpi_ns);
         calls += slice->calls;
+        paused_ns += ratio(slice->paused_ns, summary->run.ranks);
     }
     VEC_EACH (call_site, summary->call_sites)
         failed_polls += (double)call_site->failed_polls;
     double span_ns = (double)timeline->span_ns;
     double period_ns = span_ns * PERIOD_SLICES / TIMELINE_SLICES;
-    if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 ||
+    if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 || paused_ns > period_ns / 20 ||
         !slows_down(periods, summary->run.ranks))
         return;
     add_finding(

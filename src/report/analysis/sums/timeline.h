@@ -7,10 +7,12 @@
 
 enum { TIMELINE_SLICES = 20, TIMELINE_QUARTER = TIMELINE_SLICES / 4 };
 
+/* A spread has only the ranks that were measured in the slice. */
 typedef struct {
-    Spread mpi_ns;
-    Spread resident_bytes; /* at the slice's end */
-    double calls, bytes_sent;
+    Spread mpi_ns;     /* as if the rank had been recorded throughout the slice */
+    Spread peak_bytes; /* of resident memory, which is also read during a pause */
+    double calls, bytes_sent, paused_ns;
+    uint32_t paused_ranks; /* left out of mpi_ns; any others that are have ended */
 } Slice;
 
 typedef struct {

@@ -7,20 +7,32 @@ static uint64_t since_start(const Decoder *decoder, Ticks at) {
     return decode_span(decoder, decoder->header->started.ticks, at);
 }
 
+/* Version 1 has none, and one that was copied while being thinned may be another reading's. */
+static void follow_interval(const Decoder *decoder, uint32_t index, ImageInterval *interval) {
+    interval->peak_bytes = 0;
+    DECODER_EACH (ImageIntervals, all, decoder, RECORD_INTERVALS)
+        if (all->intervals[index].at == decoder->header->readings[index].at)
+            *interval = all->intervals[index];
+}
+
 static void decode_readings(const Decoder *decoder, RankDetail *detail) {
     const ImageHeader *header = decoder->header;
     Ticks previous = 0;
+    ImageInterval interval = {0};
     for (uint32_t i = 0; i < header->reading_count && i < IMAGE_READINGS; i++) {
         ImageReading reading = header->readings[i];
         if (reading.at <= previous) /* copied while the readings were being thinned */
             continue;
         previous = reading.at;
+        follow_interval(decoder, i, &interval);
         *VEC_ADD(detail->readings) = (Reading){since_start(decoder, reading.at),
                                                decode_ticks(decoder, reading.mpi),
                                                reading.calls,
                                                reading.bytes_sent,
                                                reading.bytes_received,
-                                               reading.resident_bytes};
+                                               reading.resident_bytes,
+                                               interval.peak_bytes,
+                                               decode_ticks(decoder, interval.paused)};
     }
 }
 

@@ -38,7 +38,8 @@ static const size_t least_bytes[RECORD_TYPE_COUNT] = {[RECORD_FACT] = sizeof(Ima
                                                       [RECORD_STACK] = sizeof(ImageStack),
                                                       [RECORD_PATH] = sizeof(ImagePath),
                                                       [RECORD_THREAD_TIMES] =
-                                                          sizeof(ImageThreadTimes)};
+                                                          sizeof(ImageThreadTimes),
+                                                      [RECORD_INTERVALS] = sizeof(ImageIntervals)};
 
 static bool is_whole(const Decoder *decoder, Record head) {
     switch (head.type) {

@@ -248,8 +248,8 @@ static const Field thread_fields[] = {
 
 #define RECORD Reading
 static const Field reading_fields[] = {
-    COUNT(at_ns),      COUNT(mpi_ns),         COUNT(calls),
-    COUNT(bytes_sent), COUNT(bytes_received), COUNT(resident_bytes),
+    COUNT(at_ns),          COUNT(mpi_ns),         COUNT(calls),      COUNT(bytes_sent),
+    COUNT(bytes_received), COUNT(resident_bytes), COUNT(peak_bytes), COUNT(paused_ns),
 };
 #undef RECORD
 

@@ -98,22 +98,48 @@ void print_ranks(const Report *report) {
     grid_print(&grid, report->out, "Ranks");
 }
 
-void print_timeline(const Report *report) {
-    const Timeline *timeline = &report->summary->timeline;
-    double slice_ns = (double)timeline->span_ns / TIMELINE_SLICES;
-    if (!timeline->slices[0].mpi_ns.ranks)
-        return;
-    Grid grid = grid_new("Until|In MPI|Least|on|Most|on|Calls|Sent|Mean memory|Most|on");
-    for (int i = 0; i < TIMELINE_SLICES; i++) {
-        const Slice *slice = &timeline->slices[i];
-        const Spread *mpi = &slice->mpi_ns, *memory = &slice->resident_bytes;
-        GRID_ADD(&grid, human_time(slice_ns * (i + 1)).text,
-                 human_percent(spread_mean(mpi), slice_ns).text,
+/* Why the slice's figures do not cover all ranks. */
+static Brief slice_remark(const Report *report, const Slice *slice) {
+    uint32_t paused = slice->paused_ranks;
+    uint32_t ended = report->summary->run.ranks - slice->mpi_ns.ranks - paused;
+    if (paused && ended)
+        return brief("%u paused, %u ended", paused, ended);
+    return paused || ended ? brief("%u %s", paused + ended, paused ? "paused" : "ended")
+                           : brief("%s", "");
+}
+
+#define SLICE_HEADINGS "Until|In MPI|Least|on|Most|on|Calls|Sent|Peak memory|Most|on|<"
+
+static void add_slice(Grid *grid, const Slice *slice, double slice_ns) {
+    const Spread *mpi = &slice->mpi_ns, *memory = &slice->peak_bytes;
+    if (mpi->ranks)
+        GRID_ADD(grid, human_percent(spread_mean(mpi), slice_ns).text,
                  human_percent((double)mpi->least, slice_ns).text,
                  brief("%d", mpi->least_rank).text, human_percent((double)mpi->most, slice_ns).text,
                  brief("%d", mpi->most_rank).text, human_count(slice->calls).text,
-                 bytes_or_dash(slice->bytes_sent).text, human_bytes(spread_mean(memory)).text,
+                 bytes_or_dash(slice->bytes_sent).text);
+    else
+        GRID_ADD(grid, ABSENT, ABSENT, "", ABSENT, "", ABSENT, ABSENT);
+    if (memory->ranks)
+        GRID_ADD(grid, human_bytes(spread_mean(memory)).text,
                  human_bytes((double)memory->most).text, brief("%d", memory->most_rank).text);
+    else
+        GRID_ADD(grid, ABSENT, ABSENT, "");
+}
+
+void print_timeline(const Report *report) {
+    const Timeline *timeline = &report->summary->timeline;
+    double slice_ns = (double)timeline->span_ns / TIMELINE_SLICES;
+    if (!timeline->slices[0].peak_bytes.ranks)
+        return;
+    bool has_gaps = false;
+    for (int i = 0; i < TIMELINE_SLICES; i++)
+        has_gaps |= *slice_remark(report, &timeline->slices[i]).text != '\0';
+    Grid grid = grid_new(has_gaps ? SLICE_HEADINGS "Not measured" : SLICE_HEADINGS);
+    for (int i = 0; i < TIMELINE_SLICES; i++) {
+        GRID_ADD(&grid, human_time(slice_ns * (i + 1)).text);
+        add_slice(&grid, &timeline->slices[i], slice_ns);
+        GRID_ADD(&grid, slice_remark(report, &timeline->slices[i]).text);
     }
     char *title = format_text("Timeline from the end of MPI_Init, interpolated between readings up "
                               "to %s apart",

@@ -62,12 +62,14 @@ void put_timelines(Json *json, const Timelines *timelines, const Summary *summar
     json_put(json, "coarsest_ns", as_count(summary->timeline.coarsest_ns));
     Grid grid =
         grid_within(json, "slices",
-                    "least_mpi_ns|mpi_ns|most_mpi_ns|least_memory|memory|most_memory|bytes_sent");
+                    "least_mpi_ns|mpi_ns|most_mpi_ns|least_memory|memory|most_memory|bytes_sent|"
+                    "ranks|paused_ranks");
     for (size_t i = 0; i < TIMELINE_SLICES; i++) {
         const Slice *slice = &summary->timeline.slices[i];
         put_spread(&grid, &slice->mpi_ns);
-        put_spread(&grid, &slice->resident_bytes);
-        GRID_PUT(&grid, as_count(whole_number(slice->bytes_sent)));
+        put_spread(&grid, &slice->peak_bytes);
+        GRID_PUT(&grid, known_if(slice->mpi_ns.ranks, as_count(whole_number(slice->bytes_sent))),
+                 as_count(slice->mpi_ns.ranks), as_count(slice->paused_ranks));
     }
     grid_end(&grid);
 

@@ -17,7 +17,7 @@ function timeAxis(slices) {
 }
 
 function spreadSeries(slices, key, colour, scale) {
-    const values = field => slices.map(slice => slice[field] * scale);
+    const values = field => slices.map(slice => (slice[field] ?? NaN) * scale);
     return [
         {name: "Mean", colour, values: values(key)},
         {name: "Most", colour: "ink", line: true, values: values(`most_${key}`)},
@@ -33,12 +33,13 @@ function rankTimelines(slices, sliceNs) {
     const values = times.map(time => time === null ? NaN : time / sliceNs);
     const ranks = row =>
         groupName("rank", row * perRow, Math.min(data.groups.rank.total, (row + 1) * perRow));
+    const figure = share => Number.isNaN(share) ? "not measured" : `${show(PERCENT, share)} in MPI`;
     return heatmap({
         ...axis, id: "timeline-ranks", label: "Time in MPI", unit: PERCENT, values, largest: 1,
         width: plotWidth(), height, xTicks: axis.xTicks(), y: new Viewport(rows, rows), yTitle: "Rank",
         yTicks: indexTicks(0, rows, 3 * height, row => String(row * perRow)),
         describe: (slice, row) =>
-            `${axis.slotName(slice)}, ${ranks(row)}: ${show(PERCENT, values[row * slices + slice])} in MPI`,
+            `${axis.slotName(slice)}, ${ranks(row)}: ${figure(values[row * slices + slice])}`,
     });
 }
 
@@ -59,23 +60,33 @@ function longestCalls() {
     }));
 }
 
+function gapNote(slices) {
+    const most = Math.max(...slices.map(slice => slice.ranks + slice.paused_ranks));
+    const causes = [
+        slices.some(slice => slice.paused_ranks) && "MPI_Pcontrol had paused them",
+        slices.some(slice => slice.ranks + slice.paused_ranks < most) && "they had ended",
+    ].filter(Boolean);
+    return causes.length > 0 && `Ranks were not measured where ${causes.join(" or ")}. ` +
+        "Those cells are empty, and the charts leave them out. ";
+}
+
 function timelineView() {
     const slices = records(data.timeline.slices);
-    if (slices[0].mpi_ns === null || !data.timeline.span_ns)
+    if (slices[0].memory === null || !data.timeline.span_ns)
         return card("Timeline", hint("This profile does not record a timeline."));
     const sliceNs = data.timeline.span_ns / slices.length;
     const chart = (id, title, unit, series) =>
         columnChart({...timeAxis(slices.length), id, title, unit, series, height: 150});
-    const rates = slices.map(slice => slice.bytes_sent * 1e9 / sliceNs);
+    const rates = slices.map(slice => (slice.bytes_sent ?? NaN) * 1e9 / sliceNs);
     return [
         card("Time in MPI",
             hint(`Ranks were read at most ${show(TIME, data.timeline.coarsest_ns)} apart; values `,
-                "between readings are interpolated. ",
+                "between readings are interpolated. ", gapNote(slices),
                 selection.site !== null && "Readings cover all sites, so these charts are not filtered."),
             chart("timeline-mpi", "Time in MPI", PERCENT,
                 spreadSeries(slices, "mpi_ns", "transfer", 1 / sliceNs)),
             rankTimelines(slices.length, sliceNs)),
-        card("Memory", chart("timeline-memory", "Resident per rank", BYTES,
+        card("Memory", chart("timeline-memory", "Peak per rank", BYTES,
             spreadSeries(slices, "memory", "compute", 1))),
         card("Traffic", chart("timeline-traffic", "Sent by all", BYTE_RATE,
             [{name: "Sent", colour: "transfer", values: rates}])),
