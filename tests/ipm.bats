@@ -44,6 +44,48 @@ assert_same() {
     assert_contains "$output" "such as POSIX I/O"
 }
 
+@test "a time or a side of the traffic that IPM leaves out is absent, not 0" {
+    mpiprof merge "$LOG" -o converted.xml
+    for file in "$LOG" converted.xml; do
+        assert_value '' "$file" time_s function=MPI_Init
+        assert_value 1 "$file" calls function=MPI_Init
+        assert_value '' "$file" bytes_received function=MPI_Allreduce
+        assert_value 40 "$file" bytes_sent function=MPI_Allreduce
+        assert_value 0 "$file" bytes_received function=MPI_Send
+        [[ $(mpiprof report --full "$file" | grep '^MPI_Init  *1 ') =~ \ 1\ +n/a ]]
+        [[ $(mpiprof regions "$file" --format csv | grep '^step,') == *,,,0 ]]
+    done
+}
+
+report() { mpiprof report "$1" | tr -s ' \n' ' '; }
+
+@test "detail that only some ranks have is labelled" {
+    sed '/mpi_rank="1"/,$ { /<hent/d }' "$LOG" >mixed.xml
+    assert_value 4.75 mixed.xml time_s
+    assert_contains "$(report mixed.xml)" "Message size (some ranks only)"
+    assert_contains "$(report mixed.xml)" "Only 1 of the 2 ranks log sizes and partners."
+    sed '/mpi_rank="1"/,$ { /<func/d }' mixed.xml >bare.xml
+    assert_contains "$(report bare.xml)" "Only 1 of the 2 ranks log their calls."
+    assert_contains "$(report bare.xml)" "In MPI 23.8% of the run"
+    assert_lacks "$(report "$LOG")" "Only "
+}
+
+@test "ranks with one command are one program, whatever its realpath" {
+    sed '/mpi_rank="1"/,$ s|/home/ocean|/home/ocean.v2|' "$LOG" >linked.xml
+    assert_lacks "$(report linked.xml)" "Group of ranks"
+    assert_contains "$(report linked.xml)" "Load imbalance: rank 1"
+    sed '/mpi_rank="1"/,$ s|ocean|ice|g' "$LOG" >coupled.xml
+    assert_contains "$(report coupled.xml)" "Group of ranks"
+}
+
+@test "counters and flops are left out with a note" {
+    sed 's|gflop="0[^"]*"|gflop="5"|' "$LOG" >flops.xml
+    sed '/<hash/i <hpm><counter name="PAPI_TOT_INS">5</counter></hpm>' "$LOG" >counters.xml
+    assert_contains "$(report flops.xml)" "counters and flops are left out"
+    assert_contains "$(report counters.xml)" "counters and flops are left out"
+    assert_lacks "$(report "$LOG")" "counters"
+}
+
 @test "a function has the kind that it has in our own profiles" {
     sed 's/MPI_Allreduce/MPI_Exscan/' "$LOG" >exscan.xml
     run -0 mpiprof table exscan.xml --by kind,function --columns calls --format csv
@@ -87,7 +129,8 @@ assert_same() {
 @test "a truncated log keeps its whole ranks, and says so" {
     head -n -5 "$LOG" >cut.xml
     run -0 mpiprof report cut.xml
-    assert_contains "$output" "The log is truncated"
+    assert_contains "$output" "rank 1 (1 of 2), since the log is truncated"
+    assert_contains "$output" "2 ranks on at least 1 node"
     assert_value 3.75 cut.xml time_s
     head -n 10 "$LOG" >cut.xml
     run -1 mpiprof report cut.xml

@@ -154,7 +154,7 @@ static void check_detail(void *context, RankDetail *read) {
 
 static void test_round_trip(Random *random) {
     Profile *written = random_profile(random, 64), *read = profile_new();
-    written->absent = (unsigned)random_below(random, 2 * ABSENT_THREADS);
+    written->absent = (unsigned)random_below(random, 2 * ABSENT_SIDES);
     Document document = write_document(written);
     if (!open_document(read, document))
         CHECK_FAIL("%s", read->error);

@@ -222,8 +222,12 @@ static void describe_outdated(const Survey *survey, Sentences *sentences) {
 static const char *describe_missing(const Survey *survey) {
     Profile *profile = survey->profile;
     const RankSet *missing = &survey->in_state[RANK_MISSING];
-    return profile_format(profile, "Missing from all figures: %s (%zu of %zu).",
-                          ranks_label(profile, missing), missing->count, profile->ranks.count);
+    bool is_truncated = false;
+    VEC_EACH (note, profile->notes)
+        is_truncated |= !strcmp(*note, TRUNCATED_NOTE);
+    return profile_format(profile, "Missing from all figures: %s (%zu of %zu)%s.",
+                          ranks_label(profile, missing), missing->count, profile->ranks.count,
+                          is_truncated ? ", since the log is truncated" : "");
 }
 
 void describe_ending(Profile *profile, Sentences *sentences) {

@@ -176,6 +176,21 @@ bool profile_is_partial(const Profile *profile) {
     return false;
 }
 
+unsigned cell_unrecorded(const Profile *profile, const Cell *cell) {
+    const Leaf *function = path_leaf(profile, cell->key.path);
+    unsigned unrecorded = profile_times(profile, function) ? 0 : UNRECORDED_TIME;
+    if (!(profile->absent & ABSENT_SIDES) || cell->key.partner == PARTNER_NULL)
+        return unrecorded;
+    bool is_two_way = function->kind == KIND_COLLECTIVE || function->kind == KIND_REDUCTION ||
+                      strstr(function->name, "endrecv") || !strncmp(function->name, "MPI_Start", 9);
+    if (is_two_way && !cell->messages_sent)
+        unrecorded |= UNRECORDED_SENT;
+    /* A receive whose status is ignored has no size. */
+    if (cell->messages_received ? cell->key.size == SIZE_NONE : is_two_way)
+        unrecorded |= UNRECORDED_RECEIVED;
+    return unrecorded;
+}
+
 bool profile_records(const Profile *profile, Quantity quantity) {
     switch (quantity) {
     case QUANTITY_CALL_shortest:

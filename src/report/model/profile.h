@@ -129,8 +129,9 @@ typedef enum {
     ABSENT_SPREAD = 64, /* sums of squares, and a region's shortest and longest entry */
     ABSENT_COST = 128,
     ABSENT_EXTREMES = 256, /* the shortest and longest call */
-    ABSENT_INIT = 512,     /* the time in MPI_Init */
-    ABSENT_THREADS = 1024  /* which thread made a call */
+    ABSENT_INIT = 512,     /* the time in MPI_Init and MPI_Finalize */
+    ABSENT_THREADS = 1024, /* which thread made a call */
+    ABSENT_SIDES = 2048    /* more than one side of a call's traffic: see cell_unrecorded() */
 } Absent;
 
 /* The shortest call of one sort on any rank: the basis of the estimate of waiting. */
@@ -239,6 +240,18 @@ static inline bool profile_lacks(const Profile *profile, Quantity quantity) {
 
 /* False also for a quantity that the profile has room for, but that its run did not measure. */
 bool profile_records(const Profile *profile, Quantity quantity);
+
+/* What another tool leaves out of some calls, though it records it for others. */
+typedef enum { UNRECORDED_TIME = 1, UNRECORDED_SENT = 2, UNRECORDED_RECEIVED = 4 } Unrecorded;
+unsigned cell_unrecorded(const Profile *profile, const Cell *cell);
+
+static inline bool profile_times(const Profile *profile, const Leaf *function) {
+    return !(profile->absent & ABSENT_INIT) ||
+           (function->kind != KIND_INIT && function->kind != KIND_FINALIZE);
+}
+
+/* The note of a profile whose missing ranks lie past the end of its file. */
+#define TRUNCATED_NOTE "The log is truncated: the ranks past the cut are missing."
 
 /* The time in such a function says nothing of the speed of its transfers. */
 static inline bool only_starts_transfers(const Leaf *function) {

@@ -134,9 +134,27 @@ ColumnList columns_of(Subject subject) {
     return list;
 }
 
+/* Whether the column's 0 would stand for something that was not recorded. */
+static bool is_unrecorded(const Column *column, const Row *row) {
+    const Cell *total = &row->sum.total;
+    switch (column->quantity) {
+    case QUANTITY_CALL_messages_sent:
+    case QUANTITY_CALL_bytes_sent:
+        return row->unrecorded & UNRECORDED_SENT && !total->messages_sent;
+    case QUANTITY_CALL_messages_received:
+        return row->unrecorded & UNRECORDED_RECEIVED && !total->messages_received;
+    case QUANTITY_CALL_bytes_received:
+        return row->unrecorded & UNRECORDED_RECEIVED && !total->bytes_received;
+    default:
+        return row->unrecorded & UNRECORDED_TIME && !total->time_ns &&
+               (column->unit == UNIT_NS || column->unit == UNIT_PERCENT);
+    }
+}
+
 Figure column_figure(const Column *column, const Query *query, const Row *row) {
     bool is_absent = query->profile->absent & column->absent ||
-                     !profile_records(query->profile, column->quantity);
+                     !profile_records(query->profile, column->quantity) ||
+                     is_unrecorded(column, row);
     Figure figure = is_absent ? (Figure){0} : column->figure(query, row);
     figure.unit = column->unit;
     return figure;

@@ -179,6 +179,8 @@ static Id add_cell(Query *query, const Cell *cell, int32_t rank) {
         tally_add(&query->latest, number, cell);
         row->total_ns += cell->time_ns;
         query->time_ns += cell->time_ns;
+        if (query->profile->absent & (ABSENT_INIT | ABSENT_SIDES))
+            row->unrecorded |= cell_unrecorded(query->profile, cell);
         if (cell->bytes_sent || cell->bytes_received)
             row->untimed_traffic |=
                 only_starts_transfers(path_leaf(query->profile, cell->key.path)) ||

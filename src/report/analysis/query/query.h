@@ -13,6 +13,7 @@ typedef struct {
     uint64_t total_ns; /* with the time in its callees: see query_count_callees() */
     Charge caused;
     bool untimed_traffic; /* some of its bytes moved during time that is not in the row */
+    unsigned unrecorded;  /* Unrecorded: of any of its cells */
 } Row;
 
 typedef struct {

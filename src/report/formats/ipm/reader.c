@@ -30,8 +30,11 @@ typedef struct {
     XmlStream *stream;
     Spool *spool;    /* a rank's summary comes only with its detail, so all is read at once */
     Index functions; /* their names, by path */
-    VEC(IpmTraffic) traffic; /* by path */
-    bool any_task, any_terse, any_other_calls;
+    VEC(IpmTraffic) traffic;    /* by path */
+    Index commands;             /* their first words */
+    VEC(const char *) programs; /* by commands */
+    size_t tasks, tasks_with_calls, terse_tasks;
+    bool any_other_calls, any_counters;
 
     /* Of the element under way. */
     VEC(char) text;
@@ -42,6 +45,7 @@ typedef struct {
     RankDetail detail;
     Rank rank;
     const char *host;
+    uint64_t stated_mpi_ns;
     Index keys;           /* of its cells */
     Index regions;        /* the Ids of those that it has totals for */
     Index region_numbers; /* as IPM counts them */
@@ -133,8 +137,8 @@ static void end_func(Reader *reader, const char *text) {
     sum->bytes_sent = less_by(sum->bytes_sent, func.bytes_sent);
 }
 
-static void start_hash(Reader *reader, const char **attributes) {
-    (void)attributes;
+/* The hash repeats the totals by function, unless it is empty. */
+static void forget_funcs(Reader *reader) {
     reader->is_full = true;
     reader->detail.cells.count = 0;
     index_free(&reader->keys);
@@ -159,6 +163,8 @@ static int32_t entry_partner(Reader *reader, const char **attributes, uint64_t b
 }
 
 static void start_hent(Reader *reader, const char **attributes) {
+    if (!reader->is_full)
+        forget_funcs(reader);
     start_calls(reader, find_attribute(attributes, "call"), NO_ID);
     Cell *entry = &reader->calls;
     if (entry->key.path == NO_ID)
@@ -233,6 +239,14 @@ static void start_perf(Reader *reader, const char **attributes) {
     reader->rank.user_ns = ipm_time(reader->stream, attributes, "utime");
     reader->rank.system_ns = ipm_time(reader->stream, attributes, "stime");
     reader->rank.peak_resident_bytes = ipm_amount(reader->stream, attributes, "gbyte", 0x1p30);
+    reader->stated_mpi_ns = ipm_time(reader->stream, attributes, "mtime");
+    const char *flops = find_attribute(attributes, "gflop");
+    reader->any_counters |= flops && strtod(flops, NULL) > 0;
+}
+
+static void start_counter(Reader *reader, const char **attributes) {
+    (void)attributes;
+    reader->any_counters = true;
 }
 
 static void end_host(Reader *reader, const char *text) { reader->host = keep_text(reader, text); }
@@ -245,7 +259,15 @@ static void start_cmdline(Reader *reader, const char **attributes) {
 static void end_cmdline(Reader *reader, const char *text) {
     while (reader->text.count && reader->text.items[reader->text.count - 1] == ' ')
         reader->text.items[--reader->text.count] = 0;
-    reader->rank.command = keep_text(reader, text);
+    const char *command = reader->rank.command = keep_text(reader, text);
+    /* The realpath of one program can differ between ranks, as when only some resolve a link. */
+    size_t length = strcspn(command, " ");
+    if (!length)
+        return;
+    Id id = index_add(&reader->commands, command, length);
+    if (id == reader->programs.count)
+        *VEC_ADD(reader->programs) = reader->rank.program;
+    reader->rank.program = reader->programs.items[id];
 }
 
 static void start_task(Reader *reader, const char **attributes) {
@@ -261,6 +283,7 @@ static void start_task(Reader *reader, const char **attributes) {
         xml_stream_fail(reader->stream, "the log holds more than one job");
     reader->in_task = true;
     reader->is_full = false;
+    reader->stated_mpi_ns = 0;
     reader->detail.rank = rank;
     const char *empty = reader->host = keep_text(reader, "");
     reader->rank =
@@ -311,11 +334,14 @@ static void end_task(Reader *reader, const char *text) {
         detail->cells.items[kept++] = *cell;
     }
     detail->cells.count = kept;
+    if (!kept)
+        reader->rank.mpi_ns = reader->stated_mpi_ns;
     reader->rank.node = profile_node(reader->profile, reader->host);
     reader->profile->ranks.items[detail->rank] = reader->rank;
     spool_add(reader->profile, reader->spool, detail); /* a failure comes back at the scan */
-    reader->any_task = true;
-    reader->any_terse |= !reader->is_full;
+    reader->tasks++;
+    reader->tasks_with_calls += kept || !reader->stated_mpi_ns;
+    reader->terse_tasks += !reader->is_full && (kept || reader->stated_mpi_ns);
     forget_task(reader);
 }
 
@@ -333,7 +359,7 @@ static const Handler handlers[] = {
     {"func", start_func, end_func},
     {"region", start_region, end_region},
     {"task", start_task, end_task},
-    {"hash", start_hash, NULL},
+    {"counter", start_counter, NULL},
     {"perf", start_perf, NULL},
     {"host", NULL, end_host},
     {"cmdline", start_cmdline, end_cmdline},
@@ -382,16 +408,30 @@ static uint64_t quantities_between(Quantity first, Quantity last) {
     return (UINT64_C(2) << last) - (UINT64_C(1) << first);
 }
 
+static void note_coverage(const Reader *reader, size_t tasks, const char *what,
+                          const char *effect) {
+    if (tasks < reader->tasks)
+        profile_note(reader->profile,
+                     profile_format(reader->profile, "Only %zu of the %zu ranks log %s. %s.", tasks,
+                                    reader->tasks, what, effect));
+}
+
 static void describe_limits(const Reader *reader, bool is_whole) {
     Profile *profile = reader->profile;
     profile->absent = ABSENT_THREADS | ABSENT_PATHS | ABSENT_COMMS | ABSENT_WAITING |
-                      ABSENT_COMPUTE | ABSENT_SPREAD | ABSENT_COST | ABSENT_INIT;
+                      ABSENT_COMPUTE | ABSENT_SPREAD | ABSENT_COST | ABSENT_INIT | ABSENT_SIDES;
     /* `absent` speaks for these quantities. A log has none that comes after them in their lists. */
     profile->lacking =
         ~(quantities_between(NO_QUANTITY, QUANTITY_CALL_thread) |
-          quantities_between(QUANTITY_REGION_misnested, QUANTITY_REGION_peak_growth_bytes));
-    if (reader->any_terse)
+          quantities_between(QUANTITY_REGION_misnested, QUANTITY_REGION_time_squares) |
+          quantities_between(QUANTITY_REGION_cpu_ns, QUANTITY_REGION_cpu_ns));
+    if (reader->terse_tasks)
         profile->absent |= ABSENT_PARTNERS | ABSENT_SIZES | ABSENT_EXTREMES;
+    note_coverage(reader, reader->tasks_with_calls, "their calls",
+                  "Figures by function cover those ranks alone");
+    if (reader->terse_tasks < reader->tasks)
+        note_coverage(reader, reader->tasks - reader->terse_tasks, "sizes and partners",
+                      "The banner's message sizes cover those ranks alone, and tables have none");
     profile_note(profile, "Bytes are approximate: IPM rounds sizes down, takes the posted size of "
                           "a nonblocking receive, and keeps one size for a collective.");
     profile_note(profile,
@@ -399,13 +439,15 @@ static void describe_limits(const Reader *reader, bool is_whole) {
                  "traffic of persistent requests or of receives that ignore their status.");
     if (reader->any_other_calls)
         profile_note(profile, "The log's calls from outside MPI, such as POSIX I/O, are left out.");
+    if (reader->any_counters)
+        profile_note(profile, "The log's hardware counters and flops are left out.");
     if (!is_whole)
-        profile_note(profile, "The log is truncated: the ranks past the cut are missing.");
+        profile_note(profile, TRUNCATED_NOTE);
 }
 
 static bool finish(Reader *reader, bool is_whole) {
     Profile *profile = reader->profile;
-    if (!reader->any_task)
+    if (!reader->tasks)
         return is_whole && profile_fail(profile, "%s: the log has no <task>", profile->location);
     if (!is_whole && !xml_stream_is_truncated(reader->stream))
         return false;
@@ -426,6 +468,8 @@ bool ipm_read(Profile *profile, XmlStream *stream) {
     mender_free(&mender);
     forget_task(&reader);
     index_free(&reader.functions);
+    index_free(&reader.commands);
+    free(reader.programs.items);
     rank_detail_free(&reader.detail);
     free(reader.traffic.items);
     free(reader.text.items);

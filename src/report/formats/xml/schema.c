@@ -42,9 +42,9 @@
 /* In the order of their bits. */
 static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned",
                                           "serialized",   "sampled",       "aarch64"};
-static const char *const absent_flags[] = {"paths",    "partners", "sizes",  "comms",
-                                           "waiting",  "compute",  "spread", "cost",
-                                           "extremes", "init",     "threads"};
+static const char *const absent_flags[] = {"paths",    "partners", "sizes",   "comms",
+                                           "waiting",  "compute",  "spread",  "cost",
+                                           "extremes", "init",     "threads", "sides"};
 static const char *const trait_flags[] = {"nonblocking", "rooted", "sends", "probes", "awaits_any"};
 static const char *const frame_kinds[FRAME_KIND_COUNT] = {"native", "python"};
 static const char *const path_flags[] = {"cut", "overflow"};

@@ -42,11 +42,14 @@ static double call_site_weight(const Summary *summary, Id id) {
 
 static void add_times(const Report *report, Grid *grid, const CallRow *row) {
     bool before = is_init(report->summary, row);
+    bool timed = profile_times(report->profile, &report->profile->leaves.items[row->function]);
     GRID_ADD(grid,
              report->full ? grouped_digits(row->sum.total.calls).text
                           : human_count((double)row->sum.total.calls).text,
-             mean_time(report, row->sum.total.time_ns).text,
-             before ? "-" : run_share(report, row->sum.total.time_ns).text,
+             timed ? mean_time(report, row->sum.total.time_ns).text : ABSENT,
+             before  ? "-"
+             : timed ? run_share(report, row->sum.total.time_ns).text
+                     : ABSENT,
              before ? "-" : waiting_share(report, row->sum.total.wait_ns).text);
 }
 
@@ -117,7 +120,9 @@ void print_sizes(const Report *report) {
         cell_add(&all, &sizes[bin]);
     if (is_tight(report) && (double)cell_transfer_ns(&all) < 2 * SLIGHT * report->summary->run.sum)
         return;
-    Grid grid = grid_new("<Message size|Sent|Of all|<|Bytes|Of all");
+    Grid grid = grid_new(report->profile->absent & ABSENT_SIZES
+                             ? "<Message size (some ranks only)|Sent|Of all|<|Bytes|Of all"
+                             : "<Message size|Sent|Of all|<|Bytes|Of all");
     for (uint32_t bin = 0, band = 0; bin < SIZE_NONE; bin++) {
         cell_add(&row, &sizes[bin]);
         if (!report->full && bin + 1 < ends[band])

@@ -90,9 +90,10 @@ static void print_machine(const Report *report) {
     const Profile *profile = report->profile;
     const char *library = profile->mpi_library;
     int length = (int)strcspn(library, report->full ? "\n" : ",\n");
-    page_paragraph(report->out, "Job       ", "%zu rank%s on %zu node%s, started %s%s%.*s",
-                   profile->ranks.count, plural(profile->ranks.count), profile->nodes.count,
-                   plural(profile->nodes.count),
+    bool has_all = report->summary->run.ranks == profile->ranks.count;
+    page_paragraph(report->out, "Job       ", "%zu rank%s on %s%zu node%s, started %s%s%.*s",
+                   profile->ranks.count, plural(profile->ranks.count), has_all ? "" : "at least ",
+                   profile->nodes.count, plural(profile->nodes.count),
                    utc_time(over_ranks(report, start).least, true).text, length ? ", " : "", length,
                    library);
 }

@@ -52,14 +52,17 @@ static void set_calls(Grid *grid, const Summary *summary, const RegionRow *row) 
     grid_set(grid, "reductions_percent", as_percent(row->reductions, summary->reductions));
 }
 
-static void set_resources(Grid *grid, const RegionRow *row) {
+static void set_resources(Grid *grid, const Profile *profile, const RegionRow *row) {
     const RegionTotals *totals = &row->totals;
     double cpu_ns = totals->cpu_ns, flop_rate = 1e9 * ratio(totals->flops, row->inclusive.most);
     grid_set(grid, "cpu_s", known_if(cpu_ns, as_time(cpu_ns)));
     grid_set(grid, "mean_cpu_s", dash_unless(cpu_ns, as_time(ratio(cpu_ns, row->inclusive.ranks))));
-    grid_set(grid, "peak_growth_bytes", as_whole(UNIT_BYTES, totals->peak_growth_bytes));
-    grid_set(grid, "flops", dash_unless(totals->flops, as_count(totals->flops)));
-    grid_set(grid, "flops_per_s", dash_unless(totals->flops, as_real(UNIT_COUNT, flop_rate)));
+    if (profile_records(profile, QUANTITY_REGION_peak_growth_bytes))
+        grid_set(grid, "peak_growth_bytes", as_whole(UNIT_BYTES, totals->peak_growth_bytes));
+    if (profile_records(profile, QUANTITY_REGION_flops)) {
+        grid_set(grid, "flops", dash_unless(totals->flops, as_count(totals->flops)));
+        grid_set(grid, "flops_per_s", dash_unless(totals->flops, as_real(UNIT_COUNT, flop_rate)));
+    }
     grid_set(grid, "misnested", dash_unless(totals->misnested, as_count(totals->misnested)));
 }
 
@@ -72,6 +75,6 @@ void grid_add_region(Grid *grid, const Summary *summary, const RegionRow *row) {
     grid_set(grid, "depth", as_count(row->depth));
     set_times(grid, summary, row);
     set_calls(grid, summary, row);
-    set_resources(grid, row);
+    set_resources(grid, summary->profile, row);
     grid_end_row(grid);
 }
