@@ -154,3 +154,24 @@ refused() {
     refused "8a $(printf '<region label="r">%.0s' {1..1000})" 'nested more than'
     refused '1a <!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>' 'document type'
 }
+
+@test "regions is one table with whole names, and a long one hides its small rows" {
+    local long small
+    long=$(printf 'long_name_%.0s' {1..20})
+    sed "s/label=\"halo\"/label=\"$long\"/" "$LOG" >few.xml
+    run -0 mpiprof regions few.xml
+    assert_equal "${#lines[@]}" 4
+    assert_contains "${lines[2]}" " $long "
+    # 8 s of 10 on one rank of two: 40% of the run, and as much is lost to imbalance.
+    assert_contains "$(tr -s ' ' <<<"${lines[1]}")" "step 5 8.00 s 1.00 40.0% 30.0% 40.0% 43.8% n/a"
+    run -0 mpiprof regions few.xml --threshold 50
+    assert_equal "${lines[2]}" "... and 2 regions under 50% of the run; --threshold 0 shows all"
+
+    small=$(printf '<region label="r%d" nexits="1" wtime="0.01" id="9"></region>' {1..50})
+    sed "/label=\"input\"/i $small" "$LOG" >many.xml
+    run -0 mpiprof regions many.xml
+    assert_contains "${lines[4]}" "and 50 regions under 1%"
+    assert_equal "$(mpiprof regions many.xml --threshold 0 | wc -l)" 54
+    assert_equal "$(mpiprof regions many.xml --format csv | wc -l)" 54
+    run -2 mpiprof regions many.xml --threshold much
+}

@@ -49,15 +49,11 @@ void banner_print_full(const Summary *summary, FILE *out) {
     print_posting_sites(&report);
     print_stretches(&report);
     print_comms(&report);
-    print_regions(&report, &summary->regions.tree);
+    print_regions(&report);
     print_nodes(&report);
     print_ranks(&report);
     print_timeline(&report);
     print_long_calls(&report);
     print_settings(&report);
     print_bottom(&report);
-}
-
-void banner_print_regions(const Summary *summary, const RegionRows *rows, FILE *out) {
-    print_regions(&(Report){summary, summary->profile, out, true}, rows);
 }

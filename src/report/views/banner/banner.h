@@ -13,7 +13,4 @@ void banner_print(const Summary *summary, FILE *out);
 /* Everything that the summary holds. */
 void banner_print_full(const Summary *summary, FILE *out);
 
-/* The tables of regions from the full report, for these rows of summary->regions. */
-void banner_print_regions(const Summary *summary, const RegionRows *rows, FILE *out);
-
 #endif

@@ -39,7 +39,7 @@ static bool has_resources(const RegionRow *row) {
     return row->totals.cpu_ns || row->totals.peak_growth_bytes || row->totals.flops;
 }
 
-void print_regions(const Report *report, const RegionRows *rows) {
+void print_regions(const Report *report) {
     static const struct {
         const char *title, *layout;
         bool (*wanted)(const RegionRow *row);
@@ -68,7 +68,7 @@ void print_regions(const Report *report, const RegionRows *rows) {
     };
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         Grid grid = grid_new(tables[i].layout);
-        VEC_EACH (row, *rows)
+        VEC_EACH (row, report->summary->regions.tree)
             if (!tables[i].wanted || tables[i].wanted(row))
                 grid_add_region(&grid, report->summary, row);
         grid_print(&grid, report->out, tables[i].title);

@@ -33,7 +33,7 @@ void print_routines(const Report *report);
 
 /* regions.c */
 void print_top_regions(const Report *report);
-void print_regions(const Report *report, const RegionRows *rows);
+void print_regions(const Report *report);
 
 /* ranks.c */
 void print_roles(const Report *report);
