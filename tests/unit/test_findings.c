@@ -145,6 +145,34 @@ static void balanced_work_is_not_waiting(uint64_t bytes, double transfer_ns) {
     discard(job, summary);
 }
 
+/* Even work for a second, on ranks that have the figures in `each`. */
+static void health_is_doubted(int32_t size, Rank each, const char *reason) {
+    Simulation *job = simulate(size);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int32_t rank = 0; rank < size; rank++)
+        compute(job, rank, 1000 * MILLISECONDS);
+    collective(job, size, sum, SMALL, MICROSECONDS);
+    summary_free(finish(job));
+    VEC_EACH (rank, job->profile->ranks) {
+        rank->cost_ns = each.cost_ns;
+        rank->user_ns = each.user_ns;
+        rank->wall_ns += rank->paused_ns = each.paused_ns;
+    }
+    Summary *summary = summary_of(job->profile);
+    CHECK_CONTAINS(first_finding(summary), reason);
+    CHECK(!strstr(first_finding(summary), "healthy"));
+    discard(job, summary);
+}
+
+static void health_needs_evidence(void) {
+    const uint64_t second = 1000000000;
+    health_is_doubted(2, (Rank){.user_ns = second, .cost_ns = second / 4}, "an estimated 25%");
+    health_is_doubted(2, (Rank){.user_ns = second, .paused_ns = 2 * second}, "was paused");
+    health_is_doubted(2, (Rank){.user_ns = 2 * second}, "threads is not judged");
+    health_is_doubted(2, (Rank){.user_ns = second / 10}, "for 90% of the run the ranks sleep");
+    health_is_doubted(1, (Rank){.user_ns = second}, "no ranks communicate");
+}
+
 static void a_deadlock_is_a_stall(void) {
     Simulation *job = simulate(2);
     Id receive = call_site(job, "MPI_Recv", KIND_RECEIVE, "halo", 30);
@@ -317,6 +345,7 @@ int main(void) {
     balanced_work_is_not_waiting(SMALL, 5 * MICROSECONDS);
     balanced_work_is_not_waiting(SMALL, 5 * MILLISECONDS);
     balanced_work_is_not_waiting(LARGE, 5 * MILLISECONDS);
+    health_needs_evidence();
     a_deadlock_is_a_stall();
     a_delay_is_named_where_it_first_shows();
     crowded(0, 0.5, "Ranks share cores");

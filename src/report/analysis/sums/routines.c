@@ -48,6 +48,8 @@ static Id row_of(Routines *routines, Id path) {
 void routines_add_rank(Routines *routines, const RankDetail *detail) {
     struct RoutineWork *work = routines->work;
     VEC_EACH (sample, detail->samples) {
+        if (sample->thread && !sample->is_dormant)
+            routines->worker_ns += (double)sample->time_ns;
         if (!sample->weight)
             continue;
         Cell whole = cell_of_sample(sample), room;
