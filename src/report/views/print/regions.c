@@ -7,6 +7,11 @@ static Figure share_of_run(const Summary *summary, const Spread *time) {
     return as_percent(fmin(time->sum, summary->run.sum), summary->run.sum);
 }
 
+/* In a run that was cut short, a region's clock may have been read before its last calls. */
+static Figure share_of_region(const RegionRow *row, uint64_t ns) {
+    return as_percent(fmin((double)ns, row->inclusive.sum), row->inclusive.sum);
+}
+
 /* As in GSTATS, the mean also counts the ranks that never entered the region. */
 static Figure unbalance(const Summary *summary, Spread time) {
     double run_ns = (double)summary->run.most;
@@ -40,9 +45,9 @@ static void set_calls(Grid *grid, const Summary *summary, const RegionRow *row) 
     const Cell *mpi = &row->mpi, *all = &summary->total;
     bool waits = !(summary->profile->absent & ABSENT_WAITING);
     grid_set(grid, "mpi_percent", as_percent(mpi->time_ns, all->time_ns));
-    grid_set(grid, "mpi_within", as_percent(mpi->time_ns, row->inclusive.sum));
+    grid_set(grid, "mpi_within", share_of_region(row, mpi->time_ns));
     grid_set(grid, "wait_percent", known_if(waits, as_percent(mpi->wait_ns, all->wait_ns)));
-    grid_set(grid, "wait_within", known_if(waits, as_percent(mpi->wait_ns, row->inclusive.sum)));
+    grid_set(grid, "wait_within", known_if(waits, share_of_region(row, mpi->wait_ns)));
     grid_set(grid, "messages_sent_percent", as_percent(mpi->messages_sent, all->messages_sent));
     grid_set(grid, "bytes_sent_percent", as_percent(mpi->bytes_sent, all->bytes_sent));
     grid_set(grid, "mean_length", as_real(UNIT_BYTES, ratio(mpi->bytes_sent, mpi->messages_sent)));
