@@ -17,7 +17,7 @@ slices() { mpiprof report --full "$1" | sed -n '/^-- Timeline/,/^$/p' | sed '1,2
 
 @test "a rank that waits for a hung one is in MPI to the end, and the finding names the other" {
     run launch 2 "$(program course)" hang
-    assert_between "$(slices ./*.partial | awk 'END { print $6 + 0 }')" 99 100
+    assert_between "$(slices ./*.partial | awk '!/ended/ { most = $6 } END { print most + 0 }')" 99 100
     banner=$(mpiprof report ./*.partial | tr -s ' \n' ' ')
     assert_contains "$banner" "Stall: "
     assert_contains "$banner" "rank 1 made no MPI call in the last"

@@ -305,6 +305,7 @@ static void machine(double init_ns, double queued_ns, double run_ns, const char 
         rank->cpus = profile_text(job->profile, "0,2");
     }
     compute_all(job, 4, run_ns);
+    collective(job, 4, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0, MICROSECONDS);
     Summary *summary = finish(job);
     CHECK_CONTAINS(first_finding(summary), expected);
     discard(job, summary);

@@ -76,7 +76,7 @@ static void test_what_is_under_way_counts(void) {
 
     profile = decode(image, SECONDS(11), &detail);
     CHECK_EQUAL(profile->ranks.items[0].state, RANK_STALE);
-    CHECK_EQUAL(profile->ranks.items[0].wall_ns, 9000);
+    CHECK_EQUAL(profile->ranks.items[0].wall_ns, 9996); /* the last sign of life */
 
     add_cell(image, key_at(image, "MPI_Send", KIND_SEND, 3), 1, 1);
     Image grown = copied_at(image, SECONDS(11));

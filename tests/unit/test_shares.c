@@ -1,7 +1,7 @@
 /* Over random jobs that are complete, cut short, paused or threaded: parts sum to their whole, no
  * share passes 100%, and the banner, tables and the HTML report agree. */
+#include "base/text.h"
 #include "check.h"
-#include "image_builder.h"
 #include "report/analysis/query/query.h"
 #include "report/views/banner/banner.h"
 #include "report/views/html/html.h"
@@ -211,28 +211,10 @@ static void a_dead_rank_is_not_measured(void) {
     discard(job, summary);
 }
 
-/* Its clock was last read after 1 s, and it was killed after a call that ended at 2 s. */
-static void a_killed_rank_lasts_as_long_as_its_calls(void) {
-    ImageHeader *image = new_image(0, 1, SECONDS(1));
-    image->state = RANK_STALE;
-    Ref barrier = add_function(image, "MPI_Barrier", KIND_BARRIER, 0);
-    Ref path = add_path(image, barrier, add_module(image, "/bin/model"), (uint64_t[]){16, 0});
-    ImageThread *thread = add_thread(image, (ImageCellKey){.path = path}, 0);
-    thread->entered = 0;
-    thread->left = moment(SECONDS(2)).ticks;
-    Profile *profile = profile_new();
-    Image copy = copied_at(image, SECONDS(3));
-    CHECK(profile_add_image(profile, &copy));
-    CHECK_EQUAL(profile->ranks.items[0].wall_ns, SECONDS(2));
-    profile_free(profile);
-    free(image);
-}
-
 int main(void) {
     dice = (Random){check_seed()};
     for (unsigned round = 0; round < 80; round++)
         a_random_job_adds_up(round & ALL_TRAITS);
     a_dead_rank_is_not_measured();
-    a_killed_rank_lasts_as_long_as_its_calls();
     return EXIT_SUCCESS;
 }

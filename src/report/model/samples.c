@@ -130,15 +130,17 @@ static void fit_run(const Weighing *weighing, RankDetail *detail) {
         sample->weight *= (float)(sample_is_busy(profile, sample) ? busy : asleep);
 }
 
-void samples_weigh(const Profile *profile, RankDetail *detail) {
-    bool has_others = rank_of(profile, detail)->threads > 1;
-    VEC_EACH (sample, detail->samples) {
-        sample->weight = 1;
-        sample->is_dormant = false;
-        has_others |= sample->thread != 0;
-    }
-    if (!has_others || !profile->sites.count)
-        return;
+/* A rank that was cut short may have been sampled after the last reading of its clock. */
+static void cut_to_run(const Rank *rank, RankDetail *detail) {
+    double sampled_ns = 0, run_ns = (double)rank_run_ns(rank);
+    VEC_EACH (sample, detail->samples)
+        sampled_ns += sample->weight * (double)sample->time_ns;
+    if (sampled_ns > run_ns && rank->state != RANK_FINALIZED)
+        VEC_EACH (sample, detail->samples)
+            sample->weight *= (float)(fmax(0, run_ns - (double)detail->in_mpi_ns) / sampled_ns);
+}
+
+static void weigh_by_thread(const Profile *profile, RankDetail *detail) {
     Weighing weighing = {.profile = profile};
     survey_threads(&weighing, detail);
     choose_samples(&weighing, detail);
@@ -149,4 +151,16 @@ void samples_weigh(const Profile *profile, RankDetail *detail) {
     free(weighing.threads.items);
     free(weighing.teams.items);
     free(weighing.places.items);
+}
+
+void samples_weigh(const Profile *profile, RankDetail *detail) {
+    bool has_others = rank_of(profile, detail)->threads > 1;
+    VEC_EACH (sample, detail->samples) {
+        sample->weight = 1;
+        sample->is_dormant = false;
+        has_others |= sample->thread != 0;
+    }
+    if (has_others && profile->sites.count)
+        weigh_by_thread(profile, detail);
+    cut_to_run(rank_of(profile, detail), detail);
 }

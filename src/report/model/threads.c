@@ -219,6 +219,40 @@ static void fit_local_compute(const Profile *profile, RankDetail *detail) {
             cell->compute_weight *= (float)ratio(fmax(0, room_ns), local_ns);
 }
 
+/* A rank that was cut short may have made calls after the last reading of its clock. */
+static void cut_to_run(const Profile *profile, RankDetail *detail) {
+    uint64_t run_ns = rank_run_ns(rank_of(profile, detail));
+    double time = 1, compute = 1, compute_ns = 0;
+    if (detail->in_mpi_ns > run_ns) {
+        time = (double)run_ns / (double)detail->in_mpi_ns;
+        detail->in_mpi_ns = run_ns;
+    }
+    VEC_EACH (cell, detail->cells)
+        compute_ns += cell->compute_weight * (double)cell->compute_ns;
+    if (compute_ns > (double)run_ns)
+        compute = (double)(run_ns - detail->in_mpi_ns) / compute_ns;
+    if (time == 1 && compute == 1)
+        return;
+    VEC_EACH (cell, detail->cells) {
+        cell->compute_weight *= (float)compute;
+        cell->time_weight *= kind_of(profile, cell) == KIND_INIT ? 1 : (float)time;
+    }
+}
+
+static void weigh_alike(const Profile *profile, RankDetail *detail) {
+    const Rank *rank = rank_of(profile, detail);
+    uint32_t threads = rank->threads > 1 ? (uint32_t)threads_that_lasted(profile, detail) : 1;
+    VEC_EACH (cell, detail->cells) {
+        cell->compute_weight = 1 / (float)threads;
+        cell->time_weight =
+            threads > 1 && kind_of(profile, cell) == KIND_INIT ? 1 : cell->compute_weight;
+    }
+    detail->in_mpi_ns = rank->mpi_ns / threads;
+    if (threads < rank->threads)
+        fit_local_compute(profile, detail);
+    cut_to_run(profile, detail);
+}
+
 void threads_weigh(const Profile *profile, RankDetail *detail) {
     const Rank *rank = rank_of(profile, detail);
     if (rank->threads > 1 && !(profile->absent & ABSENT_THREADS)) {
@@ -228,22 +262,9 @@ void threads_weigh(const Profile *profile, RankDetail *detail) {
             if (kind_of(profile, cell) != KIND_INIT)
                 in_mpi_ns += cell->time_weight * (double)cell->time_ns;
         detail->in_mpi_ns = whole_number(in_mpi_ns);
-        return;
+    } else {
+        weigh_alike(profile, detail);
     }
-    uint32_t threads = rank->threads > 1 ? (uint32_t)threads_that_lasted(profile, detail) : 1;
-    detail->in_mpi_ns = rank->mpi_ns / threads;
-    float time_weight = 1 / (float)threads;
-    /* A rank that was cut short may have made calls after the last reading of its clock. */
-    if (detail->in_mpi_ns > rank_run_ns(rank)) {
-        detail->in_mpi_ns = rank_run_ns(rank);
-        time_weight = (float)ratio((double)detail->in_mpi_ns, (double)rank->mpi_ns);
-    }
-    VEC_EACH (cell, detail->cells) {
-        cell->compute_weight = 1 / (float)threads;
-        cell->time_weight = kind_of(profile, cell) == KIND_INIT ? 1 : time_weight;
-    }
-    if (threads < rank->threads)
-        fit_local_compute(profile, detail);
 }
 
 const Cell *weigh_copy(const Cell *cell, Cell *room) {

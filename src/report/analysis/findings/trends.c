@@ -1,4 +1,5 @@
 /* Findings from the timeline: a run that slows down, and memory that keeps growing. */
+#include "report/analysis/blame/queueing.h"
 #include "report/analysis/findings/finders.h"
 #include "report/analysis/findings/wording.h"
 
@@ -104,13 +105,17 @@ static void find_slowdown(Summary *summary) {
     if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 || paused_ns > period_ns / 20 ||
         !slows_down(periods, summary->run.ranks))
         return;
-    add_finding(
-        summary, FINDING_SLOWDOWN, span_ns * (1 - ratio(calls, PERIODS * periods[0].calls)), NO_ID,
-        phrase(summary,
-               "the same pattern of calls takes %.1f x as long late in the run as early "
-               "in it, while the share of time in MPI goes from %.0f%% to %.0f%%",
-               ratio(periods[0].calls, periods[3].calls), 100 * ratio(periods[0].mpi_ns, period_ns),
-               100 * ratio(periods[3].mpi_ns, period_ns)));
+    /* On a crowded machine, the pace follows what else runs there. */
+    double lost = 1 - ratio(calls, PERIODS * periods[0].calls);
+    if (queued_share(summary, summary->roles.items) >= lost)
+        return;
+    add_finding(summary, FINDING_SLOWDOWN, span_ns * lost, NO_ID,
+                phrase(summary,
+                       "the same pattern of calls takes %.1f x as long late in the run as early "
+                       "in it, while the share of time in MPI goes from %.0f%% to %.0f%%",
+                       ratio(periods[0].calls, periods[3].calls),
+                       100 * ratio(periods[0].mpi_ns, period_ns),
+                       100 * ratio(periods[3].mpi_ns, period_ns)));
 }
 
 void find_trends(Summary *summary) {

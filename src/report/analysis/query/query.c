@@ -192,6 +192,8 @@ static Id add_cell(Query *query, const Cell *cell, int32_t rank) {
 }
 
 static void add_sample(Query *query, const Sample *sample, int32_t rank) {
+    if (query->weighs && !sample->weight)
+        return;
     Cell cell = cell_of_sample(sample), room;
     Id number = add_cell(query, query->weighs ? cell_weighed(&cell, &room) : &cell, rank);
     if (number != NO_ID)

@@ -117,6 +117,9 @@ static void find_end(Decoder *decoder, ClockReading taken) {
         extend_to(decoder, thread->entered);
         extend_to(decoder, thread->left);
     }
+    if (decoder->state == RANK_STALE)
+        DECODER_EACH (ImageThreadTimes, thread, decoder, RECORD_THREAD_TIMES)
+            extend_to(decoder, thread->seen);
 }
 
 bool record_holds_text(const Record *record, const char *text) {
