@@ -263,3 +263,12 @@ void discard(Simulation *job, Summary *summary) {
     free(job->ranks);
     free(job);
 }
+
+char *printed(const Summary *summary, void (*print)(const Summary *summary, FILE *out)) {
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    print(summary, out);
+    fclose(out);
+    return text;
+}

@@ -81,4 +81,7 @@ Summary *finish(Simulation *job);
 Summary *cut_short(Simulation *job);
 void discard(Simulation *job, Summary *summary);
 
+/* What a view prints. Free it. */
+char *printed(const Summary *summary, void (*print)(const Summary *summary, FILE *out));
+
 #endif

@@ -9,15 +9,6 @@
 
 static Random dice;
 
-static char *printed(const Summary *summary, void (*print)(const Summary *summary, FILE *out)) {
-    char *text;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    print(summary, out);
-    fclose(out);
-    return text;
-}
-
 /* Returns the number of lines. */
 static size_t check_lines(char *text) {
     size_t count = 0;

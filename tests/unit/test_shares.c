@@ -169,19 +169,10 @@ static void views_agree(const Summary *summary, const char *report) {
     query_free(query);
 }
 
-static char *full_report(const Summary *summary) {
-    char *text;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    banner_print_full(summary, out);
-    fclose(out);
-    return text;
-}
-
 static void a_random_job_adds_up(unsigned traits) {
     Simulation *job = simulate(1 + (int32_t)random_below(&dice, 9));
     Summary *summary = play(job, traits);
-    char *report = full_report(summary);
+    char *report = printed(summary, banner_print_full);
     parts_sum_to_their_whole(summary);
     no_share_passes_100(report);
     views_agree(summary, report);
@@ -205,7 +196,7 @@ static void a_dead_rank_is_not_measured(void) {
         CHECK_EQUAL(slice->peak_bytes.ranks, slice->mpi_ns.ranks);
         CHECK_SAME((double)slice->mpi_ns.least, 500 * MILLISECONDS);
     }
-    char *report = full_report(summary);
+    char *report = printed(summary, banner_print_full);
     CHECK_CONTAINS(report, "1 ended\n");
     free(report);
     discard(job, summary);

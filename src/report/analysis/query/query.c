@@ -136,7 +136,7 @@ static Id number_row(Query *query, const Id *values) {
 static Id find_row(Query *query, const Id *sources) {
     if (!passes_filters(query, sources))
         return NO_ID;
-    Id values[QUERY_MAX_KEYS];
+    Id values[QUERY_MAX_KEYS] = {0};
     for (size_t i = 0; i < query->key_count; i++)
         values[i] = key_value(query->work->keys[i], sources);
     Id number = number_row(query, values);
