@@ -10,6 +10,8 @@ slices() { mpiprof report --full "$1" | sed -n '/^-- Timeline/,/^$/p' | sed '1,2
     slices "$(profile)" >slices.txt
     [[ $(sed -n 2p slices.txt) =~ n/a.*MiB.*2\ paused$ ]] || fail "$(<slices.txt)"
     assert_lacks "$(tail -n 2 slices.txt)" paused
+    mpiprof html "$(profile)" -o page.html
+    grep -qE '\[null,null,null,[0-9]+,[0-9]+,[0-9]+,null,0,2\]' page.html
     peak=$(mpiprof report "$(profile)" | tr -s ' \n' ' ' | sed 's/.*peak memory \([0-9]*\).*/\1/')
     assert_between "$peak" 64 1000
     assert_between "$(grep -cE " $peak(\.[0-9])? MiB +0\$" slices.txt)" 1 3

@@ -202,10 +202,31 @@ static void a_dead_rank_is_not_measured(void) {
     discard(job, summary);
 }
 
+/* Rank 0 polled for 2 s, of which its clock has only the first. */
+static void waiting_between_polls_fits_the_run(void) {
+    Simulation *job = simulate(2);
+    Id test = call_site(job, "MPI_Test", KIND_POLL, "halo", 30);
+    *VEC_ADD(job->ranks[0].detail.cells) =
+        (Cell){.key = {test, NO_ID, job->world, NO_ID, 1, SIZE_EMPTY_POLL, 0},
+               .calls = 10000000,
+               .time_ns = 500000000,
+               .compute_ns = 1500000000,
+               .compute_from = NO_ID};
+    job->ranks[0].totals.mpi_ns = 500000000;
+    for (int32_t rank = 0; rank < 2; rank++) {
+        compute(job, rank, 1000 * MILLISECONDS);
+        job->profile->ranks.items[rank].state = RANK_STALE;
+    }
+    Summary *summary = cut_short(job);
+    CHECK_SAME((double)summary->ranks.items[0].wait_ns, 1000 * MILLISECONDS);
+    discard(job, summary);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
     for (unsigned round = 0; round < 80; round++)
         a_random_job_adds_up(round & ALL_TRAITS);
     a_dead_rank_is_not_measured();
+    waiting_between_polls_fits_the_run();
     return EXIT_SUCCESS;
 }

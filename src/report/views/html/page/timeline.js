@@ -45,8 +45,8 @@ function rankTimelines(slices, sliceNs) {
 
 function longestCalls() {
     const rows = records(data.timeline.long_calls)
-        .filter(({site}) => selection.site === null || site === selection.site)
-        .map((row, id) => ({...row, id, label: data.sites[row.site]}));
+        .map((row, id) => ({...row, id, label: data.sites[row.site]}))
+        .filter(({site}) => selection.site === null || site === selection.site);
     return card(scopeTitle("The longest calls"), table({
         id: "long-call-table", noun: "call", rows, sort: "time_ns",
         columns: [
