@@ -219,6 +219,9 @@ static void waiting_between_polls_fits_the_run(void) {
     }
     Summary *summary = cut_short(job);
     CHECK_SAME((double)summary->ranks.items[0].wait_ns, 1000 * MILLISECONDS);
+    char *banner = printed(summary, banner_print);
+    CHECK_CONTAINS(banner, "between polls)");
+    free(banner);
     discard(job, summary);
 }
 

@@ -117,10 +117,14 @@ static void print_time(const Report *report) {
     double transfer_ns = 0;
     for (size_t i = 0; i < summary->ranks.count; i++)
         transfer_ns += (double)summary->ranks.items[i].transfer_ns;
-    page_paragraph(report->out, "In MPI    ",
-                   "%s of the run: an estimated %s is waiting for other ranks, and %s is transfer",
-                   in_mpi.text, run_share(report, summary->total.wait_ns).text,
-                   human_percent(transfer_ns, summary->run.sum).text);
+    /* The two parts come to more than the whole if ranks wait in loops of polls. */
+    double beyond_ns = (double)summary->total.wait_ns + transfer_ns - over_ranks(report, mpi).sum;
+    page_paragraph(
+        report->out, "In MPI    ",
+        "%s of the run: an estimated %s is waiting for other ranks%s, and %s is transfer",
+        in_mpi.text, run_share(report, summary->total.wait_ns).text,
+        beyond_ns > summary->run.sum / 1000 ? " (also between polls)" : "",
+        human_percent(transfer_ns, summary->run.sum).text);
 }
 
 static void print_balance(const Report *report) {
