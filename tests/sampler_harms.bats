@@ -8,6 +8,12 @@ load samples
     unharmed "$(sample_program locks)" 0.5
 }
 
+# bats test_tags=unsanitized
+@test "sampling: no deadlock while the tables grow under a limit on address space" {
+    # shellcheck disable=SC2016
+    unharmed bash -c 'ulimit -v 2000000; exec "$0"' "$(sample_program slow_growth)"
+}
+
 @test "sampling: no sleep, poll or read is cut short, with either kind of timer" {
     survives sleeps 0.3
     as_kernel 4.18.0 survives sleeps 0.3

@@ -1,11 +1,12 @@
 #include "record/image_memory.h"
 
 #include "base/peek.h"
+#include "base/signal_mask.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { STEP = 256 << 10 };
@@ -59,20 +60,20 @@ void *image_memory_open(size_t bytes) {
 
 size_t image_memory_bytes(void) { return most; }
 
+/* A sample may come here too, so none may interrupt it. UCX and Open MPI patch libc's mremap() to
+ * run code of their own. */
 static COLD bool grow(size_t end) {
     static bool growing;
     KEEP_ERRNO;
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    uint64_t mask = signals_block();
     while (__atomic_exchange_n(&growing, true, __ATOMIC_ACQUIRE))
         sched_yield();
     size_t wanted = end + STEP < most ? in_pages(end + STEP) : most;
-    if (end > mapped && mremap(start, mapped, wanted, 0) != MAP_FAILED)
+    if (end > mapped && syscall(SYS_mremap, start, mapped, wanted, 0L) != -1)
         __atomic_store_n(&mapped, wanted, __ATOMIC_RELEASE);
     bool reached = end <= mapped;
     __atomic_store_n(&growing, false, __ATOMIC_RELEASE);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    signals_unblock(mask);
     return reached;
 }
 
