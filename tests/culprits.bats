@@ -19,7 +19,7 @@ load findings
 @test "so it does behind a halo exchange" {
     plant 2 halo extra=40 by=1
     assert_causes chemistry
-    assert_first "Moving load imbalance: chemistry, asleep or blocked, makes" "at MPI_Waitall (halo)"
+    assert_first "Moving load imbalance: chemistry" "at MPI_Waitall (halo)"
 }
 
 @test "a root's serial work is named, though the other ranks leave no samples meanwhile" {

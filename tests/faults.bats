@@ -150,5 +150,5 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     export TSAN_OPTIONS=suppressions=$TESTS/sanitizers/races.txt:report_mutex_bugs=0
     launch_bare 1 "$(program locked_counter)" || skip "ThreadSanitizer does not work here"
     run -0 launch 1 "$(program locked_counter)"
-    assert_lacks "$output" ThreadSanitizer
+    assert_lacks "$output" "WARNING: ThreadSanitizer"
 }

@@ -180,10 +180,12 @@ APART=(unshare --mount sh -c
     assert_equal "$(find . -name '*.partial')" ""
 }
 
-@test "a name with the scheduler's job id leaves the program free to set its time zone" {
-    export TZ=UTC0 LSB_JOBID=77
+@test "naming the profile leaves the program free to set its time zone" {
+    export TZ=UTC0
     bare=$(launch_bare 1 "$(program mingle)" zone)
     assert_equal "$(launch 1 "$(program mingle)" zone)" "$bare"
+    rm "$(profile)"
+    assert_equal "$(LSB_JOBID=77 launch 1 "$(program mingle)" zone)" "$bare"
     assert_equal "$(profile)" mingle.1.77.mpiprof.xml
 }
 

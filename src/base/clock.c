@@ -61,3 +61,22 @@ Ticks ticks_in(uint64_t ns) {
 void sleep_ns(uint64_t ns) {
     nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
 }
+
+static int days_in_month(int year, int month) {
+    static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return days[month] + (month == 1 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
+}
+
+struct tm utc_parts(uint64_t unix_ns) {
+    enum { DAY = 86400 };
+    int second = (int)(unix_ns / NS_PER_SECOND % DAY), day = (int)(unix_ns / NS_PER_SECOND / DAY);
+    int months = 0;
+    for (int length; day >= (length = days_in_month(1970 + months / 12, months % 12)); months++)
+        day -= length;
+    return (struct tm){.tm_year = 70 + months / 12,
+                       .tm_mon = months % 12,
+                       .tm_mday = day + 1,
+                       .tm_hour = second / 3600,
+                       .tm_min = second / 60 % 60,
+                       .tm_sec = second % 60};
+}

@@ -5,6 +5,7 @@
 #include "base/base.h"
 
 #include <sys/time.h>
+#include <time.h>
 
 typedef uint64_t Ticks;
 
@@ -38,6 +39,10 @@ INLINE Ticks clock_now(void) {
 static inline uint64_t timeval_ns(struct timeval time) {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
 }
+
+/* The date and the time of day. After gmtime_r() or localtime_r(), glibc would keep its time zone
+ * even if the program went on to set TZ. */
+struct tm utc_parts(uint64_t unix_ns);
 
 /* Converts by the rate seen since clock_choose(). */
 Ticks ticks_in(uint64_t ns);

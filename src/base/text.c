@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/clock.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -264,9 +266,7 @@ Brief exact_seconds(uint64_t ns) {
 }
 
 Brief utc_time(uint64_t unix_ns, bool with_date) {
-    time_t seconds = (time_t)(unix_ns / 1000000000);
-    struct tm parts = {0};
-    gmtime_r(&seconds, &parts);
+    struct tm parts = utc_parts(unix_ns);
     Brief clock = brief("%02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
     if (!with_date)
         return brief("%s.%03d", clock.text, (int)(unix_ns / 1000000 % 1000));

@@ -3,6 +3,7 @@
 #include "report/model/labels.h"
 
 #include <locale.h>
+#include <time.h>
 #include <wchar.h>
 
 static char written[1024];
@@ -87,9 +88,19 @@ static void test_labels(void) {
     profile_free(profile);
 }
 
+static void test_dates_agree_with_the_c_library(Random *random) {
+    for (int i = 0; i < 2000; i++) {
+        uint64_t ns = random_next(random) >> random_below(random, 6);
+        char expected[64];
+        strftime(expected, sizeof expected, "%F %T UTC", gmtime(&(time_t){ns / 1000000000}));
+        CHECK_TEXT(utc_time(ns, true).text, expected);
+    }
+}
+
 int main(void) {
     test_escapes();
     test_shortened_text_is_printable_and_fits(&(Random){check_seed()});
     test_units();
     test_labels();
+    test_dates_agree_with_the_c_library(&(Random){check_seed()});
 }

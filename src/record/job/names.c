@@ -1,5 +1,6 @@
 #include "record/job/names.h"
 
+#include "base/clock.h"
 #include "base/descriptor.h"
 #include "base/log.h"
 #include "base/settings.h"
@@ -63,14 +64,13 @@ const char *spare_directory(size_t choice) {
 /* PROGRAM.RANKS.JOBID-OR-TIME.mpiprof.xml, with nothing that a shell would need quoted. */
 static void default_name(char *name, size_t size) {
     static const char *const job_ids[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"};
-    char stamp[32] = "";
-    struct tm local;
+    struct tm now = utc_parts(clock_reading().unix_ns);
+    char stamp[80];
+    snprintf(stamp, sizeof stamp, "%d%02d%02d-%02d%02d%02d", 1900 + now.tm_year, now.tm_mon + 1,
+             now.tm_mday, now.tm_hour, now.tm_min, now.tm_sec);
     const char *id = NULL;
     for (size_t i = 0; i < LENGTH(job_ids) && !id; i++)
         id = getenv(job_ids[i]);
-    /* Only if need be: glibc then keeps this time zone, even if the program goes on to set TZ. */
-    if (!id)
-        strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
     id = id ? id : stamp;
     int id_length = (int)strcspn(id, ".");
     snprintf(name, size, "%.100s.%d.%.*s" XML_SUFFIX, node->program, node->world_size,
