@@ -172,10 +172,10 @@ const checks = {
     }),
 
     keyboard: profile => withPage(profile, {}, async page => {
-        async function tabTo(selector) {
+        async function tabTo(selector, key = "Tab") {
             for (let tabs = 0; !await page.locator(`${selector}:focus`).count(); tabs++) {
                 assert.ok(tabs < 100, `cannot reach ${selector}`);
-                await page.keyboard.press("Tab");
+                await page.keyboard.press(key);
             }
         }
         await tabTo("#view-matrix");
@@ -185,7 +185,7 @@ const checks = {
         await page.keyboard.press("+");
         assert.match(await page.textContent(".readout"), /^From rank 0 to rank 1: [1-9].*B$/);
 
-        await tabTo("#view-sites");
+        await tabTo("#view-sites", "Shift+Tab");
         await page.keyboard.press("Enter");
         await tabTo("th:nth-child(3) button");
         await page.keyboard.press("Enter");
@@ -197,11 +197,11 @@ const checks = {
     }),
 
     nodes: profile => withPage(profile, {}, async page => {
-        const nodeOf = new Map(toolTable(profile, "rank,node").map(row => [String(row.rank), row.node]));
+        const nodeOf = new Map(toolTable(profile, "rank,node").map(row => [row.rank, row.node]));
         const host = label => label.match(/\((.*)\)/)[1];
         const expected = new Map();
         for (const {rank, partner, bytes_sent: bytes} of toolTable(profile, "rank,partner")) {
-            const pair = `${nodeOf.get(String(rank))} ${nodeOf.get(partner)}`;
+            const pair = `${nodeOf.get(rank)} ${nodeOf.get(partner)}`;
             if (nodeOf.has(partner) && bytes)
                 expected.set(pair, (expected.get(pair) || 0) + bytes);
         }
@@ -233,7 +233,9 @@ const checks = {
 
     ipm: profile => withPage(profile, {}, async page => {
         await checkTraffic(page, profile, []);
-        assert.ok((await pageTable(page, "function-table")).every(row => row.wait_ns === null));
+        const functions = await pageTable(page, "function-table");
+        assert.ok(functions.every(row => row.wait_ns === null));
+        assert.equal(functions.find(({call}) => call === "MPI_Finalize").share, null);
         assert.match(await clickThrough(page), /does not record call paths/);
     }),
 

@@ -18,7 +18,8 @@ const IMBALANCE_COLUMN = {
 
 /* MPI_Init comes before the run, so it has no share of it. */
 function withShare(row) {
-    return {...row, share: row.is_start_up ? null : row.time_ns / data.run.thread_ns};
+    const inRun = !row.is_start_up && Number.isFinite(row.time_ns);
+    return {...row, share: inRun ? row.time_ns / data.run.thread_ns : null};
 }
 
 function callRows(rows) {
