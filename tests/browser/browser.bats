@@ -60,7 +60,8 @@ check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
 }
 
 @test "an IPM log shows what it lacks as absent" {
-    check ipm "$TESTS/data/nested.ipm.xml"
+    sed s/MPI_Init/MPI_Finalize/ "$TESTS/data/nested.ipm.xml" >job.ipm.xml
+    check ipm job.ipm.xml
 }
 
 @test "10,000 ranks fit in 10 MB, and the matrix zooms to single ranks" {

@@ -51,6 +51,17 @@ void breakdown_keep_heaviest(Breakdown *breakdown, size_t count) {
     breakdown_regroup(breakdown, drop_row_past, &count);
 }
 
+static void clear_unrecorded(Grid *grid, const Cell *sum, unsigned unrecorded) {
+    if (unrecorded & UNRECORDED_SENT && !sum->messages_sent) {
+        grid_set(grid, "messages_sent", (Figure){0});
+        grid_set(grid, "bytes_sent", (Figure){0});
+    }
+    if (unrecorded & UNRECORDED_RECEIVED && !sum->messages_received)
+        grid_set(grid, "messages_received", (Figure){0});
+    if (unrecorded & UNRECORDED_RECEIVED && !sum->bytes_received)
+        grid_set(grid, "bytes_received", (Figure){0});
+}
+
 void put_breakdown(Json *json, const char *name, const Breakdown *breakdown, Profile *profile,
                    const char *layout) {
     json_open(json, name, '{');
@@ -64,6 +75,8 @@ void put_breakdown(Json *json, const char *name, const Breakdown *breakdown, Pro
         grid_set(&grid, "column", as_id(key.column));
         grid_set(&grid, "transfer_ns", as_count(cell_transfer_ns(&own->sum)));
         grid_set(&grid, "compute_ns", as_count(own->sum.compute_ns));
+        if (breakdown->unrecorded)
+            clear_unrecorded(&grid, &own->sum, breakdown->unrecorded[key.row]);
         grid_end_row(&grid);
     }
     grid_end(&grid);

@@ -14,6 +14,7 @@ typedef struct {
     size_t limit;
     unsigned shift;
     Tally tally;
+    const unsigned *unrecorded; /* by row, from cell_unrecorded(); may be NULL */
 } Breakdown;
 
 void breakdown_add(Breakdown *breakdown, BreakdownKey key, const Cell *cell);

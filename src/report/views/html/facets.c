@@ -40,6 +40,7 @@ struct Facets {
     Profile *profile;
     Breakdown of[FACET_COUNT];
     KeyMap *comms;
+    unsigned unrecorded_by_size[SIZE_NONE];
     bool any_folded;
 };
 
@@ -47,6 +48,7 @@ Facets *facets_new(Profile *profile) {
     Facets *facets = allocate(1, sizeof *facets);
     facets->profile = profile;
     facets->comms = key_map_new(profile, KEY_COMM);
+    facets->of[SIZES].unrecorded = facets->unrecorded_by_size;
     size_t sites = 0; /* of calls, at most */
     for (Id path = 0; path < profile->paths.count && sites < profile->sites.count; path++)
         sites += path_leaf(profile, path)->kind != KIND_OUTSIDE;
@@ -98,8 +100,10 @@ static void add_cell(Facets *facets, Id rank, const Cell *cell) {
         (cell->calls || cell->messages_sent))
         add_pair(facets, site, rank, cell);
     facets->any_folded |= key->partner == PARTNER_FOLDED;
-    if (key->size < SIZE_NONE)
+    if (key->size < SIZE_NONE) {
         breakdown_add(&facets->of[SIZES], (BreakdownKey){site, key->size, call_family(kind)}, cell);
+        facets->unrecorded_by_size[key->size] |= cell_unrecorded(profile, cell);
+    }
     if (key->comm != NO_ID)
         breakdown_add(&facets->of[COMMS],
                       (BreakdownKey){site, facets->comms->values[key_slot(key->comm)], 0}, cell);
