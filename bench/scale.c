@@ -1,7 +1,7 @@
 /* The end of a large job, on one core: images of simulated ranks go through the real tree merge,
  * detail, writer and banner, and `mpiprof report` then reads the file.
  *
- *     scale MPIPROF XML RANKS
+ *     scale MPIPROF XML RANKS SAMPLE_CELLS
  *
  * Times are CPU time, less that of making the images. The ranks share one copy of the broadcast
  * tables; in a job each unpacks its own, all at once, and the time of that is given apart. */
@@ -21,7 +21,6 @@
 enum {
     CELLS = 500,
     PATHS = 100,
-    SAMPLE_CELLS = 300,
     ROUTINES = 2000,
     DEPTH = 12,
     REGIONS = 10,
@@ -31,6 +30,7 @@ enum {
 };
 
 static int32_t world_size;
+static int sample_cells;
 static double making_seconds;
 
 static double cpu_seconds(void) {
@@ -65,7 +65,7 @@ static void add_samples(ImageHeader *image, const Ref *paths, Random *random) {
     Ref module = add_module(image, ""), callers[PATHS] = {0};
     Ref thread = ref_of(image, add_record(image, RECORD_THREAD_TIMES, sizeof(ImageThreadTimes)));
     image->flags |= IMAGE_SAMPLED;
-    for (int i = 0; i < SAMPLE_CELLS; i++) {
+    for (int i = 0; i < sample_cells; i++) {
         uint64_t routine = random_below(random, ROUTINES), before = routine % PATHS | 2;
         uint64_t waited_ns = (uint64_t)image->rank % PATHS == before ? 0 : PASS_NS / 10;
         if (!callers[before])
@@ -95,7 +95,8 @@ static void add_cells(ImageHeader *image, Random *random) {
                    add_block(image, rank, ROW, "row"), add_block(image, rank, PER_NODE, "node"),
                    add_block(image, rank, 1, "MPI_COMM_SELF")};
     add_paths(image, paths);
-    add_samples(image, paths, random);
+    if (sample_cells)
+        add_samples(image, paths, random);
     for (int i = 0; i < REGIONS; i++) {
         ImageRegion *region = add_region(image, i ? regions[0] : 0, (char[]){(char)('a' + i), 0});
         region->entries = STEPS;
@@ -234,13 +235,14 @@ static void time_report(char *tool, char *xml) {
 }
 
 int main(int argc, char **argv) {
-    long ranks = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
+    long ranks = argc == 5 ? strtol(argv[3], NULL, 10) : 0;
     if (ranks < 1 || ranks > MOST_RANKS) {
-        fputs("usage: scale MPIPROF XML RANKS\n", stderr);
+        fputs("usage: scale MPIPROF XML RANKS SAMPLE_CELLS\n", stderr);
         return EXIT_FAILURE;
     }
     world_size = (int32_t)ranks;
-    printf("%d ranks x (%d cells of calls + %d of samples)\n", world_size, CELLS, SAMPLE_CELLS);
+    sample_cells = (int)strtol(argv[4], NULL, 10);
+    printf("%d ranks x (%d cells of calls + %d of samples)\n", world_size, CELLS, sample_cells);
     fflush(stdout);
     /* In a process of its own, or the report would inherit its peak memory. */
     pid_t job = fork();

@@ -1,5 +1,7 @@
-# `make bench-scale [RANKS=N]`: the end of a simulated job. The XML of 65,536 ranks takes 3 GB.
+# `make bench-scale [RANKS=N] [SAMPLE_CELLS=N]`: the end of a simulated job.
+# The XML of 65,536 ranks takes 4 GB.
 RANKS ?= 65536
+SAMPLE_CELLS ?= 300
 
 $(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $(REPORT) $(BASE)
 	@mkdir -p $(@D)
@@ -7,7 +9,7 @@ $(BUILD)/bench/scale: $(call objects,bench/scale.c tests/unit/image_builder.c) $
 
 .PHONY: bench-scale
 bench-scale: $(BUILD)/bench/scale all
-	@trap '$(RM) $<.xml' EXIT; $< $(BUILD)/bin/mpiprof $<.xml $(RANKS)
+	@trap '$(RM) $<.xml' EXIT; $< $(BUILD)/bin/mpiprof $<.xml $(RANKS) $(SAMPLE_CELLS)
 
 # The end of a run for a program with 500 MB of debug information.
 .PHONY: bench-symbols
