@@ -81,7 +81,12 @@ uint64_t hash_bytes(const void *data, size_t bytes) {
         memcpy(&word, next, sizeof word);
         hash = mix(hash, word);
     }
-    for (word = 0; bytes; bytes--)
+    uint32_t half = 0;
+    if (bytes >= sizeof half) {
+        memcpy(&half, next, sizeof half);
+        bytes -= sizeof half, next += sizeof half;
+    }
+    for (word = half; bytes; bytes--)
         word = word << 8 | *next++;
     return mix(hash, word);
 }
@@ -102,14 +107,25 @@ struct IndexBlock {
     char data[];
 };
 
-static struct IndexSlot *find_slot(const Index *index, const void *key, size_t bytes,
-                                   uint32_t hash) {
+/* Most keys are a few Ids, for which a call of memcmp() costs more than the comparison. */
+static inline bool same_bytes(const char *a, const char *b, size_t bytes) {
+    enum { SHORT = 32 };
+    if (bytes > SHORT || bytes % sizeof(Id))
+        return !memcmp(a, b, bytes);
+    for (size_t at = 0; at < bytes; at += sizeof(Id))
+        if (memcmp(a + at, b + at, sizeof(Id)) != 0)
+            return false;
+    return true;
+}
+
+static inline struct IndexSlot *find_slot(const Index *index, const void *key, size_t bytes,
+                                          uint32_t hash) {
     for (size_t i = hash;; i++) {
         struct IndexSlot *slot = &index->slots[i & (index->slot_count - 1)];
         if (!slot->id_plus_one)
             return slot;
         const struct IndexKey *known = &index->keys.items[slot->id_plus_one - 1];
-        if (slot->hash == hash && known->bytes == bytes && !memcmp(known->data, key, bytes))
+        if (slot->hash == hash && known->bytes == bytes && same_bytes(known->data, key, bytes))
             return slot;
     }
 }

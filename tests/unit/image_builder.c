@@ -6,11 +6,17 @@
 
 enum { IMAGE_CAPACITY = 256 << 10 };
 
+/* The stacks added since the latest image was made. */
+static Index stacks;
+static VEC(Ref) stack_refs;
+
 ClockReading moment(uint64_t ns) {
     return (ClockReading){1000 + TICKS(ns), SECONDS(77) + ns, SECONDS(1700000000) + ns};
 }
 
 ImageHeader *new_image(int32_t rank, int32_t world_size, uint64_t wall_ns) {
+    index_free(&stacks);
+    stack_refs.count = 0;
     ImageHeader *image = reallocate(NULL, IMAGE_CAPACITY, 1);
     *image = (ImageHeader){.used = sizeof *image,
                            .rank = rank,
@@ -77,13 +83,11 @@ Ref add_stack(ImageHeader *image, Ref module, const uint64_t *offsets) {
     if (!*offsets)
         return 0;
     Ref caller = add_stack(image, module, offsets + 1);
-    for (size_t at = sizeof *image; at < image->used;) {
-        const ImageStack *known = (const ImageStack *)((char *)image + at);
-        if (known->record.type == RECORD_STACK && known->caller == caller &&
-            known->frame.offset == *offsets && known->frame.module == module)
-            return (Ref)at;
-        at += known->record.bytes;
-    }
+    uint64_t key[] = {(uintptr_t)image, caller, module, *offsets};
+    Id id = index_add(&stacks, key, sizeof key);
+    if (id < stack_refs.count)
+        return stack_refs.items[id];
+    *VEC_ADD(stack_refs) = (Ref)image->used;
     ImageStack *stack = add_record(image, RECORD_STACK, sizeof *stack);
     stack->frame = (ImageFrame){.offset = *offsets, .module = module};
     stack->caller = caller;

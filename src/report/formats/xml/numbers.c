@@ -83,19 +83,34 @@ char *format_field(char *to, const Field *field, const void *record) {
     return put_field(to, field, record);
 }
 
+/* Whether the field has the value that its absence stands for. */
+INLINE bool is_default(const Field *field, const void *record) {
+    const void *at = (const char *)record + field->offset;
+    switch (field->type) {
+    case FIELD_COUNT:
+        return !*(const uint64_t *)at;
+    case FIELD_SQUARES:
+        return !whole_squares(*(const double *)at);
+    case FIELD_BOOL:
+        return !*(const bool *)at;
+    case FIELD_ID:
+        return false;
+    default:
+        return *(const uint32_t *)at == (field->type == FIELD_OPTIONAL_ID ? NO_ID : 0);
+    }
+}
+
 char *format_row(char *to, const Columns *columns, const void *record) {
-    char *end = to;
-    for (const Field *field = columns->fields; field < columns->fields + columns->count; field++) {
-        char *start = to;
+    const Field *end = columns->fields + columns->count;
+    while (end > columns->fields + 1 && is_default(end - 1, record))
+        end--;
+    for (const Field *field = columns->fields; field < end; field++) {
         to = put_field(to, field, record);
-        char usual = field->type == FIELD_OPTIONAL_ID ? '-' : '0';
-        if (*start != usual || field->type == FIELD_ID || field == columns->fields)
-            end = to;
         *to++ = ' ';
     }
-    *end++ = ';';
-    *end++ = '\n';
-    return end;
+    to[-1] = ';';
+    *to++ = '\n';
+    return to;
 }
 
 /* Takes up to eight digits. */
