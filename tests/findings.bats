@@ -10,6 +10,18 @@ load findings
     assert_waiting function=MPI_Barrier
     diff <(sed -n '/^== mpiprof/,/^Overhead/p' job.log) \
         <(mpiprof report "$(profile)" | sed -n '1,/^Overhead/p')
+    assert_first "Share that work evenly between the ranks. That would save about "
+    mpiprof report "$(profile)" --format json >report.json
+    python3 - "$(value "$(profile)" wait_s function=MPI_Barrier)" <<'PYTHON'
+import json, sys
+report, waiting = json.load(open("report.json")), float(sys.argv[1])
+first = report["findings"][0]
+assert (first["kind"], first["ranks"]) == ("load_imbalance", [2]), first
+assert abs(first["gain_s"] / (waiting / 4) - 1) < 0.2, first
+barrier, = (row for row in report["functions"] if row["function"] == "MPI_Barrier")
+assert abs(barrier["wait_s"] - waiting) < 1e-6, barrier
+assert (report["ranks"], report["compute_s"]["max_rank"]) == (4, 2), report
+PYTHON
 }
 
 @test "a moving straggler is not pinned on one rank" {

@@ -84,7 +84,8 @@ typedef enum {
 typedef struct {
     FindingKind kind;
     const char *text; /* a sentence that starts with the kind's name; holds raw bytes */
-    double stake_ns;  /* of wall time */
+    double stake_ns;  /* of wall time; it sets the order */
+    double gain_ns;   /* of wall time, if this alone were fixed; NAN if that saves none as such */
     RankSet ranks;    /* that it blames; none if it blames all alike, or they change */
     Id site;          /* of the call at which it shows; or NO_ID */
     Id code; /* the routine or line that it blames, with its callers: a node of heaps.code; or NO_ID

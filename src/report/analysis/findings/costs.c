@@ -47,7 +47,7 @@ void find_tiny_messages(Summary *summary) {
     add_finding(summary, FINDING_TINY_MESSAGES, cost.wall_ns, cost.worst,
                 phrase(summary,
                        "%s of the run goes to %s calls per rank that move under 1 KiB each, most "
-                       "of all at %s; fewer, larger messages would cost less",
+                       "of all at %s",
                        share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
                        call_phrase(summary, cost.worst)));
 }

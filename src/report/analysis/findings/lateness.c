@@ -2,6 +2,7 @@
 #include "report/analysis/blame/queueing.h"
 #include "report/analysis/findings/case_wording.h"
 #include "report/analysis/findings/finders.h"
+#include "report/analysis/findings/gains.h"
 #include "report/analysis/findings/wording.h"
 
 #include <math.h>
@@ -97,6 +98,7 @@ static void tell_case(Summary *summary, const Case *one, FindingKind kind, Id sy
                                    phrase(summary, "%s%s%s", waiting_phrase(summary, one), evidence,
                                           accused_phrase(summary, one)));
     blame_ranks(finding, one->blame.late.items, one->blame.late.count);
+    finding->gain_ns = case_gain_ns(summary, one, kind);
     finding->code = one->accused.count ? code_of(one->accused.items) : NO_ID;
 }
 
@@ -137,6 +139,7 @@ static bool tell_accused(Summary *summary, const Case *one, bool is_queueing) {
                         phrase(summary, "%s%s%s", accusation_phrase(summary, one, accused),
                                lateness.who, error_phrase(summary, one, accused)));
         blame_ranks(finding, one->blame.late.items, one->blame.late.count);
+        finding->gain_ns = accused_gain_ns(summary, one, accused);
         finding->code = code_of(accused);
     }
     return true;
@@ -158,15 +161,6 @@ static void tell_jitter(Summary *summary, const Case *one) {
               phrase(summary, "%s, as the compute %s varies by %s around %s",
                      lateness_of(summary, one, blame->symptom).who, stretch_phrase(summary, blame),
                      human_time(blame->deviation_ns).text, human_time(blame->pass_ns).text));
-}
-
-/* The other role with the most compute, if that leaves this one `wait_ns` idle. */
-static const Role *busier_role(const Summary *summary, const Role *role, double wait_ns) {
-    const Role *busiest = role;
-    VEC_EACH (other, summary->roles)
-        if (other->compute.most > busiest->compute.most)
-            busiest = other;
-    return (double)(busiest->compute.most - role->compute.most) > wait_ns / 2 ? busiest : NULL;
 }
 
 /* A few ranks that wait for the many are servers, doing as they should. */
@@ -251,7 +245,8 @@ static bool samples_deny(const Summary *summary, const Case *one) {
     VEC_EACH (accused, one->accused)
         charged_ns += accused_ns(one, accused);
     double extra_ns = (one->blame.late_ns - one->blame.others_ns) * (double)one->blame.late.count;
-    return summary->heaps.samples * ratio(extra_ns, summary->compute.sum) >= AMPLE_SAMPLES &&
+    return !is_worth_telling(summary, charged_ns, STEADY_LOSS) &&
+           summary->heaps.samples * ratio(extra_ns, summary->compute.sum) >= AMPLE_SAMPLES &&
            2 * fmax(lead_ns, charged_ns) < one->blame.explained_ns;
 }
 

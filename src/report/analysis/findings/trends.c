@@ -59,6 +59,7 @@ static void find_memory_growth(Summary *summary) {
                call_site == NO_ID ? ""
                                   : phrase(summary, "; it computes mostly on the way to %s",
                                            call_phrase(summary, call_site))));
+    finding->gain_ns = NAN;
     finding->ranks = ranks;
 }
 

@@ -1,28 +1,11 @@
 #include "report/analysis/findings/wording.h"
 
+#include "report/analysis/findings/kinds.h"
+
 #include <math.h>
 
 /* In less time than this, one interruption by the system looks like a pattern. */
 static const double LEAST_LOSS_NS = 10e6;
-
-static const char *const finding_names[FINDING_COUNT] = {
-    [FINDING_IMBALANCE] = "Load imbalance",
-    [FINDING_MOVING_IMBALANCE] = "Moving load imbalance",
-    [FINDING_LATE_SENDER] = "Late sender",
-    [FINDING_SLOW_NODE] = "Slow node",
-    [FINDING_SERIAL_ROOT] = "Serial root",
-    [FINDING_OTHER_ROLE] = "Waiting for another group",
-    [FINDING_DEPENDENCY] = "Ranks take turns",
-    [FINDING_STALL] = "Stall",
-    [FINDING_TINY_MESSAGES] = "Many tiny messages",
-    [FINDING_POLLING] = "Polling",
-    [FINDING_TRANSFER] = "Data transfer",
-    [FINDING_FILE_IO] = "MPI-IO",
-    [FINDING_START_UP] = "Start-up",
-    [FINDING_SHARED_CORES] = "Ranks share cores",
-    [FINDING_SLOWDOWN] = "Slowdown",
-    [FINDING_MEMORY_GROWTH] = "Memory growth",
-};
 
 const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
     enum { WORTH_COUNTING = 20 };
@@ -56,7 +39,11 @@ Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id cal
     for (; place > summary->findings.items && place[-1].stake_ns < stake_ns; place--)
         place[0] = place[-1];
     *place = (Finding){
-        kind, phrase(summary, "%s: %s.", finding_names[kind], evidence), stake_ns, .code = NO_ID,
+        kind,
+        phrase(summary, "%s: %s.", finding_kinds[kind].name, evidence),
+        stake_ns,
+        .gain_ns = stake_ns,
+        .code = NO_ID,
         .site = call_site == NO_ID ? NO_ID : summary->call_sites.items[call_site].row.site};
     return place;
 }

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "report/analysis/summary_data.h"
 
-/* `evidence` follows the kind's name in the text. The result is valid until the next is added. */
+/* `evidence` follows the kind's name in the text. The gain starts as the stake. The result is valid
+ * until the next is added. */
 Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id call_site,
                      const char *evidence);
 void blame_ranks(Finding *finding, const int32_t *ranks, size_t count);

@@ -13,4 +13,7 @@ void banner_print(const Summary *summary, FILE *out);
 /* Everything that the summary holds. */
 void banner_print_full(const Summary *summary, FILE *out);
 
+/* The banner's findings and figures, for scripts. */
+void banner_print_json(const Summary *summary, FILE *out);
+
 #endif

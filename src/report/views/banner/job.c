@@ -1,5 +1,6 @@
 /* The sections about the job as a whole. */
 #include "report/analysis/ending.h"
+#include "report/analysis/findings/kinds.h"
 #include "report/model/waiting.h"
 #include "report/views/banner/sections.h"
 
@@ -24,8 +25,9 @@ void print_findings(const Report *report) {
     if (!summary->findings.count)
         page_paragraph(report->out, "Findings  ", "%s", summary->verdict);
     for (size_t i = 0; i < summary->findings.count; i++)
-        page_paragraph(report->out, brief("%-9s %zu. ", i ? "" : "Findings", i + 1).text, "%s",
-                       summary->findings.items[i].text);
+        page_paragraph(report->out, brief("%-9s %zu. ", i ? "" : "Findings", i + 1).text, "%s %s",
+                       summary->findings.items[i].text,
+                       remedy_of(summary, &summary->findings.items[i]));
 }
 
 typedef uint64_t Measure(const Rank *rank, const RankTotals *totals);
@@ -48,6 +50,8 @@ static Spread over_ranks(const Report *report, Measure *measure) {
 MEASURE(wall, rank->wall_ns)
 MEASURE(start, rank->started_at)
 MEASURE(init, rank->init_ns)
+MEASURE(run, totals->run_ns)
+MEASURE(transfer, totals->transfer_ns)
 MEASURE(cpu, rank->user_ns + rank->system_ns)
 MEASURE(mpi, totals->mpi_ns)
 MEASURE(paused, rank->paused_ns)
@@ -114,9 +118,7 @@ static void print_time(const Report *report) {
         page_paragraph(report->out, "In MPI    ", "%s of the run", in_mpi.text);
         return;
     }
-    double transfer_ns = 0;
-    for (size_t i = 0; i < summary->ranks.count; i++)
-        transfer_ns += (double)summary->ranks.items[i].transfer_ns;
+    double transfer_ns = over_ranks(report, transfer).sum;
     /* The two parts come to more than the whole if ranks wait in loops of polls. */
     double beyond_ns = (double)summary->total.wait_ns + transfer_ns - over_ranks(report, mpi).sum;
     page_paragraph(
@@ -234,6 +236,47 @@ void print_over_ranks(const Report *report) {
         if (figures[i].in_brief || report->full)
             add_quantity(report, &grid, &figures[i]);
     grid_print(&grid, report->out, NULL);
+}
+
+void put_over_ranks(const Report *report, Json *json) {
+    static const struct {
+        const char *key;
+        Measure *measure;
+        Unit unit;
+        unsigned needs;
+    } figures[] = {
+        {"wall_s", wall, UNIT_NS, 0},
+        {"init_s", init, UNIT_NS, ABSENT_INIT},
+        {"run_s", run, UNIT_NS, 0},
+        {"compute_s", compute, UNIT_NS, 0},
+        {"mpi_s", mpi, UNIT_NS, 0},
+        {"wait_s", waiting, UNIT_NS, ABSENT_WAITING},
+        {"transfer_s", transfer, UNIT_NS, ABSENT_WAITING},
+        {"paused_s", paused, UNIT_NS, 0},
+        {"cpu_s", cpu, UNIT_NS, 0},
+        {"overhead_s", cost, UNIT_NS, ABSENT_COST},
+        {"peak_memory_bytes", peak_memory, UNIT_BYTES, 0},
+        {"messages_sent", messages, UNIT_COUNT, ABSENT_SIZES},
+        {"bytes_sent", bytes, UNIT_BYTES, ABSENT_SIZES},
+        {"reductions", reductions, UNIT_COUNT, 0},
+    };
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+        Spread spread = over_ranks(report, figures[i].measure);
+        Unit unit = figures[i].unit;
+        json_break(json);
+        if (!spread.ranks || report->profile->absent & figures[i].needs) {
+            json_put(json, figures[i].key, (Figure){0});
+            continue;
+        }
+        json_open(json, figures[i].key, '{');
+        json_put(json, "total", as_whole(unit, whole_number(spread.sum)));
+        json_put(json, "mean", as_real(unit, spread_mean(&spread)));
+        json_put(json, "min", as_whole(unit, spread.least));
+        json_put(json, "min_rank", as_id((Id)spread.least_rank));
+        json_put(json, "max", as_whole(unit, spread.most));
+        json_put(json, "max_rank", as_id((Id)spread.most_rank));
+        json_close(json, '}');
+    }
 }
 
 static void print_own_notes(const Report *report, const char *label) {

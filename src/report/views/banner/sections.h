@@ -17,6 +17,7 @@ void print_ending(const Report *report);
 void print_findings(const Report *report);
 void print_job(const Report *report);
 void print_over_ranks(const Report *report);
+void put_over_ranks(const Report *report, Json *json);
 void print_notes(const Report *report);
 
 /* calls.c */

@@ -1,3 +1,4 @@
+#include "report/analysis/findings/kinds.h"
 #include "report/views/html/page_data.h"
 #include "report/views/print/regions.h"
 
@@ -67,10 +68,10 @@ static Figure routine_of(const Summary *summary, Id code) {
 
 static void put_findings(Json *json, const Summary *summary) {
     json_put(json, "verdict", as_text(summary->verdict ? summary->verdict : ""));
-    Grid grid = grid_within(json, "findings", "sentence|stake_ns|site|routine");
+    Grid grid = grid_within(json, "findings", "sentence|remedy|site|routine");
     VEC_EACH (finding, summary->findings)
-        GRID_PUT(&grid, as_text(finding->text), as_time(finding->stake_ns), as_id(finding->site),
-                 routine_of(summary, finding->code));
+        GRID_PUT(&grid, as_text(finding->text), as_text(remedy_of(summary, finding)),
+                 as_id(finding->site), routine_of(summary, finding->code));
     grid_end(&grid);
 }
 

@@ -25,10 +25,9 @@ function ending() {
         placeCount > rows.length && hint(`mpiprof status --all lists all ${placeCount} places.`));
 }
 
-function findingItem({sentence, stake_ns: stake, site, routine}, i) {
+function findingItem({sentence, remedy, site, routine}, i) {
     const [, cause = "", rest = sentence] = sentence.match(/^([^:]{1,40}:)(.*)$/s) || [];
-    return el("li", {}, el("b", {}, cause), rest, " ",
-        stake > 0 && el("span", {class: "stake"}, `${show(TIME, stake)} of run time at stake`), " ",
+    return el("li", {}, el("b", {}, cause), rest, " ", el("em", {}, remedy), " ",
         data.names.includes(routine) &&
             [routineLink(data.names.indexOf(routine), `blamed-${i}`, "Show the routine"), " \u00b7 "],
         site !== null && !data.absent.paths && siteLink(site, `finding-${i}`, "Filter by this site"));

@@ -1,0 +1,52 @@
+#include "report/analysis/findings/kinds.h"
+
+#include "report/analysis/findings/wording.h"
+
+/* Of the time at stake. */
+static const double LITTLE_GAIN = 0.05;
+
+const FindingKindInfo finding_kinds[FINDING_COUNT] = {
+    [FINDING_IMBALANCE] = {"load_imbalance", "Load imbalance",
+                           "Share that work evenly between the ranks.", false},
+    [FINDING_MOVING_IMBALANCE] = {"moving_imbalance", "Moving load imbalance",
+                                  "Share that work evenly in each step.", false},
+    [FINDING_LATE_SENDER] = {"late_sender", "Late sender",
+                             "Share that work evenly, or send before it.", false},
+    [FINDING_SLOW_NODE] = {"slow_node", "Slow node",
+                           "Run with another node in its place, to see if the node is at fault.",
+                           false},
+    [FINDING_SERIAL_ROOT] = {"serial_root", "Serial root", "Divide that work among all ranks.",
+                             false},
+    [FINDING_OTHER_ROLE] = {"other_group", "Waiting for another group",
+                            "Move ranks to the busier group.", true},
+    [FINDING_DEPENDENCY] = {"dependency", "Ranks take turns",
+                            "Pass on smaller pieces sooner, so that the ranks work at once.", true},
+    [FINDING_STALL] = {"stall", "Stall", "Run `mpiprof status` to see who waits for whom.", false},
+    [FINDING_TINY_MESSAGES] = {"tiny_messages", "Many tiny messages",
+                               "Join them into fewer, larger ones.", true},
+    [FINDING_POLLING] = {"polling", "Polling", "Poll less often.", true},
+    [FINDING_TRANSFER] = {"data_transfer", "Data transfer",
+                          "Send less, or compute while the data moves.", true},
+    [FINDING_FILE_IO] = {"mpi_io", "MPI-IO",
+                         "Try collective I/O, wider striping or output servers.", true},
+    [FINDING_START_UP] = {"start_up", "Start-up",
+                          "Set up less often: make longer runs, and reuse communicators.", true},
+    [FINDING_SHARED_CORES] = {"shared_cores", "Ranks share cores",
+                              "Bind each rank and thread to a core of its own.", false},
+    [FINDING_SLOWDOWN] = {"slowdown", "Slowdown",
+                          "Look for work that grows with each step, to keep the early pace.", true},
+    [FINDING_MEMORY_GROWTH] = {"memory_growth", "Memory growth",
+                               "Look for arrays that are allocated in each step and never freed.",
+                               false},
+};
+
+const char *remedy_of(const Summary *summary, const Finding *finding) {
+    const FindingKindInfo *kind = &finding_kinds[finding->kind];
+    if (isnan(finding->gain_ns))
+        return kind->advice;
+    if (finding->gain_ns < LITTLE_GAIN * finding->stake_ns)
+        return phrase(summary, "%s That alone would save little, since other work takes as long.",
+                      kind->advice);
+    return phrase(summary, "%s That would save %s %s.", kind->advice,
+                  kind->is_bound ? "up to" : "about", human_time(finding->gain_ns).text);
+}
