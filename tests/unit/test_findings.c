@@ -333,6 +333,22 @@ static void ranks_of_different_ages(double age) {
     discard(job, summary);
 }
 
+/* The barrier is in one region for `steps_there` steps, and then in another. */
+static void a_region_is_named_if_it_has_the_call(int steps_there, bool is_named) {
+    Simulation *job = simulate(2);
+    Id barrier = call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40);
+    for (int step = 0; step < STEPS; step++) {
+        job->ranks[0].region = job->ranks[1].region =
+            profile_region(job->profile, NO_ID, step < steps_there ? "ocean" : "ice");
+        compute(job, 1, 10 * MILLISECONDS);
+        collective(job, 2, barrier, 0, MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    CHECK_CONTAINS(first_finding(summary), is_named ? "in the region ocean." : "rank 1");
+    CHECK_EQUAL(strstr(first_finding(summary), "region") != NULL, is_named);
+    discard(job, summary);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
     fixed_stragglers_beside_a_noisy_transpose();
@@ -352,6 +368,8 @@ int main(void) {
     crowded(0, 0.5, "Ranks share cores");
     crowded(0.1, 0.1, "Load imbalance");
     a_slow_node();
+    a_region_is_named_if_it_has_the_call(STEPS - 1, true);
+    a_region_is_named_if_it_has_the_call(STEPS / 2, false);
     ranks_of_different_ages(1);
     ranks_of_different_ages(about(0.3, 1.5));
     idle_servers_are_no_imbalance(0, "The run looks healthy: ranks 0-5 compute for 100%");

@@ -120,7 +120,19 @@ static void test_paths_share_sites(void) {
     profile_free(profile);
 }
 
+static void test_libraries_are_passed_over(void) {
+    static const char *const libraries[] = {"libhdf5_openmpi.so.103", "libnetcdff.so.7",
+                                            "libpnetcdf.so.0", "libpetsc_real.so.3.18",
+                                            "libscalapack-openmpi.so.2.2"};
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        char *frames = format_text("app main,app history,/lib/%s put", libraries[i]);
+        check_path(frames, "history (history.c:7)", "main;history;put");
+        free(frames);
+    }
+}
+
 int main(void) {
+    test_libraries_are_passed_over();
     test_mpi_is_left_out();
     test_wrapper_layers_are_passed_over();
     test_stripped_program();

@@ -5,6 +5,7 @@
 #include "report/analysis/blame/routine_errors.h"
 #include "report/analysis/findings/findings.h"
 #include "report/analysis/sums/calls.h"
+#include "report/analysis/sums/namesakes.h"
 #include "report/model/ages.h"
 #include "report/model/scan.h"
 #include "report/model/threads.h"
@@ -37,6 +38,7 @@ void summary_add_rank(void *context, RankDetail *detail) {
 void summary_finish(Summary *summary) {
     calls_finish(summary);
     region_table_finish(&summary->regions);
+    tell_namesakes_apart(summary);
     find_roles(summary);
     find_causes(summary);
     routines_finish(&summary->routines, &summary->heaps);

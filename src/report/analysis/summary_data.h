@@ -26,6 +26,9 @@ typedef struct {
     uint64_t awaited_calls, awaited_ns, awaited_wait_ns; /* of waits for requests posted here */
     uint64_t failed_polls, failed_poll_ns, failed_poll_wait_ns;
     uint64_t tiny_calls, tiny_ns; /* quick calls that moved under 1 KiB, and their transfer time */
+    Id region;                    /* the only one that can have most of its time; or NO_ID */
+    double region_lead_ns;        /* by at least this much over all others */
+    const char *after;            /* the routine that tells it from its namesakes; or NULL */
 } CallSite;
 
 /* A rank's compute on the way to a call site, and its time in the calls there. Kept only where the
@@ -140,9 +143,13 @@ static inline const Site *site_at(const Summary *summary, Id call_site) {
     return &summary->profile->sites.items[summary->call_sites.items[call_site].row.site];
 }
 
-/* "chem.F90:212"; without a line the function, and without that the address. */
+/* "chem.F90:212"; without a line the function, as in "MAIN" or "MAIN after chem"; and without that
+ * the address. */
 static inline const char *place_at(const Summary *summary, Id call_site) {
     const Site *site = site_at(summary, call_site);
+    const char *after = summary->call_sites.items[call_site].after;
+    if (after)
+        return profile_format(summary->profile, "%s after %s", site->function, after);
     return site->line || !*site->function ? site->place : site->function;
 }
 

@@ -29,6 +29,8 @@ static const Rule library_rules[] = {
      "lib*openblas*,libblas.*,libcblas.*,liblapack*,libblis*,libflexiblas*,libarmpl*,"
      "libmkl_[adgirtv]*,libmkl_core*,libmkl_seq*,libmkl_mc*,libfftw3.*,libfftw3[flq].*,libxsmm*"},
     {LAYER_WRAPPER, "*/mpi4py/*,libfiat*,libboost_mpi*,libeckit_mpi*"},
+    {LAYER_WRAPPER, "libhdf5*,libnetcdf*,libpnetcdf*,libpetsc[._]*,libscalapack*,libblacs*,"
+                    "libmkl_scalapack*,libmkl_blacs*"},
 };
 
 static const Rule function_rules[] = {

@@ -231,6 +231,15 @@ static inline const Leaf *path_leaf(const Profile *profile, Id path) {
     return &profile->leaves.items[profile->paths.items[path].leaf];
 }
 
+static inline uint32_t frame_place_count(const Frame *frame) {
+    return frame->symbol_count ? frame->symbol_count : 1;
+}
+
+/* The routine that the frame's others were inlined into. */
+static inline Place *outermost_place(const Profile *profile, const Frame *frame) {
+    return &profile->places.items[frame->first_place + frame_place_count(frame) - 1];
+}
+
 /* Of a path that ends outside MPI. */
 Activity path_activity(const Profile *profile, Id path);
 

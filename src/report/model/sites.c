@@ -1,6 +1,7 @@
 #include "report/model/sites.h"
 
 #include "report/model/layers.h"
+#include "report/model/thin_wrappers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -137,8 +138,9 @@ static void name_shapeless_code(Profile *profile) {
 }
 
 /* For each stack, the place that is its site. The innermost user's function wins. With none, as
- * under Python, the outermost function of the best layer does: the user's code called it. */
-static Id *choose_for_stacks(const Profile *profile) {
+ * under Python, the outermost function of the best layer does: the user's code called it.
+ * `is_passed_over` is by place, or NULL. */
+static Id *choose_for_stacks(const Profile *profile, const bool *is_passed_over) {
     const Place *places = profile->places.items;
     Id *chosen = allocate(profile->stacks.count, sizeof *chosen);
     for (Id id = 0; id < profile->stacks.count; id++) {
@@ -147,8 +149,8 @@ static Id *choose_for_stacks(const Profile *profile) {
         Id best = stack->caller == NO_ID ? NO_ID : chosen[stack->caller];
         for (Id place = frame->first_place + frame_place_count(frame);
              place-- > frame->first_place;)
-            if (best == NO_ID || places[place].layer == LAYER_USER ||
-                places[place].layer > places[best].layer)
+            if (best == NO_ID || places[place].layer > places[best].layer ||
+                (places[place].layer == LAYER_USER && !(is_passed_over && is_passed_over[place])))
                 best = place;
         chosen[id] = best;
     }
@@ -196,12 +198,15 @@ void profile_find_sites(Profile *profile) {
     find_program_starts(profile);
     name_shapeless_code(profile);
 
-    Id *chosen = choose_for_stacks(profile);
+    bool *is_wrapper = find_thin_wrappers(profile);
+    Id *of_calls = choose_for_stacks(profile, is_wrapper),
+       *of_samples = choose_for_stacks(profile, NULL);
     Id(*site_plus_one)[2] = allocate(profile->places.count, sizeof *site_plus_one);
     Index known = {0};
     VEC_EACH (path, profile->paths) {
-        Id place = path->stack == NO_ID ? NO_ID : chosen[path->stack], unknown = 0;
         bool is_sampled = profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
+        const Id *chosen = is_sampled ? of_samples : of_calls;
+        Id place = path->stack == NO_ID ? NO_ID : chosen[path->stack], unknown = 0;
         Id *found = place == NO_ID ? &unknown : &site_plus_one[place][is_sampled];
         if (!*found)
             *found = intern_site(profile, &known, place, path) + 1;
@@ -209,7 +214,9 @@ void profile_find_sites(Profile *profile) {
     }
     index_free(&known);
     free(site_plus_one);
-    free(chosen);
+    free(of_samples);
+    free(of_calls);
+    free(is_wrapper);
 }
 
 void path_places(const Profile *profile, Id path, Places *places) {

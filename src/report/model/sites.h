@@ -11,15 +11,6 @@
  * The rest of this file needs it to have run. */
 void profile_find_sites(Profile *profile);
 
-static inline uint32_t frame_place_count(const Frame *frame) {
-    return frame->symbol_count ? frame->symbol_count : 1;
-}
-
-/* The routine that the frame's others were inlined into. */
-static inline Place *outermost_place(const Profile *profile, const Frame *frame) {
-    return &profile->places.items[frame->first_place + frame_place_count(frame) - 1];
-}
-
 static inline bool place_is_named(const Profile *profile, const Place *place) {
     return place->symbol != NO_ID && *profile->symbols.items[place->symbol].function;
 }

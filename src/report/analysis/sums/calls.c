@@ -32,7 +32,8 @@ static void find_call_sites(Summary *summary) {
         if (summary->path_call_sites[id] == summary->call_sites.count)
             *VEC_ADD(summary->call_sites) = (CallSite){.row = {.function = key[0], .site = key[1]},
                                                        .compute_from = NO_ID,
-                                                       .posted_at = NO_ID};
+                                                       .posted_at = NO_ID,
+                                                       .region = NO_ID};
     }
     index_free(&known);
 }
@@ -87,9 +88,20 @@ static void add_awaited(Summary *summary, Id id, const Cell *cell) {
     }
 }
 
+/* Boyer and Moore's vote finds a majority with no table of regions by call site. */
+static void vote_for_region(CallSite *call_site, const Cell *cell) {
+    double ns = (double)cell->time_ns;
+    call_site->region_lead_ns += cell->key.region == call_site->region ? ns : -ns;
+    if (call_site->region_lead_ns < 0) {
+        call_site->region = cell->key.region;
+        call_site->region_lead_ns = -call_site->region_lead_ns;
+    }
+}
+
 static void add_to_call_site(Summary *summary, FunctionKind kind, const Cell *cell) {
     Id id = call_site_of(summary, cell->key.path);
     CallSite *call_site = &summary->call_sites.items[id];
+    vote_for_region(call_site, cell);
     if (cell->key.origin != NO_ID)
         add_awaited(summary, id, cell);
     if (cell->key.size == SIZE_EMPTY_POLL) {

@@ -40,7 +40,8 @@ const char *site_name(const Report *report, Id call_site) {
     const char *offset = strrchr(site->place, '+');
     if (site->line || !*site->function || !offset)
         return site->label;
-    return profile_format(report->profile, "%s (%s)", site->function, offset + 1);
+    return profile_format(report->profile, "%s (%s)", place_at(report->summary, call_site),
+                          offset + 1);
 }
 
 const char *place_name(const Report *report, Id call_site) {
