@@ -81,7 +81,8 @@ same_with_preload() {
         MPIPROF_OUTPUT=out.xml run -0 launch_bare 2 env LD_PRELOAD="$order" "$(program call_paths)"
         assert_contains "$output" "other tool saw 30 sends and 0 receives"
         assert_contains "$output" "other tool saw 0 sends and 30 receives"
-        assert_value 2400 out.xml bytes_sent function=MPI_Send site=send_doubles
+        assert_value 1600 out.xml bytes_sent function=MPI_Send site=send_halo
+        assert_value 800 out.xml bytes_sent function=MPI_Send site=send_flux
         assert_value 2400 out.xml bytes_received function=MPI_Recv
     done
 }

@@ -349,6 +349,48 @@ static void a_region_is_named_if_it_has_the_call(int steps_there, bool is_named)
     discard(job, summary);
 }
 
+/* Rank 1 has nothing to receive until late in the run, so its work ends at another call till then.
+ */
+static void one_stretch_ends_at_different_calls(double extra_ms) {
+    Simulation *job = simulate(2);
+    Id barrier = call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 10);
+    Id post = call_site(job, "MPI_Irecv", KIND_POST, "halo", 20);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 30);
+    for (int step = 0; step < STEPS; step++) {
+        collective(job, 2, barrier, 0, MICROSECONDS);
+        for (int32_t rank = 0; rank < 2; rank++) {
+            compute(job, rank, (20 + rank * extra_ms) * MILLISECONDS);
+            if (!rank || step >= STEPS * 3 / 5)
+                call(job, rank, post, SMALL, 0, 100);
+        }
+        collective(job, 2, sum, SMALL, MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    CHECK_EQUAL(lround(summary->imbalance_ns / MILLISECONDS), lround(STEPS * extra_ms / 2));
+    CHECK(summary->call_sites.items[summary->path_call_sites[post]].shares_stretch);
+    CHECK_CONTAINS(first_finding(summary), extra_ms ? "rank 1 arrives last" : "looks healthy");
+    discard(job, summary);
+}
+
+/* The same call begins both phases, but all ranks go the same ways from it. */
+static void two_stretches_begin_at_one_call(void) {
+    Simulation *job = simulate(2);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 30);
+    for (int step = 0; step < STEPS; step++) {
+        collective(job, 2, sum, SMALL, MICROSECONDS);
+        compute_all(job, 2, MILLISECONDS);
+        compute(job, step % 2, 10 * MILLISECONDS);
+        collective(job, 2, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 10 + step % 2), 0,
+                   MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    CHECK(fabs(summary->imbalance_ns / MILLISECONDS - STEPS * 5) < 1);
+    CHECK_EQUAL(summary->findings.count, 2);
+    VEC_EACH (finding, summary->findings)
+        CHECK_EQUAL(finding->ranks.count, 1);
+    discard(job, summary);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
     fixed_stragglers_beside_a_noisy_transpose();
@@ -367,6 +409,9 @@ int main(void) {
     a_delay_is_named_where_it_first_shows();
     crowded(0, 0.5, "Ranks share cores");
     crowded(0.1, 0.1, "Load imbalance");
+    one_stretch_ends_at_different_calls(0);
+    one_stretch_ends_at_different_calls(10);
+    two_stretches_begin_at_one_call();
     a_slow_node();
     a_region_is_named_if_it_has_the_call(STEPS - 1, true);
     a_region_is_named_if_it_has_the_call(STEPS / 2, false);

@@ -20,9 +20,12 @@ typedef struct {
 /* One MPI function at one site. Ids in it index Summary.call_sites. */
 typedef struct {
     CallRow row;
-    Spread compute;  /* useful time on the way here */
-    Id compute_from; /* where that mostly began, on the rank with the most */
-    Id posted_at;    /* of a wait or test: what posted the requests that took it longest */
+    Spread calls;
+    bool ranks_diverge;  /* they end the compute that follows it at different calls */
+    bool shares_stretch; /* other calls end the same compute, so its part of that tells nothing */
+    Spread compute;      /* useful time on the way here */
+    Id compute_from;     /* where that mostly began, on the rank with the most */
+    Id posted_at;        /* of a wait or test: what posted the requests that took it longest */
     uint64_t awaited_calls, awaited_ns, awaited_wait_ns; /* of waits for requests posted here */
     uint64_t failed_polls, failed_poll_ns, failed_poll_wait_ns;
     uint64_t tiny_calls, tiny_ns; /* quick calls that moved under 1 KiB, and their transfer time */
@@ -126,7 +129,7 @@ typedef struct Summary {
 
     /* These come from summary_finish(). */
     Efficiency efficiency;
-    double imbalance_ns;   /* each call site's most compute less its mean, summed; within roles */
+    double imbalance_ns;   /* each stretch's most compute less its mean, summed; within roles */
     VEC(Role) roles;       /* largest first */
     Charge *charges;       /* by node of heaps.code; NULL if there are too few samples */
     VEC(Finding) findings; /* largest stake first */

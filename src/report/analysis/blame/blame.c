@@ -1,5 +1,7 @@
 #include "report/analysis/blame/blame.h"
 
+#include "report/analysis/blame/imbalance.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +29,8 @@ static double compute_in(const Summary *summary, int32_t rank, const Blame *blam
     double ns = 0;
     RANK_STRETCHES(stretch, summary, rank)
     if (stretch->call_site == blame->to ||
-        (stretch->compute_from == blame->from && stretch->call_site != blame->from))
+        (stretch->compute_from == blame->from && ranks_diverge_after(summary, blame->from) &&
+         stretch->call_site != blame->from))
         ns += stretch->compute_ns;
     return ns;
 }

@@ -1,5 +1,7 @@
 #include "report/analysis/blame/roles.h"
 
+#include "report/analysis/blame/imbalance.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -198,19 +200,19 @@ static double measure_role(Summary *summary, Id id) {
         efficiency_of(summary, &role->run, &role->compute,
                       busiest_node_ns(summary, role->ranks.items, role->ranks.count));
     RoleStretches stretches = role_stretches(summary, role);
-    double longest = 0, imbalance = 0;
+    double longest = 0;
     role->main_call_site = NO_ID;
     VEC_EACH (stretch, stretches) {
-        imbalance += spread_excess(&stretch->compute);
         if (stretch->compute.sum + stretch->time_ns > longest) {
             longest = stretch->compute.sum + stretch->time_ns;
             role->main_call_site = stretch->call_site;
         }
     }
     free(stretches.items);
+    find_divergences(summary, role);
     /* Ranks that never reach a call site are not in its mean, but they are in that of the totals.
      */
-    return fmax(imbalance, spread_excess(&role->compute));
+    return fmax(stretch_imbalance_ns(summary, role), spread_excess(&role->compute));
 }
 
 void find_roles(Summary *summary) {

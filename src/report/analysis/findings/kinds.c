@@ -1,6 +1,6 @@
 #include "report/analysis/findings/kinds.h"
 
-#include "report/analysis/findings/wording.h"
+#include "base/text.h"
 
 /* Of the time at stake. */
 static const double LITTLE_GAIN = 0.05;
@@ -45,8 +45,9 @@ const char *remedy_of(const Summary *summary, const Finding *finding) {
     if (isnan(finding->gain_ns))
         return kind->advice;
     if (finding->gain_ns < LITTLE_GAIN * finding->stake_ns)
-        return phrase(summary, "%s That alone would save little, since other work takes as long.",
-                      kind->advice);
-    return phrase(summary, "%s That would save %s %s.", kind->advice,
-                  kind->is_bound ? "up to" : "about", human_time(finding->gain_ns).text);
+        return profile_format(summary->profile,
+                              "%s That alone would save little, since other work takes as long.",
+                              kind->advice);
+    return profile_format(summary->profile, "%s That would save %s %s.", kind->advice,
+                          kind->is_bound ? "up to" : "about", human_time(finding->gain_ns).text);
 }

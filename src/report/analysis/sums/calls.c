@@ -156,6 +156,7 @@ static void add_rank_to_call_site(Summary *summary, int32_t rank, const RankSum 
     CallSite *call_site = &summary->call_sites.items[own->row];
     sum_add_rank(&call_site->row.sum, rank, &own->sum);
     tally_add(&summary->call_work->functions, call_site->row.function, &own->sum);
+    spread_add(&call_site->calls, rank, own->sum.calls);
     spread_add(&call_site->compute, rank, approach->useful_ns);
     if (call_site->compute.most_rank == rank)
         call_site->compute_from = approach->compute_from;

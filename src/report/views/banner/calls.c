@@ -178,7 +178,9 @@ void print_stretches(const Report *report) {
                  human_time(spread_mean(compute)).text, human_time((double)compute->least).text,
                  brief("%d", compute->least_rank).text, human_time((double)compute->most).text,
                  brief("%d", compute->most_rank).text,
-                 human_percent(spread_excess(compute), (double)summary->run.most).text);
+                 call_site->shares_stretch
+                     ? "shared"
+                     : human_percent(spread_excess(compute), (double)summary->run.most).text);
     }
     grid_print(&grid, report->out, "Compute between MPI calls, over the ranks that get there");
     free(ranking.items);
