@@ -85,6 +85,8 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
     dies SIGTERM 1 "$(program ends)" sigsuspend
 }
 
+# AddressSanitizer sees glibc's own race between two calls of exit().
+# bats test_tags=unsanitized
 @test "threads that die together" { threads_die_together; }
 
 @test "a signal that was survived is not the cause of a later end" {
@@ -167,6 +169,7 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
     assert_equal "$(ls -A)" "$(printf '%s\n' "$(profile)" go job.log ready)"
 }
 
+# bats test_tags=unsanitized
 @test "_exit in a handler, after the last session, does nothing that is unsafe there" {
     run launch_bare 1 "$(program exit_in_handler)"
     [[ $status != 77 ]] || skip "this MPI has no sessions"

@@ -61,6 +61,7 @@ check_stack_shapes() {
     assert_equal "$(calls_through "$(profile)" send_halo)" 0
 }
 
+# bats test_tags=unsanitized
 @test "a call adds under 4 KB to the stack, also on a new path and in a new thread" {
     launch_bare 1 "$(program small_stack)" >bare
     launch 1 "$(program small_stack)" >profiled

@@ -26,10 +26,21 @@ INLINE void memory_trust(Memory *memory, uintptr_t start, uintptr_t end) {
 
 size_t memory_peek(Memory *memory, void *to, uintptr_t from, size_t bytes);
 
+/* AddressSanitizer stands in for memcpy(), and would object to the gaps in the program's frames. */
+static inline __attribute__((no_sanitize_address)) void copy_foreign(char *to, uintptr_t from,
+                                                                     size_t bytes) {
+    typedef uintptr_t __attribute__((may_alias, aligned(1))) Word;
+    size_t at = 0;
+    for (; at + sizeof(Word) <= bytes; at += sizeof(Word))
+        *(Word *)(to + at) = *(const volatile Word *)(from + at);
+    for (; at < bytes; at++)
+        to[at] = *(const volatile char *)(from + at);
+}
+
 INLINE bool memory_read(Memory *memory, void *to, uintptr_t from, size_t bytes) {
     if (UNLIKELY(from < memory->start || from >= memory->end || memory->end - from < bytes))
         return memory_peek(memory, to, from, bytes) == bytes;
-    memcpy(to, (const void *)from, bytes);
+    copy_foreign(to, from, bytes);
     return true;
 }
 
