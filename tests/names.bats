@@ -59,7 +59,7 @@ walk(json.load(sys.stdin))'
     shows "=P$SHOWN" report 2.xml
     shows "=H<i>" report 2.xml --full
     shows "=R</script><i>" regions 2.xml
-    shows MPI_Allreduce tree 2.xml
+    shows MPI_Allreduce tree 2.xml --threshold 0
     shows MPI_Barrier status 3.xml --all
     shows "=H$SHOWN" table 2.xml --by node
     shows "=R</script>$SHOWN" diff 1.xml 2.xml --all

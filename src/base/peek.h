@@ -32,9 +32,9 @@ static inline __attribute__((no_sanitize_address)) void copy_foreign(char *to, u
     typedef uintptr_t __attribute__((may_alias, aligned(1))) Word;
     size_t at = 0;
     for (; at + sizeof(Word) <= bytes; at += sizeof(Word))
-        *(Word *)(to + at) = *(const volatile Word *)(from + at);
+        memcpy(to + at, &(uintptr_t){*(const volatile Word *)(from + at)}, sizeof(Word));
     for (; at < bytes; at++)
-        to[at] = *(const volatile char *)(from + at);
+        memcpy(to + at, &(char){*(const volatile char *)(from + at)}, 1);
 }
 
 INLINE bool memory_read(Memory *memory, void *to, uintptr_t from, size_t bytes) {

@@ -13,7 +13,7 @@ const Span *span_buckets[1 << SPAN_BUCKET_BITS];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local volatile bool holds_lock __attribute__((tls_model("initial-exec")));
-static const LoadedModule *unwinder;
+static struct { uintptr_t start, bytes; } unwinder;
 static uintptr_t coroutine_end;
 static bool out_of_room;
 
@@ -36,9 +36,7 @@ static void exclusively(void (*function)(void *context), void *context) {
     on_side_stack_alone(STACK_BYTES, run_with_lock, &(Task){function, context});
 }
 
-static bool is_in_unwinder(uintptr_t address) {
-    return unwinder && address >= unwinder->start && address < unwinder->end;
-}
+static bool is_in_unwinder(uintptr_t address) { return address - unwinder.start < unwinder.bytes; }
 
 /* libunwind blocks signals while it holds a lock, but cannot block the sampler's. Its locks cover
  * only its own code and shallow calls of libc. */
@@ -56,7 +54,11 @@ bool spans_may_be_locked(uintptr_t address, const uintptr_t *registers, Memory *
 
 static void find_unwinder(void *unused) {
     (void)unused;
-    unwinder = modules_find(unwinder_address());
+    const LoadedModule *module = modules_find(unwinder_address());
+    if (module) {
+        unwinder.start = module->start;
+        unwinder.bytes = module->end - module->start;
+    }
 }
 
 /* The return address that makecontext() gives a function follows no call. */

@@ -58,9 +58,11 @@ void walk_from_entry(Walk *walk, Entry entry) {
 }
 
 void walk_interrupted(Walk *walk, const ucontext_t *context) {
-    prefetch_last_walk(walk);
     uintptr_t address, *registers = walk->registers;
     memcpy(&address, (const char *)context + CONTEXT_ADDRESS, sizeof address);
+    __builtin_prefetch(spans_bucket(address));
+    prefetch_last_walk(walk);
+    __builtin_prefetch(__atomic_load_n(spans_bucket(address), __ATOMIC_RELAXED));
     for (unsigned i = 0; i < REGISTER_COUNT; i++)
         memcpy(&registers[i], (const char *)context + context_offset(i), sizeof *registers);
     walk->trusting = false;
