@@ -43,7 +43,7 @@ expect() {
         expect 2 "$pattern base=5 delay=20 late=2" "Late sender" "rank 1 sends late"
         expect 6 "$pattern base=5 delay=20 late=16" "Late sender" "rank 4 sends late"
     done
-    expect 2 "one_way delay=20 late=1" "Late sender" "rank 0 sends late"
+    expect 2 "one_way delay=20 late=1" "Serial root" "rank 0 sends late"
 }
 
 @test "serial roots" {

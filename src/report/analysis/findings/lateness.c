@@ -112,9 +112,6 @@ static bool deserves_finding(const Summary *summary, const Case *one, const Accu
 
 static FindingKind kind_for(const Case *one, const Culprit *culprit, FindingKind of_case) {
     const RankSet *late = &one->blame.late;
-    /* Of two ranks, the one that sends to the other is no root. */
-    if (of_case == FINDING_LATE_SENDER && one->role->ranks.count == 2)
-        return of_case;
     if (culprit->is_theirs_alone && late->count == 1 && late->items[0] == one->role->ranks.items[0])
         return FINDING_SERIAL_ROOT;
     return of_case == FINDING_SLOW_NODE ? FINDING_IMBALANCE : of_case;
