@@ -28,7 +28,7 @@ typedef struct {
     bool failed;
 } Reduction;
 
-/* A rank to which MPI gives an error withdraws, and makes no more calls. It cannot count on MPI to
+/* A rank to which MPI gives an error withdraws, and starts nothing more. It cannot count on MPI to
  * say so, and leaves a mark, for which the others look once they have waited a while. */
 static bool withdrawn;
 
@@ -256,6 +256,17 @@ static void stream_detail(Reduction *tree) {
             send_up(tree, TAG_DETAIL);
 }
 
+/* The other ranks' messages to one that has withdrawn are still under way. MPICH's MPI_Finalize
+ * would wait for ever to send those that no call here had taken in. */
+static void let_traffic_settle(void) {
+    enum { SETTLING_MS = 200 };
+    int arrived;
+    for (int i = 0; i < SETTLING_MS; i++, sleep_ns(NS_PER_MS))
+        if (REAL(MPI_Iprobe)(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived,
+                             MPI_STATUS_IGNORE) != MPI_SUCCESS)
+            return;
+}
+
 Outcome reduction_run(void) {
     Reduction tree = {.rank = image->rank,
                       .size = image->world_size,
@@ -281,5 +292,7 @@ Outcome reduction_run(void) {
         REAL(MPI_Comm_free)(&tree.comm);
         free(tree.message.items);
     }
+    if (withdrawn)
+        let_traffic_settle();
     return written || node->cleaned_up ? WRITTEN : gathered ? NOT_WRITTEN : NOT_GATHERED;
 }
