@@ -54,6 +54,29 @@ refused_after() {
     assert_contains "$(mpiprof table good.xml --by thread)" "(absent)"
 }
 
+# stored_figures FILE: all but estimates, by keys that need no symbols.
+stored_figures() {
+    mpiprof table "$1" --by rank,thread,function,partner,region,size --format csv \
+        --columns calls,time_s,min_call_s,max_call_s,compute_before_s,messages_sent,bytes_sent,bytes_received
+    mpiprof table "$1" --of compute --by rank,thread,library,region --format csv \
+        --columns time_s,samples,cpu_s
+    mpiprof regions "$1" --format csv | cut -d, -f1-5
+}
+
+# The model has two OpenMP threads and sleeps in each step. In the snapshot, rank 1 hangs in read().
+@test "version 2 gives the figures that its own release gave, also once converted" {
+    for kind in xml partial; do
+        mpiprof merge "$TESTS/profiles/version-2.$kind" -o $kind.xml
+        for file in "$TESTS/profiles/version-2.$kind" $kind.xml; do
+            diff <(stored_figures "$file" | LC_ALL=C sort) "$TESTS/profiles/version-2.$kind.csv"
+        done
+    done
+    assert_contains "$(mpiprof report xml.xml | tr -s ' \n' ' ')" \
+        "chemistry (model.c:9) makes other ranks wait"
+    assert_contains "$(mpiprof export xml.xml --format perfetto -o -)" '"site":"main (model.c:23)"'
+    assert_contains "$(mpiprof status partial.xml)" "blocked in the system call read"
+}
+
 @test "threads that only asked for their rank do not dilute a profile of version 1" {
     run -0 mpiprof report "$TESTS/profiles/version-1-threads.xml"
     assert_contains "$output" "an estimated 44.8% is waiting"
