@@ -40,7 +40,7 @@ refused_after() {
 # The CSV files are what the release that wrote the profiles gave. Columns added since come last.
 @test "version 1 gives the figures that its own release gave, also once converted" {
     mpiprof merge good.xml -o converted.xml
-    assert_contains "$(<converted.xml)" '<mpiprof version="2"'
+    assert_contains "$(<converted.xml)" '<mpiprof version="3"'
     for file in good.xml converted.xml; do
         diff <(everything $file | cut -d, -f1-28) "$TESTS/profiles/version-1.csv"
     done
@@ -161,7 +161,7 @@ stored_figures() {
     refused picture.xml "its root element is <svg>"
     mkdir directory
     refused directory "no snapshots"
-    refused_after 's/<mpiprof version="1"/<mpiprof version="3" more=""/' "use a newer mpiprof"
+    refused_after 's/<mpiprof version="1"/<mpiprof version="4" more=""/' "use a newer mpiprof"
 }
 
 @test "damage that leaves the XML well-formed is noticed" {

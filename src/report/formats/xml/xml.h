@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #define XML_ROOT "mpiprof"
-enum { XML_FORMAT_VERSION = 2 };
+enum { XML_FORMAT_VERSION = 3 };
 
 /* Writing needs the C library alone, and leaves errors in the stream. */
 typedef struct XmlWriter XmlWriter;
