@@ -114,6 +114,11 @@ MPI_Irecv 8000    0     0 8000 30000
 END
 }
 
+@test "80,000 receives that are pending at once are all found again" {
+    count 1 handles.c piled_up
+    expect function <<<"MPI_Irecv 80000 0 0 80000 200000"
+}
+
 @test "a cancelled send is taken back" {
     count 1 handles.c cancelled_send
     expect function <<<"MPI_Issend 1 0 0 0 0"
@@ -141,6 +146,12 @@ END
     MPIPROF_MEMORY=1 count 1 comms.c loop
     expect function,partner <<<"MPI_Bcast none 100000 100000 300000 0 0"
     assert_between "$(rows comm calls --where function=MPI_Bcast | wc -l)" 30 34
+}
+
+@test "ranks agree on communicators that they free in different orders and make again" {
+    count 2 comms.c crowd
+    assert_equal "$(rows comm calls,bytes_sent,bytes_received --where function=MPI_Bcast |
+        awk '$(NF - 2) == 6 && $(NF - 1) == $NF' | wc -l)" 200
 }
 
 @test "past MPIPROF_MEMORY totals stay exact, and MPIPROF_SYNC still pairs its barriers" {

@@ -1,6 +1,9 @@
 #include "pmpi/handles/comms.h"
 
+#include "record/table.h"
+
 #include <pthread.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,35 +21,56 @@ typedef struct Family {
     Ref remote_group;
     bool late;
     uint64_t made;
-    struct Sibling *freed;
 } Family;
 
 typedef struct Sibling {
-    struct Sibling *next_freed;
-    Family *family;
+    struct Sibling *older[2]; /* below it in the heap, once it is freed */
+    struct Kin *kin;
     ImageComm *record;
 } Sibling;
 
-typedef struct Registered {
-    struct Registered *next;
+/* Those of a family that were made at one place. */
+typedef struct Kin {
+    const Family *family;
+    Ref created_by;
+    Sibling *freed; /* a skew heap, with the youngest on top */
+} Kin;
+
+typedef struct {
     Handle key;
     Sibling *sibling; /* NULL for a window or file */
     LiveComm comm;
 } Registered;
 
-enum { BUCKET_BITS = 10 };
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Registered *buckets[1 << BUCKET_BITS];
+static void *registry; /* a tree of Registered */
+static Table kins = EMPTY_TABLE;
 static ImageComm no_record;
 static LiveComm unknown_comm = {
     .peers = &unknown_peers, .record = &no_record, .members = &unknown_peers};
 
-static Registered **place_of(Handle key) {
-    Registered **place = &buckets[scatter(key) >> (64 - BUCKET_BITS)];
-    while (*place && (*place)->key != key)
-        place = &(*place)->next;
-    return place;
+static int by_key(const void *a, const void *b) {
+    Handle one = ((const Registered *)a)->key, other = ((const Registered *)b)->key;
+    return (one > other) - (one < other);
+}
+
+static Registered *registered(Handle key) {
+    Registered **found = tfind(&(Registered){.key = key}, &registry, by_key);
+    return found ? *found : NULL;
+}
+
+static Sibling *join_heaps(Sibling *one, Sibling *other) {
+    Sibling *joined, **end = &joined;
+    while (one && other) {
+        Sibling *top = one->record->ordinal > other->record->ordinal ? one : other;
+        other = top == one ? other : one;
+        one = top->older[1];
+        top->older[1] = top->older[0];
+        *end = top;
+        end = &top->older[0];
+    }
+    *end = one ? one : other;
+    return joined;
 }
 
 static void forget(Handle key) {
@@ -55,15 +79,12 @@ static void forget(Handle key) {
         if (__atomic_load_n(&cached->handle, __ATOMIC_RELAXED) == key)
             __atomic_store_n(&cached->handle, NO_HANDLE, __ATOMIC_RELAXED);
     }
-    Registered **place = place_of(key), *gone = *place;
+    Registered *gone = registered(key);
     if (!gone)
         return;
-    *place = gone->next;
-    Sibling *sibling = gone->sibling;
-    if (sibling) {
-        sibling->next_freed = sibling->family->freed;
-        sibling->family->freed = sibling;
-    }
+    tdelete(gone, &registry, by_key);
+    if (gone->sibling)
+        gone->sibling->kin->freed = join_heaps(gone->sibling->kin->freed, gone->sibling);
     free(gone->comm.neighbours);
     free(gone);
 }
@@ -88,17 +109,27 @@ static Family *family_of(Peers *members, Ref remote_group, bool late) {
     return family;
 }
 
+static bool is_kin(const void *item, const void *key) {
+    const Kin *kin = item, *wanted = key;
+    return kin->family == wanted->family && kin->created_by == wanted->created_by;
+}
+
+static Kin *kin_of(const Family *family, Ref created_by) {
+    Kin wanted = {family, created_by, NULL};
+    uint64_t hash = scatter(scatter((uintptr_t)family) + created_by);
+    Kin *kin = table_find(&kins, hash, is_kin, &wanted);
+    if (!kin && table_reserve(&kins) && (kin = store_allocate(sizeof *kin))) {
+        *kin = wanted;
+        table_add(&kins, hash, kin);
+    }
+    return kin;
+}
+
 /* Takes the youngest, which is the same on all ranks in whatever order they freed them. */
-static Sibling *reuse_sibling(Family *family, Ref created_by) {
-    Sibling **best = NULL;
-    for (Sibling **each = &family->freed; *each; each = &(*each)->next_freed)
-        if ((*each)->record->created_by == created_by &&
-            (!best || (*each)->record->ordinal > (*best)->record->ordinal))
-            best = each;
-    if (!best)
-        return NULL;
-    Sibling *reused = *best;
-    *best = reused->next_freed;
+static Sibling *reuse_sibling(Kin *kin) {
+    Sibling *reused = kin->freed;
+    kin->freed = join_heaps(reused->older[0], reused->older[1]);
+    reused->older[0] = reused->older[1] = NULL;
     reused->record->instances++;
     return reused;
 }
@@ -110,35 +141,39 @@ static Sibling *claim_sibling(const LiveComm *comm, Ref created_by, bool late) {
     if (!family)
         return NULL;
     uint64_t older = family->made++;
-    Sibling *sibling = older >= DISTINCT_SIBLINGS ? reuse_sibling(family, created_by) : NULL;
-    if (sibling)
-        return sibling;
+    Kin *kin = kin_of(family, created_by);
+    if (!kin)
+        return NULL;
+    if (older >= DISTINCT_SIBLINGS && kin->freed)
+        return reuse_sibling(kin);
     ImageComm head = {.group = ref_of(comm->members->record),
                       .remote_group = remote_group,
                       .ordinal = (late ? FIRST_LATE_ORDINAL : 0) + older % FIRST_LATE_ORDINAL,
                       .created_by = created_by,
                       .instances = 1};
-    sibling = store_allocate(sizeof *sibling);
+    Sibling *sibling = store_allocate(sizeof *sibling);
     ImageComm *record =
         sibling ? store_add(RECORD_COMM, &head, sizeof head, sizeof head, DETAIL) : NULL;
     if (!record) {
         store_release(sibling, sizeof *sibling);
         return NULL;
     }
-    *sibling = (Sibling){.family = family, .record = record};
+    *sibling = (Sibling){.kin = kin, .record = record};
     return sibling;
 }
 
 static Registered *add(Handle key, const LiveComm *comm) {
     Registered *added = malloc(sizeof *added);
     forget(key);
-    if (!added) {
-        NOTE_ONCE("Memory ran out, and the bytes of some collectives are missing.");
-        return NULL;
+    if (added) {
+        *added = (Registered){.key = key, .comm = *comm};
+        added->comm.neighbours = NULL;
+        if (tsearch(added, &registry, by_key))
+            return added;
     }
-    *added = (Registered){.key = key, .comm = *comm};
-    added->comm.neighbours = NULL;
-    return *place_of(key) = added;
+    free(added);
+    NOTE_ONCE("Memory ran out, and the bytes of some collectives are missing.");
+    return NULL;
 }
 
 static LiveComm *add_communicator(LiveComm comm, Ref created_by, bool late) {
@@ -202,7 +237,7 @@ void comms_name(LiveComm *comm, const char *name) {
 /* With `fresh`, adds it unless another thread has just done so. */
 static LiveComm *look_up(Handle key, const LiveComm *fresh) {
     pthread_mutex_lock(&lock);
-    Registered *known = *place_of(key);
+    Registered *known = registered(key);
     LiveComm *comm = known ? &known->comm : fresh ? add_communicator(*fresh, 0, true) : NULL;
     pthread_mutex_unlock(&lock);
     return comm;

@@ -1,33 +1,115 @@
 #include "pmpi/handles/requests.h"
 
+#include "base/pages.h"
+
 #include <sched.h>
 #include <stdlib.h>
 
-struct Requests requests;
+enum {
+    FIRST_BUCKET_BITS = 12,
+    GROWTH_BITS = 3,
+    MOST_IN_IMAGE = 1 << 16, /* more would take the room of all other detail */
+    BLOCK_REQUESTS = 1 << 8
+};
 
-Request *bucket_await(Request **bucket) {
+/* It scatters handles, so that the buckets of different threads seldom share a cache line. */
+static RequestTable first_table = {
+    0x9e3779b97f4a7c15U, 64 - FIRST_BUCKET_BITS, {[(1 << FIRST_BUCKET_BITS) - 1] = NULL}};
+struct Requests requests = {.table = &first_table};
+
+static size_t bucket_count(const RequestTable *table) { return (size_t)1 << (64 - table->shift); }
+
+static void back_off(unsigned tries) {
     enum { SPINS = 200 };
-    for (unsigned tries = 0;; tries++) {
-        Request *first = __atomic_exchange_n(bucket, BUCKET_BUSY, __ATOMIC_ACQUIRE);
+    if (tries > SPINS)
+        sched_yield();
+}
+
+Bucket bucket_await(Handle handle) {
+    for (unsigned tries = 0;; back_off(tries++)) {
+        Request **place = bucket_in(__atomic_load_n(&requests.table, __ATOMIC_ACQUIRE), handle);
+        Request *first = __atomic_exchange_n(place, BUCKET_BUSY, __ATOMIC_ACQUIRE);
         if (first != BUCKET_BUSY)
-            return first;
-        if (tries > SPINS)
-            sched_yield();
+            return (Bucket){place, first};
     }
 }
 
+/* The old bucket stays busy for good, so a thread that waits for it finds the new table. Requests
+ * keep their order, on which request_find() relies. */
+static void move_bucket(Request **old, RequestTable *larger) {
+    Request *each;
+    for (unsigned tries = 0;
+         (each = __atomic_exchange_n(old, BUCKET_BUSY, __ATOMIC_ACQUIRE)) == BUCKET_BUSY;)
+        back_off(tries++);
+    Request *reversed = NULL, *next;
+    for (; each; reversed = each, each = next) {
+        next = each->next;
+        each->next = reversed;
+    }
+    for (each = reversed; each; each = next) {
+        Request **place = bucket_in(larger, each->image.handle);
+        next = each->next;
+        each->next = *place;
+        *place = each;
+    }
+}
+
+/* A larger table would miss the caches unless handles that are made in turn get buckets side by
+ * side. Open MPI's are addresses, over 256 bytes apart; those of others may be mere numbers. */
+static uint64_t factor_in_order(uint64_t shift) {
+#if defined(OPEN_MPI)
+    return (uint64_t)1 << (shift - 8);
+#else
+    return (uint64_t)257 << (shift - 8);
+#endif
+}
+
+/* The old table is kept, since another thread may be about to look at it. */
+static void make_room_for(size_t count) {
+    static bool growing;
+    if (__atomic_exchange_n(&growing, true, __ATOMIC_ACQUIRE))
+        return;
+    RequestTable *old = requests.table, *larger = NULL;
+    size_t buckets = bucket_count(old);
+    if (count > buckets)
+        larger =
+            map_pages(sizeof *larger + (buckets << GROWTH_BITS) * sizeof(Request *), MAP_POPULATE);
+    if (larger) {
+        larger->shift = old->shift - GROWTH_BITS;
+        larger->factor = factor_in_order(larger->shift);
+        for (size_t i = 0; i < buckets; i++)
+            move_bucket(&old->buckets[i], larger);
+        __atomic_store_n(&requests.table, larger, __ATOMIC_RELEASE);
+    }
+    __atomic_store_n(&growing, false, __ATOMIC_RELEASE);
+}
+
+/* A list of requests that snapshots do not see. Totals depend on them, so they know no cap. */
+static Request *private_requests(Recorder *own) {
+    Request *block = map_pages(BLOCK_REQUESTS * sizeof *block, MAP_POPULATE);
+    for (size_t i = 0; block && i < BLOCK_REQUESTS; i++) {
+        block[i].owner = own;
+        block[i].next = i + 1 < BLOCK_REQUESTS ? &block[i + 1] : NULL;
+    }
+    if (block)
+        NOTE_ONCE("The tables had no room for all pending requests. That loses nothing unless the "
+                  "run is cut short.");
+    else
+        NOTE_ONCE("Memory ran out, and the bytes of some requests are missing.");
+    return block;
+}
+
 Request *requests_refill(Recorder *own) {
-    Request *returned = __atomic_exchange_n(&own->returned_requests, NULL, __ATOMIC_ACQUIRE);
-    if (returned)
-        return returned;
+    static size_t made;
+    Request *added = __atomic_exchange_n(&own->returned_requests, NULL, __ATOMIC_ACQUIRE);
+    if (added)
+        return added;
     KEEP_ERRNO;
     Request head = {.owner = own};
-    Request *added = store_add(RECORD_REQUEST, &head, sizeof head, sizeof head, DETAIL);
-    /* Totals depend on it, so past the cap it only goes unseen by snapshots. */
-    if (!added && (added = malloc(sizeof head)))
-        *added = head;
-    if (!added)
-        NOTE_ONCE("Memory ran out, and the bytes of some requests are missing.");
+    if (__atomic_load_n(&made, __ATOMIC_RELAXED) < MOST_IN_IMAGE)
+        added = store_add(RECORD_REQUEST, &head, sizeof head, sizeof head, DETAIL);
+    size_t count = added ? 1 : (added = private_requests(own)) ? BLOCK_REQUESTS : 0;
+    make_room_for(__atomic_add_fetch(&made, count, __ATOMIC_RELAXED));
     return added;
 }
 

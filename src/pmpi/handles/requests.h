@@ -31,32 +31,40 @@ struct Request {
     Plan *plan;
 };
 
-enum { REQUEST_BUCKET_BITS = 13 };
+typedef struct {
+    uint64_t factor, shift; /* the top bits of a handle times `factor` pick its bucket */
+    Request *buckets[];
+} RequestTable;
 
 extern HIDDEN struct Requests {
     bool threaded;
     /* MPI gives this one handle to all requests that are complete from the start; or 0. */
     Handle instant;
-    Request *buckets[1 << REQUEST_BUCKET_BITS];
+    RequestTable *table;
 } requests;
 
+typedef struct {
+    Request **place, *first;
+} Bucket;
+
 #define BUCKET_BUSY ((Request *)1)
-Request *bucket_await(Request **bucket);
+Bucket bucket_await(Handle handle);
 
-INLINE Request **bucket_of(Handle handle) {
-    return &requests.buckets[scatter(handle) >> (64 - REQUEST_BUCKET_BITS)];
+INLINE Request **bucket_in(RequestTable *table, Handle handle) {
+    return &table->buckets[handle * table->factor >> table->shift];
 }
 
-/* Takes the bucket's list, which bucket_close() puts back. */
-INLINE Request *bucket_open(Request **bucket) {
+/* Takes the list of the handle's bucket, which bucket_close() puts back. */
+INLINE Bucket bucket_open(Handle handle) {
+    Request **place = bucket_in(__atomic_load_n(&requests.table, __ATOMIC_ACQUIRE), handle);
     if (LIKELY(!requests.threaded))
-        return *bucket;
-    Request *first = __atomic_exchange_n(bucket, BUCKET_BUSY, __ATOMIC_ACQUIRE);
-    return UNLIKELY(first == BUCKET_BUSY) ? bucket_await(bucket) : first;
+        return (Bucket){place, *place};
+    Request *first = __atomic_exchange_n(place, BUCKET_BUSY, __ATOMIC_ACQUIRE);
+    return UNLIKELY(first == BUCKET_BUSY) ? bucket_await(handle) : (Bucket){place, first};
 }
 
-INLINE void bucket_close(Request **bucket, Request *first) {
-    __atomic_store_n(bucket, first, __ATOMIC_RELEASE);
+INLINE void bucket_close(Bucket bucket, Request *first) {
+    __atomic_store_n(bucket.place, first, __ATOMIC_RELEASE);
 }
 
 Request *requests_refill(Recorder *own);
@@ -81,10 +89,10 @@ INLINE void request_recycle(Recorder *own, Request *request) {
 }
 
 INLINE void request_add(Request *request, Handle handle, Ticks now) {
-    Request **bucket = bucket_of(handle);
     request->image.handle = handle;
     request->created = now;
-    request->next = bucket_open(bucket);
+    Bucket bucket = bucket_open(handle);
+    request->next = bucket.first;
     bucket_close(bucket, request);
 }
 
@@ -93,8 +101,8 @@ typedef enum { KEEP, TAKE_UNLESS_PERSISTENT, TAKE } Removal;
 /* The request that had this handle at the moment `when`. Once MPI has freed a request, another
  * thread may add a newer one under the same handle before this thread has removed the old. */
 INLINE Request *request_find(Handle handle, Ticks when, Removal removal) {
-    Request **bucket = bucket_of(handle);
-    Request *first = bucket_open(bucket), *before = NULL, *found = first;
+    Bucket bucket = bucket_open(handle);
+    Request *first = bucket.first, *before = NULL, *found = first;
     while (found && UNLIKELY(found->image.handle != handle || found->created > when)) {
         before = found;
         found = found->next;

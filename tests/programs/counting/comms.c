@@ -106,12 +106,28 @@ static void past_the_cap(void) {
     MPI_Request_free(&request);
 }
 
+/* 2 ranks, three times: make 200, broadcast i bytes on the i-th, and free them in orders of their
+ * own. If the ranks took up different records, those would not have equal bytes. */
+static void crowd(void) {
+    enum { CROWD = 200 };
+    MPI_Comm comms[CROWD];
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < CROWD; i++)
+            MPI_Comm_dup(WORLD, &comms[i]);
+        for (int i = 0; i < CROWD; i++)
+            MPI_Bcast(out, i + 1, MPI_BYTE, 0, comms[i]);
+        for (int i = 0; i < CROWD; i++)
+            MPI_Comm_free(&comms[(rank ? 7 : 13) * i % CROWD]);
+    }
+}
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     CASE(identity);
     CASE(grid);
     CASE(loop);
+    CASE(crowd);
     CASE(past_the_cap);
     return MPI_Finalize();
 }

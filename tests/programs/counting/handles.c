@@ -143,6 +143,32 @@ static void replaced_comm(void) {
     first_to_last(comm, 10);
 }
 
+static void *pile_up(void *comm) {
+    enum { PENDING = 20000 };
+    MPI_Request *pending = malloc(PENDING * sizeof *pending);
+    char *room = malloc((size_t)PENDING * 4);
+    for (int i = 0; i < PENDING; i++)
+        MPI_Irecv(room + (size_t)i * 4, 4, MPI_BYTE, 0, 0, *(MPI_Comm *)comm, &pending[i]);
+    for (int i = 0; i < PENDING; i++)
+        MPI_Send(out, 1 + i % 4, MPI_BYTE, 0, 0, *(MPI_Comm *)comm);
+    MPI_Waitall(PENDING, pending, MPI_STATUSES_IGNORE);
+    free(room);
+    free(pending);
+    return NULL;
+}
+
+/* 1 rank: four threads each post 20,000 receives of 1 to 4 bytes, while the table grows. */
+static void piled_up(void) {
+    pthread_t threads[4];
+    MPI_Comm comms[4];
+    for (int i = 0; i < 4; i++)
+        MPI_Comm_dup(WORLD, &comms[i]);
+    for (int i = 0; i < 4; i++)
+        pthread_create(&threads[i], NULL, pile_up, &comms[i]);
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+}
+
 int main(int argc, char **argv) {
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
@@ -151,6 +177,7 @@ int main(int argc, char **argv) {
     CASE(types);
     CASE(handed_over);
     CASE(churning);
+    CASE(piled_up);
     CASE(cancelled_send);
     CASE(replaced_comm);
     return MPI_Finalize();
