@@ -5,6 +5,12 @@ MPIEXEC ?= $(or $(call debian_openmpi,mpiexec),mpiexec)
 DEMO_RANKS ?= $(shell [ "$$(nproc)" -ge 8 ] && echo 4 || echo 2)
 DEMO := $(BUILD)/demo
 
+# A newcomer wants the banner, not the compiler's lines.
+ifeq ($(MAKECMDGOALS),demo)
+  MAKEFLAGS += --silent -j4
+  $(if $(wildcard $(BUILD)/bin/mpiprof),,$(info Building mpiprof, which takes about a minute.))
+endif
+
 $(DEMO)/halo_model: examples/halo_model.f90
 	@mkdir -p $(@D)
 	cd $(@D) && $(MPIFC) -O2 -g $(abspath $<) -o $(@F)
@@ -19,5 +25,6 @@ demo: export PRTE_MCA_rmaps_default_mapping_policy = :oversubscribe
 .PHONY: demo
 demo: all $(DEMO)/halo_model
 	@$(RM) $(DEMO)/*.mpiprof.xml
+	@echo "Running: LD_PRELOAD=$(abspath $(BUILD))/lib/libmpiprof.so $(notdir $(MPIEXEC)) -n $(DEMO_RANKS) ./halo_model"
 	cd $(DEMO) && LD_PRELOAD=$(abspath $(BUILD))/lib/libmpiprof.so $(MPIEXEC) -n $(DEMO_RANKS) ./halo_model
 	@echo "Next: $(BUILD)/bin/mpiprof html" $(DEMO)/*.mpiprof.xml

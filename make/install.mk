@@ -9,6 +9,13 @@ $(MANUAL): scripts/gen_manual.py $(BUILD)/bin/mpiprof packaging/mpiprof.1.in
 	@mkdir -p $(@D)
 	python3 $^ >$@
 
+# The build directory serves as a prefix too.
+all: $(HEADERS:%=$(BUILD)/%) $(BUILD)/bin/mpiprof_parse
+$(BUILD)/include/%: include/%
+	install -D -m644 $< $@
+$(BUILD)/bin/mpiprof_parse: scripts/mpiprof_parse
+	install -D $< $@
+
 .PHONY: install uninstall dist deb
 install: all $(MANUAL)
 	install -D -t "$(TARGET)/bin" $(BUILD)/bin/mpiprof scripts/mpiprof_parse

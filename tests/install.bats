@@ -30,6 +30,12 @@ completions() {
     assert_contains "$output" MPI_Barrier
 }
 
+@test "install: the build directory has the programs, libraries and headers of a prefix" {
+    while read -r file; do
+        cmp "$MOVED/$file" "$PREFIX/$file"
+    done < <(cd "$MOVED" && find bin lib include -type f)
+}
+
 @test "install: uninstall removes all of ours and nothing else" {
     cp -r "$MOVED" prefix
     touch prefix/bin/other prefix/include/other.h
