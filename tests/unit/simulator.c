@@ -60,6 +60,18 @@ Id call_site(Simulation *job, const char *function, FunctionKind kind, const cha
     return profile_path(profile, profile_leaf(profile, function, kind, 0), stack, 0);
 }
 
+Id call_through(Simulation *job, const char *function, FunctionKind kind, const char *callers) {
+    Profile *profile = job->profile;
+    Id stack = profile_stack(profile, NO_ID, frame_at(profile, "main", 1));
+    char *copy = format_text("%s", callers), *rest = copy;
+    for (const char *name; (name = strsep(&rest, ":"));) {
+        uint32_t line = (uint32_t)strtoul(strsep(&rest, ";"), NULL, 10);
+        stack = profile_stack(profile, stack, frame_at(profile, name, line));
+    }
+    free(copy);
+    return profile_path(profile, profile_leaf(profile, function, kind, 0), stack, 0);
+}
+
 void compute(Simulation *job, int32_t rank, double ns) { job->ranks[rank].now_ns += ns; }
 
 Id routine(Simulation *job, const char *names, Activity activity) {

@@ -50,6 +50,9 @@ Simulation *simulate(int32_t size);
 Id call_site(Simulation *job, const char *function, FunctionKind kind, const char *caller,
              uint32_t line);
 
+/* The same through any number of callers, outermost first: "step:10;ocean:24;halo:31". */
+Id call_through(Simulation *job, const char *function, FunctionKind kind, const char *callers);
+
 /* The path of samples in a routine that main calls, or in "outer;inner". A routine whose name
  * starts with "lib" is in a file of that name. */
 Id routine(Simulation *job, const char *names, Activity activity);

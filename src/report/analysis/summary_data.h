@@ -8,6 +8,7 @@
 #include "report/analysis/region_table.h"
 #include "report/analysis/sums/heaps.h"
 #include "report/analysis/sums/routines.h"
+#include "report/analysis/sums/stops.h"
 #include "report/analysis/sums/timeline.h"
 #include "report/analysis/tally.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     Sum sum;
 } CallRow;
 
-/* One MPI function at one site. Ids in it index Summary.call_sites. */
+/* The calls at one call site, or at one stop. Ids of others in it index the same table. */
 typedef struct {
     CallRow row;
     Spread calls;
@@ -34,10 +35,12 @@ typedef struct {
     const char *after;            /* the routine that tells it from its namesakes; or NULL */
 } CallSite;
 
-/* A rank's compute on the way to a call site, and its time in the calls there. Kept only where the
- * two come to 1% of the rank's run. */
+typedef VEC(CallSite) CallSites;
+
+/* A rank's compute on the way to a stop, and its time in the calls there. Only the rank's longest
+ * are kept, longest first. */
 typedef struct {
-    Id call_site, compute_from;
+    Id stop, compute_from;
     float compute_ns, jitter_ns, time_ns, wait_ns;
 } Stretch;
 
@@ -63,8 +66,7 @@ typedef struct {
     RankSet ranks; /* ascending */
     Spread run, compute, wait;
     Efficiency efficiency;
-    Id main_call_site; /* where they spend the most time, in the call or on the way to it; or NO_ID
-                        */
+    Id main_call_site; /* with the most time, in the call or on the way to it; or NO_ID */
 } Role;
 
 typedef enum {
@@ -89,11 +91,13 @@ typedef enum {
 
 typedef struct {
     FindingKind kind;
-    const char *text; /* a sentence that starts with the kind's name; holds raw bytes */
-    double stake_ns;  /* of wall time; it sets the order */
-    double gain_ns;   /* of wall time, if this alone were fixed; NAN if that saves none as such */
-    RankSet ranks;    /* that it blames; none if it blames all alike, or they change */
-    Id site;          /* of the call at which it shows; or NO_ID */
+    const char *text;   /* a sentence that starts with the kind's name; holds raw bytes */
+    double stake_ns;    /* of wall time; it sets the order */
+    double gain_ns;     /* of wall time, if this alone were fixed; NAN if that saves none as such */
+    RankSet ranks;      /* that it blames; none if it blames all alike, or they change */
+    Id site;            /* of the call at which it shows; or NO_ID */
+    const char *caller; /* that tells that call from others at its site; or NULL */
+    Id region;          /* that has nearly all of that call's time; or NO_ID */
     Id code; /* the routine or line that it blames, with its callers: a node of heaps.code; or NO_ID
               */
 } Finding;
@@ -113,8 +117,11 @@ typedef struct Summary {
     uint64_t reductions, overflow_calls;
     VEC(RankTotals) ranks;  /* by rank; all zeros for a missing one */
     VEC(CallRow) functions; /* by Id */
-    VEC(CallSite) call_sites;
-    Id *path_call_sites;    /* by path */
+    CallSites call_sites;
+    Id *path_call_sites; /* by path */
+    CallSites stops;     /* their rows have no site: see sums/stops.h */
+    StopMap stop_map;
+    Id *main_paths;         /* by stop: the one with the most time; from calls_finish() */
     VEC(Stretch) stretches; /* rank after rank */
     VEC(Cell) comms;        /* by Id */
     Cell sizes[SIZE_COUNT];
@@ -156,18 +163,35 @@ static inline const char *place_at(const Summary *summary, Id call_site) {
     return site->line || !*site->function ? site->place : site->function;
 }
 
+static inline const CallSite *stop_at(const Summary *summary, Id stop) {
+    return &summary->stops.items[stop];
+}
+
+static inline const Leaf *stop_function(const Summary *summary, Id stop) {
+    return &summary->profile->leaves.items[stop_at(summary, stop)->row.function];
+}
+
+static inline Id stop_of_path(const Summary *summary, Id path) {
+    return path == NO_ID ? NO_ID : summary->stop_map.of_path[path];
+}
+
+/* The one with the most of its time. */
+static inline Id stop_call_site(const Summary *summary, Id stop) {
+    return summary->path_call_sites[summary->main_paths[stop]];
+}
+
 #define RANK_STRETCHES(stretch, summary, rank)                                                     \
     for (const Stretch *                                                                           \
              stretch = (summary)->stretches.items + (summary)->ranks.items[rank].first_stretch,    \
             *stretch##_end = stretch + (summary)->ranks.items[rank].stretch_count;                 \
          stretch < stretch##_end; stretch++)
 
-/* All zeros if the rank spent next to no time at the call site. */
-static inline Stretch rank_stretch(const Summary *summary, int32_t rank, Id call_site) {
+/* All zeros if the rank spent next to no time at the stop. */
+static inline Stretch rank_stretch(const Summary *summary, int32_t rank, Id stop) {
     RANK_STRETCHES(stretch, summary, rank)
-    if (stretch->call_site == call_site)
+    if (stretch->stop == stop)
         return *stretch;
-    return (Stretch){.call_site = call_site, .compute_from = NO_ID};
+    return (Stretch){.stop = stop, .compute_from = NO_ID};
 }
 
 #endif

@@ -87,7 +87,7 @@ static Layer apply_rules(const Layers *layers, const Rule *rules, size_t count, 
     for (size_t i = 0; i < count; i++)
         if (matches(rules[i].patterns, text, 0))
             return rules[i].layer;
-    return is_skipped(layers, text) ? LAYER_WRAPPER : LAYER_USER;
+    return is_skipped(layers, text) ? LAYER_SKIPPED : LAYER_USER;
 }
 #define APPLY_RULES(layers, rules, text)                                                           \
     apply_rules(layers, rules, sizeof(rules) / sizeof *(rules), text)
@@ -171,13 +171,15 @@ void layers_free(Layers *layers) {
     free(layers);
 }
 
+static Layer lower_of(Layer a, Layer b) { return a < b ? a : b; }
+
 Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol) {
     Layer layer = frame->module == NO_ID ? LAYER_USER : layers->of_module[frame->module];
     if (symbol && layer > LAYER_RUNTIME && !strcmp(symbol->function, LINKER_STUB))
         return LAYER_RUNTIME;
-    if (symbol && layer == LAYER_USER && *symbol->function)
-        layer = judge_once(layers, symbol->function, judge_function);
-    if (symbol && layer == LAYER_USER)
-        layer = judge_once(layers, symbol->file, judge_file);
+    if (symbol && layer >= LAYER_SKIPPED && *symbol->function)
+        layer = lower_of(layer, judge_once(layers, symbol->function, judge_function));
+    if (symbol && layer >= LAYER_SKIPPED)
+        layer = lower_of(layer, judge_once(layers, symbol->file, judge_file));
     return layer;
 }

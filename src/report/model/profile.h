@@ -36,7 +36,14 @@ typedef struct {
 } Symbol;
 
 /* In ascending order of worth as a site: see layers.h. */
-typedef enum { LAYER_STARTUP, LAYER_MPI, LAYER_RUNTIME, LAYER_WRAPPER, LAYER_USER } Layer;
+typedef enum {
+    LAYER_STARTUP,
+    LAYER_MPI,
+    LAYER_RUNTIME,
+    LAYER_WRAPPER,
+    LAYER_SKIPPED, /* the user's own, but named in MPIPROF_SKIP */
+    LAYER_USER
+} Layer;
 
 /* A return address, or a line of a script. It has several symbols where calls were inlined,
  * innermost first. */
@@ -56,6 +63,9 @@ typedef struct {
     const char *routine; /* its name, or else the address at which it starts */
     Layer layer;
 } Place;
+
+/* Whether it is the user's code, whatever MPIPROF_SKIP says: only sites may depend on that. */
+static inline bool place_is_own(const Place *place) { return place->layer >= LAYER_SKIPPED; }
 
 /* A frame with all its callers. A caller's Id is lower than its callee's. */
 typedef struct {

@@ -6,31 +6,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SUSPECTS = 8, LONGEST_CHAIN = 6 };
+enum { MOST_SUSPECTS = 24, LONGEST_CHAIN = 6 };
 
-/* A cause must account for this much of a call site's waiting to take the blame. */
+/* A cause must account for this much of a stop's waiting to take the blame. */
 static const double CONVINCING = 0.4;
+/* One that accounts for this much of what the best does is as good. */
+static const double NEARLY = 0.7;
 /* Ranks that differ by less than this per call differ in the cost of calling, not in work. */
 static const double LEAST_STRETCH_NS = 1e3;
+/* Shares of the run. A symptom below the first cannot be a finding by itself. One below the second,
+ * or so slight an excess of compute, is not worth the time of looking into. */
+static const double SMALL = 0.05, NEGLIGIBLE = 0.0005;
 
 typedef struct {
     const Summary *summary;
     const Role *role;
     double ranks;
     RoleStretches stretches;
-    Blames suspects; /* stretches in which some ranks compute more than the rest */
+    Blames suspects;     /* stretches in which some ranks compute more than the rest */
+    Stretch *at_symptom; /* by rank: for the one that is being looked into */
 } Inquiry;
 
-/* Ranks can end one stretch at different call sites, as when one sends first and another receives.
+/* Ranks can end one stretch at different stops, as when one sends first and another receives.
  */
 static double compute_in(const Summary *summary, int32_t rank, const Blame *blame) {
     if (blame->to == NO_ID)
         return (double)summary->ranks.items[rank].compute_ns;
     double ns = 0;
     RANK_STRETCHES(stretch, summary, rank)
-    if (stretch->call_site == blame->to ||
+    if (stretch->stop == blame->to ||
         (stretch->compute_from == blame->from && ranks_diverge_after(summary, blame->from) &&
-         stretch->call_site != blame->from))
+         stretch->stop != blame->from))
         ns += stretch->compute_ns;
     return ns;
 }
@@ -75,9 +81,13 @@ static int by_most_waiting(const void *first, const void *second) {
 }
 
 static double pass_ns(const Summary *summary, Id to) {
-    const CallSite *call_site = &summary->call_sites.items[to];
-    return ratio(call_site->compute.sum,
-                 (double)(call_site->row.sum.total.calls - call_site->failed_polls));
+    const CallSite *stop = &summary->stops.items[to];
+    return ratio(stop->compute.sum, (double)(stop->row.sum.total.calls - stop->failed_polls));
+}
+
+/* `ns` is summed over the ranks. */
+static bool is_below(const Inquiry *inquiry, double ns, double share) {
+    return ns < share * inquiry->role->run.sum;
 }
 
 static void find_suspects(Inquiry *inquiry) {
@@ -85,17 +95,19 @@ static void find_suspects(Inquiry *inquiry) {
             by_most_compute, &inquiry->ranks);
     bool any_work = false;
     VEC_EACH (stretch, inquiry->stretches) {
-        const CallSite *call_site = &inquiry->summary->call_sites.items[stretch->call_site];
+        const CallSite *stop = &inquiry->summary->stops.items[stretch->stop];
         if (inquiry->suspects.count == MOST_SUSPECTS ||
-            call_site->compute.sum < LEAST_STRETCH_NS * (double)call_site->row.sum.total.calls)
+            stop->compute.sum < LEAST_STRETCH_NS * (double)stop->row.sum.total.calls)
             continue;
         any_work = true;
-        Stretch longest =
-            rank_stretch(inquiry->summary, stretch->compute.most_rank, stretch->call_site);
-        Blame suspect = {.to = stretch->call_site, .from = longest.compute_from};
+        if (is_below(inquiry, (double)stretch->compute.most * inquiry->ranks - stretch->compute.sum,
+                     NEGLIGIBLE))
+            break;
+        Stretch longest = rank_stretch(inquiry->summary, stretch->compute.most_rank, stretch->stop);
+        Blame suspect = {.to = stretch->stop, .from = longest.compute_from};
         if (2 * longest.compute_ns <
             compute_in(inquiry->summary, stretch->compute.most_rank, &suspect))
-            continue; /* another call site ends most of what begins there */
+            continue; /* another stop ends most of what begins there */
         suspect = suspect_of(inquiry, suspect.to, suspect.from);
         *VEC_ADD(inquiry->suspects) = suspect;
     }
@@ -105,13 +117,13 @@ static void find_suspects(Inquiry *inquiry) {
     }
 }
 
-double nearness(const Summary *summary, Id symptom, Id call_site) {
+double nearness(const Summary *summary, Id symptom, Id stop) {
     for (int step = 0; step < LONGEST_CHAIN && symptom != NO_ID; step++) {
-        if (symptom == call_site)
+        if (symptom == stop)
             return 2 - (double)step / LONGEST_CHAIN;
-        symptom = summary->call_sites.items[symptom].compute_from;
+        symptom = summary->stops.items[symptom].compute_from;
     }
-    return call_site == NO_ID ? 0.5 : 1;
+    return stop == NO_ID ? 0.5 : 1;
 }
 
 /* Late ranks must both compute more in the stretch and wait less at the symptom. */
@@ -120,7 +132,7 @@ static double explained_ns(const Inquiry *inquiry, const RoleStretch *symptom,
     const Summary *summary = inquiry->summary;
     double late = (double)suspect->late.count, wait = 0, time = 0, compute = 0;
     VEC_EACH (rank, suspect->late) {
-        Stretch stretch = rank_stretch(summary, *rank, symptom->call_site);
+        Stretch stretch = inquiry->at_symptom[*rank];
         wait += stretch.wait_ns / late;
         time += stretch.time_ns;
         compute += (double)summary->ranks.items[*rank].compute_ns / late;
@@ -129,7 +141,8 @@ static double explained_ns(const Inquiry *inquiry, const RoleStretch *symptom,
         fmin(suspect->late_ns - suspect->mean_ns, symptom->wait.sum / inquiry->ranks - wait);
     /* Ranks that never come here may just run other lines for the same work, as even and odd
      * ranks do. One rank against several is a root. */
-    if (!time && (late > 1 || inquiry->ranks < 3))
+    bool all_come = stop_at(summary, symptom->stop)->calls.ranks >= inquiry->ranks;
+    if (!time && !all_come && (late > 1 || inquiry->ranks < 3))
         explained = fmin(explained, compute - spread_mean(&inquiry->role->compute));
     return explained;
 }
@@ -139,7 +152,7 @@ static const Blame *likeliest_suspect(const Inquiry *inquiry, const RoleStretch 
     double best_score = 0;
     VEC_EACH (suspect, inquiry->suspects) {
         double explained = explained_ns(inquiry, symptom, suspect);
-        double score = explained * nearness(inquiry->summary, symptom->call_site, suspect->to);
+        double score = explained * nearness(inquiry->summary, symptom->stop, suspect->to);
         if (explained >= CONVINCING * symptom->wait.sum / inquiry->ranks && score > best_score) {
             best = suspect;
             best_score = score;
@@ -148,13 +161,26 @@ static const Blame *likeliest_suspect(const Inquiry *inquiry, const RoleStretch 
     return best;
 }
 
+/* One imbalance can show at many stops, at each of which chance picks somewhat other late ranks. So
+ * ranks that are already blamed come first for a small symptom. */
+static const Blame *usual_suspect(const Inquiry *inquiry, const RoleStretch *symptom,
+                                  const Blames *blames, const Blame *likeliest) {
+    if (!is_below(inquiry, symptom->wait.sum, SMALL))
+        return likeliest;
+    double enough_ns = fmax(CONVINCING * symptom->wait.sum / inquiry->ranks,
+                            likeliest ? NEARLY * explained_ns(inquiry, symptom, likeliest) : 0);
+    VEC_EACH (blame, *blames)
+        if (blame->kind == BLAME_RANKS && explained_ns(inquiry, symptom, blame) >= enough_ns)
+            return blame;
+    return likeliest;
+}
+
 static Blame blame_jitter(const Inquiry *inquiry, const RoleStretch *symptom) {
     const Summary *summary = inquiry->summary;
     const RoleStretch *best = symptom;
     double best_score = 0, jitter_ns = 0;
     VEC_EACH (stretch, inquiry->stretches) {
-        double score =
-            stretch->jitter_ns * nearness(summary, symptom->call_site, stretch->call_site);
+        double score = stretch->jitter_ns * nearness(summary, symptom->stop, stretch->stop);
         jitter_ns += stretch->jitter_ns;
         if (score > best_score) {
             best = stretch;
@@ -163,10 +189,10 @@ static Blame blame_jitter(const Inquiry *inquiry, const RoleStretch *symptom) {
     }
     if (jitter_ns * sqrt(inquiry->ranks - 1) < CONVINCING * symptom->wait.sum || !best_score)
         return (Blame){.kind = BLAME_NOBODY, .to = NO_ID, .from = NO_ID};
-    double pass = pass_ns(summary, best->call_site);
+    double pass = pass_ns(summary, best->stop);
     return (Blame){.kind = BLAME_JITTER,
-                   .to = best->call_site,
-                   .from = summary->call_sites.items[best->call_site].compute_from,
+                   .to = best->stop,
+                   .from = summary->stops.items[best->stop].compute_from,
                    .pass_ns = pass,
                    .deviation_ns = pass * ratio(best->jitter_ns, best->compute.sum)};
 }
@@ -181,7 +207,7 @@ static bool is_same_cause(const Blame *a, const Blame *b) {
 
 /* A receive tells more than the send just before it, which only waits for its own receiver. */
 static double earliness(const Summary *summary, Id symptom, const Blame *blame) {
-    bool sends = function_at(summary, symptom)->kind == KIND_SEND;
+    bool sends = stop_function(summary, symptom)->kind == KIND_SEND;
     return nearness(summary, symptom, blame->to) - sends * 1.5 / LONGEST_CHAIN;
 }
 
@@ -193,20 +219,20 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
         if (!is_same_cause(blame, cause))
             continue;
         blame->wait_ns += wait_ns;
-        blame->symptoms[blame->symptom_count++] = (Symptom){symptom->call_site, wait_ns};
+        blame->symptoms[blame->symptom_count++] = (Symptom){symptom->stop, wait_ns};
         blame->explained_ns += cause->explained_ns;
         /* A delay spreads, so the ranks that meet it first can be few among those that wait. */
         if (2 * (double)symptom->wait.most > blame->longest_wait_ns &&
-            earliness(inquiry->summary, symptom->call_site, blame) >
+            earliness(inquiry->summary, symptom->stop, blame) >
                 earliness(inquiry->summary, blame->symptom, blame))
-            blame->symptom = symptom->call_site;
+            blame->symptom = symptom->stop;
         return;
     }
     Blame *blame = VEC_ADD(*blames);
     *blame = *cause;
     blame->wait_ns = wait_ns;
-    blame->symptoms[blame->symptom_count++] = (Symptom){symptom->call_site, wait_ns};
-    blame->symptom = symptom->call_site;
+    blame->symptoms[blame->symptom_count++] = (Symptom){symptom->stop, wait_ns};
+    blame->symptom = symptom->stop;
     blame->longest_wait_ns = (double)symptom->wait.most;
     memset(&blame->late, 0, sizeof blame->late);
     VEC_EACH (rank, cause->late)
@@ -214,18 +240,22 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
 }
 
 Blames blame_waiting(const Summary *summary, const Role *role) {
-    Inquiry inquiry = {
-        summary, role, (double)role->ranks.count, role_stretches(summary, role), {0}};
+    Inquiry inquiry = {summary, role, (double)role->ranks.count,
+                       .stretches = role_stretches(summary, role)};
     Blames blames = {0};
     if (!inquiry.stretches.count)
         return blames;
     find_suspects(&inquiry);
+    inquiry.at_symptom = allocate(summary->ranks.count, sizeof(Stretch));
     qsort(inquiry.stretches.items, inquiry.stretches.count, sizeof(RoleStretch), by_most_waiting);
     for (size_t i = 0; i < inquiry.stretches.count && i < MOST_SYMPTOMS; i++) {
         const RoleStretch *symptom = &inquiry.stretches.items[i];
-        if (!symptom->wait.sum)
+        if (!symptom->wait.sum || is_below(&inquiry, symptom->wait.sum, NEGLIGIBLE))
             break;
-        const Blame *suspect = likeliest_suspect(&inquiry, symptom);
+        VEC_EACH (rank, role->ranks)
+            inquiry.at_symptom[*rank] = rank_stretch(summary, *rank, symptom->stop);
+        const Blame *suspect =
+            usual_suspect(&inquiry, symptom, &blames, likeliest_suspect(&inquiry, symptom));
         Blame cause = suspect ? *suspect : blame_jitter(&inquiry, symptom);
         cause.explained_ns = suspect ? explained_ns(&inquiry, symptom, suspect) : 0;
         charge(&inquiry, &blames, &cause, symptom);
@@ -233,6 +263,7 @@ Blames blame_waiting(const Summary *summary, const Role *role) {
     VEC_EACH (suspect, inquiry.suspects)
         free(suspect->late.items);
     free(inquiry.suspects.items);
+    free(inquiry.at_symptom);
     free(inquiry.stretches.items);
     return blames;
 }

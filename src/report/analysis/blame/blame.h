@@ -10,11 +10,11 @@ typedef enum {
     BLAME_NOBODY  /* the role's compute does not explain it */
 } BlameKind;
 
-enum { MOST_SYMPTOMS = 24 };
+enum { MOST_SYMPTOMS = 48 };
 
-/* A call site at which ranks wait. */
+/* A stop at which ranks wait. */
 typedef struct {
-    Id call_site;
+    Id stop;
     double wait_ns; /* of the role's average rank */
 } Symptom;
 
@@ -23,9 +23,9 @@ typedef struct {
     Symptom symptoms[MOST_SYMPTOMS]; /* largest first */
     size_t symptom_count;
     double wait_ns;         /* of the role's average rank */
-    Id symptom;             /* the call site at which it first shows */
+    Id symptom;             /* the stop at which it first shows */
     double longest_wait_ns; /* of any rank, at the largest symptom */
-    Id from, to; /* the call sites that begin and end the compute; NO_ID for the whole run */
+    Id from, to;            /* the stops that begin and end the compute; NO_ID for the whole run */
     /* With BLAME_RANKS. Times are the stretch's compute. */
     RankSet late;
     double late_ns, others_ns, mean_ns;
@@ -39,7 +39,7 @@ typedef VEC(Blame) Blames;
 /* The caller frees the items, and the late ranks of each. */
 Blames blame_waiting(const Summary *summary, const Role *role);
 
-/* Above 1, and up to 2, for a call site that usually comes shortly before the symptom. */
-double nearness(const Summary *summary, Id symptom, Id call_site);
+/* Above 1, and up to 2, for a stop that usually comes shortly before the symptom. */
+double nearness(const Summary *summary, Id symptom, Id stop);
 
 #endif

@@ -23,42 +23,71 @@ typedef struct {
     Id line;    /* of that culprit, at or above it; 0 for the culprit itself */
 } Note;
 
+/* A routine on all its paths. */
+typedef struct {
+    double time_ns;
+    Charge charge;  /* on those where it is itself the cause, rather than what it calls */
+    uint32_t paths; /* how many those are */
+} Pool;
+
 typedef struct {
     const Summary *summary;
     const CodeTree *code;
     Note *notes;
     Index routines;
-    VEC(double) routine_ns; /* on all paths */
+    VEC(Pool) pools;
 } Search;
 
 static const Place *own_routine(const Search *search, Id node) {
     return search->code->nodes.items[node].is_line ? NULL : own_place(search->code, node);
 }
 
-static double *time_of_routine(Search *search, const Place *place) {
-    return VEC_FOR_KEY(search->routine_ns, search->routines, place->routine);
+static Pool *pool_of(Search *search, Id node) {
+    return VEC_FOR_KEY(search->pools, search->routines, own_routine(search, node)->routine);
 }
 
-static void add_up_times(Search *search) {
+static bool is_itself_the_cause(const Search *search, Id node) {
+    double ns = search->summary->charges[node].ns;
+    return ns > 0 && ns - search->notes[node].callees_ns >= MOST_OF_IT * ns;
+}
+
+static void add_up(Search *search) {
     VEC_EACH (heap, search->summary->heaps.heaps)
         search->notes[heap->key.code].time_ns += heap->time_ns;
     for (Id node = (Id)search->code->nodes.count; --node;) {
-        search->notes[search->code->nodes.items[node].parent].time_ns +=
-            search->notes[node].time_ns;
-        if (own_routine(search, node))
-            *time_of_routine(search, own_routine(search, node)) += search->notes[node].time_ns;
+        const Note *own = &search->notes[node];
+        Note *parent = &search->notes[search->code->nodes.items[node].parent];
+        Charge charge = search->summary->charges[node];
+        parent->time_ns += own->time_ns;
+        parent->callees_ns += own_routine(search, node) ? charge.ns : own->callees_ns;
+        if (!own_routine(search, node))
+            continue;
+        Pool *pool = pool_of(search, node);
+        pool->time_ns += own->time_ns;
+        if (is_itself_the_cause(search, node)) {
+            charge_add(&pool->charge, charge);
+            pool->paths++;
+        }
     }
 }
 
-static bool is_worth_naming(const Search *search, Id node, double least_ns) {
+static bool is_enough(Charge charge, double least_ns) {
+    return charge.ns >= least_ns && charge_is_sure(charge);
+}
+
+static bool is_worth_naming(Search *search, Id node, double least_ns) {
     const Charge *charges = search->summary->charges;
     const Note *note = &search->notes[node];
     double ns = charges[node].ns, time = ratio(note->time_ns, search->notes[CODE_ROOT].time_ns);
-    if (ns < least_ns || !charge_is_sure(charges[node]) || note->named_ns >= MOST_OF_IT * ns)
+    if (note->named_ns >= MOST_OF_IT * ns)
         return false;
-    if (ns - note->callees_ns >= MOST_OF_IT * ns)
-        return true;
-    return note->named_ns ? ns > STANDS_OUT * time * charges[CODE_ROOT].ns : time < NEARLY_ALL;
+    if (is_itself_the_cause(search, node)) {
+        const Pool *pool = pool_of(search, node);
+        return is_enough(charges[node], least_ns) ||
+               (pool->paths >= MANY_CALLERS && is_enough(pool->charge, least_ns));
+    }
+    return is_enough(charges[node], least_ns) &&
+           (note->named_ns ? ns > STANDS_OUT * time * charges[CODE_ROOT].ns : time < NEARLY_ALL);
 }
 
 static void choose(Search *search, double least_ns) {
@@ -69,15 +98,13 @@ static void choose(Search *search, double least_ns) {
         search->notes[node].is_chosen =
             own_routine(search, node) && is_worth_naming(search, node, least_ns);
         parent->named_ns += own->is_chosen ? ns : own->named_ns;
-        parent->callees_ns += own_routine(search, node) ? ns : own->callees_ns;
     }
 }
 
 /* It has no name, or other uses. */
 static bool needs_caller(Search *search, Id node) {
     return !place_is_named(search->summary->profile, own_routine(search, node)) ||
-           search->notes[node].time_ns <
-               NEARLY_ALL * *time_of_routine(search, own_routine(search, node));
+           search->notes[node].time_ns < NEARLY_ALL * pool_of(search, node)->time_ns;
 }
 
 static Id telling_caller(Search *search, Id node) {
@@ -119,7 +146,7 @@ static Culprits gather(Search *search) {
 }
 
 /* What a culprit's heaps have in common. Each votes with the waiting that it causes. */
-typedef enum { BY_CALL_SITE, BY_ACTIVITY, BY_LINE, POLL_COUNT } Poll;
+typedef enum { BY_STOP, BY_ACTIVITY, BY_LINE, POLL_COUNT } Poll;
 
 typedef struct {
     Id winner[POLL_COUNT];
@@ -147,8 +174,7 @@ static Votes *count_votes(const Search *search, size_t culprit_count) {
         votes->caused_by_busiest_ns += heap->key.is_busiest * heap->caused.ns;
         votes->weighed_ns += heap->weighed_ns;
         votes->is_run_by_others |= !heap->key.is_busiest;
-        Id choices[] = {heap->key.before == NO_ID ? NO_ID
-                                                  : summary->path_call_sites[heap->key.before],
+        Id choices[] = {stop_of_path(summary, heap->key.before),
                         path_activity(summary->profile, heap->path), note->line};
         for (Poll poll = 0; poll < POLL_COUNT; poll++) {
             Id key[] = {note->culprit, poll,
@@ -168,7 +194,7 @@ static Votes *count_votes(const Search *search, size_t culprit_count) {
 static void describe(const Search *search, Culprits *culprits) {
     Votes *all = count_votes(search, culprits->count), *votes = all;
     VEC_EACH (culprit, *culprits) {
-        culprit->call_site = votes->winner[BY_CALL_SITE];
+        culprit->stop = votes->winner[BY_STOP];
         culprit->activity = votes->winner[BY_ACTIVITY];
         culprit->line =
             2 * votes->winner_ns[BY_LINE] > culprit->charge.ns ? votes->winner[BY_LINE] : NO_ID;
@@ -195,7 +221,7 @@ Culprits find_culprits(const Summary *summary, double least_ns) {
     const CodeTree *code = &summary->heaps.code;
     Search search = {
         .summary = summary, .code = code, .notes = allocate(code->nodes.count, sizeof(Note))};
-    add_up_times(&search);
+    add_up(&search);
     choose(&search, least_ns);
     Culprits culprits = gather(&search);
     if (culprits.count) {
@@ -203,7 +229,7 @@ Culprits find_culprits(const Summary *summary, double least_ns) {
         qsort(culprits.items, culprits.count, sizeof(Culprit), by_charge);
     }
     free(search.notes);
-    free(search.routine_ns.items);
+    free(search.pools.items);
     index_free(&search.routines);
     return culprits;
 }

@@ -4,7 +4,10 @@
 
 #include "report/analysis/summary_data.h"
 
-/* A routine of the user's, on one path, that surely causes waiting. Ids are nodes of heaps.code. */
+/* A routine that causes waiting for so many callers is one cause, whoever calls it. */
+enum { MANY_CALLERS = 3 };
+
+/* A routine of the user's, on one path, that causes waiting. Ids are nodes of heaps.code. */
 typedef struct {
     Id routine;
     Id line;   /* of it that causes most; NO_ID if none does */
@@ -12,7 +15,7 @@ typedef struct {
     Charge charge;
     double time_ns;       /* on all ranks */
     Activity activity;    /* in which it causes most */
-    Id call_site;         /* that most often comes next on the late ranks; or NO_ID */
+    Id stop;              /* that most often comes next on the late ranks; or NO_ID */
     bool stands_out;      /* it has far more of the waiting than of the time in that activity */
     bool is_steady;       /* the late ranks are the busiest over the whole run */
     bool is_theirs_alone; /* no others run it */
@@ -20,8 +23,8 @@ typedef struct {
 
 typedef VEC(Culprit) Culprits;
 
-/* The innermost routines that each cause `least_ns` or more, largest first. None calls another.
- * The caller frees the items. */
+/* The innermost routines that surely cause `least_ns` or more, on one path or on many together.
+ * The largest is first, and none calls another. The caller frees the items. */
 Culprits find_culprits(const Summary *summary, double least_ns);
 
 #endif

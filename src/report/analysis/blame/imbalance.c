@@ -4,11 +4,14 @@
 
 /* Of the most calls on any rank. In a run that was cut short, ranks are a few calls apart. */
 static const double NEARLY_AS_OFTEN = 0.97;
+/* Of the run. */
+static const double SOME_WORK = 0.005;
 
-/* The ranks that go from one call site to another. */
+/* The ranks that go from one stop to another. */
 typedef struct {
     Id from, to;
     size_t ranks;
+    bool has_work; /* without any, a rank that does not wait there has no stretch to show */
 } Route;
 
 void find_divergences(Summary *summary, const Role *role) {
@@ -16,21 +19,23 @@ void find_divergences(Summary *summary, const Role *role) {
     Index known = {0};
     VEC_EACH (rank, role->ranks)
         RANK_STRETCHES(stretch, summary, *rank) {
-            Id key[] = {stretch->compute_from, stretch->call_site};
+            Id key[] = {stretch->compute_from, stretch->stop};
             Route *route = VEC_FOR_KEY(routes, known, key);
-            *route = (Route){key[0], key[1], route->ranks + 1};
+            *route = (Route){key[0], key[1], route->ranks + 1,
+                             route->has_work ||
+                                 stretch->compute_ns > SOME_WORK * spread_mean(&role->run)};
         }
     VEC_EACH (route, routes) {
-        const Spread *calls = &summary->call_sites.items[route->to].calls;
-        if (route->from != NO_ID && (route->ranks < role->ranks.count ||
+        const Spread *calls = &summary->stops.items[route->to].calls;
+        if (route->from != NO_ID && ((route->has_work && route->ranks < role->ranks.count) ||
                                      (double)calls->least < NEARLY_AS_OFTEN * (double)calls->most))
-            summary->call_sites.items[route->from].ranks_diverge = true;
+            summary->stops.items[route->from].ranks_diverge = true;
     }
     index_free(&known);
     free(routes.items);
 }
 
-/* The call sites that end one stretch are linked to a leader, under which its sums are kept. */
+/* The stops that end one stretch are linked to a leader, under which its sums are kept. */
 typedef struct {
     Id leader;
     Id first_end;   /* of the stretches that begin here; or NO_ID */
@@ -46,7 +51,7 @@ static End *leader_of(End *ends, Id id) {
 }
 
 static void link_ends(const Summary *summary, const Role *role, End *ends) {
-    for (Id id = 0; id < summary->call_sites.count; id++)
+    for (Id id = 0; id < summary->stops.count; id++)
         ends[id] = (End){.leader = id, .first_end = NO_ID};
     VEC_EACH (rank, role->ranks)
         RANK_STRETCHES(stretch, summary, *rank) {
@@ -54,20 +59,20 @@ static void link_ends(const Summary *summary, const Role *role, End *ends) {
             if (from == NO_ID || !ranks_diverge_after(summary, from))
                 continue;
             if (ends[from].first_end == NO_ID)
-                ends[from].first_end = stretch->call_site;
+                ends[from].first_end = stretch->stop;
             Id leader = leader_of(ends, ends[from].first_end)->leader;
-            leader_of(ends, stretch->call_site)->leader = leader;
+            leader_of(ends, stretch->stop)->leader = leader;
         }
 }
 
 static void add_rank(const Summary *summary, int32_t rank, End *ends) {
     RANK_STRETCHES(stretch, summary, rank) {
-        End *end = leader_of(ends, stretch->call_site);
+        End *end = leader_of(ends, stretch->stop);
         end->rank_ns += stretch->compute_ns;
         end->has_rank = true;
     }
     RANK_STRETCHES(stretch, summary, rank) {
-        End *end = leader_of(ends, stretch->call_site);
+        End *end = leader_of(ends, stretch->stop);
         if (end->has_rank)
             spread_add(&end->compute, rank, whole_number(end->rank_ns));
         end->rank_ns = 0;
@@ -76,16 +81,17 @@ static void add_rank(const Summary *summary, int32_t rank, End *ends) {
 }
 
 double stretch_imbalance_ns(Summary *summary, const Role *role) {
-    End *ends = allocate(summary->call_sites.count, sizeof *ends);
+    End *ends = allocate(summary->stops.count, sizeof *ends);
     link_ends(summary, role, ends);
     VEC_EACH (rank, role->ranks)
         add_rank(summary, *rank, ends);
     double ns = 0;
-    for (Id id = 0; id < summary->call_sites.count; id++) {
-        CallSite *own = &summary->call_sites.items[id];
-        Id leader = leader_of(ends, id)->leader;
-        if (leader != id)
-            own->shares_stretch = summary->call_sites.items[leader].shares_stretch = true;
+    for (Id id = 0; id < summary->stops.count; id++) {
+        CallSite *own = &summary->call_sites.items[stop_call_site(summary, id)];
+        CallSite *leader =
+            &summary->call_sites.items[stop_call_site(summary, leader_of(ends, id)->leader)];
+        if (leader != own)
+            own->shares_stretch = leader->shares_stretch = true;
         ns += spread_excess(&ends[id].compute);
     }
     free(ends);

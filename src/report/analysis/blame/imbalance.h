@@ -5,15 +5,15 @@
 
 #include "report/analysis/summary_data.h"
 
-/* Sets `ranks_diverge` in the call sites that begin such a stretch of the role's. */
+/* Sets `ranks_diverge` in the stops that begin such a stretch of the role's. */
 void find_divergences(Summary *summary, const Role *role);
 
 /* Each stretch's most compute less its mean, summed. It needs the divergences, and sets
- * `shares_stretch`. */
+ * `shares_stretch` in the call sites. */
 double stretch_imbalance_ns(Summary *summary, const Role *role);
 
-static inline bool ranks_diverge_after(const Summary *summary, Id call_site) {
-    return call_site == NO_ID || summary->call_sites.items[call_site].ranks_diverge;
+static inline bool ranks_diverge_after(const Summary *summary, Id stop) {
+    return stop == NO_ID || summary->stops.items[stop].ranks_diverge;
 }
 
 #endif

@@ -69,7 +69,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     double awake = ratio(awake_compute, role->compute.sum);
     /* Ranks that need a core to compute take turns because they must. */
     if (blame->kind == BLAME_NOBODY) {
-        const Cell *waits = &summary->call_sites.items[blame->symptoms[0].call_site].row.sum.total;
+        const Cell *waits = &summary->stops.items[blame->symptoms[0].stop].row.sum.total;
         return awake > 0.5 || ratio((double)waits->wait_ns, (double)waits->calls) <
                                   TIME_SLICE_NS * lost / (1 - lost);
     }
@@ -80,8 +80,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
     double from_slices = sqrt(lost * TIME_SLICE_NS * fmax(1, lost / (1 - lost)) * exposed_ns);
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
     /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
-    double passes =
-        ratio(spread_mean(&summary->call_sites.items[blame->to].compute), blame->pass_ns);
+    double passes = ratio(spread_mean(&summary->stops.items[blame->to].compute), blame->pass_ns);
     double deviation_ns = fmin(blame->deviation_ns, 2 * ratio(blame->symptoms[0].wait_ns, passes));
     return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
 }

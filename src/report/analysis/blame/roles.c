@@ -5,10 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Ranks that each spend this share of the run at one call site do the same job. */
-static const double SHARED_CALL_SITE = 0.03;
+/* Ranks that each spend this share of the run at one stop do the same job. For a rank with
+ * no such stop, half the time of its longest is enough. */
+static const double SHARED_STOP = 0.03;
 
-/* Ranks that are linked through the call sites that they share. It is kept under its lowest rank.
+/* Ranks that are linked through the stops that they share. It is kept under its lowest rank.
  */
 typedef struct {
     Id leader;
@@ -38,12 +39,14 @@ static void link_ranks(const Summary *summary, Cluster *clusters) {
     VEC(Id) first_there = {0};
     for (Id rank = 0; rank < summary->ranks.count; rank++) {
         const char *program = summary->profile->ranks.items[rank].program;
-        double enough = SHARED_CALL_SITE * (double)summary->ranks.items[rank].run_ns;
+        double enough = SHARED_STOP * (double)summary->ranks.items[rank].run_ns;
         clusters[rank].leader = rank;
         RANK_STRETCHES(stretch, summary, rank) {
+            if (stretch == summary->stretches.items + summary->ranks.items[rank].first_stretch)
+                enough = fmin(enough, (stretch->compute_ns + stretch->time_ns) / 2);
             if (stretch->compute_ns + stretch->time_ns < enough)
                 continue;
-            uint64_t key[] = {(uintptr_t)program, stretch->call_site};
+            uint64_t key[] = {(uintptr_t)program, stretch->stop};
             Id meeting = index_add(&meetings, key, sizeof key);
             if (meeting == first_there.count)
                 *VEC_ADD(first_there) = rank;
@@ -170,19 +173,19 @@ bool is_server(const Summary *summary, const Role *role) {
 
 RoleStretches role_stretches(const Summary *summary, const Role *role) {
     RoleStretches stretches = {0};
-    Index call_sites = {0};
+    Index stops = {0};
     VEC_EACH (rank, role->ranks)
         RANK_STRETCHES(stretch, summary, *rank) {
-            Id id = index_add(&call_sites, &stretch->call_site, sizeof stretch->call_site);
+            Id id = index_add(&stops, &stretch->stop, sizeof stretch->stop);
             VEC_GROW(stretches, id + 1);
             RoleStretch *sum = &stretches.items[id];
-            sum->call_site = stretch->call_site;
+            sum->stop = stretch->stop;
             spread_add(&sum->compute, *rank, whole_number(stretch->compute_ns));
             spread_add(&sum->wait, *rank, whole_number(stretch->wait_ns));
             sum->jitter_ns += stretch->jitter_ns;
             sum->time_ns += stretch->time_ns;
         }
-    index_free(&call_sites);
+    index_free(&stops);
     return stretches;
 }
 
@@ -205,12 +208,12 @@ static double measure_role(Summary *summary, Id id) {
     VEC_EACH (stretch, stretches) {
         if (stretch->compute.sum + stretch->time_ns > longest) {
             longest = stretch->compute.sum + stretch->time_ns;
-            role->main_call_site = stretch->call_site;
+            role->main_call_site = stop_call_site(summary, stretch->stop);
         }
     }
     free(stretches.items);
     find_divergences(summary, role);
-    /* Ranks that never reach a call site are not in its mean, but they are in that of the totals.
+    /* Ranks that never reach a stop are not in its mean, but they are in that of the totals.
      */
     return fmax(stretch_imbalance_ns(summary, role), spread_excess(&role->compute));
 }

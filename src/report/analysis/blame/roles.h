@@ -10,9 +10,9 @@ void find_roles(Summary *summary);
 /* Whether the role is smaller than one that computes more. Its waiting is then by design. */
 bool is_server(const Summary *summary, const Role *role);
 
-/* A role's stretches at one call site. */
+/* A role's stretches at one stop. */
 typedef struct {
-    Id call_site;
+    Id stop;
     Spread compute, wait;      /* over the ranks that have it */
     double jitter_ns, time_ns; /* summed */
 } RoleStretch;

@@ -14,7 +14,7 @@ void narrow_routine_errors(Summary *summary) {
     for (Id node = CODE_ROOT + 1; node < code->nodes.count; node++) {
         const Place *place = code->nodes.items[node].is_line ? NULL : own_place(code, node);
         const char *caller = owners[code->nodes.items[node].parent];
-        owners[node] = place ? place->routine : caller;
+        owners[node] = place && place->layer == LAYER_USER ? place->routine : caller;
         if (owners[node] == caller)
             continue;
         *VEC_FOR_KEY(variances, routines, owners[node]) += summary->charges[node].variance;

@@ -1,41 +1,71 @@
 #include "report/analysis/findings/case_wording.h"
 
+#include "report/analysis/findings/stop_names.h"
 #include "report/analysis/findings/wording.h"
 #include "report/model/sites.h"
 
 #include <math.h>
 #include <string.h>
 
-const Leaf *operation_at(const Summary *summary, Id call_site) {
-    Id origin = summary->call_sites.items[call_site].posted_at;
-    return function_at(summary, origin == NO_ID ? call_site : origin);
+const Leaf *operation_at(const Summary *summary, Id stop) {
+    Id origin = summary->stops.items[stop].posted_at;
+    return stop_function(summary, origin == NO_ID ? stop : origin);
 }
 
-bool awaits_messages(const Summary *summary, Id call_site) {
-    FunctionKind kind = operation_at(summary, call_site)->kind;
+bool awaits_messages(const Summary *summary, Id stop) {
+    FunctionKind kind = operation_at(summary, stop)->kind;
     return kind == KIND_RECEIVE || kind == KIND_POST || kind == KIND_WAIT || kind == KIND_POLL;
 }
 
+/* Symptoms that are worded as one. */
+typedef struct {
+    Id stops[MOST_SYMPTOMS];
+    size_t count;
+    double wait_ns;
+} Kin;
+
+/* The stop alone; or, if it is only one of many ways to a call, all of the blame's there. */
+static Kin kin_of(const Summary *summary, const Blame *blame, Id stop) {
+    const Id *families = summary->stop_map.families.items;
+    Kin all = {{stop}, .count = 1}, alone = all;
+    for (const Symptom *each = blame->symptoms; each < blame->symptoms + blame->symptom_count;
+         each++) {
+        if (families[each->stop] != families[stop])
+            continue;
+        all.wait_ns += each->wait_ns;
+        if (each->stop == stop)
+            alone.wait_ns = each->wait_ns;
+        else
+            all.stops[all.count++] = each->stop;
+    }
+    return 2 * alone.wait_ns >= all.wait_ns ? alone : all;
+}
+
 /* "at MPI_Wait (a.c:9) for MPI_Irecv (a.c:5)" */
-static const char *where_phrase(const Summary *summary, Id symptom) {
-    const CallSite *call_site = &summary->call_sites.items[symptom];
+static const char *where_phrase(const Summary *summary, const Kin *kin) {
+    const CallSite *stop = stop_at(summary, kin->stops[0]);
+    double failed_polls = 0;
+    for (size_t i = 0; i < kin->count; i++)
+        failed_polls += (double)stop_at(summary, kin->stops[i])->failed_polls;
     const char *detail = "";
-    if (call_site->failed_polls > call_site->row.sum.total.calls / 2)
-        detail = phrase(summary, ", polling %s times in vain",
-                        human_count((double)call_site->failed_polls).text);
-    else if (call_site->posted_at != NO_ID)
-        detail = phrase(summary, " for %s", call_phrase(summary, call_site->posted_at));
-    return phrase(summary, "at %s%s", call_phrase(summary, symptom), detail);
+    if (stop->failed_polls > stop->row.sum.total.calls / 2)
+        detail = phrase(summary, ", polling %s times in vain", human_count(failed_polls).text);
+    else if (stop->posted_at != NO_ID)
+        detail =
+            phrase(summary, " for %.60s (%.100s)", stop_function(summary, stop->posted_at)->name,
+                   name_stops(summary, &stop->posted_at, 1).place);
+    return phrase(summary, "at %s%s", calls_phrase(summary, kin->stops, kin->count), detail);
 }
 
 /* The same for all of a blame, with the space or comma before it. */
 static const char *symptoms_phrase(const Summary *summary, const Blame *blame) {
-    const Symptom *largest = blame->symptoms;
-    const char *where = where_phrase(summary, blame->symptom);
-    if (call_phrase(summary, largest->call_site) != call_phrase(summary, blame->symptom))
-        return phrase(summary, ", first %s and then at %s", where,
-                      call_phrase(summary, largest->call_site));
-    return phrase(summary, "%s %s", largest->wait_ns < 0.85 * blame->wait_ns ? ", most of all" : "",
+    Kin first = kin_of(summary, blame, blame->symptom);
+    Kin largest = kin_of(summary, blame, blame->symptoms[0].stop);
+    const char *where = where_phrase(summary, &first);
+    const char *then = calls_phrase(summary, largest.stops, largest.count);
+    if (then != calls_phrase(summary, first.stops, first.count))
+        return phrase(summary, ", first %s and then at %s", where, then);
+    return phrase(summary, "%s %s", largest.wait_ns < 0.85 * blame->wait_ns ? ", most of all" : "",
                   where);
 }
 
@@ -85,7 +115,8 @@ const char *accusation_phrase(const Summary *summary, const Case *one, const Acc
                   share_of_run(summary, ns).text,
                   has_whole_case(one, accused)
                       ? symptoms_phrase(summary, &one->blame)
-                      : phrase(summary, " %s", where_phrase(summary, accused->symptom)));
+                      : phrase(summary, " %s",
+                               where_phrase(summary, &(Kin){{accused->symptom}, .count = 1})));
 }
 
 /* Two standard errors either way. */
@@ -117,7 +148,7 @@ const char *stretch_phrase(const Summary *summary, const Blame *blame) {
         return "between one call and the next";
     if (blame->from == NO_ID || blame->from == blame->to)
         return phrase(summary, "on the way to %s", end);
-    const char *start = function_at(summary, blame->from)->kind == KIND_INIT
+    const char *start = stop_function(summary, blame->from)->kind == KIND_INIT
                             ? "MPI_Init"
                             : place_phrase(summary, blame->from);
     if (blame->to == blame->symptom)

@@ -5,8 +5,8 @@
 #include "report/analysis/findings/cases.h"
 
 /* What a wait or test waits for is decided by the call that posted the request. */
-const Leaf *operation_at(const Summary *summary, Id call_site);
-bool awaits_messages(const Summary *summary, Id call_site);
+const Leaf *operation_at(const Summary *summary, Id stop);
+bool awaits_messages(const Summary *summary, Id stop);
 
 bool works_alone(const Blame *blame);
 

@@ -12,7 +12,7 @@ static double fit(const Summary *summary, const Case *one, const Symptom *sympto
                   const Culprit *culprit) {
     const Blame *blame = &one->blame;
     double caused_ns = culprit->charge.ns / (double)one->role->ranks.count;
-    double closeness = fmax(1, nearness(summary, symptom->call_site, culprit->call_site));
+    double closeness = fmax(1, nearness(summary, symptom->stop, culprit->stop));
     bool agree = culprit->is_steady && blame->late.count &&
                  is_busiest(&summary->heaps, &summary->profile->ranks.items[blame->late.items[0]]);
     return fmin(symptom->wait_ns, caused_ns) * pow(closeness * (1 + agree), 4) *
@@ -23,18 +23,66 @@ static const char *name_of(const Summary *summary, Id node) {
     return node == NO_ID ? NULL : own_place(&summary->heaps.code, node)->routine;
 }
 
-/* A routine that is called from two lines is accused once. */
-static void accuse(const Summary *summary, Case *one, const Culprit *culprit, Id symptom) {
-    VEC_EACH (earlier, one->accused) {
-        Culprit *same = &earlier->culprit;
-        if (name_of(summary, same->routine) != name_of(summary, culprit->routine) ||
-            name_of(summary, same->caller) != name_of(summary, culprit->caller))
+static bool is_same_routine(const Summary *summary, const Culprit *a, const Culprit *b) {
+    return name_of(summary, a->routine) == name_of(summary, b->routine);
+}
+
+static void absorb(Culprit *into, const Culprit *other) {
+    charge_add(&into->charge, other->charge);
+    into->time_ns += other->time_ns;
+    into->is_theirs_alone &= other->is_theirs_alone;
+}
+
+static void join_callers(const Summary *summary, Case *one, const Culprit *culprit) {
+    Accused *joined = NULL, *kept = one->accused.items;
+    VEC_EACH (accused, one->accused) {
+        bool is_same = is_same_routine(summary, &accused->culprit, culprit);
+        if (is_same && joined) {
+            absorb(&joined->culprit, &accused->culprit);
+            joined->has_many_callers = true;
+            joined->culprit.caller = NO_ID;
             continue;
-        charge_add(&same->charge, culprit->charge);
-        same->time_ns += culprit->time_ns;
-        return;
+        }
+        joined = is_same ? kept : joined;
+        *kept++ = *accused;
     }
-    *VEC_ADD(one->accused) = (Accused){*culprit, symptom};
+    one->accused.count = (size_t)(kept - one->accused.items);
+}
+
+/* A routine that is called from two lines is accused once. So is one with many callers, which then
+ * go unnamed. */
+static void accuse(const Summary *summary, Case *one, const Culprit *culprit, Id symptom) {
+    size_t callers = 1;
+    VEC_EACH (earlier, one->accused) {
+        if (!is_same_routine(summary, &earlier->culprit, culprit))
+            continue;
+        if (earlier->has_many_callers ||
+            name_of(summary, earlier->culprit.caller) == name_of(summary, culprit->caller)) {
+            absorb(&earlier->culprit, culprit);
+            return;
+        }
+        callers++;
+    }
+    *VEC_ADD(one->accused) = (Accused){*culprit, .symptom = symptom};
+    if (callers == MANY_CALLERS)
+        join_callers(summary, one, culprit);
+}
+
+static int by_charge(const void *first, const void *second) {
+    const Accused *a = first, *b = second;
+    return (a->culprit.charge.ns < b->culprit.charge.ns) -
+           (a->culprit.charge.ns > b->culprit.charge.ns);
+}
+
+/* A routine may be sure on all its paths together, and not on those of this case. */
+static void keep_sure(Case *one) {
+    size_t kept = 0;
+    VEC_EACH (accused, one->accused)
+        if (charge_is_sure(accused->culprit.charge))
+            one->accused.items[kept++] = *accused;
+    one->accused.count = kept;
+    if (kept)
+        qsort(one->accused.items, kept, sizeof(Accused), by_charge);
 }
 
 /* A case that already has some accused gets no more. */
@@ -53,13 +101,15 @@ static void assign(const Summary *summary, Cases *cases, double least_ns) {
                 double own = fit(summary, one, &one->blame.symptoms[i], culprit);
                 if (own > best_fit) {
                     best = one;
-                    best_symptom = one->blame.symptoms[i].call_site;
+                    best_symptom = one->blame.symptoms[i].stop;
                     best_fit = own;
                 }
             }
         if (best && !is_closed[best - cases->items])
             accuse(summary, best, culprit, best_symptom);
     }
+    VEC_EACH (one, *cases)
+        keep_sure(one);
     free(is_closed);
     free(culprits.items);
 }

@@ -10,7 +10,8 @@
 
 typedef struct {
     Culprit culprit;
-    Id symptom; /* the blame's call site that it explains best */
+    Id symptom; /* the blame's stop that it explains best */
+    bool has_many_callers;
 } Accused;
 
 typedef struct {

@@ -10,7 +10,7 @@
 static const double USUAL_INIT_NS = 1e9;
 static const double MANY_CALLS = 5000; /* per rank */
 
-/* One sort of cost, over all call sites. */
+/* One sort of cost, over all stops. */
 typedef struct {
     double wall_ns; /* for the average thread */
     double calls;   /* per rank */
@@ -18,30 +18,29 @@ typedef struct {
     double worst_ns;
 } Cost;
 
-static void add_cost(const Summary *summary, Cost *cost, const CallSite *call_site, uint64_t ns,
+static void add_cost(const Summary *summary, Cost *cost, const CallSite *stop, uint64_t ns,
                      uint64_t calls) {
     cost->wall_ns += ratio((double)ns, summary->run.sum) * spread_mean(&summary->run);
     cost->calls += ratio((double)calls, summary->run.ranks);
     if ((double)ns > cost->worst_ns) {
         cost->worst_ns = (double)ns;
-        cost->worst = (Id)(call_site - summary->call_sites.items);
+        cost->worst = (Id)(stop - summary->stops.items);
     }
 }
 
-static FunctionKind kind_at(const Summary *summary, const CallSite *call_site) {
-    return summary->profile->leaves.items[call_site->row.function].kind;
+static FunctionKind kind_at(const Summary *summary, const CallSite *stop) {
+    return summary->profile->leaves.items[stop->row.function].kind;
 }
 
-static bool is_file_io(const Summary *summary, const CallSite *call_site) {
-    return kind_at(summary, call_site) == KIND_IO ||
-           (call_site->posted_at != NO_ID &&
-            function_at(summary, call_site->posted_at)->kind == KIND_IO);
+static bool is_file_io(const Summary *summary, const CallSite *stop) {
+    return kind_at(summary, stop) == KIND_IO ||
+           (stop->posted_at != NO_ID && stop_function(summary, stop->posted_at)->kind == KIND_IO);
 }
 
 void find_tiny_messages(Summary *summary) {
     Cost cost = {0};
-    VEC_EACH (call_site, summary->call_sites)
-        add_cost(summary, &cost, call_site, call_site->tiny_ns, call_site->tiny_calls);
+    VEC_EACH (stop, summary->stops)
+        add_cost(summary, &cost, stop, stop->tiny_ns, stop->tiny_calls);
     if (cost.calls < MANY_CALLS || !is_worth_telling(summary, cost.wall_ns, 0.05))
         return;
     add_finding(summary, FINDING_TINY_MESSAGES, cost.wall_ns, cost.worst,
@@ -55,10 +54,10 @@ void find_tiny_messages(Summary *summary) {
 /* Polling for a late rank is that rank's fault, and is told with it. */
 void find_polling(Summary *summary) {
     Cost cost = {0}, wasted = {0};
-    VEC_EACH (call_site, summary->call_sites) {
-        add_cost(summary, &cost, call_site, call_site->failed_poll_ns, call_site->failed_polls);
-        add_cost(summary, &wasted, call_site,
-                 less_by(call_site->failed_poll_ns, call_site->failed_poll_wait_ns), 0);
+    VEC_EACH (stop, summary->stops) {
+        add_cost(summary, &cost, stop, stop->failed_poll_ns, stop->failed_polls);
+        add_cost(summary, &wasted, stop, less_by(stop->failed_poll_ns, stop->failed_poll_wait_ns),
+                 0);
     }
     if (cost.calls < MANY_CALLS || !is_worth_telling(summary, wasted.wall_ns, 0.05))
         return;
@@ -78,12 +77,12 @@ static bool moves_data(FunctionKind kind) {
 void find_transfer(Summary *summary) {
     enum { LARGE_BIN = 13 };
     Cost cost = {0};
-    VEC_EACH (call_site, summary->call_sites) {
-        const Cell *total = &call_site->row.sum.total;
-        uint64_t transfer_ns = less_by(less_by(total->time_ns, call_site->failed_poll_ns),
-                                       less_by(total->wait_ns, call_site->failed_poll_wait_ns));
-        if (moves_data(kind_at(summary, call_site)) && !is_file_io(summary, call_site))
-            add_cost(summary, &cost, call_site, less_by(transfer_ns, call_site->tiny_ns), 0);
+    VEC_EACH (stop, summary->stops) {
+        const Cell *total = &stop->row.sum.total;
+        uint64_t transfer_ns = less_by(less_by(total->time_ns, stop->failed_poll_ns),
+                                       less_by(total->wait_ns, stop->failed_poll_wait_ns));
+        if (moves_data(kind_at(summary, stop)) && !is_file_io(summary, stop))
+            add_cost(summary, &cost, stop, less_by(transfer_ns, stop->tiny_ns), 0);
     }
     /* Slow small messages are latency or descheduled ranks: this cannot tell which. */
     double large_ns = 0, bytes = 0;
@@ -111,12 +110,12 @@ void find_transfer(Summary *summary) {
 void find_file_io(Summary *summary) {
     Cost cost = {0};
     double bytes = 0;
-    VEC_EACH (call_site, summary->call_sites) {
-        if (!is_file_io(summary, call_site))
+    VEC_EACH (stop, summary->stops) {
+        if (!is_file_io(summary, stop))
             continue;
-        add_cost(summary, &cost, call_site, call_site->row.sum.total.time_ns, 0);
-        bytes += (double)call_site->row.sum.total.bytes_sent +
-                 (double)call_site->row.sum.total.bytes_received;
+        add_cost(summary, &cost, stop, stop->row.sum.total.time_ns, 0);
+        bytes +=
+            (double)stop->row.sum.total.bytes_sent + (double)stop->row.sum.total.bytes_received;
     }
     Spread io = {0};
     VEC_EACH (rank, summary->roles.items[0].ranks)
@@ -145,10 +144,10 @@ void find_start_up(Summary *summary) {
                            human_time(init_ns).text, human_time((double)init.most).text,
                            init.most_rank, human_time((double)summary->run.most).text));
     Cost cost = {0};
-    VEC_EACH (call_site, summary->call_sites)
-        if (kind_at(summary, call_site) == KIND_MANAGE)
-            add_cost(summary, &cost, call_site, cell_transfer_ns(&call_site->row.sum.total),
-                     call_site->row.sum.total.calls);
+    VEC_EACH (stop, summary->stops)
+        if (kind_at(summary, stop) == KIND_MANAGE)
+            add_cost(summary, &cost, stop, cell_transfer_ns(&stop->row.sum.total),
+                     stop->row.sum.total.calls);
     if (cost.wall_ns > USUAL_INIT_NS / 10 && is_worth_telling(summary, cost.wall_ns, 0.1))
         add_finding(summary, FINDING_START_UP, cost.wall_ns, cost.worst,
                     phrase(summary,

@@ -69,7 +69,7 @@ static bool runs_beside(const Summary *summary, const RoutineRow *row, const Cul
         if (profile->sites.items[site].routine != row->site->routine)
             continue;
         bool is_beside =
-            before != NO_ID && summary->path_call_sites[before] == culprit->call_site &&
+            before != NO_ID && stop_of_path(summary, before) == culprit->stop &&
             !is_within(code, heap->key.code, own_place(code, culprit->routine)->routine);
         lead_ns += is_beside ? heap->time_ns : -heap->time_ns;
     }

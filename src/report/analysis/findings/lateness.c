@@ -29,12 +29,12 @@ static Id common_node(const Summary *summary, const Role *role, const Blame *bla
     return there < role->ranks.count && 4 * blame->late.count >= 3 * there ? node : NO_ID;
 }
 
-static bool is_rooted(const Summary *summary, Id call_site) {
-    return call_site != NO_ID && operation_at(summary, call_site)->traits & TRAIT_ROOTED;
+static bool is_rooted(const Summary *summary, Id stop) {
+    return stop != NO_ID && operation_at(summary, stop)->traits & TRAIT_ROOTED;
 }
 
-static size_t callers_of(const Summary *summary, Id call_site) {
-    return call_site == NO_ID ? 0 : summary->call_sites.items[call_site].row.sum.time.ranks;
+static size_t callers_of(const Summary *summary, Id stop) {
+    return stop == NO_ID ? 0 : summary->stops.items[stop].row.sum.time.ranks;
 }
 
 static bool is_serial_root(const Summary *summary, const Role *role, const Blame *blame) {
@@ -218,8 +218,8 @@ static const char *name_absentees(const Summary *summary, double stall_ns, RankS
 /* One long call in a run that was cut short, which no finished stretch of compute explains. */
 static bool tell_stall(Summary *summary, const Case *one) {
     const Blame *blame = &one->blame;
-    Id largest = blame->symptoms[0].call_site;
-    double longest_ns = (double)summary->call_sites.items[largest].row.sum.total.longest_ns;
+    Id largest = blame->symptoms[0].stop;
+    double longest_ns = (double)summary->stops.items[largest].row.sum.total.longest_ns;
     if (!profile_is_partial(summary->profile) || one->role != summary->roles.items ||
         (blame->kind == BLAME_RANKS && blame->to != NO_ID) ||
         longest_ns < fmax(SHORTEST_STALL_NS, blame->longest_wait_ns / 2) ||

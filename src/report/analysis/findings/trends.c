@@ -23,7 +23,7 @@ static double steady_growth(const MemoryCourse *memory) {
 static Id main_stretch(const Summary *summary, int32_t rank) {
     RANK_STRETCHES(stretch, summary, rank)
     if (stretch->compute_ns > 0.8 * (double)summary->ranks.items[rank].compute_ns)
-        return stretch->call_site;
+        return stretch->stop;
     return NO_ID;
 }
 
@@ -43,12 +43,12 @@ static void find_memory_growth(Summary *summary) {
         return;
     const MemoryCourse *memory = &summary->ranks.items[growth.most_rank].memory;
     double span_ns = 0.75 * (double)summary->timeline.span_ns;
-    Id call_site = main_stretch(summary, growth.most_rank);
+    Id stop = main_stretch(summary, growth.most_rank);
     /* It costs no time until it costs the whole run, so its stake is its share of the memory. */
     double stake_ns =
         (double)summary->run.most * fmin(1, ratio((double)growth.most, 0.75 * memory->bytes[3]));
     Finding *finding = add_finding(
-        summary, FINDING_MEMORY_GROWTH, stake_ns, call_site,
+        summary, FINDING_MEMORY_GROWTH, stake_ns, stop,
         phrase(summary,
                "the memory of %s keeps growing, as with a leak: from %s to %s%s in the "
                "last %s%s",
@@ -56,9 +56,9 @@ static void find_memory_growth(Summary *summary) {
                human_bytes((double)memory->bytes[3]).text,
                ranks.count > 1 ? brief(" on rank %d", growth.most_rank).text : "",
                human_time(span_ns).text,
-               call_site == NO_ID ? ""
-                                  : phrase(summary, "; it computes mostly on the way to %s",
-                                           call_phrase(summary, call_site))));
+               stop == NO_ID ? ""
+                             : phrase(summary, "; it computes mostly on the way to %s",
+                                      call_phrase(summary, stop))));
     finding->gain_ns = NAN;
     finding->ranks = ranks;
 }
@@ -99,8 +99,8 @@ static void find_slowdown(Summary *summary) {
         calls += slice->calls;
         paused_ns += ratio(slice->paused_ns, summary->run.ranks);
     }
-    VEC_EACH (call_site, summary->call_sites)
-        failed_polls += (double)call_site->failed_polls;
+    VEC_EACH (stop, summary->stops)
+        failed_polls += (double)stop->failed_polls;
     double span_ns = (double)timeline->span_ns;
     double period_ns = span_ns * PERIOD_SLICES / TIMELINE_SLICES;
     if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 || paused_ns > period_ns / 20 ||

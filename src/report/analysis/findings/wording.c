@@ -1,13 +1,14 @@
 #include "report/analysis/findings/wording.h"
 
 #include "report/analysis/findings/kinds.h"
+#include "report/analysis/findings/stop_names.h"
 #include "report/model/labels.h"
 
 #include <math.h>
 
 /* In less time than this, one interruption by the system looks like a pattern. */
 static const double LEAST_LOSS_NS = 10e6;
-/* A region with this lead has 80% of a call site's time. */
+/* A region with this lead has 80% of a stop's time. */
 static const double CLEAR_LEAD = 0.6;
 
 const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
@@ -17,16 +18,22 @@ const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
                                          : label;
 }
 
-const char *place_phrase(const Summary *summary, Id call_site) {
-    return phrase(summary, "%.100s", place_at(summary, call_site));
+const char *place_phrase(const Summary *summary, Id stop) {
+    StopName name = name_stops(summary, &stop, 1);
+    return name.caller ? phrase(summary, "%.100s (called from %.100s)", name.place, name.caller)
+                       : phrase(summary, "%.100s", name.place);
 }
 
-const char *call_phrase(const Summary *summary, Id call_site) {
-    const char *name = function_at(summary, call_site)->name;
+const char *calls_phrase(const Summary *summary, const Id *stops, size_t count) {
+    const char *function = stop_function(summary, stops[0])->name;
     if (summary->profile->absent & ABSENT_PATHS)
-        return phrase(summary, "%.60s", name);
-    return phrase(summary, "%.60s (%s)", name, place_phrase(summary, call_site));
+        return phrase(summary, "%.60s", function);
+    StopName name = name_stops(summary, stops, count);
+    return phrase(summary, "%.60s (%.100s%s%.100s)", function, name.place,
+                  name.caller ? ", called from " : "", name.caller ? name.caller : "");
 }
+
+const char *call_phrase(const Summary *summary, Id stop) { return calls_phrase(summary, &stop, 1); }
 
 Brief share_of_run(const Summary *summary, double ns) {
     return brief("%.0f%%", fmin(100, 100 * ratio(ns, (double)summary->run.most)));
@@ -36,28 +43,31 @@ bool is_worth_telling(const Summary *summary, double lost_ns, double share) {
     return lost_ns >= LEAST_LOSS_NS && lost_ns >= share * (double)summary->run.most;
 }
 
-static const char *region_sentence(const Summary *summary, Id id) {
-    const CallSite *call_site = id == NO_ID ? NULL : &summary->call_sites.items[id];
-    if (!call_site || call_site->region == NO_ID ||
-        call_site->region_lead_ns < CLEAR_LEAD * (double)call_site->row.sum.total.time_ns)
-        return "";
-    return phrase(summary, " %.60s is called in the region %.100s.", function_at(summary, id)->name,
-                  region_label(summary->profile, call_site->region));
+static void place_finding(const Summary *summary, Finding *finding, Id id) {
+    const CallSite *stop = stop_at(summary, id);
+    finding->site = summary->profile->paths.items[summary->main_paths[id]].site;
+    finding->caller = name_stops(summary, &id, 1).caller;
+    if (stop->region == NO_ID ||
+        stop->region_lead_ns < CLEAR_LEAD * (double)stop->row.sum.total.time_ns)
+        return;
+    finding->region = stop->region;
+    finding->text =
+        phrase(summary, "%s %.60s is called in the region %.100s.", finding->text,
+               stop_function(summary, id)->name, region_label(summary->profile, stop->region));
 }
 
-Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id call_site,
+Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id stop,
                      const char *evidence) {
     Finding *place = VEC_ADD(summary->findings);
     for (; place > summary->findings.items && place[-1].stake_ns < stake_ns; place--)
         place[0] = place[-1];
-    *place = (Finding){kind,
-                       phrase(summary, "%s: %s.%s", finding_kinds[kind].name, evidence,
-                              region_sentence(summary, call_site)),
-                       stake_ns,
-                       .gain_ns = stake_ns,
-                       .code = NO_ID,
-                       .site = call_site == NO_ID ? NO_ID
-                                                  : summary->call_sites.items[call_site].row.site};
+    *place =
+        (Finding){kind,          phrase(summary, "%s: %s.", finding_kinds[kind].name, evidence),
+                  stake_ns,      .gain_ns = stake_ns,
+                  .site = NO_ID, .region = NO_ID,
+                  .code = NO_ID};
+    if (stop != NO_ID)
+        place_finding(summary, place, stop);
     return place;
 }
 

@@ -7,7 +7,7 @@
 
 /* `evidence` follows the kind's name in the text. The gain starts as the stake. The result is valid
  * until the next is added. */
-Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id call_site,
+Finding *add_finding(Summary *summary, FindingKind kind, double stake_ns, Id stop,
                      const char *evidence);
 void blame_ranks(Finding *finding, const int32_t *ranks, size_t count);
 
@@ -17,8 +17,10 @@ bool is_worth_telling(const Summary *summary, double lost_ns, double share);
 /* Parts of sentences. The profile owns the strings. */
 #define phrase(summary, ...) profile_format((summary)->profile, __VA_ARGS__)
 const char *ranks_phrase(const Summary *summary, const RankSet *ranks);
-const char *place_phrase(const Summary *summary, Id call_site); /* "chem.F90:212" */
-const char *call_phrase(const Summary *summary, Id call_site);  /* "MPI_Barrier (chem.F90:212)" */
-Brief share_of_run(const Summary *summary, double ns);          /* "31%" */
+const char *place_phrase(const Summary *summary, Id stop); /* "chem.F90:212" */
+const char *call_phrase(const Summary *summary, Id stop);  /* "MPI_Barrier (chem.F90:212)" */
+/* The same for stops of one family, of which the first has the most time. */
+const char *calls_phrase(const Summary *summary, const Id *stops, size_t count);
+Brief share_of_run(const Summary *summary, double ns); /* "31%" */
 
 #endif

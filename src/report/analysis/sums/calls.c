@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TINY_BIN = 10, TINY_CALL_NS = 100000, STRETCHES_PER_RUN = 100 };
+enum { TINY_BIN = 10, TINY_CALL_NS = 100000, STRETCHES_PER_RUN = 400, MOST_STRETCHES = 64 };
 
 /* What a rank's Cell for a call site cannot tell. */
 typedef struct {
@@ -14,33 +14,55 @@ typedef struct {
     double jitter_ns;
 } Approach;
 
+/* What fills the call sites, or the stops. */
+typedef struct {
+    CallSites *rows;
+    const Id *of_path;
+    Tally rank;
+    VEC(Approach) approaches;  /* beside rank.sums */
+    uint64_t *longest_awaited; /* by row: the time of the cell that set posted_at */
+} Table;
+
 struct CallWork {
-    Tally call_sites, functions; /* of this rank */
-    VEC(Approach) approaches;    /* beside call_sites.sums */
-    uint64_t *longest_awaited;   /* by call site: the time of the cell that set posted_at */
-    Id *nodes;                   /* by rank */
+    Table call_sites, stops;
+    Tally functions; /* of this rank */
+    Id *nodes;       /* by rank */
 };
 
-static void find_call_sites(Summary *summary) {
+static Table table_new(const Profile *profile, CallSites *rows, const Id *of_path) {
+    for (Id path = 0; path < profile->paths.count; path++)
+        if (of_path[path] == rows->count)
+            *VEC_ADD(*rows) = (CallSite){.row = {profile->paths.items[path].leaf, NO_ID},
+                                         .compute_from = NO_ID,
+                                         .posted_at = NO_ID,
+                                         .region = NO_ID};
+    return (Table){rows, of_path, .longest_awaited = allocate(rows->count, sizeof(uint64_t))};
+}
+
+static void table_free(Table *table) {
+    free(table->rows->items);
+    tally_free(&table->rank);
+    free(table->approaches.items);
+    free(table->longest_awaited);
+}
+
+static Table find_call_sites(Summary *summary) {
     const Profile *profile = summary->profile;
-    summary->path_call_sites = allocate(profile->paths.count, sizeof(Id));
+    Id *of_path = summary->path_call_sites = allocate(profile->paths.count, sizeof(Id));
     Index known = {0};
     for (Id id = 0; id < profile->paths.count; id++) {
-        const Path *path = &profile->paths.items[id];
-        Id key[] = {path->leaf, path->site};
-        summary->path_call_sites[id] = index_add(&known, key, sizeof key);
-        if (summary->path_call_sites[id] == summary->call_sites.count)
-            *VEC_ADD(summary->call_sites) = (CallSite){.row = {.function = key[0], .site = key[1]},
-                                                       .compute_from = NO_ID,
-                                                       .posted_at = NO_ID,
-                                                       .region = NO_ID};
+        Id key[] = {profile->paths.items[id].leaf, profile->paths.items[id].site};
+        of_path[id] = index_add(&known, key, sizeof key);
     }
     index_free(&known);
+    Table table = table_new(profile, &summary->call_sites, of_path);
+    for (Id id = 0; id < profile->paths.count; id++)
+        summary->call_sites.items[of_path[id]].row.site = profile->paths.items[id].site;
+    return table;
 }
 
 void calls_start(Summary *summary) {
     const Profile *profile = summary->profile;
-    find_call_sites(summary);
     VEC_GROW(summary->ranks, profile->ranks.count);
     VEC_GROW(summary->comms, profile->comms.count);
     VEC_GROW(summary->stretches, 1); /* so that its items are never NULL */
@@ -48,7 +70,9 @@ void calls_start(Summary *summary) {
         *VEC_ADD(summary->functions) = (CallRow){.function = id, .site = NO_ID};
 
     struct CallWork *work = summary->call_work = allocate(1, sizeof *work);
-    work->longest_awaited = allocate(summary->call_sites.count, sizeof *work->longest_awaited);
+    work->call_sites = find_call_sites(summary);
+    summary->stop_map = map_stops(profile);
+    work->stops = table_new(profile, &summary->stops, summary->stop_map.of_path);
     work->nodes = allocate(profile->ranks.count, sizeof *work->nodes);
     for (size_t i = 0; i < profile->ranks.count; i++) {
         const Rank *rank = &profile->ranks.items[i];
@@ -56,8 +80,8 @@ void calls_start(Summary *summary) {
     }
 }
 
-static Id call_site_of(const Summary *summary, Id path) {
-    return path == NO_ID ? NO_ID : summary->path_call_sites[path];
+static Id row_of(const Table *table, Id path) {
+    return path == NO_ID ? NO_ID : table->of_path[path];
 }
 
 static void add_traffic(Summary *summary, int32_t rank, const Cell *cell) {
@@ -77,14 +101,14 @@ static bool is_tiny(FunctionKind kind, const Cell *cell) {
     return cell->key.size <= TINY_BIN || kind == KIND_BARRIER || kind == KIND_RMA_SYNC;
 }
 
-static void add_awaited(Summary *summary, Id id, const Cell *cell) {
-    CallSite *origin = &summary->call_sites.items[call_site_of(summary, cell->key.origin)];
+static void add_awaited(Table *table, Id id, const Cell *cell) {
+    CallSite *origin = &table->rows->items[row_of(table, cell->key.origin)];
     origin->awaited_calls += cell->calls;
     origin->awaited_ns += cell->time_ns;
     origin->awaited_wait_ns += cell->wait_ns;
-    if (cell->time_ns >= summary->call_work->longest_awaited[id]) {
-        summary->call_work->longest_awaited[id] = cell->time_ns;
-        summary->call_sites.items[id].posted_at = call_site_of(summary, cell->key.origin);
+    if (cell->time_ns >= table->longest_awaited[id]) {
+        table->longest_awaited[id] = cell->time_ns;
+        table->rows->items[id].posted_at = row_of(table, cell->key.origin);
     }
 }
 
@@ -98,12 +122,12 @@ static void vote_for_region(CallSite *call_site, const Cell *cell) {
     }
 }
 
-static void add_to_call_site(Summary *summary, FunctionKind kind, const Cell *cell) {
-    Id id = call_site_of(summary, cell->key.path);
-    CallSite *call_site = &summary->call_sites.items[id];
+static void add_to_table(Table *table, FunctionKind kind, const Cell *cell) {
+    Id id = row_of(table, cell->key.path);
+    CallSite *call_site = &table->rows->items[id];
     vote_for_region(call_site, cell);
     if (cell->key.origin != NO_ID)
-        add_awaited(summary, id, cell);
+        add_awaited(table, id, cell);
     if (cell->key.size == SIZE_EMPTY_POLL) {
         call_site->failed_polls += cell->calls;
         call_site->failed_poll_ns += cell->time_ns;
@@ -113,24 +137,24 @@ static void add_to_call_site(Summary *summary, FunctionKind kind, const Cell *ce
         call_site->tiny_ns += cell_transfer_ns(cell);
     }
 
-    struct CallWork *work = summary->call_work;
-    size_t place = tally_add(&work->call_sites, id, cell);
-    if (place == work->approaches.count)
-        *VEC_ADD(work->approaches) = (Approach){.compute_from = NO_ID};
-    Approach *approach = &work->approaches.items[place];
+    size_t place = tally_add(&table->rank, id, cell);
+    if (place == table->approaches.count)
+        *VEC_ADD(table->approaches) = (Approach){.compute_from = NO_ID};
+    Approach *approach = &table->approaches.items[place];
     approach->useful_ns += cell_useful_ns(cell);
     if (cell->key.size != SIZE_EMPTY_POLL)
         approach->jitter_ns += cell_jitter_ns(cell);
     if (cell->compute_ns > approach->largest_compute_ns) {
         approach->largest_compute_ns = cell->compute_ns;
-        approach->compute_from = call_site_of(summary, cell->compute_from);
+        approach->compute_from = row_of(table, cell->compute_from);
     }
 }
 
 static void add_cell(Summary *summary, int32_t rank, const Cell *cell) {
     const Profile *profile = summary->profile;
     FunctionKind kind = path_leaf(profile, cell->key.path)->kind;
-    add_to_call_site(summary, kind, cell);
+    add_to_table(&summary->call_work->call_sites, kind, cell);
+    add_to_table(&summary->call_work->stops, kind, cell);
     if (cell->key.comm != NO_ID)
         cell_add(&summary->comms.items[cell->key.comm], cell);
     if (profile->paths.items[cell->key.path].flags & PATH_OVERFLOW)
@@ -151,39 +175,57 @@ static void add_cell(Summary *summary, int32_t rank, const Cell *cell) {
     add_traffic(summary, rank, cell);
 }
 
-static void add_rank_to_call_site(Summary *summary, int32_t rank, const RankSum *own,
-                                  const Approach *approach) {
-    CallSite *call_site = &summary->call_sites.items[own->row];
-    sum_add_rank(&call_site->row.sum, rank, &own->sum);
-    tally_add(&summary->call_work->functions, call_site->row.function, &own->sum);
-    spread_add(&call_site->calls, rank, own->sum.calls);
-    spread_add(&call_site->compute, rank, approach->useful_ns);
-    if (call_site->compute.most_rank == rank)
-        call_site->compute_from = approach->compute_from;
-    double spent = (double)approach->useful_ns + (double)own->sum.time_ns;
-    if (spent * STRETCHES_PER_RUN > (double)summary->ranks.items[rank].run_ns &&
-        function_at(summary, own->row)->kind != KIND_INIT)
-        *VEC_ADD(summary->stretches) = (Stretch){own->row,
-                                                 approach->compute_from,
-                                                 (float)approach->useful_ns,
-                                                 (float)approach->jitter_ns,
-                                                 (float)own->sum.time_ns,
-                                                 (float)own->sum.wait_ns};
+static void end_rank(Table *table, int32_t rank) {
+    VEC_EACH (approach, table->approaches) {
+        const RankSum *own = &table->rank.sums.items[approach - table->approaches.items];
+        CallSite *row = &table->rows->items[own->row];
+        sum_add_rank(&row->row.sum, rank, &own->sum);
+        spread_add(&row->calls, rank, own->sum.calls);
+        spread_add(&row->compute, rank, approach->useful_ns);
+        if (row->compute.most_rank == rank)
+            row->compute_from = approach->compute_from;
+    }
+    tally_clear(&table->rank);
+    table->approaches.count = 0;
+}
+
+static int longest_first(const void *first, const void *second) {
+    const Stretch *a = first, *b = second;
+    float gap = (a->compute_ns + a->time_ns) - (b->compute_ns + b->time_ns);
+    return gap ? (gap < 0) - (gap > 0) : (a->stop > b->stop) - (a->stop < b->stop);
+}
+
+static void keep_stretches(Summary *summary, RankTotals *totals) {
+    const Table *stops = &summary->call_work->stops;
+    size_t first = totals->first_stretch = summary->stretches.count;
+    VEC_EACH (approach, stops->approaches) {
+        const RankSum *own = &stops->rank.sums.items[approach - stops->approaches.items];
+        double spent = (double)approach->useful_ns + (double)own->sum.time_ns;
+        if (spent * STRETCHES_PER_RUN > (double)totals->run_ns &&
+            stop_function(summary, own->row)->kind != KIND_INIT)
+            *VEC_ADD(summary->stretches) = (Stretch){own->row,
+                                                     approach->compute_from,
+                                                     (float)approach->useful_ns,
+                                                     (float)approach->jitter_ns,
+                                                     (float)own->sum.time_ns,
+                                                     (float)own->sum.wait_ns};
+    }
+    size_t count = summary->stretches.count - first;
+    qsort(summary->stretches.items + first, count, sizeof(Stretch), longest_first);
+    totals->stretch_count = count < MOST_STRETCHES ? count : MOST_STRETCHES;
+    summary->stretches.count = first + totals->stretch_count;
 }
 
 static void add_rank_to_rows(Summary *summary, int32_t rank) {
     struct CallWork *work = summary->call_work;
-    RankTotals *totals = &summary->ranks.items[rank];
-    totals->first_stretch = summary->stretches.count;
-    for (size_t i = 0; i < work->approaches.count; i++)
-        add_rank_to_call_site(summary, rank, &work->call_sites.sums.items[i],
-                              &work->approaches.items[i]);
-    totals->stretch_count = summary->stretches.count - totals->first_stretch;
+    keep_stretches(summary, &summary->ranks.items[rank]);
+    VEC_EACH (own, work->call_sites.rank.sums)
+        tally_add(&work->functions, summary->call_sites.items[own->row].row.function, &own->sum);
     VEC_EACH (own, work->functions.sums)
         sum_add_rank(&summary->functions.items[own->row].sum, rank, &own->sum);
-    tally_clear(&work->call_sites);
     tally_clear(&work->functions);
-    work->approaches.count = 0;
+    end_rank(&work->call_sites, rank);
+    end_rank(&work->stops, rank);
 }
 
 static void add_long_call(Summary *summary, int32_t rank, const LongCall *call) {
@@ -228,7 +270,19 @@ void calls_add_rank(Summary *summary, const RankDetail *detail) {
         add_long_call(summary, detail->rank, call);
 }
 
+static void find_main_paths(Summary *summary) {
+    const PathCalls *calls = summary->heaps.calls;
+    Id *best = summary->main_paths = allocate(summary->stops.count, sizeof(Id));
+    for (Id path = (Id)summary->profile->paths.count; path--;) {
+        Id stop = stop_of_path(summary, path);
+        if (stop_of_path(summary, best[stop]) != stop ||
+            calls[path].spent_ns >= calls[best[stop]].spent_ns)
+            best[stop] = path;
+    }
+}
+
 void calls_finish(Summary *summary) {
+    find_main_paths(summary);
     VEC_EACH (row, summary->functions)
         if (summary->profile->leaves.items[row->function].kind != KIND_INIT)
             cell_add(&summary->total, &row->sum.total);
@@ -236,15 +290,16 @@ void calls_finish(Summary *summary) {
 
 void calls_free(Summary *summary) {
     struct CallWork *work = summary->call_work;
-    tally_free(&work->call_sites);
+    table_free(&work->call_sites);
+    table_free(&work->stops);
     tally_free(&work->functions);
-    void *arrays[] = {work->approaches.items,
-                      work->longest_awaited,
-                      work->nodes,
+    void *arrays[] = {work->nodes,
                       work,
                       summary->ranks.items,
                       summary->functions.items,
-                      summary->call_sites.items,
+                      summary->stop_map.of_path,
+                      summary->stop_map.families.items,
+                      summary->main_paths,
                       summary->path_call_sites,
                       summary->stretches.items,
                       summary->comms.items,

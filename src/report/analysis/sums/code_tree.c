@@ -72,5 +72,16 @@ Id code_of_path(CodeTree *tree, Id path) {
 const Place *own_place(const CodeTree *tree, Id code) {
     Id id = tree->nodes.items[code].place;
     const Place *place = id == NO_ID ? NULL : &tree->profile->places.items[id];
-    return place && place->layer == LAYER_USER ? place : NULL;
+    return place && place_is_own(place) ? place : NULL;
+}
+
+const char *callee_towards(const CodeTree *code, Id node, const char *caller) {
+    const char *callee = NULL;
+    for (; node != CODE_ROOT; node = code->nodes.items[node].parent) {
+        const Place *place = own_place(code, node);
+        if (place && place->routine == caller)
+            return callee;
+        callee = place ? place->routine : callee;
+    }
+    return NULL;
 }

@@ -29,4 +29,7 @@ Id code_of_path(CodeTree *tree, Id path);
 /* The node's place, if it is in the user's own code; otherwise NULL. */
 const Place *own_place(const CodeTree *tree, Id code);
 
+/* The user's routine that `caller` called on the way to the node; or NULL. */
+const char *callee_towards(const CodeTree *code, Id node, const char *caller);
+
 #endif

@@ -49,6 +49,7 @@ void heaps_add_rank(Heaps *heaps, const RankDetail *detail) {
         PathCalls *sum = &heaps->calls[cell->key.path];
         sum->calls += cell->key.size == SIZE_EMPTY_POLL ? 0 : (double)cell->calls;
         sum->wait_ns += (double)cell->wait_ns;
+        sum->spent_ns += (double)cell->time_ns + (double)cell->compute_ns;
     }
     VEC_EACH (sample, detail->samples) {
         if (sample->is_dormant || !sample->time_ns)

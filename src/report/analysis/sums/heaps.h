@@ -22,6 +22,7 @@ typedef struct {
 /* The calls on one path. */
 typedef struct {
     double calls, wait_ns;
+    double spent_ns; /* in them and on the way to them */
 } PathCalls;
 
 typedef struct {

@@ -26,18 +26,6 @@ static bool *find_namesakes(const Summary *summary) {
     return has_namesake;
 }
 
-/* The user's routine that `caller` called on the way to the code; or NULL. */
-static const char *callee_towards(const CodeTree *code, Id node, const char *caller) {
-    const char *callee = NULL;
-    for (; node != CODE_ROOT; node = code->nodes.items[node].parent) {
-        const Place *place = own_place(code, node);
-        if (place && place->routine == caller)
-            return callee;
-        callee = place ? place->routine : callee;
-    }
-    return NULL;
-}
-
 void tell_namesakes_apart(Summary *summary) {
     bool *has_namesake = find_namesakes(summary);
     double *most = allocate(summary->call_sites.count, sizeof *most);
