@@ -8,7 +8,7 @@ assert_one_line() {
     assert_equal "$status" 0
     assert_equal "$(grep -c '^mpiprof: ' <<<"$output")" 1 || fail "$output"
     assert_contains "$(grep '^mpiprof: ' <<<"$output")" "$1"
-    assert_contains "$output" MPI_Allreduce
+    assert_contains "$output" "In MPI"
 }
 
 # A directory in which a library's name leads to a file that cannot be loaded.

@@ -41,8 +41,8 @@ export OMP_NUM_THREADS=1
 case $MPI_KIND in
 openmpi)
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
-    # Probing for fabrics that a test machine lacks would take most of a short run.
-    export OMPI_MCA_pml=${OMPI_MCA_pml:-ob1}
+    # Probing for fabrics that a test machine lacks, and for devices, would take most of a short run.
+    export OMPI_MCA_pml=${OMPI_MCA_pml:-ob1} HWLOC_PLUGINS_PATH=/nonexistent
     MPIEXEC+=(--oversubscribe --bind-to none)
     ;;
 intel)
