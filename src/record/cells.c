@@ -57,7 +57,22 @@ INLINE uint64_t cell_hash(KeyWords key) {
     return scatter(key.paths + (key.scope << 11) + (key.traffic << 22 | key.traffic >> 42));
 }
 
-static COLD LiveCell *add_cell(Recorder *own, KeyWords words) {
+/* Most paths have one cell, which then lies next to the path's own record. Found from there, it
+ * needs no room in the table, and no wait for another part of memory. That is for the first thread
+ * alone, as the others would be reading what it writes. */
+INLINE Ref *first_cell_of(const Recorder *own, Ref path) {
+    return path && !own->next ? &path_at(path)->first_cell : NULL;
+}
+
+INLINE LiveCell *find_cell(const Recorder *own, KeyWords words) {
+    LiveCell *cell = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+    if (LIKELY(cell))
+        return cell;
+    const Ref *first = first_cell_of(own, (Ref)words.paths);
+    return first && *first && cell_has_key(record_at(*first), &words) ? record_at(*first) : NULL;
+}
+
+static __attribute__((noinline)) LiveCell *add_cell(Recorder *own, KeyWords words) {
     ImageCellKey key;
     memcpy(&key, &words, sizeof key);
     /* With the key, a call that is repeated in a pause costs what it would outside one. */
@@ -68,21 +83,25 @@ static COLD LiveCell *add_cell(Recorder *own, KeyWords words) {
     if (key.partner >= 0 && !admit_partner(key.partner)) {
         key.partner = PARTNER_FOLDED;
         words = key_words(key);
-        LiveCell *folded = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+        LiveCell *folded = find_cell(own, words);
         if (folded)
             return folded;
     }
-    LiveCell *cell = table_reserve(&own->cells) ? new_cell(own, key, DETAIL) : NULL;
+    Ref *first = first_cell_of(own, key.path);
+    bool is_first = first && !*first;
+    LiveCell *cell = is_first || table_reserve(&own->cells) ? new_cell(own, key, DETAIL) : NULL;
     if (!cell)
         return overflow_cell(own, key.path);
-    table_add(&own->cells, cell_hash(words), cell);
+    if (is_first)
+        *first = ref_of(cell);
+    else
+        table_add(&own->cells, cell_hash(words), cell);
     return cell;
 }
 
 LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic) {
     enum { FAIR_TRIAL = 32 };
-    KeyWords words = {paths, scope, traffic};
-    LiveCell *cell = table_find(&own->cells, cell_hash(words), cell_has_key, &words);
+    LiveCell *cell = find_cell(own, (KeyWords){paths, scope, traffic});
     if (UNLIKELY(!cell))
         cell = add_cell(own, (KeyWords){paths, scope, traffic});
     /* A guess that is often wrong costs more than one that always is, which the processor foresees.

@@ -34,6 +34,7 @@ static void release(void *ended) {
     regions_end_all();
     sampler_lose_recorder();
     recorder = &stand_in;
+    routes_leave_stack(&own->routes);
     own->open_call = NULL;
     own->thread.entered = own->thread.polling_since = 0;
     __atomic_store_n(&own->thread.ended, true, __ATOMIC_RELEASE);
@@ -96,7 +97,8 @@ static void check_path(Recorder *own, FunctionId function, Entry entry) {
     KEEP_ERRNO;
     Route *before = own->routes.last;
     own->paths_checked++;
-    if (!libunwind_confirms(routes_find(&own->routes, function, entry, &(Ticks){0})->path, entry))
+    if (!libunwind_confirms(routes_find(&own->routes, function, entry, &(Ticks){clock_now()})->path,
+                            entry))
         own->paths_differing++;
     own->routes.last = before;
 }

@@ -36,10 +36,7 @@ bool table_reserve(Table *table) {
     return true;
 }
 
-void table_clear(Table *table, void (*release)(void *item)) {
-    for (size_t i = 0; i < slot_count(table); i++)
-        if (table->slots[i].item)
-            release(table->slots[i].item);
+void table_clear(Table *table) {
     release_slots(table);
     *table = (Table)EMPTY_TABLE;
 }

@@ -34,8 +34,6 @@ INLINE void *table_find(const Table *table, uint64_t hash, TableMatch *matches, 
 /* Makes room for one more item, if the cap allows. */
 bool table_reserve(Table *table);
 void table_add(Table *table, uint64_t hash, void *item); /* after table_reserve() */
-
-/* Empties the table, and gives each item to `release`. */
-void table_clear(Table *table, void (*release)(void *item));
+void table_clear(Table *table);
 
 #endif

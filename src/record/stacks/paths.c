@@ -10,13 +10,6 @@ typedef struct {
     Ref first_path; /* that ends here */
 } StackRecord;
 
-typedef struct {
-    ImagePath path;
-    Ref next; /* with the same stack */
-    uint32_t times_interned;
-    FunctionId function;
-} PathRecord;
-
 enum { BUCKET_BITS = 15 };
 static Ref buckets[1 << BUCKET_BITS];
 static Ref function_records[FUNCTION_COUNT], overflow_paths[FUNCTION_COUNT];
@@ -36,10 +29,12 @@ INLINE Ref *bucket_of(const InternedFrame *frame) {
     return &buckets[frame->hash >> (32 - BUCKET_BITS)];
 }
 
-INLINE Ref intern_frame(const InternedFrame *walked, Ref caller, bool cut, Need need) {
+/* Once a stack `is_new`, there is no need to search for those that stand on it. */
+INLINE Ref intern_frame(const InternedFrame *walked, Ref caller, bool cut, Need need,
+                        bool *is_new) {
     const LoadedModule *module = walked->span->module;
     Ref *bucket = bucket_of(walked), head = head_of(bucket);
-    for (Ref each = head; each;) {
+    for (Ref each = *is_new ? 0 : head; each;) {
         const StackRecord *known = record_at(each);
         if (known->stack.frame.offset == walked->address - module->bias &&
             known->stack.caller == caller && known->stack.frame.module == module->record &&
@@ -49,13 +44,16 @@ INLINE Ref intern_frame(const InternedFrame *walked, Ref caller, bool cut, Need 
     }
     StackRecord wanted = {
         {.frame = span_frame(walked->span, walked->address), caller, FRAME_NATIVE, cut}, head, 0};
+    *is_new = true;
     StackRecord *added = store_add(RECORD_STACK, &wanted, sizeof wanted, sizeof wanted, need);
     return added ? push(bucket, added, &added->next) : 0;
 }
 
 /* One walk mostly has the outer frames of the one before, and those need no search. */
 INLINE size_t count_shared_frames(const Walk *walk) {
-    size_t most = walk->interned_cut == walk->cut ? walk->interned_count : 0, shared = 0;
+    if (walk->outer)
+        return walk->outer + 1;
+    size_t most = walk->interned_cut == walk->cut ? walk->hashed_count : 0, shared = 0;
     for (size_t i = walk->count; i-- && shared < most; shared++)
         if (walk->interned[shared].address != walk->frames[i].address ||
             walk->interned[shared].span != walk->frames[i].span)
@@ -63,37 +61,43 @@ INLINE size_t count_shared_frames(const Walk *walk) {
     return shared;
 }
 
-/* The hashes do not depend on the table, so its cache misses can overlap. */
-INLINE void hash_frames(Walk *walk, size_t first) {
+uint32_t paths_hash(Walk *walk) {
+    size_t first = count_shared_frames(walk), count = walk->outer + walk->count;
     uint64_t hash = first ? walk->interned[first - 1].hash : 0;
-    for (size_t i = first; i < walk->count; i++) {
-        const WalkedFrame *frame = &walk->frames[walk->count - 1 - i];
+    for (size_t i = first; i < count; i++) {
+        const WalkedFrame *frame = &walk->frames[count - 1 - i];
         hash = scatter((hash << 32) + frame->address - frame->span->module->bias) >> 32;
         walk->interned[i] = (InternedFrame){frame->address, frame->span, 0, (uint32_t)hash};
         __builtin_prefetch(bucket_of(&walk->interned[i]));
     }
-    for (size_t i = first; i < walk->count; i++)
-        __builtin_prefetch(record_at(head_of(bucket_of(&walk->interned[i]))));
+    walk->hashed_count = count;
+    walk->interned_count = first < walk->interned_count ? first : walk->interned_count;
+    walk->interned_cut = walk->cut;
+    return (uint32_t)hash;
 }
 
-static Ref intern_walk(Walk *walk, Need need) {
+static Ref intern_hashed(Walk *walk, Need need) {
     if (walk->out_of_room)
         return 0;
-    size_t depth = count_shared_frames(walk);
-    hash_frames(walk, depth);
+    size_t depth = walk->interned_count;
+    /* The hashes do not depend on the table, so its cache misses can overlap. */
+    for (size_t i = depth; i < walk->hashed_count; i++)
+        __builtin_prefetch(record_at(head_of(bucket_of(&walk->interned[i]))));
     Ref stack = depth ? walk->interned[depth - 1].stack : 0;
-    for (; depth < walk->count; depth++) {
+    for (bool is_new = false; depth < walk->hashed_count; depth++) {
         InternedFrame *frame = &walk->interned[depth];
-        frame->stack = stack = intern_frame(frame, stack, !stack && walk->cut, need);
+        frame->stack = stack = intern_frame(frame, stack, !stack && walk->cut, need, &is_new);
         if (!stack)
             break;
     }
     walk->interned_count = depth;
-    walk->interned_cut = walk->cut;
     return stack;
 }
 
-Ref paths_intern_walk(Walk *walk) { return intern_walk(walk, SPARE); }
+Ref paths_intern_walk(Walk *walk) {
+    paths_hash(walk);
+    return intern_hashed(walk, SPARE);
+}
 
 /* Whichever thread comes first decides. */
 static Ref settle(Ref *kept, Ref added) {
@@ -135,15 +139,8 @@ static Ref intern_path(FunctionId function, Ref stack) {
 }
 
 Ref paths_intern(FunctionId function, Walk *walk) {
-    Ref stack = intern_walk(walk, DETAIL), path = stack ? intern_path(function, stack) : 0;
+    Ref stack = intern_hashed(walk, DETAIL), path = stack ? intern_path(function, stack) : 0;
     if (!path && !(path = paths_overflow(function)))
         return 0;
-    __atomic_add_fetch(&((PathRecord *)record_at(path))->times_interned, 1, __ATOMIC_RELAXED);
     return path;
 }
-
-uint32_t paths_times_interned(Ref path) {
-    return __atomic_load_n(&((PathRecord *)record_at(path))->times_interned, __ATOMIC_RELAXED);
-}
-
-FunctionId paths_function(Ref path) { return ((const PathRecord *)record_at(path))->function; }

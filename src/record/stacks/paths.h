@@ -7,15 +7,29 @@
 #include "record/stacks/entry.h"
 #include "record/store.h"
 
+/* Readers ignore what follows the ImagePath. */
+typedef struct {
+    ImagePath path;
+    Ref next; /* with the same stack */
+    FunctionId function;
+    uint32_t walks; /* see routes.c */
+    Ref first_cell; /* see cells.c */
+} PathRecord;
+
+INLINE PathRecord *path_at(Ref path) { return record_at(path); }
+INLINE FunctionId paths_function(Ref path) { return path_at(path)->function; }
+
 /* Finds or adds a sample's innermost ImageStack; 0 if there is no room. It takes no lock, and is
  * safe in a signal handler. */
 Ref paths_intern_walk(Walk *walk);
 
-/* Finds or adds an ImagePath. Past the memory cap it gives the function's overflow path. */
+/* Of the backtrace. Every walk to a trail must come here, as the next one builds on it. */
+uint32_t paths_hash(Walk *walk);
+
+/* Finds or adds the ImagePath of the walk last hashed. Past the memory cap it gives the function's
+ * overflow path. */
 Ref paths_intern(FunctionId function, Walk *walk);
-uint32_t paths_times_interned(Ref path);
 
 Ref paths_overflow(FunctionId function);
-FunctionId paths_function(Ref path);
 
 #endif

@@ -4,6 +4,7 @@
 #include "record/stacks/deduce.h"
 #include "record/stacks/modules.h"
 #include "record/stacks/stacks.h"
+#include "record/stacks/trail.h"
 #include "record/stacks/unwinder.h"
 #include "record/store.h"
 
@@ -75,6 +76,7 @@ static uintptr_t find_coroutine_end(void) {
 
 const char *stacks_open(void) {
     modules_open();
+    trails_open();
     coroutine_end = find_coroutine_end();
     const char *trouble = unwinder_load();
     if (trouble)

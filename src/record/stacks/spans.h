@@ -22,17 +22,22 @@ INLINE const Span *spans_known(uintptr_t address) {
 
 const Span *spans_learn(uintptr_t address, bool interrupted, bool trusting);
 
-/* `address` is a return address, or one more than that of an `interrupted` instruction. Returns
- * NULL past the memory cap.
- *
- * libc unloads some libraries of its own without a word, after samples may have met them. So the
+/* libc unloads some libraries of its own without a word, after samples may have met them. So the
  * first `trusting` walk that comes to a library makes sure that it is still the same. */
+INLINE bool span_serves(const Span *span, uintptr_t address, bool trusting) {
+    return span && address - 1 - span->start < span->bytes &&
+           (LIKELY(span->permanent) ||
+            (__atomic_load_n(&span->module->loaded, __ATOMIC_RELAXED) &&
+             (!trusting || __atomic_load_n(&span->module->trusted, __ATOMIC_RELAXED))));
+}
+
+/* `address` is a return address, or one more than that of an `interrupted` instruction. Returns
+ * NULL past the memory cap. */
 INLINE const Span *spans_find(uintptr_t address, bool interrupted, bool trusting) {
     const Span *span = spans_known(address - 1);
-    if (LIKELY(span) &&
-        (span->permanent || !trusting || __atomic_load_n(&span->module->trusted, __ATOMIC_RELAXED)))
-        return span;
-    return spans_learn(address, interrupted, trusting);
+    return LIKELY(span_serves(span, address, trusting))
+               ? span
+               : spans_learn(address, interrupted, trusting);
 }
 
 /* Whether a thread that a signal interrupted here may hold a lock that learning needs. */

@@ -4,6 +4,8 @@
 
 #include <gnu/libc-version.h>
 
+const uintptr_t never_one;
+
 static bool is_in_libc(const WalkedFrame *frame) {
     const LoadedModule *module = frame->span->module;
     return (uintptr_t)gnu_get_libc_version - module->start < module->end - module->start;
@@ -24,9 +26,11 @@ static size_t frames_to_compare(const Walk *walk) {
     return kept;
 }
 
+bool steps_reach_thread_start(const Walk *walk) { return frames_to_compare(walk) < walk->count; }
+
 /* The steps from a frame to its caller: the return address; before it, the frame pointer if that
  * locates the frame; and between them the top, if the frame is realigned. 0 for any other frame. */
-static size_t steps_over(const WalkedFrame *frame) {
+INLINE size_t steps_over(const WalkedFrame *frame) {
     const FrameLayout *layout = &frame->span->layout;
     Place pointer = layout->kept[0];
     if (frame->span->kind != SPAN_DESCRIBED || !place_is(layout->return_address, PLACE_SLOT, TOP))
@@ -51,24 +55,28 @@ size_t steps_count(const Walk *walk) {
     return count;
 }
 
-static uintptr_t write_step(Step **step, uint8_t **kind, StepKind which, uintptr_t address) {
+INLINE uintptr_t write_step(Step *step, uint8_t *kind, StepKind which, uintptr_t address) {
     const uintptr_t *slot = (const uintptr_t *)address;
-    *(*kind)++ = (uint8_t)which;
-    *(*step)++ = (Step){slot, *slot};
+    *kind = (uint8_t)which;
+    *step = (Step){slot, *slot};
     return *slot;
 }
 
-void steps_write(const Walk *walk, Step *steps, uint8_t *kinds) {
-    const WalkedFrame *frame = walk->frames, *last = frame + frames_to_compare(walk) - 1;
-    for (;; frame++) {
-        write_step(&steps, &kinds, STEP_RETURN, frame->return_slot);
-        if (frame == last)
-            return;
-        Place top = frame->span->layout.top;
-        if (top.base != FRAME_POINTER)
-            continue;
-        uintptr_t pointer = write_step(&steps, &kinds, STEP_POINTER, frame->pointer.at);
-        if (top.kind == PLACE_SLOT)
-            write_step(&steps, &kinds, STEP_TOP, pointer + (uintptr_t)top.offset);
+size_t steps_write_over(const WalkedFrame *frame, Step *steps, uint8_t *kinds) {
+    size_t count = steps_over(frame);
+    if (count > 1) {
+        uintptr_t pointer = write_step(steps, kinds, STEP_POINTER, frame->pointer.at);
+        if (count > 2)
+            write_step(steps + 1, kinds + 1, STEP_TOP,
+                       pointer + (uintptr_t)frame->span->layout.top.offset);
     }
+    if (count)
+        write_step(steps + count - 1, kinds + count - 1, STEP_RETURN, frame[1].return_slot);
+    return count;
+}
+
+void steps_write(const Walk *walk, Step *steps, uint8_t *kinds) {
+    write_step(steps, kinds, STEP_RETURN, walk->frames->return_slot);
+    for (size_t i = 1, frames = frames_to_compare(walk), written = 1; i < frames; i++)
+        written += steps_write_over(&walk->frames[i - 1], steps + written, kinds + written);
 }

@@ -16,8 +16,38 @@ typedef enum {
     STEP_END      /* never matches, so that the fast loop needs no count */
 } StepKind;
 
-/* Of a walk from an entry. 0 if it depended on more than steps can tell. */
+extern HIDDEN const uintptr_t never_one;
+#define END_STEP ((Step){&never_one, 1})
+
+/* Of a whole walk from an entry. 0 if it depended on more than steps can tell. */
 size_t steps_count(const Walk *walk);
 void steps_write(const Walk *walk, Step *steps, uint8_t *kinds);
+
+/* Writes those from one frame of a walk to the next. Returns how many, or 0 as above. */
+enum { MOST_STEPS_OVER = 3 };
+size_t steps_write_over(const WalkedFrame *frame, Step *steps, uint8_t *kinds);
+
+/* Whether the walk ends where libc began the thread, and so not in a coroutine. */
+bool steps_reach_thread_start(const Walk *walk);
+
+/* Unlike UNLIKELY, this keeps the code that follows it close by. */
+#if __GNUC__ >= 9 || __clang_major__ >= 11
+#define SELDOM(condition) __builtin_expect_with_probability(condition, 1, 0.1)
+#else
+#define SELDOM(condition) UNLIKELY(condition)
+#endif
+
+INLINE const Step *first_mismatch(const Step *step) {
+    for (;; step += 4) {
+        if (SELDOM(*step[0].slot != step[0].expected))
+            return step;
+        if (SELDOM(*step[1].slot != step[1].expected))
+            return step + 1;
+        if (SELDOM(*step[2].slot != step[2].expected))
+            return step + 2;
+        if (SELDOM(*step[3].slot != step[3].expected))
+            return step + 3;
+    }
+}
 
 #endif

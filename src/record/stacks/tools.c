@@ -54,6 +54,8 @@ void tools_open(void) {
     }
 }
 
+bool tools_are_loaded(void) { return tool_count; }
+
 static bool is_nothing_but_tool(const Tool *tool) {
     enum { MANY_WRAPPERS = 20 };
     bool is_program = !*(const char *)tool->module->name;

@@ -6,7 +6,8 @@
 #include "base/functions.h"
 #include "record/stacks/entry.h"
 
-void tools_open(void); /* after modules_open() */
+void tools_open(void);
+bool tools_are_loaded(void); /* after modules_open() */
 
 bool call_is_tools_own(FunctionId function, const Walk *walk);
 

@@ -2,6 +2,7 @@
 
 #include "record/stacks/lost_pointer.h"
 #include "record/stacks/spans.h"
+#include "record/stacks/trail.h"
 
 /* By the next walk the program may have driven all this out of the caches. A walk would wait for
  * each word in turn, but mostly needs those that the last one did. */
@@ -45,7 +46,6 @@ static COLD void recover_registers(Walk *walk, Entry entry) {
 }
 
 void walk_from_entry(Walk *walk, Entry entry) {
-    prefetch_last_walk(walk);
     walk->trusting = true;
     walk->has_registers = false;
     memory_trust(&walk->memory, 0, UINTPTR_MAX);
@@ -55,6 +55,15 @@ void walk_from_entry(Walk *walk, Entry entry) {
         recover_registers(walk, entry);
         walk_from(walk, caller_of(entry), false);
     }
+}
+
+void walk_to_trail(Walk *walk, Entry entry, Trail *trail) {
+    trail_check(trail);
+    walk->trail = trail;
+    walk_from_entry(walk, entry);
+    walk->trail = NULL;
+    if (walk->outer + walk->count > IMAGE_MAX_FRAMES)
+        walk_from_entry(walk, entry);
 }
 
 void walk_interrupted(Walk *walk, const ucontext_t *context) {

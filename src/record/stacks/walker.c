@@ -2,6 +2,7 @@
 
 #include "record/stacks/deduce.h"
 #include "record/stacks/spans.h"
+#include "record/stacks/trail.h"
 
 static const Location lost = {PLACE_LOST, 0};
 
@@ -114,21 +115,27 @@ static bool step_out_by_deduction(Walk *walk, WalkedFrame *frame) {
            walker_is_return_address(walk, frame[1].address);
 }
 
+/* A sample finds the caches cold, and its frames mostly called as they were the last time. An MPI
+ * call walks just the frames of which that is not so. */
+INLINE const Span **guess_for(const Walk *walk, const WalkedFrame *frame) {
+    enum { BITS = 12 };
+    static const Span *by_address[1 << BITS];
+    return walk->trusting || frame == walk->frames ? &by_address[frame->address % (1 << BITS)]
+                                                   : (const Span **)&frame[-1].span->last_caller;
+}
+
 INLINE const Span *find_span(const Walk *walk, const WalkedFrame *frame, bool interrupted) {
-    if (frame == walk->frames)
-        return spans_find(frame->address, interrupted, walk->trusting);
-    const Span **kept = (const Span **)&frame[-1].span->last_caller;
-    const Span *span = __atomic_load_n(kept, __ATOMIC_ACQUIRE);
-    if (span && frame->address - 1 - span->start < span->bytes && span->permanent)
+    const Span **guess = guess_for(walk, frame), *span = __atomic_load_n(guess, __ATOMIC_ACQUIRE);
+    if (LIKELY(span_serves(span, frame->address, walk->trusting)))
         return span;
     span = spans_find(frame->address, interrupted, walk->trusting);
-    if (span && span->permanent)
-        __atomic_store_n(kept, span, __ATOMIC_RELEASE);
+    __atomic_store_n(guess, span, __ATOMIC_RELEASE);
     return span;
 }
 
 void walker_go(Walk *walk, WalkedFrame *frame, bool interrupted) {
     walk->out_of_room = false;
+    walk->outer = 0;
     bool stepped = true;
     /* A return address of zero marks the outermost frame of some threads and coroutines. */
     for (; stepped && frame->address; frame++) {
@@ -138,6 +145,11 @@ void walker_go(Walk *walk, WalkedFrame *frame, bool interrupted) {
         frame->span = find_span(walk, frame, interrupted);
         if (UNLIKELY(!frame->span)) {
             walk->out_of_room = true;
+            break;
+        }
+        if (walk->trail && trail_meets(walk->trail, frame) && frame != walk->frames) {
+            walk->outer = walk->trail->count - 1;
+            frame++;
             break;
         }
         SpanKind kind = frame->span->kind;

@@ -12,13 +12,13 @@ typedef struct {
     uintptr_t at; /* the address of a slot, or the value of a sum */
 } Location;
 
-typedef struct {
+struct WalkedFrame {
     uintptr_t address; /* a return address, or one more than that of an interrupted instruction */
     const Span *span;
     uintptr_t stack_pointer;
     uintptr_t return_slot; /* where `address` was read */
     Location pointer;      /* its frame pointer */
-} WalkedFrame;
+};
 
 /* For paths.c: a frame of the previous walk, and its node in the tree. */
 typedef struct {
@@ -31,12 +31,14 @@ typedef struct {
 /* For one thread at a time. All zeros is valid. */
 struct Walk {
     size_t count;
+    size_t outer;     /* frames beyond these, which it has in common with `trail` */
+    Trail *trail;     /* at which to stop, or NULL */
     bool cut;         /* the outermost frame has callers that are missing */
     bool out_of_room; /* because of the memory cap */
     bool trusting;    /* it reads the stack unchecked, and so goes by the unwind tables alone */
     bool has_registers;
     bool interned_cut;
-    size_t interned_count;
+    size_t hashed_count, interned_count; /* the second have their stacks */
     uintptr_t after_calls[8]; /* by hash: addresses that were lately seen to follow a call */
     OwnStack own_stack;
     Memory memory;

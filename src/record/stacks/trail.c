@@ -1,0 +1,39 @@
+#include "record/stacks/trail.h"
+
+#include "base/process.h"
+
+static bool is_allowed;
+
+void trails_open(void) { is_allowed = !is_under_valgrind(); }
+
+void trail_check(Trail *trail) {
+    if (!trail->count)
+        return;
+    size_t intact = (size_t)(first_mismatch(trail->steps) - trail->steps);
+    while (trail->frames[trail->count - 1].steps_beyond > intact)
+        trail->count--;
+}
+
+/* The steps are compared from the outside in, up to a slot that no frame may be using. Only the
+ * thread's own stack is sure to be there still, and valgrind would call such a slot undefined. */
+static bool can_be_checked(const Walk *walk) {
+    return walk->outer || (is_allowed && steps_reach_thread_start(walk));
+}
+
+void trail_keep(Trail *trail, const Walk *walk) {
+    trail->count = 0;
+    if (!can_be_checked(walk))
+        return;
+    const WalkedFrame *frame = walk->frames + walk->count - 1;
+    TrailFrame *kept = trail->frames + walk->outer;
+    for (size_t steps = walk->outer ? kept->steps_beyond : 0, more;; steps += more) {
+        *kept++ = (TrailFrame){frame->stack_pointer, frame->address, frame->pointer.at, steps};
+        trail->steps[steps] = END_STEP;
+        if (frame == walk->frames)
+            break;
+        if (!(more =
+                  steps_write_over(--frame, trail->steps + steps, (uint8_t[MOST_STEPS_OVER]){0})))
+            return;
+    }
+    trail->count = (size_t)(kept - trail->frames);
+}
