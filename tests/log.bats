@@ -17,7 +17,7 @@ load helpers
     assert_equal "$stderr" ""
 }
 
-@test "MPIPROF_BANNER=none leaves the log alone, but for failures" {
+@test "MPIPROF_BANNER=none leaves the log untouched, and failures has only those" {
     MPIPROF_BANNER=none MPIPROF_SNAPSHOT=1 launch_background 1 "$(program ends)" until-go
     eventually test -e ready
     # The line about snapshots would come with the first that is not the start's.
@@ -29,7 +29,11 @@ load helpers
     wait $!
     assert_equal "$(<job.log)" ""
     assert_value 10 "$(profile)" calls function=MPI_Allreduce
-    MPIPROF_BANNER=none MPIPROF_OUTPUT=/proc/none/x run -0 launch 1 "$(program ends)" normally
+    MPIPROF_BANNER=none MPIPROF_OUTPUT=/proc/none/x MPIPROF_TYPO=1 run ! launch 1 "$(program ends)" _exit
+    assert_lacks "$output" mpiprof
+    assert_contains "$(mpiprof report ./*.partial)" "could not write in /proc/none"
+    MPIPROF_BANNER=failures MPIPROF_OUTPUT=/proc/none/x run -0 launch 1 "$(program ends)" normally
+    assert_lacks "$output" MPI_Allreduce
     assert_contains "$output" "mpiprof: cannot write in /proc/none"
 }
 

@@ -35,6 +35,8 @@ bool join(char *buffer, size_t size, const char *const *parts) {
 }
 
 void say(const char *const *parts) {
+    if (!log_is_wanted())
+        return;
     KEEP_ERRNO;
     char line[1024] = ""; /* small, as a signal handler may have little stack */
     join(line, sizeof line, parts);
@@ -49,6 +51,7 @@ void say(const char *const *parts) {
     unshield_writes(&previous);
 }
 
+bool log_is_wanted(void) { return !streams->is_silent; }
 bool notices_wanted(void) { return streams->banner != BANNER_TO_NOWHERE; }
 
 static bool becomes_writable(int file) {

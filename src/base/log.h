@@ -20,8 +20,9 @@ bool join(char *buffer, size_t size, const char *const *parts);
 #define SAY(...) say((const char *const[]){"mpiprof: ", __VA_ARGS__, NULL})
 void say(const char *const *parts);
 
-/* The same for a line that tells of no failure, which MPIPROF_BANNER=none keeps out of the log. */
-#define NOTICE(...) (notices_wanted() ? SAY(__VA_ARGS__) : (void)0)
+/* With MPIPROF_BANNER=none, SAY() does nothing. With `failures` too, notices are not wanted: the
+ * lines that tell of no failure. */
+bool log_is_wanted(void);
 bool notices_wanted(void);
 
 bool write_all(int file, const void *data, size_t bytes);

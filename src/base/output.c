@@ -17,6 +17,8 @@
 
 enum { BUFFER_BYTES = 1 << 20, MOST_LINKS = 40, NAME_ATTEMPTS = 100, READER_PATIENCE_MS = 60000 };
 
+Privacy output_privacy;
+
 /* A write to a pipe whose reader has left, without the SIGPIPE that would end the job. */
 static ssize_t write_without_sigpipe(int descriptor, const char *data, size_t bytes) {
     sigset_t pipe_only, before;
@@ -85,7 +87,7 @@ static int create_temporary(Output *output) {
         free(output->temporary);
         output->temporary = format_text("%.*s.%.200s.%d-%d.tmp", length, output->path,
                                         output->path + length, getpid(), attempt);
-        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        descriptor = open_with(output_privacy, output->temporary, O_WRONLY | O_CREAT | O_EXCL);
         if (descriptor >= 0 || errno != EEXIST)
             break;
     }
@@ -116,9 +118,10 @@ static int open_descriptor(Output *output, const char *path, const struct stat *
     }
     if (target && access(path, W_OK) != 0)
         return -1;
-    output->path = follow_links(path);
+    /* In a spool, a link that was not there a moment ago is a stranger's. */
+    output->path = output_privacy && !target ? format_text("%s", path) : follow_links(path);
     int descriptor = create_temporary(output);
-    if (target && descriptor >= 0)
+    if (target && descriptor >= 0 && !output_privacy)
         fchmod(descriptor, target->st_mode & ACCESSPERMS);
     return descriptor;
 }
@@ -135,9 +138,11 @@ static bool release(Output *output, int error) {
 bool output_open(Output *output, const char *path) {
     *output = (Output){.room = ULLONG_MAX};
     struct stat target;
-    bool exists = stat(path, &target) == 0;
+    bool exists = (!output_privacy || lstat(path, &target) == 0) && stat(path, &target) == 0;
     if (!exists && errno != ENOENT)
         return false;
+    if (exists && output_privacy && is_strangers(path))
+        return release(output, EPERM);
     output->buffer = reallocate(NULL, BUFFER_BYTES, 1);
     output->descriptor =
         clear_of_standard_streams(open_descriptor(output, path, exists ? &target : NULL));

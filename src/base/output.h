@@ -2,7 +2,8 @@
 #ifndef MPIPROF_OUTPUT_H
 #define MPIPROF_OUTPUT_H
 
-#include <stdbool.h>
+#include "base/privacy.h"
+
 #include <stdio.h>
 
 typedef struct {
@@ -13,6 +14,10 @@ typedef struct {
     char *path, *buffer;
     unsigned long long room; /* under the limit on file size */
 } Output;
+
+/* Like the umask, it holds for every later output. Under any but PRIVACY_NONE, only a file or a
+ * link of our own is replaced or followed, and no mode is passed on. */
+extern Privacy output_privacy;
 
 /* Writes go to a hidden file beside `path`, or beside what it links to; a file that it replaces
  * must be writable, and passes on its mode. A device, a FIFO or standard output is written in

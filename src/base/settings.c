@@ -8,9 +8,12 @@
 
 const Setting settings[SETTING_COUNT] = {
     [SETTING_OUTPUT] = {"MPIPROF_OUTPUT", "PATH", "", 0, 0,
-                        "file or directory for the profile, in place of the start directory"},
-    [SETTING_BANNER] = {"MPIPROF_BANNER", "stderr|stdout|none|FILE", "stderr", 0, 0,
-                        "where the banner goes; with none, only failures are logged"},
+                        "file or directory for the profile; %u is the user, %p the program, "
+                        "%j the job id, %d the date"},
+    [SETTING_BANNER] = {"MPIPROF_BANNER", "stderr|stdout|failures|none|FILE", "stderr", 0, 0,
+                        "where the banner goes; with none, the job's log is untouched"},
+    [SETTING_MIN_TIME] = {"MPIPROF_MIN_TIME", "SECONDS", "0", 0, 1000000,
+                          "a job that ends sooner leaves no profile and no banner"},
     [SETTING_SKIP] = {"MPIPROF_SKIP", "PATTERN,...", "", 0, 0,
                       "more functions or libraries to pass over when choosing a call's site"},
     [SETTING_SAMPLE] = {"MPIPROF_SAMPLE", "RATE", "100", 0, 1000,

@@ -40,16 +40,18 @@ static BannerPlace place_named(const char *name) {
         return BANNER_TO_STDERR;
     if (!strcmp(name, "stdout") || !strcmp(name, "/dev/stdout"))
         return BANNER_TO_STDOUT;
-    return strcmp(name, "none") ? BANNER_TO_FILE : BANNER_TO_NOWHERE;
+    return strcmp(name, "none") && strcmp(name, "failures") ? BANNER_TO_FILE : BANNER_TO_NOWHERE;
 }
 
 void streams_keep(void) {
     KEEP_ERRNO;
     const char *name = setting_text(SETTING_BANNER);
     streams->banner = place_named(name);
+    streams->is_silent = !strcmp(name, "none");
     if (streams->banner == BANNER_TO_FILE)
         snprintf(streams->banner_file, sizeof streams->banner_file, "%s", name);
-    keep(&streams->error);
+    if (!streams->is_silent)
+        keep(&streams->error);
     if (streams->banner == BANNER_TO_STDOUT)
         keep(&streams->output);
 }

@@ -18,6 +18,7 @@ typedef struct {
     bool noted;
     Stream output, error;
     BannerPlace banner;
+    bool is_silent; /* not even a failure goes to the log */
     char banner_file[PATH_MAX];
 } Streams;
 

@@ -1,12 +1,14 @@
 /* mpiprof run: a job with the preload, and an explanation if no profile comes of it. */
+#include "base/batch.h"
+#include "base/name_pattern.h"
 #include "base/settings.h"
 #include "cli/cli.h"
 #include "cli/programs.h"
 #include "cli/supervise.h"
 
 #include <ctype.h>
-#include <dirent.h>
-#include <libgen.h>
+#include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -53,35 +55,48 @@ static void export_preload(void) {
     free(list);
 }
 
-/* Where the XML or its snapshots will appear, and a part of their name. */
-typedef struct {
-    const char *directory, *name_part;
-} Destination;
-
-static Destination find_destination(void) {
-    const char *output = setting_text(SETTING_OUTPUT);
-    struct stat status;
-    if (!*output)
-        return (Destination){".", ".mpiprof.xml"};
-    if (output[strlen(output) - 1] == '/' || (!stat(output, &status) && S_ISDIR(status.st_mode)))
-        return (Destination){output, ".mpiprof.xml"};
-    return (Destination){dirname(format_text("%s", output)), basename(format_text("%s", output))};
+/* The job fills in the fields, but for the user, and any of their values must do. */
+static const char *any_value(char letter) {
+    static Brief user;
+    if (letter == 'u')
+        user = brief("%s", own_user_name());
+    return letter == 'u' ? make_plain_name(user.text) : "*";
 }
 
-/* Changes when a profile is written there. No clock is read, since a file server's may differ. */
-static uint64_t fingerprint(Destination destination) {
-    DIR *directory = opendir(destination.directory);
-    if (!directory)
-        return 0;
+/* A shell pattern for the XML and its snapshots. */
+static char *find_destination(void) {
+    const char *output = setting_text(SETTING_OUTPUT);
+    char *literal = allocate(strlen(output) + 1, 2), *end = literal, path[2 * PATH_MAX] = "";
+    for (; *output; *end++ = *output++)
+        if (strchr("*?[\\", *output))
+            *end++ = '\\';
+    pattern_expand(path, sizeof path, literal, end, any_value);
+    free(literal);
+    return format_text("%s", *path ? path : "./");
+}
+
+static uint64_t fingerprint_of(char *pattern) {
+    glob_t found = {0};
     uint64_t sum = 0;
-    for (const struct dirent *entry; (entry = readdir(directory));) {
+    glob(pattern, GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
         struct stat status;
-        if (strstr(entry->d_name, destination.name_part) &&
-            !fstatat(dirfd(directory), entry->d_name, &status, 0))
+        if (stat(found.gl_pathv[i], &status) == 0)
             sum += status.st_ino + hash_bytes(&status.st_mtim, sizeof status.st_mtim);
     }
-    closedir(directory);
+    globfree(&found);
+    free(pattern);
     return sum;
+}
+
+/* Changes when a profile is written there. No clock is read, since a file server's may differ. A
+ * name that is taken gets a number before its suffix. */
+static uint64_t fingerprint(const char *destination) {
+    const char *file = basename(destination);
+    int stem = (int)(file - destination) + (int)strcspn(file, ".");
+    return fingerprint_of(format_text("%s/*.mpiprof.xml*", destination)) +
+           (*file ? fingerprint_of(format_text("%.*s*%s*", stem, destination, destination + stem))
+                  : 0);
 }
 
 /* Launchers' options are too many to parse, so any word that names a program is looked at. */
@@ -96,14 +111,15 @@ static const char *find_static_mpi(char *const *command) {
     return NULL;
 }
 
-static void explain_missing_profile(char *const *command, const char *directory) {
+static void explain_missing_profile(char *const *command) {
+    const char *output = setting_text(SETTING_OUTPUT);
     const char *program = find_static_mpi(command);
     if (program)
         cli_warn("no profile: %s " STATIC_MPI_ADVICE, program);
-    else
+    else if (!setting_number(SETTING_MIN_TIME))
         cli_warn("no profile appeared in %s. Unless a line above says why, no MPI call was seen; "
                  "`mpiprof doctor PROGRAM` looks for the cause",
-                 strcmp(directory, ".") ? directory : "this directory");
+                 *output ? output : "this directory");
 }
 
 static bool never_started(int status) {
@@ -119,11 +135,13 @@ static int run(const Arguments *arguments) {
         end_likewise(supervise(arguments->operands));
     }
     export_preload();
-    Destination destination = find_destination();
+    char *destination = find_destination();
     uint64_t before = fingerprint(destination);
     int status = supervise(arguments->operands);
-    if (fingerprint(destination) == before && !never_started(status))
-        explain_missing_profile(arguments->operands, destination.directory);
+    if (fingerprint(destination) == before && !never_started(status) &&
+        strcmp(setting_text(SETTING_BANNER), "none") != 0)
+        explain_missing_profile(arguments->operands);
+    free(destination);
     end_likewise(status);
 }
 

@@ -7,12 +7,16 @@
 #include "report/formats/xml/xml.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+static const char *input_path = "-";
+
 Profile *cli_open(const char *name) {
+    input_path = name;
     Profile *profile = profile_new();
     cli_check(profile, profile_open(profile, name));
     if (has_newer_snapshots(profile->location))
@@ -66,9 +70,26 @@ static void clean_up_on(int number) {
         signal(number, SIG_IGN);
 }
 
+static bool look_at_directory_of(const char *path, struct stat *status) {
+    char *copy = format_text("%s", path);
+    bool found = stat(dirname(copy), status) == 0;
+    free(copy);
+    return found;
+}
+
+/* What is written beside a profile in a spool is as private as that. */
+static Privacy privacy_beside_input(const char *path) {
+    struct stat from, to, input;
+    bool is_beside = stat(input_path, &input) == 0 && !(input.st_mode & S_IROTH) &&
+                     look_at_directory_of(input_path, &from) && look_at_directory_of(path, &to) &&
+                     from.st_dev == to.st_dev && from.st_ino == to.st_ino;
+    return is_beside ? privacy_in(&to, false) : PRIVACY_NONE;
+}
+
 FILE *cli_start_output(const char *path) {
     if (!path || !strcmp(path, "-"))
         return stdout;
+    output_privacy = privacy_beside_input(path);
     if (!output_open(&output, path))
         cli_fail("cannot write %s: %s", path, strerror(errno));
     output_path = path;

@@ -1,6 +1,7 @@
 /* Says so when MPI has run and its start did not come to us. */
 #include "base/log.h"
 #include "base/process.h"
+#include "base/streams.h"
 #include "preload/entries.h"
 #include "preload/lookup.h"
 
@@ -27,7 +28,9 @@ __attribute__((destructor)) static void tell_if_mpi_ran_unseen(void) {
         !dl_iterate_phdr(is_named_as_mpi, NULL))
         return;
     int (*ask)(int *) = (int (*)(int *))lookup_anywhere("PMPI_Initialized"), initialized = 0;
-    if (ask && ask(&initialized) == 0 && initialized)
-        SAY("no profile: MPI ran, but its calls went round the preload, as they do from a library "
-            "that is opened with RTLD_DEEPBIND");
+    if (!ask || ask(&initialized) != 0 || !initialized)
+        return;
+    streams_keep();
+    SAY("no profile: MPI ran, but its calls went round the preload, as they do from a library "
+        "that is opened with RTLD_DEEPBIND");
 }

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/streams.h"
-#include "record/front.h"
+#include "record/job/destination.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -18,11 +18,15 @@ static void flush_program_output(void) {
 }
 
 /* The file may be a log, or shared among jobs, so nothing in it is replaced. */
-static bool append_to(const char *name, const char *text, size_t length) {
+static bool append_to(const char *pattern, const char *text, size_t length) {
+    static Destination place;
     char path[2 * PATH_MAX];
-    JOIN(path, name[0] == '/' ? "" : front->start_directory, name[0] == '/' ? "" : "/", name);
-    int file = clear_of_standard_streams(
-        open(path, O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666));
+    destination_find(&place, pattern, NULL);
+    JOIN(path, place.directory, "/", place.file);
+    errno = EPERM;
+    int file = place.refused[0] ? -1
+                                : open_with(place.privacy, path,
+                                            O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_NOCTTY);
     if (file < 0)
         return false;
     bool written = write_all(file, text, length);

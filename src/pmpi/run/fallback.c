@@ -111,6 +111,10 @@ static void deliver_if_last(void) {
     close_node_if_last(); /* a rank may have died since */
     Leaving leaving = closes_node ? leave() : OTHERS_REMAIN;
     bool merged = false;
+    if (leaving == WAS_LAST && job_is_short()) {
+        output_discard();
+        return;
+    }
     if (leaving == WAS_LAST)
         survive_out_of_memory(merge_snapshots, &merged);
     if (leaving == OTHERS_REMAIN || merged)

@@ -9,7 +9,6 @@
 #include "record/job/signpost.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* For a yes to cross the network. Only a node that cannot read the no waits this long. */
 #define DELIVERY_NS (20 * NS_PER_SECOND)
@@ -78,7 +77,7 @@ static void invite(void) {
     Signpost signpost = {.call = node->leads && node->signpost[0] ? CALL_OPEN : CALL_NOT_YET,
                          .invitation = random_number(),
                          .patience_ns = patience_ns()};
-    JOIN(signpost.file, basename(node->xml));
+    signpost_point(&signpost);
     uint32_t *counts = calloc((size_t)node->world_size, sizeof *counts);
     bool everyone = counts && count_answers(&signpost, counts);
     word_of_agreement(&word);
@@ -113,6 +112,7 @@ static Verdict listen_for(uint64_t ns, int tag, uint64_t asked_at) {
     if (mail != OUR_MESSAGE)
         return mail == NO_MESSAGE ? UNDECIDED : APART;
     word_receive(&word, sizeof word, 0, tag);
+    node->keep_after_ns = word.keep_after_ns;
     node->clock_shift_ns = word_clock_shift(&word, asked_at);
     return word.verdict;
 }

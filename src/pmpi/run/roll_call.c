@@ -133,8 +133,10 @@ static Verdict call_by_roster(void) {
     int64_t shift = image->rank ? word_clock_shift(&word, asked_at) : 0;
     word.unix_ns = clock_reading().unix_ns + (uint64_t)shift;
     pass_down(&branch, &word);
-    if (word.verdict != APART)
-        output_follow(word.xml, shift);
+    if (word.verdict == APART)
+        return APART;
+    node->keep_after_ns = word.keep_after_ns;
+    output_follow(word.xml, word.privacy, shift);
     return word.verdict;
 }
 

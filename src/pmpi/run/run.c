@@ -108,6 +108,8 @@ void run_start(MPI_Group world, bool spawned, bool has_world) {
     REAL(MPI_Group_size)(world, &size);
     cells_open(size);
     record_facts();
+    if (rank == 0)
+        facts_record_user();
     image->flags |= spawned ? IMAGE_SPAWNED : 0;
     image->world_size = size;
     image->rank = rank;

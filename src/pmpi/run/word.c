@@ -9,6 +9,8 @@
 void word_of_agreement(Word *word) {
     word->unix_ns = clock_reading().unix_ns;
     word->verdict = setting_number(SETTING_SYNC) ? SYNCHRONISED : TOGETHER;
+    word->keep_after_ns = node->keep_after_ns;
+    word->privacy = node->privacy;
     JOIN(word->xml, node->xml);
 }
 

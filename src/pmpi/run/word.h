@@ -7,7 +7,9 @@
 /* What rank 0 tells the others. */
 typedef struct {
     uint64_t unix_ns; /* when it was sent, by rank 0's clock */
+    uint64_t keep_after_ns;
     Verdict verdict;
+    Privacy privacy;
     char xml[PATH_MAX];
 } Word;
 

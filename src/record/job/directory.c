@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/output.h"
+#include "base/settings.h"
 #include "record/job/identity.h"
 #include "record/job/names.h"
 #include "record/job/roster.h"
@@ -16,6 +18,7 @@
 #define WAIT_FOR_WRITER_NS (3 * NS_PER_SECOND)
 
 static Destination place; /* not on the stack, which may be small */
+static char meeting_place[PATH_MAX];
 static bool keeps_snapshots;
 
 static void finish_naming(void) {
@@ -35,21 +38,53 @@ static bool must_name_node(void) {
     return false;
 }
 
+static bool settle_in_place(bool (*settle_in)(void)) {
+    node->privacy = place.privacy;
+    node->has_given_name = place.file[0];
+    return settle_in();
+}
+
+/* A short job that ends removes the directories that it made, though this one may have seen them.
+ */
+static bool settle_where_wanted(bool spawned, bool (*settle_in)(void)) {
+    enum { TRIES = 3 };
+    for (int tries = 1;; tries++) {
+        destination_find(&place, setting_text(SETTING_OUTPUT), &node->made);
+        if (spawned) /* it must not write over its parent's profile */
+            place.file[0] = '\0';
+        if (settle_in_place(settle_in))
+            return true;
+        if (errno != ENOENT || !node->keep_after_ns || tries == TRIES)
+            return false;
+    }
+}
+
+/* Where the log is left untouched, the profile tells of it. */
+static void tell_of_place(const char *wanted, const char *trouble, bool settled) {
+    static char sentence[1024];
+    if (!node->leads && !node_has_rank_0())
+        return;
+    SAY("cannot write in ", wanted, ": ", trouble, settled ? "; the profile will be in " : "",
+        settled ? place.directory : "");
+    JOIN(sentence, "The job could not write in ", wanted, ": ", trouble, ".");
+    if (!log_is_wanted())
+        store_fact(FACT_NOTE, sentence);
+}
+
 /* Tries the wanted place and then the spare ones. */
 static void find_place(bool spawned, bool (*settle_in)(void)) {
     static char wanted[PATH_MAX];
-    wanted_place(&place, spawned);
-    if (settle_in())
+    node->keep_after_ns = setting_number(SETTING_MIN_TIME) * NS_PER_SECOND;
+    bool settled = settle_where_wanted(spawned, settle_in);
+    if (settled && !place.refused[0])
         return;
-    const char *trouble = strerror(errno);
-    bool settled = false;
-    JOIN(wanted, place.directory);
-    place.file[0] = '\0';
-    for (size_t choice = 0; !settled && spare_directory(choice); choice++)
-        settled = JOIN(place.directory, spare_directory(choice)) && settle_in();
-    if (node->leads || node_has_rank_0())
-        SAY("cannot write in ", wanted, ": ", trouble, settled ? "; the profile will be in " : "",
-            settled ? place.directory : "");
+    const char *trouble = place.refused[0] ? "it is another user's" : strerror(errno);
+    JOIN(wanted, place.directory, place.refused[0] ? "/" : "", place.refused);
+    for (size_t choice = 0; !settled && spare_directory(choice); choice++) {
+        destination_set(&place, spare_directory(choice));
+        settled = settle_in_place(settle_in);
+    }
+    tell_of_place(wanted, trouble, settled);
     node->said_failure = !settled;
 }
 
@@ -63,18 +98,34 @@ void output_choose(bool spawned) {
     finish_naming();
 }
 
-static bool make_directory(void) { return mkdir(node->directory, 0777) == 0 || errno == EEXIST; }
+static bool is_ours(const char *directory) {
+    struct stat status;
+    return lstat(directory, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
 
-void output_follow(const char *xml, int64_t clock_shift_ns) {
+/* On a disk of the node's own, rank 0 has not seen who owns the directory above. */
+static bool follow_into_place(const char *file) {
+    node->privacy = place.privacy;
+    if (!adopt_name(place.directory, file))
+        return false;
+    if (place.privacy && is_ours(node->directory))
+        return true;
+    return !(place.privacy && is_strangers(place.directory)) && node_make_directory();
+}
+
+void output_follow(const char *xml, Privacy privacy, int64_t clock_shift_ns) {
     if (!must_name_node())
         return;
     const char *file = basename(xml);
     node->preloaded_ranks = node->world_size;
     node->clock_shift_ns = clock_shift_ns;
     snprintf(place.directory, sizeof place.directory, "%.*s", (int)(file - xml) - 1, xml);
-    bool settled = adopt_name(place.directory, file) && make_directory();
-    for (size_t choice = 0; !settled && spare_directory(choice); choice++)
-        settled = adopt_name(spare_directory(choice), file) && make_directory();
+    place.privacy = privacy;
+    bool settled = follow_into_place(file);
+    for (size_t choice = 0; !settled && spare_directory(choice); choice++) {
+        destination_set(&place, spare_directory(choice));
+        settled = follow_into_place(file);
+    }
     finish_naming();
 }
 
@@ -85,7 +136,7 @@ static bool lead_and_post(void) {
         return false;
     }
     Signpost signpost = {.preloaded_ranks = node->preloaded_ranks = roster_count(node->world_size)};
-    JOIN(signpost.file, basename(node->xml));
+    signpost_point(&signpost);
     signpost_write(signpost);
     return true;
 }
@@ -96,7 +147,16 @@ static bool follow_signpost(uint64_t patience_ns, bool for_rank_0) {
         if ((for_rank_0 && node_has_rank_0()) || !patience_nap(&patience))
             return false;
     node->preloaded_ranks = signpost.preloaded_ranks;
-    return adopt_name(place.directory, signpost.file);
+    return adopt_name(meeting_place, signpost.file);
+}
+
+/* Their days and programs may differ, so the nodes meet above the directories that name those. */
+static void choose_meeting_place(void) {
+    JOIN(meeting_place, place.directory);
+    meeting_place[place.common_length] = '\0';
+    size_t rest = strlen(place.directory) - place.common_length;
+    if (rest && (rest > NAME_MAX || access(meeting_place, W_OK) != 0))
+        JOIN(meeting_place, place.directory);
 }
 
 /* Nodes differ in their clocks and perhaps their programs, so one names the profile for all. That
@@ -104,7 +164,8 @@ static bool follow_signpost(uint64_t patience_ns, bool for_rank_0) {
 static bool meet_at_signpost(void) {
     if (access(place.directory, W_OK) != 0)
         return false;
-    JOIN(node->signpost, place.directory, "/.mpiprof-", decimal((int64_t)node->job).text);
+    choose_meeting_place();
+    JOIN(node->signpost, meeting_place, "/.mpiprof-", decimal((int64_t)node->job).text);
     bool expects_rank_0 = !node_has_rank_0() && (!roster_is_known() || roster_signature(0));
     if (expects_rank_0 && follow_signpost(WAIT_FOR_RANK_0_NS, true))
         return true;
@@ -129,6 +190,12 @@ const char *output_final_name(void) {
     static char spare[PATH_MAX];
     const char *file = basename(node->xml);
     snprintf(spare, sizeof spare, "%.*s", (int)(file - node->xml), node->xml);
+    output_privacy = node->privacy;
+    if (name_is_strangers()) { /* since the job began */
+        JOIN(place.directory, spare);
+        JOIN(spare, place.directory, decimal((int64_t)(random_number() >> 32)).text, "-", file);
+        return spare;
+    }
     if (access(spare, W_OK) == 0)
         return node->xml;
     const char *trouble = strerror(errno);
@@ -137,10 +204,14 @@ const char *output_final_name(void) {
             JOIN(spare, spare_directory(choice), "/", file) && access(spare, F_OK) != 0) {
             if (node_first_to(&node->said_failure))
                 SAY("cannot write ", node->xml, ": ", trouble, "; writing ", spare);
+            destination_set(&place, spare_directory(choice));
+            output_privacy = place.privacy;
             return spare;
         }
     return node->xml;
 }
+
+bool output_has_default_name(void) { return !node->has_given_name; }
 
 void output_keep_snapshots(void) { keeps_snapshots = true; }
 
@@ -164,4 +235,15 @@ void output_clean_up_own(void) {
         return;
     remove_job_files(node->directory, true);
     rmdir(node->directory);
+}
+
+void output_discard(void) {
+    if (!node_is_named())
+        return;
+    KEEP_ERRNO;
+    signpost_remove();
+    release_name();
+    remove_job_files(node->directory, true);
+    rmdir(node->directory);
+    remove_made_directories(&node->made);
 }

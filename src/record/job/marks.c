@@ -37,7 +37,7 @@ static void each_entry(int parent, const char *path, EntryVisitor *visit, void *
 }
 
 static bool create_empty(const char *path) {
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int file = open_with(node->privacy, path, O_WRONLY | O_CREAT | O_EXCL);
     if (file >= 0)
         close(file);
     return file >= 0;
@@ -105,7 +105,7 @@ void marks_enlist(void) {
     if (!node_first_to(&node->enlisted) || create_empty(path))
         return;
     *slash = '\0';
-    mkdir(path, 0777);
+    make_directory_with(node->privacy ? PRIVACY_OWNER : PRIVACY_NONE, path);
     *slash = '/';
     create_empty(path);
 }

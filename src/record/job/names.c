@@ -1,9 +1,7 @@
 #include "record/job/names.h"
 
-#include "base/clock.h"
-#include "base/descriptor.h"
 #include "base/log.h"
-#include "base/settings.h"
+#include "base/name_pattern.h"
 #include "record/front.h"
 #include "record/job/marks.h"
 
@@ -13,72 +11,37 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #define XML_SUFFIX ".mpiprof.xml"
 #define OWNER_FILE "/.owner"
-#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-"
 
 static void *ownership;
-
-static bool is_directory(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static void make_directories(char *path) {
-    char *slash = strrchr(path, '/');
-    if (mkdir(path, 0777) == 0 || errno != ENOENT || !slash || slash == path)
-        return;
-    *slash = '\0';
-    make_directories(path);
-    *slash = '/';
-    mkdir(path, 0777);
-}
-
-void wanted_place(Destination *place, bool spawned) {
-    const char *given = setting_text(SETTING_OUTPUT);
-    place->file[0] = '\0';
-    JOIN(place->directory, given[0] == '/' ? "" : front->start_directory,
-         given[0] && given[0] != '/' ? "/" : "", given);
-    char *slash = strrchr(place->directory, '/');
-    if (!given[0] || !slash)
-        return;
-    if (!slash[1]) {
-        *slash = '\0';
-        make_directories(place->directory);
-    } else if (!is_directory(place->directory)) {
-        /* A spawned job must not write over its parent's profile. */
-        JOIN(place->file, spawned ? "" : slash + 1);
-        *slash = '\0';
-    }
-}
 
 const char *spare_directory(size_t choice) {
     const char *spares[] = {front->start_directory, getenv("HOME"), getenv("TMPDIR"), "/tmp"};
     return choice >= LENGTH(spares) ? NULL : spares[choice] ? spares[choice] : "/tmp";
 }
 
-/* PROGRAM.RANKS.JOBID-OR-TIME.mpiprof.xml, with nothing that a shell would need quoted. */
+/* PROGRAM.RANKS.JOBID-OR-TIME.mpiprof.xml */
 static void default_name(char *name, size_t size) {
-    static const char *const job_ids[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"};
-    struct tm now = utc_parts(clock_reading().unix_ns);
-    char stamp[80];
-    snprintf(stamp, sizeof stamp, "%d%02d%02d-%02d%02d%02d", 1900 + now.tm_year, now.tm_mon + 1,
-             now.tm_mday, now.tm_hour, now.tm_min, now.tm_sec);
-    const char *id = NULL;
-    for (size_t i = 0; i < LENGTH(job_ids) && !id; i++)
-        id = getenv(job_ids[i]);
-    id = id ? id : stamp;
-    int id_length = (int)strcspn(id, ".");
-    snprintf(name, size, "%.100s.%d.%.*s" XML_SUFFIX, node->program, node->world_size,
-             id_length < 48 ? id_length : 48, id);
-    for (char *next = name; *next; next++)
-        if (!strchr(PLAIN_CHARACTERS, *next) || (next == name && strchr(".-", *next)))
-            *next = '_';
+    char pattern[64];
+    JOIN(pattern, "%p.", decimal(node->world_size).text, ".%j" XML_SUFFIX);
+    name[0] = '\0';
+    pattern_expand(name, size, pattern, strchr(pattern, '\0'), field_value);
 }
+
+static bool holds_for_either_form(bool (*test)(const char *path)) {
+    static char zipped[PATH_MAX];
+    return test(node->xml) || (JOIN(zipped, node->xml, ".gz") && test(zipped));
+}
+
+static bool is_taken(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool name_is_strangers(void) { return node->privacy && holds_for_either_form(is_strangers); }
 
 bool adopt_name(const char *directory, const char *file) {
     errno = ENAMETOOLONG;
@@ -104,10 +67,10 @@ static bool reserve_unused(const char *directory, const char *file, int64_t numb
          number += number < COUNTED ? 1 : 1 + (int64_t)(node->job % (uint64_t)number)) {
         if (!adopt_variant(directory, file, number))
             return false;
-        bool made = mkdir(node->directory, 0777) == 0;
+        bool made = make_directory_with(node->privacy, node->directory);
         if (!made && errno != EEXIST)
             return false;
-        if (made && access(node->xml, F_OK) != 0)
+        if (made && !holds_for_either_form(is_taken))
             return true;
         if (made)
             rmdir(node->directory);
@@ -120,7 +83,7 @@ static bool reserve_unused(const char *directory, const char *file, int64_t numb
 static bool is_owned_by_another_job(void) {
     char path[PATH_MAX];
     JOIN(path, node->directory, OWNER_FILE);
-    int file = clear_of_standard_streams(open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    int file = open_with(node->privacy, path, O_RDWR | O_CREAT);
     if (file < 0)
         return false;
     bool owned = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -140,28 +103,36 @@ void release_name(void) {
         unlink(path);
 }
 
+static bool step_aside(const Destination *place, const char *reason) {
+    if (!reserve_unused(place->directory, place->file, 2))
+        return false;
+    SAY(reason, place->file, "; this one's profile will be ", node->xml);
+    return true;
+}
+
 static bool take_over(const Destination *place) {
     if (!adopt_name(place->directory, place->file))
         return false;
-    bool is_new = mkdir(node->directory, 0777) == 0;
+    if (name_is_strangers())
+        return step_aside(place, "another user has ");
+    bool is_new = make_directory_with(node->privacy, node->directory);
+    if (!is_new && node->privacy && is_strangers(node->directory))
+        return step_aside(place, "another user has ");
     if (!is_new && (errno != EEXIST || access(node->directory, W_OK) != 0))
         return false;
-    if (!is_owned_by_another_job()) {
-        if (!is_new)
-            remove_job_files(node->directory, false);
-        return true;
-    }
-    if (!reserve_unused(place->directory, place->file, 2))
-        return false;
-    SAY("a job that is still running will write ", place->file, "; this one's profile will be ",
-        node->xml);
+    if (is_owned_by_another_job())
+        return step_aside(place, "a job that is still running will write ");
+    if (!is_new)
+        remove_job_files(node->directory, false);
     return true;
 }
 
 bool reserve_name(const Destination *place) {
     char file[NAME_MAX + 1];
+    if (place->file[0] && (node->cut_off || place->file_has_fields))
+        return reserve_unused(place->directory, place->file, 1);
     if (place->file[0])
-        return node->cut_off ? reserve_unused(place->directory, place->file, 1) : take_over(place);
+        return take_over(place);
     default_name(file, sizeof file);
     return reserve_unused(place->directory, file, 1);
 }

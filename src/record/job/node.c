@@ -156,3 +156,17 @@ bool node_read(const Seat *seat, size_t offset, void *data, size_t bytes) {
         return read_through_mapping(seat->offset + offset, data, bytes);
     return pread(file, data, bytes, (off_t)(seat->offset + offset)) == (ssize_t)bytes;
 }
+
+bool node_make_directory(void) {
+    return make_directory_with(node->privacy, node->directory) ||
+           (errno == EEXIST && !(node->privacy && is_strangers(node->directory)));
+}
+
+bool job_is_short(void) {
+    if (!node->keep_after_ns || __atomic_load_n(&node->has_lasted, __ATOMIC_ACQUIRE))
+        return false;
+    bool is_short = monotonic_ns() < image->started.monotonic_ns + node->keep_after_ns;
+    if (!is_short)
+        __atomic_store_n(&node->has_lasted, true, __ATOMIC_RELEASE);
+    return is_short;
+}

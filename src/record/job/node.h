@@ -4,6 +4,7 @@
 #ifndef MPIPROF_NODE_H
 #define MPIPROF_NODE_H
 
+#include "record/job/destination.h"
 #include "record/store.h"
 
 #include <limits.h>
@@ -42,6 +43,11 @@ typedef struct {
     int64_t clock_shift_ns;     /* to rank 0's time of day */
     char xml[PATH_MAX], directory[PATH_MAX], snapshot[PATH_MAX], unfinished_snapshot[PATH_MAX];
     char signpost[PATH_MAX]; /* empty if there is none */
+    Privacy privacy;
+    bool has_given_name; /* the user chose the file's name */
+    MadeDirectories made;
+    uint64_t keep_after_ns; /* MPIPROF_MIN_TIME; rank 0's, if the ranks are together */
+    bool has_lasted;        /* for that long */
 
     /* The roll call. */
     Duty answering;
@@ -84,6 +90,12 @@ bool node_lock(uint64_t patience_ns);
 void node_unlock(void);
 bool node_has_lost(const Seat *seat); /* whether the rank's process is gone */
 bool node_read(const Seat *seat, size_t offset, void *data, size_t bytes);
+
+/* Sees that node->directory is there and, in a spool, that it is ours. */
+bool node_make_directory(void);
+
+/* Whether the job has not yet run for MPIPROF_MIN_TIME. Once false, it stays so on the node. */
+bool job_is_short(void);
 
 /* Whether `due_ns` has come, for one caller only, who puts it off by `interval_ns`. */
 bool node_take_turn(uint64_t *due_ns, uint64_t interval_ns);

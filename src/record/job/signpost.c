@@ -1,10 +1,10 @@
 #include "record/job/signpost.h"
 
 #include "base/containers.h"
-#include "base/descriptor.h"
 #include "base/log.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #define CLAIM_SUFFIX ".claim"
@@ -16,14 +16,16 @@ static uint64_t checksum(const Signpost *signpost) {
 bool signpost_claim(void) {
     char path[PATH_MAX];
     JOIN(path, node->signpost, CLAIM_SUFFIX);
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int file = open_with(node->privacy, path, O_WRONLY | O_CREAT | O_EXCL);
     if (file >= 0)
         close(file);
     return file >= 0;
 }
 
-static int open_signpost(int flags) {
-    return clear_of_standard_streams(open(node->signpost, flags | O_CLOEXEC, 0666));
+static int open_signpost(int flags) { return open_with(node->privacy, node->signpost, flags); }
+
+void signpost_point(Signpost *signpost) {
+    JOIN(signpost->file, node->xml + (basename(node->signpost) - node->signpost));
 }
 
 bool signpost_write(Signpost signpost) {

@@ -9,7 +9,7 @@
 typedef enum { CALL_NOT_YET, CALL_OPEN, CALL_CLOSED } CallState;
 
 typedef struct {
-    char file[NAME_MAX + 1];
+    char file[2 * (NAME_MAX + 1)]; /* from the signpost's directory */
     int32_t preloaded_ranks;
     uint32_t call;        /* CallState */
     uint64_t invitation;  /* a random number, so that no earlier run's answers count */
@@ -19,6 +19,7 @@ typedef struct {
 
 /* Succeeds for one node of the job, which then writes. The others fail, with EEXIST. */
 bool signpost_claim(void);
+void signpost_point(Signpost *signpost); /* to node->xml */
 bool signpost_write(Signpost signpost);
 
 /* False unless it is there, and whole. A reader that may come before the writer creates it, since

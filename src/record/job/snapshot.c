@@ -9,7 +9,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define PATIENCE_NS (5 * NS_PER_SECOND)
@@ -61,9 +60,13 @@ static bool write_images(const Descriptor *file) {
 
 static bool replace_snapshot(void) {
     if (access(node->directory, F_OK) != 0)
-        mkdir(node->directory, 0777);
+        node_make_directory();
+    if (node->privacy && is_strangers(node->directory)) {
+        errno = EPERM;
+        return false;
+    }
     Descriptor file = descriptor_adopt(
-        open(node->unfinished_snapshot, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+        open_with(node->privacy, node->unfinished_snapshot, O_WRONLY | O_CREAT | O_TRUNC));
     if (!file.open)
         return false;
     bool whole = write_images(&file);
@@ -125,7 +128,7 @@ static bool await_snapshot(void) {
 }
 
 bool snapshot_now(void) {
-    if (!node_is_named())
+    if (!node_is_named() || (job_is_short() && image->state != RANK_FINALIZED))
         return false;
     KEEP_ERRNO;
     /* A handler must not interrupt a thread that holds the lock. */
@@ -140,7 +143,8 @@ bool snapshot_now(void) {
 
 void snapshot_newcomers(void) {
     uint32_t ranks = node_ranks();
-    if (node_is_named() && __atomic_load_n(&node->ranks_saved, __ATOMIC_ACQUIRE) < ranks &&
+    if (node_is_named() && !job_is_short() &&
+        __atomic_load_n(&node->ranks_saved, __ATOMIC_ACQUIRE) < ranks &&
         __atomic_exchange_n(&node->ranks_saved, ranks, __ATOMIC_ACQ_REL) < ranks)
         snapshot_now();
 }

@@ -83,6 +83,12 @@ static void announce(void) {
 
 static bool has_telling_stack(int signal) { return signal_is_fault(signal) || signal == SIGABRT; }
 
+static void save_and_announce(void) {
+    if (snapshot_now() && output_first_to(&node->said_ending, MARK_ENDED))
+        announce();
+    last_call(image->state, image->end_code);
+}
+
 /* MPICH leaves by exit() after a fatal error, which is then the cause. */
 static void save_end(void *given) {
     const End *end = given;
@@ -94,9 +100,10 @@ static void save_end(void *given) {
         record_end(*end);
     if (end->state != RANK_SIGNALLED || !has_telling_stack(end->code))
         fault_forget();
-    if (snapshot_now() && output_first_to(&node->said_ending, MARK_ENDED))
-        announce();
-    last_call(image->state, image->end_code);
+    if (job_is_short())
+        output_discard();
+    else
+        save_and_announce();
     __atomic_store_n(&saved_at_ns, monotonic_ns(), __ATOMIC_RELEASE);
 }
 

@@ -1,5 +1,7 @@
 #include "record/run/facts.h"
 
+#include "base/batch.h"
+#include "base/log.h"
 #include "base/process.h"
 #include "base/secrets.h"
 #include "record/store.h"
@@ -40,17 +42,10 @@ static const char *const kept_variables[] = {"MPIPROF_*",
                                              "UCX_TLS",
                                              "UCX_NET_DEVICES",
                                              "FI_PROVIDER",
-                                             "SLURM_JOB_ID",
-                                             "SLURM_JOB_NAME",
-                                             "SLURM_JOB_PARTITION",
                                              "SLURM_JOB_NUM_NODES",
                                              "SLURM_NTASKS",
                                              "SLURM_NTASKS_PER_NODE",
-                                             "SLURM_CPUS_PER_TASK",
-                                             "PBS_JOBID",
-                                             "PBS_QUEUE",
-                                             "LSB_JOBID",
-                                             "LSB_QUEUE"};
+                                             "SLURM_CPUS_PER_TASK"};
 
 enum { LONGEST_FACT = 4096 };
 
@@ -60,16 +55,20 @@ static void record_words(FactKind kind, const char *words, size_t length) {
     store_fact(kind, line);
 }
 
+static bool is_kept(const char *name) {
+    for (size_t i = 0; i < LENGTH(kept_variables); i++)
+        if (fnmatch(kept_variables[i], name, 0) == 0)
+            return true;
+    return is_batch_variable(name);
+}
+
 static void record_settings(void) {
     for (char **entry = environ; entry && *entry; entry++) {
         char name[128] = "";
         size_t length = strcspn(*entry, "=");
         memcpy(name, *entry, length < sizeof name ? length : 0);
-        for (size_t i = 0; i < LENGTH(kept_variables); i++)
-            if (fnmatch(kept_variables[i], name, 0) == 0) {
-                record_words(FACT_SETTING, *entry, strlen(*entry));
-                break;
-            }
+        if (is_kept(name))
+            record_words(FACT_SETTING, *entry, strlen(*entry));
     }
 }
 
@@ -105,4 +104,10 @@ void facts_record(char *mpi_version) {
     record_library(mpi_version);
     record_settings();
     sched_getaffinity(0, sizeof image->cpus, (cpu_set_t *)(void *)image->cpus);
+}
+
+void facts_record_user(void) {
+    char entry[256];
+    JOIN(entry, "USER=", own_user_name());
+    store_fact(FACT_SETTING, entry);
 }

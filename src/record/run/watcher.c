@@ -82,7 +82,9 @@ static void notice_stall(void) {
 }
 
 static void tend_node(uint64_t now) {
-    if (__atomic_load_n(&node->enlisted, __ATOMIC_ACQUIRE))
+    if (job_is_short())
+        return;
+    if (__atomic_load_n(&node->enlisted, __ATOMIC_ACQUIRE) || node->keep_after_ns)
         snapshot_newcomers();
     snapshot_if_due(now);
     notice_stall();

@@ -39,6 +39,7 @@ static inline Figure as_id(Id id) { return known_if(id != NO_ID, as_whole(UNIT_R
 static inline Figure as_time(double ns) { return as_real(UNIT_NS, ns); }
 static inline Figure as_flag(bool flag) { return (Figure){FIGURE_FLAG, .whole = flag}; }
 static inline Figure as_text(const char *text) { return (Figure){FIGURE_TEXT, .text = text}; }
+static inline Figure text_if_any(const char *text) { return known_if(text, as_text(text)); }
 
 static inline Figure as_indented(const char *text, uint32_t depth, uint32_t deepest) {
     return (Figure){FIGURE_TEXT, .whole = depth < deepest ? depth : deepest, .text = text};

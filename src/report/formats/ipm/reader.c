@@ -270,6 +270,16 @@ static void end_cmdline(Reader *reader, const char *text) {
     reader->rank.program = reader->programs.items[id];
 }
 
+static void keep_batch_fact(Reader *reader, const char *name, const char *value) {
+    if (!reader->tasks && value && *value && strcmp(value, "unknown") != 0)
+        *VEC_ADD(reader->profile->settings) =
+            profile_format(reader->profile, "%s=%s", name, keep_text(reader, value));
+}
+
+static void end_job(Reader *reader, const char *text) {
+    keep_batch_fact(reader, "IPM_JOB_ID", text);
+}
+
 static void start_task(Reader *reader, const char **attributes) {
     uint32_t count = (uint32_t)ipm_whole(reader->stream, attributes, "mpi_size", 1, MOST_RANKS);
     int32_t rank =
@@ -294,6 +304,8 @@ static void start_task(Reader *reader, const char **attributes) {
                .cpus = empty,
                .threads = 1,
                .started_at = ipm_time(reader->stream, attributes, "stamp_init")};
+    keep_batch_fact(reader, "USER", find_attribute(attributes, "username"));
+    keep_batch_fact(reader, "IPM_ACCOUNT", find_attribute(attributes, "allocationname"));
     const char *version = find_attribute(attributes, "ipm_version");
     reader->profile->producer = keep_text(reader, brief("IPM %s", version ? version : "").text);
 }
@@ -362,6 +374,7 @@ static const Handler handlers[] = {
     {"counter", start_counter, NULL},
     {"perf", start_perf, NULL},
     {"host", NULL, end_host},
+    {"job", NULL, end_job},
     {"cmdline", start_cmdline, end_cmdline},
 };
 

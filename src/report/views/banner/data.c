@@ -1,6 +1,7 @@
 /* The banner's figures as JSON. Tables have all their rows, and times are sums over the ranks. */
 #include "report/analysis/ending.h"
 #include "report/analysis/findings/kinds.h"
+#include "report/model/ownership.h"
 #include "report/views/banner/banner.h"
 #include "report/views/banner/sections.h"
 
@@ -72,6 +73,8 @@ static void put_job(Json *json, const Summary *summary) {
     const RankSet *first = summary->roles.count ? &summary->roles.items[0].ranks : NULL;
     put_member(json, "command",
                first ? as_text(profile->ranks.items[first->items[0]].command) : (Figure){0});
+    for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++)
+        put_member(json, batch_fact_names[fact], text_if_any(profile_batch_fact(profile, fact)));
     put_member(json, "mpi_library", as_text(profile->mpi_library));
     put_member(json, "ranks", as_count(profile->ranks.count));
     put_member(json, "recorded_ranks", as_count(summary->run.ranks));

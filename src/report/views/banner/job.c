@@ -1,6 +1,7 @@
 /* The sections about the job as a whole. */
 #include "report/analysis/ending.h"
 #include "report/analysis/findings/kinds.h"
+#include "report/model/ownership.h"
 #include "report/model/waiting.h"
 #include "report/views/banner/sections.h"
 
@@ -102,6 +103,20 @@ static void print_machine(const Report *report) {
                    library);
 }
 
+static void print_owner(const Report *report) {
+    static const char *const words[BATCH_FACT_COUNT] = {"user", "account", "partition", "job",
+                                                        "name"};
+    const char *line = "";
+    for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++) {
+        const char *value = profile_batch_fact(report->profile, fact);
+        if (value)
+            line = profile_format(report->profile, "%s%s%s %.60s", line, *line ? ", " : "",
+                                  words[fact], value);
+    }
+    if (*line)
+        page_paragraph(report->out, "          ", "%s", line);
+}
+
 static void print_time(const Report *report) {
     const Summary *summary = report->summary;
     Spread inits = over_ranks(report, init);
@@ -179,6 +194,7 @@ static void print_traffic(const Report *report) {
 void print_job(const Report *report) {
     print_commands(report);
     print_machine(report);
+    print_owner(report);
     if (!report->summary->roles.count)
         return;
     print_time(report);

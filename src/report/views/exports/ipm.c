@@ -4,6 +4,7 @@
 #include "base/base.h"
 #include "base/text.h"
 #include "report/analysis/tally.h"
+#include "report/model/ownership.h"
 #include "report/model/scan.h"
 #include "report/views/exports/exports.h"
 
@@ -205,19 +206,25 @@ static void put_hash(const Log *log, const Rank *rank) {
     fputs("</hash>\n", log->out);
 }
 
+static Brief plain_fact(const Profile *profile, BatchFact fact) {
+    return plain_name(profile_batch_fact(profile, fact) ?: "unknown");
+}
+
 static void put_task_facts(const Log *log, int32_t number, const Rank *rank) {
     const Profile *profile = log->profile;
     fprintf(log->out,
             "<task ipm_version=\"2.0.6\" cookie=\"nocookie\" mpi_rank=\"%d\" mpi_size=\"%zu\" "
-            "stamp_init=\"%s\" stamp_final=\"%s\" username=\"unknown\" allocationname=\"unknown\" "
+            "stamp_init=\"%s\" stamp_final=\"%s\" username=\"%s\" allocationname=\"%s\" "
             "flags=\"0\" pid=\"%d\" >\n",
             number, profile->ranks.count, exact_seconds(rank->started_at).text,
-            exact_seconds(rank->started_at + rank->wall_ns).text, rank->pid);
+            exact_seconds(rank->started_at + rank->wall_ns).text,
+            plain_fact(profile, BATCH_USER).text, plain_fact(profile, BATCH_ACCOUNT).text,
+            rank->pid);
     fprintf(log->out,
             "<job nhosts=\"%zu\" ntasks=\"%zu\" start=\"%" PRIu64 "\" final=\"%" PRIu64 "\" "
-            "cookie=\"nocookie\" code=\"unknown\" >unknown</job>\n",
+            "cookie=\"nocookie\" code=\"unknown\" >%s</job>\n",
             profile->nodes.count, profile->ranks.count, log->started.least / NS_PER_SECOND,
-            log->ended.most / NS_PER_SECOND);
+            log->ended.most / NS_PER_SECOND, plain_fact(profile, BATCH_JOB_ID).text);
     fprintf(log->out, "<host mach_name=\"unknown\" mach_info=\"unknown\" >%s</host>\n",
             plain_name(profile->nodes.items[rank->node]).text);
     fprintf(log->out,

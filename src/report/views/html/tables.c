@@ -1,4 +1,5 @@
 #include "report/analysis/findings/kinds.h"
+#include "report/model/ownership.h"
 #include "report/views/html/page_data.h"
 #include "report/views/print/regions.h"
 
@@ -103,6 +104,8 @@ static void put_run(Json *json, const Summary *summary) {
     }
     json_open(json, "run", '{');
     put_commands(json, profile);
+    for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++)
+        json_put(json, batch_fact_names[fact], text_if_any(profile_batch_fact(profile, fact)));
     json_put(json, "producer", as_text(profile->producer));
     json_put(json, "mpi_library", as_text(profile->mpi_library));
     json_put(json, "partial", as_flag(profile_is_partial(profile)));

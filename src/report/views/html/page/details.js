@@ -13,6 +13,11 @@ function detailsView() {
     const {run} = data;
     const facts = [
         ...records(run.commands).map(({command}) => ["Command", command]),
+        run.user && ["User", run.user],
+        run.account && ["Account", run.account],
+        run.partition && ["Partition", run.partition],
+        run.job_id && ["Job id", run.job_id],
+        run.job_name && ["Job name", run.job_name],
         ["Started", new Date(run.started_at_ms).toUTCString()],
         ["Ranks", show(COUNT, data.groups.rank.total)],
         ["Nodes", nodeList()],
