@@ -38,6 +38,12 @@ $(BUILD)/gen/function_list.h: wrappers.def scripts/gen_wrappers.py | $(CHECKED)
 	python3 scripts/gen_wrappers.py $< $(@D)
 $(BUILD)/gen/wrappers.c: $(BUILD)/gen/function_list.h ;
 
+# Sums that a profile stores are used only by the code that made them.
+GENERATED += $(BUILD)/gen/analysis_edition.h
+$(BUILD)/gen/analysis_edition.h: $(sort $(shell find src/base src/report/model src/report/analysis -name '*.[ch]'))
+	@mkdir -p $(@D)
+	@cat $^ | cksum | sed 's/\([0-9]*\).*/#define ANALYSIS_EDITION \1U/' >$@
+
 $(BUILD)/obj/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@

@@ -5,10 +5,11 @@
 #include "report/formats/open.h"
 #include "report/formats/symbols.h"
 #include "report/model/sites.h"
+#include "report/views/publish.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The name that the job would have used. An XML that has it may be complete, so it stays. */
 static char *default_output(const Profile *profile) {
@@ -16,9 +17,14 @@ static char *default_output(const Profile *profile) {
     if (!path)
         cli_fail("%s is already XML, or its name does not end in " PARTIAL_SUFFIX "; give -o FILE",
                  profile->location);
-    if (access(path, F_OK) == 0)
-        cli_fail("%s exists; to replace it, name it with -o", path);
-    return path;
+    char *taken = existing_xml(path);
+    if (taken)
+        cli_fail("%s exists; to replace it, name it with -o", taken);
+    if (profile->detail_rows <= LARGE_PROFILE_ROWS || fnmatch("*.mpiprof.xml", path, 0) != 0)
+        return path;
+    char *compressed = format_text("%s" GZIP_SUFFIX, path);
+    free(path);
+    return compressed;
 }
 
 static Profile *join_parts(const Arguments *arguments) {

@@ -1,6 +1,7 @@
 /* mpiprof symbols: names for a profile of a stripped program, from a debug build. */
 #include "cli/cli.h"
 #include "report/formats/symbols.h"
+#include "report/model/sites.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -66,11 +67,12 @@ static int run(const Arguments *arguments) {
         if (access(*path, R_OK) != 0)
             cli_fail("%s: %s", *path, strerror(errno));
     Profile *profile = cli_open(input);
-    if (!output && fnmatch("*.xml", profile->location, 0) != 0)
-        cli_usage_error("only a file named *.xml is updated in place; give -o FILE");
+    if (!output && fnmatch("*.xml?(.gz)", profile->location, FNM_EXTMATCH) != 0)
+        cli_usage_error("only a file named *.xml or *.xml.gz is updated in place; give -o FILE");
     size_t gained = add_symbols(profile, (const char *const *)debug_paths);
     if (!gained)
         fail_for_want_of_names(profile);
+    profile_find_sites(profile);
     cli_save_profile(profile, output ? output : profile->location);
     cli_warn("added names or lines to %zu of %zu frames", gained, profile->frames.count);
     profile_free(profile);

@@ -4,7 +4,7 @@
 #include "record/image.h"
 #include "report/analysis/summary.h"
 #include "report/formats/open.h"
-#include "report/formats/xml/xml.h"
+#include "report/views/publish.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -100,7 +100,7 @@ FILE *cli_start_output(const char *path) {
 }
 
 void cli_save_profile(Profile *profile, const char *path) {
-    cli_check(profile, xml_write(profile, cli_start_output(path)));
+    cli_check(profile, profile_write(profile, is_gzip_name(path), cli_start_output(path)));
     cli_finish_output();
 }
 

@@ -8,7 +8,7 @@ setup_file() {
     export MPIPROF_SAMPLE=200
     MPIPROF_OUTPUT=ectrans.xml launch 4 ectrans-benchmark-dp -t 79 -n 10 -l 10 -f 2 --vordiv --norms
     MPIPROF_OUTPUT=lammps.xml launch 4 lmp -log none -in "$TESTS/apps/argon.lammps"
-    "$PREFIX/bench/scale" "$MPIPROF" large.xml 10000
+    "$PREFIX/bench/scale" large.xml 10000 model
 }
 
 check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }

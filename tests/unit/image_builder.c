@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { IMAGE_CAPACITY = 256 << 10 };
+enum { IMAGE_CAPACITY = 4 << 20 };
 
 /* The stacks added since the latest image was made. */
 static Index stacks;

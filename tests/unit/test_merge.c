@@ -95,6 +95,7 @@ static size_t broadcast_bytes(int32_t ranks) {
         CHECK(profile_add_image(profile, &copy));
         free(image);
     }
+    profile_span_world(profile, 1000);
     Bytes packed = {0};
     profile_pack(profile, true, &packed);
     free(packed.items);

@@ -2,6 +2,7 @@
 #include "base/output.h"
 #include "check.h"
 #include "image_builder.h"
+#include "report/model/sites.h"
 #include "report/views/publish.h"
 
 #include <errno.h>
@@ -97,10 +98,11 @@ static void check_publishing(const char *path, const char *reason) {
     Profile *profile = profile_new();
     CHECK(profile_add_image(profile, &image));
     profile->source = (DetailSource){scan_image, NULL, &image};
+    profile_find_sites(profile);
     char *banner;
     size_t bytes;
     FILE *out = open_memstream(&banner, &bytes);
-    CHECK_EQUAL(profile_publish(profile, path, out), !reason);
+    CHECK_EQUAL(profile_publish(profile, NULL, path, out), !reason);
     fclose(out);
     CHECK_CONTAINS(banner, "Barrier");
     CHECK_EQUAL(strstr(banner, path) != NULL, !reason);

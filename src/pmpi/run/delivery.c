@@ -5,20 +5,38 @@
 #include "pmpi/run/banner_output.h"
 #include "record/job/directory.h"
 #include "record/job/snapshot.h"
-#include "report/views/publish.h"
+#include "report/formats/symbols.h"
+#include "report/model/sites.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
+void delivery_prepare(Profile *profile) {
+    profile_resolve_symbols(profile, NULL);
+    profile_find_sites(profile);
+}
+
+bool delivery_compresses(const Profile *profile) {
+    return is_gzip_name(node->xml) ||
+           (profile->detail_rows > LARGE_PROFILE_ROWS && output_has_default_name());
+}
+
 typedef struct {
     Profile *profile;
+    const LaterParts *later; /* NULL if the profile is not yet prepared */
     FILE *banner;
     bool written;
 } Delivery;
 
 static void publish(void *context) {
     Delivery *delivery = context;
-    delivery->written = profile_publish(delivery->profile, output_final_name(), delivery->banner);
+    Profile *profile = delivery->profile;
+    if (!delivery->later)
+        delivery_prepare(profile);
+    const char *name = output_final_name();
+    if (delivery_compresses(profile) && !is_gzip_name(name))
+        name = profile_format(profile, "%s" GZIP_SUFFIX, name);
+    delivery->written = profile_publish(profile, delivery->later, name, delivery->banner);
 }
 
 /* Without the XML, the snapshots are all that there is. */
@@ -33,11 +51,11 @@ static void keep_snapshots(const char *trouble) {
     rmdir(node->directory); /* only if it is empty */
 }
 
-void deliver_profile(Profile *profile) {
+void deliver_parts(Profile *profile, const LaterParts *later) {
     char *text = NULL;
     size_t length = 0;
     bool wanted = streams->banner != BANNER_TO_NOWHERE;
-    Delivery delivery = {profile, wanted ? open_memstream(&text, &length) : NULL, false};
+    Delivery delivery = {profile, later, wanted ? open_memstream(&text, &length) : NULL, false};
     bool survived = survive_out_of_memory(publish, &delivery);
     if (delivery.banner)
         fclose(delivery.banner);
@@ -50,3 +68,5 @@ void deliver_profile(Profile *profile) {
         keep_snapshots(survived && profile->error ? profile->error
                                                   : "out of memory for the profile");
 }
+
+void deliver_profile(Profile *profile) { deliver_parts(profile, NULL); }

@@ -1,298 +1,263 @@
 #include "pmpi/run/reduction.h"
 
-#include "base/clock.h"
-#include "pmpi/run/awaiting.h"
 #include "pmpi/run/delivery.h"
+#include "pmpi/run/scribes.h"
+#include "pmpi/run/text_flow.h"
 #include "record/job/directory.h"
 #include "record/store.h"
 #include "report/formats/image/merge.h"
+#include "report/model/sites.h"
+#include "report/views/part.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#define FIRST_LOOK_NS (2 * NS_PER_SECOND)
-#define MARK_WITHDRAWN "withdrawn"
-
-enum { TAG_TABLES, TAG_DETAIL };
-
+/* A scribe's work. */
 typedef struct {
-    MPI_Comm comm;
-    int rank, size;
-    int span; /* this rank and those below it in the tree are rank ... rank + span - 1 */
-    Image image;
+    Relay relay;
+    int32_t rank, size;
+    size_t image_bytes;
     Profile *profile;
+    int32_t member; /* the rank whose image is to be decoded next */
     Bytes message;
-    RankDetail detail;
-    int next_rank; /* whose detail comes next */
-    bool failed;
-} Reduction;
+    /* The merged Ids are rank 0's own, so it keeps the detail that it decodes. The other scribes
+     * use only the first, and decode each image again once they have those Ids. */
+    RankDetail details[RANKS_PER_SCRIBE];
+    Part part;
+    Bytes text;
+    LaterParts later;
+    TextFlow flow;
+} Scribe;
 
-/* A rank to which MPI gives an error withdraws, and starts nothing more. It cannot count on MPI to
- * say so, and leaves a mark, for which the others look once they have waited a while. */
-static bool withdrawn;
-
-static bool succeeds(int result) {
-    if (result != MPI_SUCCESS && !withdrawn && node_first_to(&node->withdrawn) &&
-        !node_holds_job()) {
-        mkdir(node->directory, 0777); /* it may have been cleaned up */
-        mark_set(MARK_WITHDRAWN);
-    }
-    withdrawn |= result != MPI_SUCCESS;
-    return !withdrawn;
-}
-#define TRY(call) (!withdrawn && succeeds(call))
-
-static bool another_has_withdrawn(uint64_t waited_ns) {
-    if (waited_ns > FIRST_LOOK_NS && !node_holds_job() &&
-        node_take_turn(&node->withdrawal_due_ns, waited_ns / 2) && mark_is_set(MARK_WITHDRAWN))
-        node_first_to(&node->withdrawn);
-    return __atomic_load_n(&node->withdrawn, __ATOMIC_ACQUIRE);
+static void attempt(Scribe *scribe, void (*step)(void *scribe)) {
+    relay_attempt(&scribe->relay, step, scribe);
 }
 
-static bool completes(MPI_Request *request, MPI_Status *status) {
-    return succeeds(await_request(request, status, another_has_withdrawn) ? MPI_SUCCESS
-                                                                          : MPI_ERR_OTHER);
+static void send_message(Scribe *scribe, int32_t to) {
+    relay_send(&scribe->relay, to, scribe->message.items, scribe->message.count);
 }
 
-/* All the program's collectives on MPI_COMM_WORLD are behind this rank, so ours match only ours. */
-bool reduction_meet(void) {
-    MPI_Request request;
-    return TRY(REAL(MPI_Comm_set_errhandler)(MPI_COMM_WORLD, MPI_ERRORS_RETURN)) &&
-           TRY(REAL(MPI_Ibarrier)(MPI_COMM_WORLD, &request)) &&
-           completes(&request, MPI_STATUS_IGNORE);
+static void receive_message(Scribe *scribe, int32_t from) {
+    relay_receive(&scribe->relay, from, &scribe->message);
 }
 
-/* Unlike a duplicate, this calls none of the program's attribute callbacks. */
-static bool open_comm(Reduction *tree) {
-    MPI_Group everyone;
-    if (!TRY(REAL(MPI_Comm_group)(MPI_COMM_WORLD, &everyone)))
-        return false;
-    int result = REAL(MPI_Comm_create)(MPI_COMM_WORLD, everyone, &tree->comm);
-    REAL(MPI_Group_free)(&everyone);
-    return succeeds(result) && TRY(REAL(MPI_Comm_set_errhandler)(tree->comm, MPI_ERRORS_RETURN));
+static bool has_later_parts(const Scribe *scribe) { return scribe->size > RANKS_PER_SCRIBE; }
+
+/* An image is sealed with a last reading of the clock. */
+static Image member_image(const Scribe *scribe) {
+    if (scribe->member == scribe->rank)
+        return (Image){image, scribe->image_bytes, image->updated};
+    const ImageHeader *header = (const ImageHeader *)scribe->message.items;
+    return (Image){header, scribe->message.count, header->updated};
 }
 
-static int parent_of(int rank) { return rank & (rank - 1); }
-
-/* A synchronous send, so that a parent never has to buffer more than it asked for. */
-static void send_up(Reduction *tree, int tag) {
-    MPI_Request request;
-    int bytes = tree->failed ? 0 : (int)tree->message.count;
-    tree->failed |= !TRY(REAL(MPI_Issend)(tree->message.items, bytes, MPI_BYTE,
-                                          parent_of(tree->rank), tag, tree->comm, &request)) ||
-                    !completes(&request, MPI_STATUS_IGNORE);
-}
-
-static void receive(Reduction *tree, int child, int tag) {
-    MPI_Request request;
-    MPI_Status status;
-    bool arrived = TRY(REAL(MPI_Irecv)(tree->message.items, (int)tree->message.capacity, MPI_BYTE,
-                                       child, tag, tree->comm, &request)) &&
-                   completes(&request, &status);
-    tree->message.count = arrived ? status_bytes(&status) : 0;
-    tree->failed |= !arrived;
-}
-
-/* Without memory a rank still takes its part in each exchange, and all give up together. */
-static void attempt(Reduction *tree, void (*step)(void *tree)) {
-    tree->failed = tree->failed || !survive_out_of_memory(step, tree) || tree->failed ||
-                   tree->message.count > INT_MAX;
-}
-
-static void reserve(Reduction *tree, size_t bytes) {
-    if (withdrawn)
-        return;
-    free(tree->message.items);
-    tree->message = (Bytes){.items = bytes <= INT_MAX ? malloc(bytes + 1) : NULL};
-    if (tree->message.items)
-        tree->message.count = tree->message.capacity = bytes;
-    else
-        tree->failed = true;
-}
-
-/* Returns the largest `value` of any rank, and spreads any failure to all. */
-static size_t agree(Reduction *tree, size_t value) {
-    enum { FAILED = INT_MAX };
-    static int own, largest; /* a request that is given up may still use them */
-    MPI_Request request;
-    own = tree->failed || value > FAILED ? FAILED : (int)value;
-    tree->failed =
-        !TRY(REAL(MPI_Iallreduce)(&own, &largest, 1, MPI_INT, MPI_MAX, tree->comm, &request)) ||
-        !completes(&request, MPI_STATUS_IGNORE) || largest == FAILED;
-    return tree->failed ? 0 : (size_t)largest;
-}
-
-static void add_own_tables(void *context) {
-    Reduction *tree = context;
-    tree->profile = profile_new();
-    tree->failed = !profile_add_image(tree->profile, &tree->image);
+static void add_image(void *context) {
+    Scribe *scribe = context;
+    if (!scribe->profile)
+        scribe->profile = profile_new();
+    Image copy = member_image(scribe);
+    RankDetail *detail = &scribe->details[scribe->rank ? 0 : scribe->member];
+    scribe->relay.failed = !profile_add_final_image(scribe->profile, &copy, detail);
 }
 
 static void merge_message(void *context) {
-    Reduction *tree = context;
-    profile_merge_packed(tree->profile, &tree->message);
+    Scribe *scribe = context;
+    profile_merge_packed(scribe->profile, &scribe->message);
 }
 
-/* The root packs what the others need for their detail; the others pack all for their parents. */
 static void pack_tables(void *context) {
-    Reduction *tree = context;
-    tree->message.count = 0;
-    profile_pack(tree->profile, tree->rank == 0, &tree->message);
+    Scribe *scribe = context;
+    scribe->message.count = 0;
+    profile_pack(scribe->profile, false, &scribe->message);
 }
 
-static void receive_tables(Reduction *tree, int child) {
-    MPI_Status status;
-    int arrived = 0;
-    for (uint64_t started = monotonic_ns();
-         TRY(REAL(MPI_Iprobe)(child, TAG_TABLES, tree->comm, &arrived, &status)) && !arrived;
-         nap_since(started))
-        withdrawn |= another_has_withdrawn(monotonic_ns() - started);
-    reserve(tree, arrived ? status_bytes(&status) : 0);
-    receive(tree, child, TAG_TABLES);
-    tree->failed |= !tree->message.count;
-}
-
-static void merge_tables_upward(Reduction *tree) {
-    attempt(tree, add_own_tables);
-    for (int step = 1; step < tree->span; step *= 2) {
-        receive_tables(tree, tree->rank + step);
-        attempt(tree, merge_message);
+/* Each image is taken before the one before it is decoded, while its sender is still awake. */
+static void add_images(Scribe *scribe) {
+    RankRange own = own_ranks(scribe->rank, scribe->size);
+    if (own.first + 1 < own.end)
+        receive_message(scribe, own.first + 1);
+    for (scribe->member = own.first; scribe->member < own.end; scribe->member++) {
+        if (scribe->member > own.first + 1)
+            receive_message(scribe, scribe->member);
+        attempt(scribe, add_image);
     }
-    attempt(tree, pack_tables);
-    if (tree->rank)
-        send_up(tree, TAG_TABLES);
 }
 
-static void restate_own_detail(void *context) {
-    Reduction *tree = context;
-    if (tree->rank) {
-        profile_free(tree->profile);
-        tree->profile = NULL;
-        tree->profile = profile_new();
-        merge_message(tree);
+static void merge_tables_upward(Scribe *scribe) {
+    add_images(scribe);
+    EACH_CHILD (child, scribe->rank, scribe->size) {
+        receive_message(scribe, child);
+        attempt(scribe, merge_message);
+    }
+    if (scribe->rank) {
+        attempt(scribe, pack_tables);
+        send_message(scribe, parent_of(scribe->rank));
+    }
+}
+
+static bool scan_kept_details(Profile *profile, void *state, RankVisitor *visit, void *context) {
+    Scribe *scribe = state;
+    for (int32_t rank = 0; rank < own_ranks(0, (int32_t)profile->ranks.count).end; rank++)
+        visit(context, &scribe->details[rank]);
+    return true;
+}
+
+/* The tables for the other scribes end with one byte: whether to compress. */
+static void complete_tables(void *context) {
+    Scribe *scribe = context;
+    profile_span_world(scribe->profile, scribe->size);
+    scribe->profile->source = (DetailSource){.scan = scan_kept_details, .state = scribe};
+    delivery_prepare(scribe->profile);
+    if (!has_later_parts(scribe))
+        return;
+    scribe->message.count = 0;
+    profile_pack(scribe->profile, true, &scribe->message);
+    *VEC_ADD(scribe->message) = (char)delivery_compresses(scribe->profile);
+}
+
+/* The largest subtree comes first, since it has furthest to go. */
+static void send_tables_down(Scribe *scribe) {
+    int32_t last = scribe->rank;
+    EACH_CHILD (child, scribe->rank, scribe->size)
+        last = child;
+    for (int32_t step = last - scribe->rank; step >= RANKS_PER_SCRIBE; step /= 2)
+        send_message(scribe, scribe->rank + step);
+}
+
+static bool scan_images_again(Profile *profile, void *state, RankVisitor *visit, void *context) {
+    Scribe *scribe = state;
+    while (scribe->member + 1 < own_ranks(scribe->rank, scribe->size).end) {
+        if (++scribe->member > scribe->rank)
+            receive_message(scribe, scribe->member);
+        if (scribe->relay.failed)
+            return false;
+        Image copy = member_image(scribe);
+        if (!image_detail(profile, &copy, scribe->details))
+            return false;
+        visit(context, scribe->details);
+    }
+    return true;
+}
+
+static void write_own_part(void *context) {
+    Scribe *scribe = context;
+    profile_free(scribe->profile);
+    scribe->profile = NULL;
+    scribe->profile = profile_new();
+    merge_message(scribe);
+    bool compresses = scribe->message.items[scribe->message.count - 1];
+    profile_find_sites(scribe->profile);
+    scribe->profile->source = (DetailSource){.scan = scan_images_again, .state = scribe};
+    part_start(&scribe->part, scribe->profile, compresses, NULL, &scribe->text);
+    scribe->relay.failed |= !part_scan(&scribe->part);
+}
+
+static void write_part(Scribe *scribe) {
+    RankRange own = own_ranks(scribe->rank, scribe->size);
+    scribe->member = own.first - 1;
+    attempt(scribe, write_own_part);
+    /* This takes the images that a failure left. */
+    while (++scribe->member < own.end)
+        if (scribe->member > own.first)
+            receive_message(scribe, scribe->member);
+}
+
+/* Rank 0 joins them once it has summed its own ranks, which it does as it writes. */
+static void take_sums(void *context) {
+    Scribe *scribe = context;
+    RankRange ranks = subtree_ranks(scribe->member, scribe->size);
+    if (scribe->rank) {
+        scribe->relay.failed = !part_join(&scribe->part, ranks, &scribe->message);
     } else {
-        profile_span_world(tree->profile, tree->size);
+        *VEC_ADD(scribe->later.sums) = (PartSums){ranks, scribe->message};
+        scribe->message = (Bytes){0};
     }
-    tree->failed = !image_detail(tree->profile, &tree->image, &tree->detail);
-    tree->message.count = 0;
-    rank_detail_pack(&tree->detail, &tree->message);
 }
 
-static void share_tables(Reduction *tree) {
-    size_t bytes = agree(tree, tree->rank ? 0 : tree->message.count);
-    if (tree->rank)
-        reserve(tree, bytes);
-    agree(tree, 0);
-    if (tree->failed)
-        return;
-    MPI_Request request;
-    tree->failed = !TRY(REAL(MPI_Ibcast)(tree->message.items, (int)bytes, MPI_BYTE, 0, tree->comm,
-                                         &request)) ||
-                   !completes(&request, MPI_STATUS_IGNORE);
+static void pack_sums(void *context) {
+    Scribe *scribe = context;
+    scribe->message.count = 0;
+    part_pack(&scribe->part, subtree_ranks(scribe->rank, scribe->size), &scribe->message);
 }
 
-/* Makes the message large enough for any rank's detail, so that relaying needs no more memory. */
-static void prepare_detail(Reduction *tree) {
-    attempt(tree, restate_own_detail);
-    size_t largest = agree(tree, tree->message.count);
-    if (tree->failed)
-        return;
-    char *room = realloc(tree->message.items, largest + 1);
-    if (room)
-        tree->message = (Bytes){room, tree->message.count, largest};
-    tree->failed |= !room;
-    agree(tree, 0);
+static void join_sums_upward(Scribe *scribe) {
+    EACH_CHILD (child, scribe->rank, scribe->size) {
+        receive_message(scribe, scribe->member = child);
+        attempt(scribe, take_sums);
+    }
+    if (scribe->rank) {
+        attempt(scribe, pack_sums);
+        send_message(scribe, parent_of(scribe->rank));
+    }
 }
 
-/* Rank 0 may first spend seconds on symbols. The others sleep through that in long naps, which
- * would slow the relay of detail if they took them there. */
-static bool naps_for_root(uint64_t waited_ns) {
-    sleep_ns(waited_ns / 16 < 2 * NS_PER_MS ? waited_ns / 16 : 2 * NS_PER_MS);
-    return another_has_withdrawn(waited_ns);
-}
+static void reserve_flow(void *context) { text_flow_reserve(&((Scribe *)context)->flow); }
 
-/* Returns rank 0's `yes`. */
-static bool await_root(Reduction *tree, bool yes) {
-    static int answer;
-    MPI_Request request;
-    answer = yes;
-    return TRY(REAL(MPI_Ibcast)(&answer, 1, MPI_INT, 0, tree->comm, &request)) &&
-           succeeds(await_request(&request, MPI_STATUS_IGNORE, naps_for_root) ? MPI_SUCCESS
-                                                                              : MPI_ERR_OTHER) &&
-           answer;
-}
-
-/* The subtrees of a rank's children cover the ranks after it in order, and double in size. */
-static bool receive_next_detail(Reduction *tree) {
-    int distance = tree->next_rank - tree->rank;
-    if (distance >= tree->span)
-        return false;
-    if (distance)
-        receive(tree, tree->rank + (1 << (31 - __builtin_clz((unsigned)distance))), TAG_DETAIL);
+/* Everything that can fail for want of memory, but for rank 0's writing. */
+static void gather(Scribe *scribe) {
+    merge_tables_upward(scribe);
+    if (scribe->rank)
+        receive_message(scribe, parent_of(scribe->rank));
     else
-        await_root(tree, true);
-    tree->next_rank++;
-    return !withdrawn;
+        attempt(scribe, complete_tables);
+    if (!has_later_parts(scribe))
+        return;
+    send_tables_down(scribe);
+    if (scribe->rank)
+        write_part(scribe);
+    join_sums_upward(scribe);
+    attempt(scribe, reserve_flow);
 }
 
-static bool scan_job(Profile *profile, void *state, RankVisitor *visit, void *context) {
-    Reduction *tree = state;
-    while (receive_next_detail(tree)) {
-        rank_detail_unpack(&tree->detail, &tree->message);
-        visit(context, &tree->detail);
+static void deliver(Scribe *scribe) {
+    if (scribe->rank) {
+        text_flow_send(&scribe->flow, &scribe->text);
+        return;
     }
-    return !withdrawn || profile_fail(profile, "MPI failed to bring the profile to rank 0");
+    deliver_parts(scribe->profile, &scribe->later);
+    text_flow_receive(&scribe->flow, NULL); /* whatever a failed delivery left */
 }
 
-static void stream_detail(Reduction *tree) {
-    if (tree->rank == 0) {
-        tree->profile->source = (DetailSource){.scan = scan_job, .state = tree};
-        deliver_profile(tree->profile);
-    }
-    /* At the root, this takes whatever a failed delivery left. */
-    while (receive_next_detail(tree))
-        if (tree->rank)
-            send_up(tree, TAG_DETAIL);
+static void free_scribe(Scribe *scribe) {
+    part_free(&scribe->part);
+    profile_free(scribe->profile);
+    for (size_t i = 0; i < LENGTH(scribe->details); i++)
+        rank_detail_free(&scribe->details[i]);
+    VEC_EACH (sums, scribe->later.sums)
+        free(sums->packed.items);
+    free(scribe->later.sums.items);
+    if (relay_has_withdrawn())
+        return;
+    free(scribe->message.items);
+    free(scribe->text.items);
+    free(scribe->flow.gathered.items);
 }
 
-/* The other ranks' messages to one that has withdrawn are still under way. MPICH's MPI_Finalize
- * would wait for ever to send those that no call here had taken in. */
-static void let_traffic_settle(void) {
-    enum { SETTLING_MS = 200 };
-    int arrived;
-    for (int i = 0; i < SETTLING_MS; i++, sleep_ns(NS_PER_MS))
-        if (REAL(MPI_Iprobe)(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived,
-                             MPI_STATUS_IGNORE) != MPI_SUCCESS)
-            return;
+static void hand_in_image(Scribe *scribe) {
+    int32_t to = scribe_of(scribe->rank);
+    relay_send(&scribe->relay, to, image, scribe->image_bytes);
+    if (to)
+        relay_send(&scribe->relay, to, image, scribe->image_bytes);
 }
+
+bool reduction_meet(void) { return relay_meet(); }
 
 Outcome reduction_run(void) {
-    Reduction tree = {.rank = image->rank,
-                      .size = image->world_size,
-                      .image = {image, image->used, clock_reading()},
-                      .next_rank = image->rank};
-    int lowest_bit = tree.rank & -tree.rank, rest = tree.size - tree.rank;
-    tree.span = lowest_bit && lowest_bit < rest ? lowest_bit : rest;
-    if (!open_comm(&tree))
+    Scribe scribe = {.rank = image->rank, .size = image->world_size, .image_bytes = image->used};
+    Relay *relay = &scribe.relay;
+    scribe.flow = (TextFlow){relay, scribe.rank, .world_size = scribe.size};
+    scribe.later = (LaterParts){.pass_text = text_flow_receive, .context = &scribe.flow};
+    if (!relay_open(relay))
         return NOT_GATHERED;
-    merge_tables_upward(&tree);
-    share_tables(&tree);
-    prepare_detail(&tree);
-    bool gathered = !tree.failed;
-    if (gathered)
-        stream_detail(&tree);
-    bool written = gathered && await_root(&tree, node->cleaned_up);
+    bool is_scribe = scribe_of(scribe.rank) == scribe.rank;
+    (is_scribe ? gather : hand_in_image)(&scribe);
+    relay_agree(relay);
+    bool gathered = !relay->failed;
+    if (gathered && is_scribe)
+        deliver(&scribe);
+    bool written = gathered && relay_await_root(relay, node->cleaned_up);
     if (written)
         output_clean_up_own();
-    profile_free(tree.profile);
-    rank_detail_free(&tree.detail);
-    /* A request that was given up may still use these. */
-    if (!withdrawn) {
-        REAL(MPI_Comm_free)(&tree.comm);
-        free(tree.message.items);
-    }
-    if (withdrawn)
-        let_traffic_settle();
+    free_scribe(&scribe);
+    relay_close(relay);
     return written || node->cleaned_up ? WRITTEN : gathered ? NOT_WRITTEN : NOT_GATHERED;
 }

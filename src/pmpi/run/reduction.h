@@ -1,4 +1,4 @@
-/* Brings all ranks' images together at rank 0, up a binomial tree on a private communicator. */
+/* Makes the profile from all ranks' images: docs/architecture.md, "The end of a run". */
 #ifndef MPIPROF_REDUCTION_H
 #define MPIPROF_REDUCTION_H
 

@@ -143,6 +143,24 @@ void region_table_add_rank(RegionTable *table, const RankDetail *detail) {
     tally_clear(&work->calls_by_name);
 }
 
+static void join_rows(Parcel *parcel, RegionRows *rows) {
+    VEC_EACH (row, *rows) {
+        uint64_t most_growth = row->totals.peak_growth_bytes;
+        join_most(parcel, &most_growth);
+        JOIN_FIELD(parcel, row->totals);
+        row->totals.peak_growth_bytes = most_growth;
+        JOIN_FIELD(parcel, row->inclusive);
+        JOIN_FIELD(parcel, row->exclusive);
+        JOIN_FIELD(parcel, row->mpi);
+        JOIN_FIELD(parcel, row->reductions);
+    }
+}
+
+void region_table_join(RegionTable *table, Parcel *parcel) {
+    join_rows(parcel, &table->tree);
+    join_rows(parcel, &table->by_name);
+}
+
 static void put_in_order(const Profile *profile, RegionRows *rows, bool nested) {
     Branch *branches = allocate(rows->count, sizeof *branches);
     for (Id id = 0; id < rows->count; id++)

@@ -2,8 +2,7 @@
 #ifndef MPIPROF_REGION_TABLE_H
 #define MPIPROF_REGION_TABLE_H
 
-#include "report/model/profile.h"
-#include "report/model/spread.h"
+#include "report/model/parcel.h"
 
 /* All but `exclusive` includes the region's children. Spreads cover the ranks that entered it.
  * They and `mpi` hold the times of ranks, where `totals` sums over threads. */
@@ -27,6 +26,7 @@ typedef struct {
 
 RegionTable region_table_new(const Profile *profile);
 void region_table_add_rank(RegionTable *table, const RankDetail *detail);
+void region_table_join(RegionTable *table, Parcel *parcel);
 void region_table_finish(RegionTable *table);
 void region_table_free(RegionTable *table);
 

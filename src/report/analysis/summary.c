@@ -1,22 +1,26 @@
 #include "report/analysis/summary.h"
 
+#include "analysis_edition.h"
 #include "report/analysis/blame/causes.h"
 #include "report/analysis/blame/roles.h"
 #include "report/analysis/blame/routine_errors.h"
 #include "report/analysis/findings/findings.h"
 #include "report/analysis/sums/calls.h"
 #include "report/analysis/sums/namesakes.h"
-#include "report/model/ages.h"
+#include "report/formats/appendix.h"
+#include "report/model/census.h"
 #include "report/model/scan.h"
-#include "report/model/threads.h"
 
 #include <stdlib.h>
 
+enum { SUMS_APPENDIX = 'S' };
+
 Summary *summary_new(Profile *profile) {
+    Census census = census_of(profile);
     Summary *summary = allocate(1, sizeof *summary);
     *summary = (Summary){.profile = profile,
-                         .age = ranks_ages(profile),
-                         .ages_differ = ages_differ(profile),
+                         .age = census.ages,
+                         .ages_differ = census.ages_differ,
                          .routines = routines_new(profile),
                          .heaps = heaps_new(profile),
                          .timeline = timeline_new(profile),
@@ -35,6 +39,39 @@ void summary_add_rank(void *context, RankDetail *detail) {
     region_table_add_rank(&summary->regions, detail);
 }
 
+/* Sums hold only for the code that made them, and for the same choice of sites. */
+static void agree_on_method(const Profile *profile, Parcel *parcel) {
+    uint64_t hash[2] = {ANALYSIS_EDITION};
+    VEC_EACH (place, profile->places) {
+        hash[1] = place->layer;
+        hash[0] = hash_bytes(hash, sizeof hash);
+    }
+    VEC_EACH (path, profile->paths) {
+        hash[1] = path->site;
+        hash[0] = hash_bytes(hash, sizeof hash);
+    }
+    parcel_agree(parcel, hash[0]);
+}
+
+static void join_faults(Profile *profile, Parcel *parcel) {
+    PARCEL_ROWS (fault, parcel, profile->faults) {
+        carry_rank(parcel, &fault.rank);
+        carry_id(parcel, &fault.path, profile->paths.count);
+        if (is_unpacking(parcel))
+            *VEC_ADD(profile->faults) = fault;
+    }
+}
+
+void summary_join(Summary *summary, Parcel *parcel) {
+    agree_on_method(summary->profile, parcel);
+    calls_join(summary, parcel);
+    timeline_join(&summary->timeline, parcel);
+    routines_join(&summary->routines, parcel);
+    heaps_join(&summary->heaps, parcel);
+    region_table_join(&summary->regions, parcel);
+    join_faults(summary->profile, parcel);
+}
+
 void summary_finish(Summary *summary) {
     calls_finish(summary);
     region_table_finish(&summary->regions);
@@ -46,13 +83,49 @@ void summary_finish(Summary *summary) {
     make_findings(summary);
 }
 
-Summary *summary_of(Profile *profile) {
+static RankRange all_ranks(const Profile *profile) {
+    return (RankRange){0, (int32_t)profile->ranks.count};
+}
+
+void summary_store(Summary *summary, Sink *sink) {
+    Bytes packed = {0};
+    Parcel parcel = parcel_to_pack(summary->profile, all_ranks(summary->profile), &packed);
+    summary_join(summary, &parcel);
+    appendix_write(sink, SUMS_APPENDIX, &packed);
+    free(packed.items);
+}
+
+static Summary *unpack_sums(Profile *profile, const Bytes *packed) {
     Summary *summary = summary_new(profile);
-    if (!profile_scan(profile, summary_add_rank, summary)) {
-        summary_free(summary);
-        return NULL;
-    }
-    summary_finish(summary);
+    Parcel parcel = parcel_to_unpack(profile, all_ranks(profile), packed);
+    profile->faults.count = 0;
+    summary_join(summary, &parcel);
+    if (parcel_was_whole(&parcel))
+        return summary;
+    summary_free(summary);
+    return NULL;
+}
+
+static Summary *stored_sums(Profile *profile) {
+    Bytes packed = {0};
+    bool is_there = appendix_read(profile->descriptor, SUMS_APPENDIX, &packed);
+    Summary *summary = is_there ? unpack_sums(profile, &packed) : NULL;
+    free(packed.items);
+    return summary;
+}
+
+static Summary *scanned_sums(Profile *profile) {
+    Summary *summary = summary_new(profile);
+    if (profile_scan(profile, summary_add_rank, summary))
+        return summary;
+    summary_free(summary);
+    return NULL;
+}
+
+Summary *summary_of(Profile *profile) {
+    Summary *summary = stored_sums(profile) ?: scanned_sums(profile);
+    if (summary)
+        summary_finish(summary);
     return summary;
 }
 

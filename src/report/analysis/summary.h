@@ -6,16 +6,22 @@
 #define MPIPROF_SUMMARY_H
 
 #include "report/analysis/summary_data.h"
+#include "report/formats/sink.h"
 
 /* The profile must have its sites, and must outlive the summary. */
 Summary *summary_new(Profile *profile);
 /* A RankVisitor, to fill a Summary from a scan of one's own. */
 void summary_add_rank(void *summary, RankDetail *detail);
+/* Packs the sums, or joins to them those of the ranks that follow: see model/parcel.h. Any split of
+ * the ranks must give what one scan does. */
+void summary_join(Summary *summary, Parcel *parcel);
+/* Ends a gzip file with the sums of all its ranks, which are not yet finished. */
+void summary_store(Summary *summary, Sink *sink);
 void summary_finish(Summary *summary);
 void summary_free(Summary *summary);
 
-/* All of it, in a scan of its own. Returns NULL, with the reason in profile->error, if the scan
- * fails. */
+/* All of it: from the file's stored sums if they are whole and fit, or else in a scan of its own.
+ * Returns NULL, with the reason in profile->error, if the scan fails. */
 Summary *summary_of(Profile *profile);
 
 #endif

@@ -30,8 +30,8 @@ typedef struct {
     uint64_t awaited_calls, awaited_ns, awaited_wait_ns; /* of waits for requests posted here */
     uint64_t failed_polls, failed_poll_ns, failed_poll_wait_ns;
     uint64_t tiny_calls, tiny_ns; /* quick calls that moved under 1 KiB, and their transfer time */
-    Id region;                    /* the only one that can have most of its time; or NO_ID */
-    double region_lead_ns;        /* by at least this much over all others */
+    Id region;                    /* of a stop: the one that has most of its time; or NO_ID */
+    double region_lead_ns;        /* by this much over all others */
     const char *after;            /* the routine that tells it from its namesakes; or NULL */
 } CallSite;
 

@@ -2,8 +2,7 @@
 #ifndef MPIPROF_TALLY_H
 #define MPIPROF_TALLY_H
 
-#include "report/model/detail.h"
-#include "report/model/spread.h"
+#include "report/model/parcel.h"
 
 #include <string.h>
 
@@ -66,6 +65,11 @@ typedef struct {
 static inline void sum_add_rank(Sum *sum, int32_t rank, const Cell *own) {
     cell_add(&sum->total, own);
     spread_add(&sum->time, rank, own->time_ns);
+}
+
+static inline void join_sum(Parcel *parcel, Sum *sum) {
+    JOIN_FIELD(parcel, sum->time);
+    JOIN_FIELD(parcel, sum->total);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "report/formats/image/snapshots.h"
 #include "report/formats/image/spool.h"
 #include "report/formats/ipm/ipm.h"
+#include "report/formats/sink.h"
 #include "report/formats/symbols.h"
 #include "report/formats/xml/stream.h"
 #include "report/formats/xml/xml.h"
@@ -32,6 +33,8 @@ static bool read_document(Profile *profile, const char *location, int descriptor
         bool read = xml_read(profile, stream);
         if (is_pipe)
             spool_attach(profile);
+        else
+            profile->descriptor = descriptor;
         return read;
     }
     xml_stream_free(stream);
@@ -77,24 +80,53 @@ char *xml_name_of_snapshots(const char *directory) {
     return format_text("%.*s", (int)(length - suffix), directory);
 }
 
+static char *without_gzip_suffix(const char *path) {
+    size_t length = strlen(path) - (is_gzip_name(path) ? strlen(GZIP_SUFFIX) : 0);
+    return format_text("%.*s", (int)length, path);
+}
+
+char *existing_xml(const char *path) {
+    char *other =
+        is_gzip_name(path) ? without_gzip_suffix(path) : format_text("%s" GZIP_SUFFIX, path);
+    char *found =
+        exists(path) || exists(other) ? format_text("%s", exists(path) ? path : other) : NULL;
+    free(other);
+    return found;
+}
+
+/* A job that compresses its profile unasked has named its snapshots before it knows that. */
+static char *snapshots_of_xml(const char *path) {
+    char *partial = format_text("%s" PARTIAL_SUFFIX, path);
+    if (is_directory(partial))
+        return partial;
+    free(partial);
+    char *plain = without_gzip_suffix(path);
+    partial = format_text("%s" PARTIAL_SUFFIX, plain);
+    free(plain);
+    return partial;
+}
+
 static bool read_path(Profile *profile, const char *path) {
-    char *xml = xml_name_of_snapshots(path), *partial = format_text("%s" PARTIAL_SUFFIX, path);
+    char *name = xml_name_of_snapshots(path), *merged = name ? existing_xml(name) : NULL;
+    char *xml = existing_xml(path), *partial = snapshots_of_xml(path);
     bool read;
-    if (xml && exists(xml) && !holds_snapshots(path))
-        read = read_file(profile, xml);
+    if (merged && !holds_snapshots(path))
+        read = read_file(profile, merged);
     else if (is_directory(path))
         read = read_snapshots(profile, path);
-    else if (!exists(path) && is_directory(partial))
+    else if (xml ? !exists(path) && holds_snapshots(partial) : is_directory(partial))
         read = read_snapshots(profile, partial);
     else
-        read = read_file(profile, path);
+        read = read_file(profile, xml ? xml : path);
+    free(name);
+    free(merged);
     free(xml);
     free(partial);
     return read;
 }
 
 bool has_newer_snapshots(const char *xml_path) {
-    char *partial = format_text("%s" PARTIAL_SUFFIX, xml_path);
+    char *partial = snapshots_of_xml(xml_path);
     struct stat xml, snapshots;
     bool newer = stat(xml_path, &xml) == 0 && stat(partial, &snapshots) == 0 &&
                  snapshots.st_mtime > xml.st_mtime && holds_snapshots(partial);

@@ -2,6 +2,7 @@
 
 #include "base/libraries.h"
 #include "base/settings.h"
+#include "report/model/census.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -150,7 +151,8 @@ static const char *recorded_skip(const Profile *profile) {
 
 Layers *layers_new(const Profile *profile) {
     Layers *layers = allocate(1, sizeof *layers);
-    layers->skipped = format_text("%s,%s", recorded_skip(profile), setting_text(SETTING_SKIP));
+    const char *asked = profile->hearsay ? profile->hearsay->skipped : setting_text(SETTING_SKIP);
+    layers->skipped = format_text("%s,%s", recorded_skip(profile), asked);
     VEC_EACH (function, profile->leaves) {
         char *name = lower_case(function->name);
         index_add(&layers->mpi_functions, name, strlen(name));

@@ -10,6 +10,7 @@
 Profile *profile_new(void) {
     Profile *profile = allocate(1, sizeof *profile);
     profile->producer = profile->mpi_library = profile->location = profile_text(profile, "");
+    profile->descriptor = -1;
     return profile;
 }
 
@@ -29,6 +30,7 @@ void profile_free(Profile *profile) {
     Index *indexes = (Index *)&profile->index;
     for (size_t i = 0; i < sizeof profile->index / sizeof *indexes; i++)
         index_free(&indexes[i]);
+    free(profile->hearsay);
     free(profile->error);
     free(profile);
 }

@@ -1,6 +1,7 @@
 #include "report/model/waiting.h"
 
 #include "report/model/ages.h"
+#include "report/model/census.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,19 +43,12 @@ struct WaitEstimator {
     const Profile *profile;
     double send_floor_ns[SIZE_COUNT];
     double latency_ns; /* of the quickest call that all ranks take part in */
-    double most_work_ns, all_busy_ns;
-    double most_work_share; /* of a rank's age */
-    double oldest_ns;       /* 0 unless the ranks' ages differ */
+    Census census;
+    double oldest_ns; /* 0 unless the ranks' ages differ */
     double jitter_factor;
-    bool partial;
     VEC(int32_t) last_rank_at; /* by path, plus one */
     VEC(Candidate) candidates;
 };
-
-/* For before a scan has weighed the rank's threads: it is too low if they overlap. */
-static double least_busy_ns(const Rank *rank) {
-    return fmax((double)rank->work_ns, (double)less_by(rank_run_ns(rank), rank->mpi_ns));
-}
 
 /* A profile that does not tell threads apart has its evidence summed over them. */
 static double weight_in(const Profile *profile, float weight) {
@@ -225,16 +219,10 @@ static void lower(double *least, double value) {
 WaitEstimator *waiting_estimator_new(const Profile *profile) {
     WaitEstimator *estimator = allocate(1, sizeof *estimator);
     estimator->profile = profile;
-    estimator->partial = profile_is_partial(profile);
+    Census census = estimator->census = census_of(profile);
     /* The mean of the highest of n values is at most sqrt(n - 1) deviations above their mean. */
     estimator->jitter_factor = sqrt(fmax(0, (double)profile->ranks.count - 1));
-    estimator->oldest_ns = ages_differ(profile) ? (double)ranks_ages(profile).most : 0;
-    VEC_EACH (rank, profile->ranks) {
-        estimator->most_work_share = fmax(estimator->most_work_share,
-                                          ratio((double)rank->work_ns, (double)rank_age_ns(rank)));
-        estimator->most_work_ns = fmax(estimator->most_work_ns, (double)rank->work_ns);
-        estimator->all_busy_ns += least_busy_ns(rank);
-    }
+    estimator->oldest_ns = census.ages_differ ? (double)census.ages.most : 0;
     VEC_EACH (floor, profile->floors) {
         if (floor->key.variant == SIDE_SENDER && floor->key.size < SIZE_COUNT)
             lower(&estimator->send_floor_ns[floor->key.size], (double)floor->shortest_ns);
@@ -332,7 +320,7 @@ static void add_path_budget(WaitEstimator *estimator, int32_t rank, Id id, Budge
 
 /* A rank cannot have waited for what the others did after its own figures end. */
 static void cut_to_age(const WaitEstimator *estimator, double age_ns, Budgets *budgets) {
-    budgets->steady_ns = fmin(budgets->steady_ns, estimator->most_work_share * age_ns);
+    budgets->steady_ns = fmin(budgets->steady_ns, estimator->census.most_work_share * age_ns);
     budgets->by_path_ns *= age_ns / estimator->oldest_ns;
     budgets->jitter_ns *= age_ns / estimator->oldest_ns;
 }
@@ -340,7 +328,7 @@ static void cut_to_age(const WaitEstimator *estimator, double age_ns, Budgets *b
 static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     const Rank *rank = &profile->ranks.items[detail->rank];
-    Budgets budgets = {.steady_ns = estimator->most_work_ns};
+    Budgets budgets = {.steady_ns = estimator->census.most_work_ns};
     Loops loops = count_loops(profile, detail);
     VEC_GROW(estimator->last_rank_at, profile->paths.count);
     VEC_GROW(estimator->candidates, detail->cells.count);
@@ -397,8 +385,8 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
         candidate->asking_ns = candidate->span_ns > candidate->slow_ns
                                    ? candidate->span_ns - candidate->noise_ns * CONGESTION
                                    : 0;
-    double others_busy = estimator->all_busy_ns - least_busy_ns(rank);
-    grant(estimator, estimator->partial ? INFINITY : others_busy - budgets.known_ns);
+    double others_busy = estimator->census.all_busy_ns - rank_least_busy_ns(rank);
+    grant(estimator, estimator->census.is_partial ? INFINITY : others_busy - budgets.known_ns);
 
     /* Ranks start and end together, so one that worked less waited for the difference. */
     VEC_EACH (candidate, estimator->candidates)

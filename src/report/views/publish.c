@@ -1,32 +1,59 @@
 #include "report/views/publish.h"
 
 #include "base/output.h"
-#include "report/formats/symbols.h"
-#include "report/formats/xml/xml.h"
-#include "report/model/scan.h"
-#include "report/model/sites.h"
 #include "report/views/banner/banner.h"
+#include "report/views/part.h"
 
 #include <errno.h>
 #include <string.h>
 
+static void write_markup(Part *part, void (*write)(XmlWriter *writer)) {
+    sink_switch(&part->sink, part->compresses ? AS_TAGS : AS_IT_IS);
+    write(part->writer);
+    sink_switch(&part->sink, AS_IT_IS);
+}
+
+static bool add_later_parts(Part *part, const LaterParts *later) {
+    VEC_EACH (sums, later->sums)
+        if (!part_join(part, sums->ranks, &sums->packed))
+            return false;
+    return later->pass_text(later->context, &part->sink) ||
+           profile_fail(part->profile, "MPI failed to bring the profile to rank 0");
+}
+
+static void write_end(Part *part) {
+    write_markup(part, xml_write_tail);
+    if (part->compresses && xml_rows_written(part->writer) > LARGE_PROFILE_ROWS)
+        summary_store(part->summary, &part->sink);
+    summary_finish(part->summary);
+}
+
+/* If it succeeds, the part's summary is finished. */
+static bool write_document(Part *part, const LaterParts *later) {
+    write_markup(part, xml_write_head);
+    if (!part_scan(part) || (later && !add_later_parts(part, later)))
+        return false;
+    write_end(part);
+    return true;
+}
+
+bool profile_write(Profile *profile, bool compresses, FILE *out) {
+    Part part;
+    part_start(&part, profile, compresses, out, NULL);
+    bool is_whole = write_document(&part, NULL);
+    part_free(&part);
+    return is_whole;
+}
+
 typedef struct {
     Profile *profile;
+    const LaterParts *later;
     const char *xml_path;
     FILE *banner;
     Output output;
-    XmlWriter *writer; /* NULL if the file could not be made */
-    Summary *summary;  /* NULL without a banner */
+    Part part;
     bool written;
 } Publication;
-
-static void add_rank(void *context, RankDetail *detail) {
-    Publication *publication = context;
-    if (publication->writer)
-        xml_write_rank(publication->writer, detail);
-    if (publication->summary)
-        summary_add_rank(publication->summary, detail);
-}
 
 static bool cannot_write(const Publication *publication) {
     return profile_fail(publication->profile, "cannot write %s: %s", publication->xml_path,
@@ -36,36 +63,27 @@ static bool cannot_write(const Publication *publication) {
 static void publish(void *context) {
     Publication *publication = context;
     Profile *profile = publication->profile;
-    profile_resolve_symbols(profile, NULL);
-    profile_find_sites(profile);
+    const char *path = publication->xml_path;
+    bool is_open = output_open(&publication->output, path) || cannot_write(publication);
+    part_start(&publication->part, profile, is_gzip_name(path), publication->output.stream, NULL);
+    if (!write_document(&publication->part, publication->later))
+        return;
+    publication->written =
+        is_open && (output_commit(&publication->output) || cannot_write(publication));
+    profile->location = profile_text(profile, publication->written ? path : "");
     if (publication->banner)
-        publication->summary = summary_new(profile);
-    if (output_open(&publication->output, publication->xml_path))
-        publication->writer = xml_writer_start(profile, publication->output.stream);
-    else
-        cannot_write(publication);
-
-    bool scanned = profile_scan(profile, add_rank, publication);
-    if (publication->writer) {
-        xml_writer_finish(publication->writer, scanned);
-        publication->written =
-            scanned && (output_commit(&publication->output) || cannot_write(publication));
-    }
-    profile->location = profile_text(profile, publication->written ? publication->xml_path : "");
-    if (publication->summary && scanned) {
-        summary_finish(publication->summary);
-        banner_print(publication->summary, publication->banner);
-    }
-    summary_free(publication->summary);
+        banner_print(publication->part.summary, publication->banner);
 }
 
-bool profile_publish(Profile *profile, const char *xml_path, FILE *banner) {
-    Publication publication = {.profile = profile, .xml_path = xml_path, .banner = banner};
+bool profile_publish(Profile *profile, const LaterParts *later, const char *xml_path,
+                     FILE *banner) {
+    Publication publication = {profile, later, xml_path, .banner = banner};
     /* The stream points into this frame, so it must be closed however the work ends. */
     bool had_memory = survive_out_of_memory(publish, &publication);
     if (publication.output.stream)
         output_abandon(&publication.output);
     if (!had_memory)
         out_of_memory();
+    part_free(&publication.part);
     return publication.written;
 }

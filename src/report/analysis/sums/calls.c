@@ -1,5 +1,7 @@
 #include "report/analysis/sums/calls.h"
 
+#include "base/base.h"
+#include "report/model/census.h"
 #include "report/model/waiting.h"
 
 #include <stdlib.h>
@@ -23,10 +25,16 @@ typedef struct {
     uint64_t *longest_awaited; /* by row: the time of the cell that set posted_at */
 } Table;
 
+typedef struct {
+    Id stop, region;
+    uint64_t time_ns;
+} StopInRegion;
+
 struct CallWork {
     Table call_sites, stops;
     Tally functions; /* of this rank */
-    Id *nodes;       /* by rank */
+    VEC(StopInRegion) in_regions;
+    Index region_keys;
 };
 
 static Table table_new(const Profile *profile, CallSites *rows, const Id *of_path) {
@@ -63,7 +71,9 @@ static Table find_call_sites(Summary *summary) {
 
 void calls_start(Summary *summary) {
     const Profile *profile = summary->profile;
-    VEC_GROW(summary->ranks, profile->ranks.count);
+    /* The rows of ranks that others sum then take only address space. */
+    summary->ranks.items = allocate(profile->ranks.count, sizeof(RankTotals));
+    summary->ranks.count = summary->ranks.capacity = profile->ranks.count;
     VEC_GROW(summary->comms, profile->comms.count);
     VEC_GROW(summary->stretches, 1); /* so that its items are never NULL */
     for (Id id = 0; id < profile->leaves.count; id++)
@@ -73,11 +83,6 @@ void calls_start(Summary *summary) {
     work->call_sites = find_call_sites(summary);
     summary->stop_map = map_stops(profile);
     work->stops = table_new(profile, &summary->stops, summary->stop_map.of_path);
-    work->nodes = allocate(profile->ranks.count, sizeof *work->nodes);
-    for (size_t i = 0; i < profile->ranks.count; i++) {
-        const Rank *rank = &profile->ranks.items[i];
-        work->nodes[i] = rank->state == RANK_MISSING ? NO_ID : rank->node;
-    }
 }
 
 static Id row_of(const Table *table, Id path) {
@@ -85,11 +90,12 @@ static Id row_of(const Table *table, Id path) {
 }
 
 static void add_traffic(Summary *summary, int32_t rank, const Cell *cell) {
-    const Id *nodes = summary->call_work->nodes;
     size_t partner = (size_t)cell->key.partner;
+    Id node = partner < summary->ranks.count ? node_of_rank(summary->profile, partner) : NO_ID;
     Traffic *traffic = &summary->unplaced;
-    if (partner < summary->ranks.count && nodes[partner] != NO_ID)
-        traffic = nodes[partner] == nodes[rank] ? &summary->within_nodes : &summary->between_nodes;
+    if (node != NO_ID)
+        traffic = node == node_of_rank(summary->profile, (size_t)rank) ? &summary->within_nodes
+                                                                       : &summary->between_nodes;
     traffic->messages += cell->messages_sent;
     traffic->bytes += cell->bytes_sent;
 }
@@ -112,20 +118,16 @@ static void add_awaited(Table *table, Id id, const Cell *cell) {
     }
 }
 
-/* Boyer and Moore's vote finds a majority with no table of regions by call site. */
-static void vote_for_region(CallSite *call_site, const Cell *cell) {
-    double ns = (double)cell->time_ns;
-    call_site->region_lead_ns += cell->key.region == call_site->region ? ns : -ns;
-    if (call_site->region_lead_ns < 0) {
-        call_site->region = cell->key.region;
-        call_site->region_lead_ns = -call_site->region_lead_ns;
-    }
+static void add_to_region(struct CallWork *work, StopInRegion more) {
+    Id key[] = {more.stop, more.region};
+    StopInRegion *sum = VEC_FOR_KEY(work->in_regions, work->region_keys, key);
+    more.time_ns += sum->time_ns;
+    *sum = more;
 }
 
 static void add_to_table(Table *table, FunctionKind kind, const Cell *cell) {
     Id id = row_of(table, cell->key.path);
     CallSite *call_site = &table->rows->items[id];
-    vote_for_region(call_site, cell);
     if (cell->key.origin != NO_ID)
         add_awaited(table, id, cell);
     if (cell->key.size == SIZE_EMPTY_POLL) {
@@ -155,6 +157,9 @@ static void add_cell(Summary *summary, int32_t rank, const Cell *cell) {
     FunctionKind kind = path_leaf(profile, cell->key.path)->kind;
     add_to_table(&summary->call_work->call_sites, kind, cell);
     add_to_table(&summary->call_work->stops, kind, cell);
+    if (cell->key.region != NO_ID)
+        add_to_region(summary->call_work, (StopInRegion){stop_of_path(summary, cell->key.path),
+                                                         cell->key.region, cell->time_ns});
     if (cell->key.comm != NO_ID)
         cell_add(&summary->comms.items[cell->key.comm], cell);
     if (profile->paths.items[cell->key.path].flags & PATH_OVERFLOW)
@@ -270,6 +275,129 @@ void calls_add_rank(Summary *summary, const RankDetail *detail) {
         add_long_call(summary, detail->rank, call);
 }
 
+/* `posted_at` and `compute_from` go with the longest wait and the most compute. */
+static void join_row(Parcel *parcel, const Table *table, CallSite *row, uint64_t *longest_awaited) {
+    CallSite other = *row;
+    uint64_t awaited_ns = carry_number(parcel, *longest_awaited, UINT64_MAX);
+    carry_optional_id(parcel, &other.posted_at, table->rows->count);
+    carry_optional_id(parcel, &other.compute_from, table->rows->count);
+    if (other.posted_at != NO_ID && awaited_ns >= *longest_awaited) {
+        *longest_awaited = awaited_ns;
+        row->posted_at = other.posted_at;
+    }
+    JOIN_FIELD(parcel, row->compute);
+    if (row->compute.ranks && row->compute.most_rank >= parcel->ranks.first)
+        row->compute_from = other.compute_from;
+    join_sum(parcel, &row->row.sum);
+    JOIN_FIELD(parcel, row->calls);
+    JOIN_FIELD(parcel, row->awaited_calls);
+    JOIN_FIELD(parcel, row->awaited_ns);
+    JOIN_FIELD(parcel, row->awaited_wait_ns);
+    JOIN_FIELD(parcel, row->failed_polls);
+    JOIN_FIELD(parcel, row->failed_poll_ns);
+    JOIN_FIELD(parcel, row->failed_poll_wait_ns);
+    JOIN_FIELD(parcel, row->tiny_calls);
+    JOIN_FIELD(parcel, row->tiny_ns);
+}
+
+static void join_table(Parcel *parcel, Table *table) {
+    parcel_agree(parcel, hash_bytes(table->of_path, parcel->profile->paths.count * sizeof(Id)));
+    for (Id id = 0; id < table->rows->count; id++)
+        join_row(parcel, table, &table->rows->items[id], &table->longest_awaited[id]);
+}
+
+static void join_stretches(Parcel *parcel, Summary *summary, RankTotals *totals) {
+    totals->stretch_count = carry_number(parcel, totals->stretch_count, MOST_STRETCHES + 1);
+    if (!parcel->packed) {
+        totals->first_stretch = summary->stretches.count;
+        VEC_GROW(summary->stretches, totals->first_stretch + totals->stretch_count);
+    }
+    for (size_t i = 0; i < totals->stretch_count; i++) {
+        Stretch *stretch = &summary->stretches.items[totals->first_stretch + i];
+        carry_id(parcel, &stretch->stop, summary->stops.count);
+        carry_optional_id(parcel, &stretch->compute_from, summary->stops.count);
+        JOIN_FIELD(parcel, stretch->compute_ns);
+        JOIN_FIELD(parcel, stretch->jitter_ns);
+        JOIN_FIELD(parcel, stretch->time_ns);
+        JOIN_FIELD(parcel, stretch->wait_ns);
+    }
+}
+
+static void join_rank(Parcel *parcel, Summary *summary, RankTotals *totals) {
+    JOIN_FIELD(parcel, totals->run_ns);
+    JOIN_FIELD(parcel, totals->mpi_ns);
+    JOIN_FIELD(parcel, totals->compute_ns);
+    JOIN_FIELD(parcel, totals->wait_ns);
+    JOIN_FIELD(parcel, totals->transfer_ns);
+    JOIN_FIELD(parcel, totals->io_ns);
+    JOIN_FIELD(parcel, totals->messages_sent);
+    JOIN_FIELD(parcel, totals->bytes_sent);
+    JOIN_FIELD(parcel, totals->reductions);
+    JOIN_FIELD(parcel, totals->away_ns);
+    for (size_t i = 0; i < LENGTH(totals->memory.bytes); i++)
+        JOIN_FIELD(parcel, totals->memory.bytes[i]);
+    join_stretches(parcel, summary, totals);
+}
+
+static void join_long_calls(Parcel *parcel, Summary *summary) {
+    const Profile *profile = summary->profile;
+    PARCEL_ROWS (row, parcel, summary->long_calls) {
+        carry_rank(parcel, &row.rank);
+        JOIN_FIELD(parcel, row.call.started_at);
+        JOIN_FIELD(parcel, row.call.time_ns);
+        carry_id(parcel, &row.call.path, profile->paths.count);
+        carry_optional_id(parcel, &row.call.comm, profile->comms.count);
+        Id partner = (Id)(row.call.partner - PARTNER_NULL);
+        carry_id(parcel, &partner, profile->ranks.count + (size_t)-PARTNER_NULL);
+        row.call.partner = (int32_t)partner + PARTNER_NULL;
+        if (is_unpacking(parcel))
+            add_long_call(summary, row.rank, &row.call);
+    }
+}
+
+static void join_regions(Parcel *parcel, Summary *summary) {
+    PARCEL_ROWS (row, parcel, summary->call_work->in_regions) {
+        carry_id(parcel, &row.stop, summary->stops.count);
+        carry_id(parcel, &row.region, summary->profile->regions.count);
+        JOIN_FIELD(parcel, row.time_ns);
+        if (is_unpacking(parcel))
+            add_to_region(summary->call_work, row);
+    }
+}
+
+void calls_join(Summary *summary, Parcel *parcel) {
+    join_table(parcel, &summary->call_work->call_sites);
+    join_table(parcel, &summary->call_work->stops);
+    join_regions(parcel, summary);
+    join_long_calls(parcel, summary);
+    PARCEL_RANKS (rank, parcel)
+        join_rank(parcel, summary, &summary->ranks.items[rank]);
+    VEC_EACH (row, summary->functions)
+        join_sum(parcel, &row->sum);
+    VEC_EACH (comm, summary->comms)
+        JOIN_FIELD(parcel, *comm);
+    for (size_t size = 0; size < SIZE_COUNT; size++)
+        JOIN_FIELD(parcel, summary->sizes[size]);
+    JOIN_FIELD(parcel, summary->within_nodes);
+    JOIN_FIELD(parcel, summary->between_nodes);
+    JOIN_FIELD(parcel, summary->unplaced);
+    JOIN_FIELD(parcel, summary->reductions);
+    JOIN_FIELD(parcel, summary->overflow_calls);
+    JOIN_FIELD(parcel, summary->run);
+    JOIN_FIELD(parcel, summary->compute);
+}
+
+static void find_leading_regions(Summary *summary) {
+    VEC_EACH (part, summary->call_work->in_regions) {
+        CallSite *stop = &summary->stops.items[part->stop];
+        double lead_ns = 2 * (double)part->time_ns - (double)stop->row.sum.total.time_ns;
+        if (lead_ns > 0) {
+            stop->region = part->region;
+            stop->region_lead_ns = lead_ns;
+        }
+    }
+}
+
 static void find_main_paths(Summary *summary) {
     const PathCalls *calls = summary->heaps.calls;
     Id *best = summary->main_paths = allocate(summary->stops.count, sizeof(Id));
@@ -283,6 +411,7 @@ static void find_main_paths(Summary *summary) {
 
 void calls_finish(Summary *summary) {
     find_main_paths(summary);
+    find_leading_regions(summary);
     VEC_EACH (row, summary->functions)
         if (summary->profile->leaves.items[row->function].kind != KIND_INIT)
             cell_add(&summary->total, &row->sum.total);
@@ -293,16 +422,12 @@ void calls_free(Summary *summary) {
     table_free(&work->call_sites);
     table_free(&work->stops);
     tally_free(&work->functions);
-    void *arrays[] = {work->nodes,
-                      work,
-                      summary->ranks.items,
-                      summary->functions.items,
-                      summary->stop_map.of_path,
-                      summary->stop_map.families.items,
-                      summary->main_paths,
-                      summary->path_call_sites,
-                      summary->stretches.items,
-                      summary->comms.items,
+    index_free(&work->region_keys);
+    void *arrays[] = {work->in_regions.items,    work,
+                      summary->ranks.items,      summary->functions.items,
+                      summary->stop_map.of_path, summary->stop_map.families.items,
+                      summary->main_paths,       summary->path_call_sites,
+                      summary->stretches.items,  summary->comms.items,
                       summary->long_calls.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);

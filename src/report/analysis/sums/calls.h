@@ -6,6 +6,7 @@
 
 void calls_start(Summary *summary);
 void calls_add_rank(Summary *summary, const RankDetail *detail);
+void calls_join(Summary *summary, Parcel *parcel);
 void calls_finish(Summary *summary);
 void calls_free(Summary *summary);
 

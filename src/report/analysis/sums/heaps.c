@@ -1,32 +1,13 @@
 #include "report/analysis/sums/heaps.h"
 
-#include "report/model/threads.h"
+#include "report/model/census.h"
 
 #include <stdlib.h>
-
-static int ascending(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-/* Measured against the median, which a few idle servers do not move. */
-static uint64_t busiest_work_ns(const Profile *profile) {
-    VEC(uint64_t) works = {0};
-    VEC_EACH (rank, profile->ranks)
-        if (rank->state != RANK_MISSING)
-            *VEC_ADD(works) = rank->work_ns;
-    if (!works.count)
-        return 0;
-    qsort(works.items, works.count, sizeof *works.items, ascending);
-    uint64_t most = works.items[works.count - 1], median = works.items[(works.count - 1) / 2];
-    free(works.items);
-    return most - (most - median) / 4;
-}
 
 Heaps heaps_new(const Profile *profile) {
     return (Heaps){.code = code_tree_new(profile),
                    .calls = allocate(profile->paths.count, sizeof(PathCalls)),
-                   .busiest_work_ns = busiest_work_ns(profile)};
+                   .busiest_work_ns = census_of(profile).busiest_work_ns};
 }
 
 void heaps_free(Heaps *heaps) {
@@ -43,6 +24,16 @@ static HeapKey key_of(Heaps *heaps, const Rank *rank, const Sample *sample) {
                      is_busiest(heaps, rank)};
 }
 
+static void add_to_heap(Heaps *heaps, const Heap *more) {
+    Heap *heap = VEC_FOR_KEY(heaps->heaps, heaps->keys, more->key);
+    heap->key = more->key;
+    heap->path = more->path;
+    heap->time_ns += more->time_ns;
+    heap->weighed_ns += more->weighed_ns;
+    heap->samples += more->samples;
+    heap->passes += more->passes;
+}
+
 void heaps_add_rank(Heaps *heaps, const RankDetail *detail) {
     const Rank *rank = rank_of(heaps->code.profile, detail);
     VEC_EACH (cell, detail->cells) {
@@ -54,16 +45,41 @@ void heaps_add_rank(Heaps *heaps, const RankDetail *detail) {
     VEC_EACH (sample, detail->samples) {
         if (sample->is_dormant || !sample->time_ns)
             continue;
-        HeapKey key = key_of(heaps, rank, sample);
-        Heap *heap = VEC_FOR_KEY(heaps->heaps, heaps->keys, key);
-        heap->key = key;
-        heap->path = sample->path;
-        heap->time_ns += (double)sample->time_ns;
-        heap->weighed_ns += sample->weight * (double)sample->time_ns;
-        heap->samples += (double)sample->samples;
-        heap->passes += (double)sample->passes / WHOLE_PASS;
+        add_to_heap(heaps, &(Heap){.key = key_of(heaps, rank, sample),
+                                   .path = sample->path,
+                                   .time_ns = (double)sample->time_ns,
+                                   .weighed_ns = sample->weight * (double)sample->time_ns,
+                                   .samples = (double)sample->samples,
+                                   .passes = (double)sample->passes / WHOLE_PASS});
         heaps->samples += sample->weight ? (double)sample->samples : 0;
     }
+}
+
+/* Each side numbers the code as it meets it, so a heap travels with its path instead. */
+void heaps_join(Heaps *heaps, Parcel *parcel) {
+    size_t paths = parcel->profile->paths.count;
+    PARCEL_ROWS (heap, parcel, heaps->heaps) {
+        carry_id(parcel, &heap.path, paths);
+        carry_optional_id(parcel, &heap.key.before, paths);
+        heap.key.span = (uint8_t)carry_number(parcel, heap.key.span, SPAN_BINS);
+        heap.key.waited = (uint8_t)carry_number(parcel, heap.key.waited, WAITED_BINS);
+        heap.key.is_busiest = (uint16_t)carry_number(parcel, heap.key.is_busiest, 2);
+        JOIN_FIELD(parcel, heap.time_ns);
+        JOIN_FIELD(parcel, heap.weighed_ns);
+        JOIN_FIELD(parcel, heap.samples);
+        JOIN_FIELD(parcel, heap.passes);
+        parcel_require(parcel, !heap.key.span || heap.key.before != NO_ID);
+        if (!is_unpacking(parcel))
+            continue;
+        heap.key.code = code_of_path(&heaps->code, heap.path);
+        add_to_heap(heaps, &heap);
+    }
+    for (Id path = 0; path < paths; path++) {
+        JOIN_FIELD(parcel, heaps->calls[path].calls);
+        JOIN_FIELD(parcel, heaps->calls[path].wait_ns);
+        JOIN_FIELD(parcel, heaps->calls[path].spent_ns);
+    }
+    JOIN_FIELD(parcel, heaps->samples);
 }
 
 const Heap *heap_of(Heaps *heaps, const Rank *rank, const Sample *sample) {

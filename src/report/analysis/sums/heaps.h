@@ -4,6 +4,7 @@
 #define MPIPROF_HEAPS_H
 
 #include "report/analysis/sums/code_tree.h"
+#include "report/model/parcel.h"
 
 typedef struct {
     Id code, before;
@@ -36,6 +37,7 @@ typedef struct {
 
 Heaps heaps_new(const Profile *profile);
 void heaps_add_rank(Heaps *heaps, const RankDetail *detail);
+void heaps_join(Heaps *heaps, Parcel *parcel);
 void heaps_free(Heaps *heaps);
 
 /* With fewer, nothing is said of any code. */

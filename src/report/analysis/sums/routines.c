@@ -33,13 +33,13 @@ void routines_free(Routines *routines) {
     free(routines->libraries.items);
 }
 
-static Id row_of(Routines *routines, Id path) {
+/* Of the routine that has the site. */
+static Id row_of(Routines *routines, Id id) {
     struct RoutineWork *work = routines->work;
-    Id id = work->profile->paths.items[path].site;
     if (!work->row_of_site[id]) {
         const Site *site = &work->profile->sites.items[id];
         RoutineRow *row = VEC_FOR_KEY(routines->rows, work->names, site->routine);
-        row->site = site;
+        row->site = row->site ? row->site : site;
         work->row_of_site[id] = (Id)(row - routines->rows.items) + 1;
     }
     return work->row_of_site[id] - 1;
@@ -58,12 +58,29 @@ void routines_add_rank(Routines *routines, const RankDetail *detail) {
         if (sample->time_ns > sample->cpu_ns &&
             path_activity(work->profile, sample->path) == ACTIVITY_COMPUTE)
             routines->queued_ns += sample->weight * (double)(sample->time_ns - sample->cpu_ns);
-        if (work->profile->paths.items[sample->path].stack != NO_ID)
-            tally_add(&work->rank, row_of(routines, sample->path), cell);
+        const Path *path = &work->profile->paths.items[sample->path];
+        if (path->stack != NO_ID)
+            tally_add(&work->rank, row_of(routines, path->site), cell);
     }
     VEC_EACH (own, work->rank.sums)
         sum_add_rank(&routines->rows.items[own->row].sum, detail->rank, &own->sum);
     tally_clear(&work->rank);
+}
+
+void routines_join(Routines *routines, Parcel *parcel) {
+    const Profile *profile = parcel->profile;
+    for (size_t i = 0, count = carry_row_count(parcel, routines->rows.count); i < count; i++) {
+        Id site = parcel->packed ? (Id)(routines->rows.items[i].site - profile->sites.items) : 0;
+        carry_id(parcel, &site, profile->sites.count);
+        if (parcel->is_spoilt)
+            return;
+        Id row = row_of(routines, site);
+        join_sum(parcel, &routines->rows.items[row].sum);
+    }
+    for (Id path = 0; path < profile->paths.count; path++)
+        JOIN_FIELD(parcel, routines->work->path_ns[path]);
+    JOIN_FIELD(parcel, routines->queued_ns);
+    JOIN_FIELD(parcel, routines->worker_ns);
 }
 
 static const char *library_of(Profile *profile, Id module) {
@@ -109,7 +126,7 @@ static void add_path(Routines *routines, Details *details, Id id, double ns) {
         &routines->libraries.items[module == NO_ID ? profile->modules.count : module];
     *library = (LibraryRow){library_of(profile, module), library->time_ns + ns};
 
-    RoutineRow *row = &routines->rows.items[row_of(routines, id)];
+    RoutineRow *row = &routines->rows.items[row_of(routines, path->site)];
     const Site *site = &profile->sites.items[path->site];
     details->site_ns[path->site] += site->line ? ns : 0;
     if (details->site_ns[path->site] > details->site_ns[row->site - profile->sites.items])
@@ -142,9 +159,10 @@ void routines_finish(Routines *routines, const Heaps *heaps) {
             add_path(routines, &details, id, ns);
     }
     VEC_EACH (heap, heaps->heaps) {
-        Id row = routines->work->row_of_site[profile->paths.items[heap->path].site];
-        if (row)
-            charge_add(&routines->rows.items[row - 1].caused, heap->caused);
+        const Site *site = &profile->sites.items[profile->paths.items[heap->path].site];
+        Id row = index_find(&routines->work->names, &site->routine, sizeof site->routine);
+        if (row != NO_ID)
+            charge_add(&routines->rows.items[row].caused, heap->caused);
     }
     free(details.places.items);
     free(details.callee_ns.items);

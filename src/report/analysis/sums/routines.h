@@ -34,6 +34,7 @@ typedef struct {
 
 Routines routines_new(Profile *profile);
 void routines_add_rank(Routines *routines, const RankDetail *detail);
+void routines_join(Routines *routines, Parcel *parcel);
 void routines_finish(Routines *routines, const Heaps *heaps); /* after find_causes() */
 void routines_free(Routines *routines);
 

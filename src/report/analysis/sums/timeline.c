@@ -1,6 +1,6 @@
 #include "report/analysis/sums/timeline.h"
 
-#include "report/model/ages.h"
+#include "report/model/census.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@
 static const double LEAST_RECORDED = 0.25;
 
 Timeline timeline_new(const Profile *profile) {
-    return (Timeline){.span_ns = ranks_ages(profile).most};
+    return (Timeline){.span_ns = census_of(profile).ages.most};
 }
 
 static uint64_t between(uint64_t before, uint64_t after, double share) {
@@ -134,4 +134,16 @@ MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankD
         start = end;
     }
     return memory;
+}
+
+void timeline_join(Timeline *timeline, Parcel *parcel) {
+    join_most(parcel, &timeline->coarsest_ns);
+    for (Slice *slice = timeline->slices; slice < timeline->slices + TIMELINE_SLICES; slice++) {
+        JOIN_FIELD(parcel, slice->mpi_ns);
+        JOIN_FIELD(parcel, slice->peak_bytes);
+        JOIN_FIELD(parcel, slice->calls);
+        JOIN_FIELD(parcel, slice->bytes_sent);
+        JOIN_FIELD(parcel, slice->paused_ns);
+        JOIN_FIELD(parcel, slice->paused_ranks);
+    }
 }

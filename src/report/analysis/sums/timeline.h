@@ -2,8 +2,7 @@
 #ifndef MPIPROF_TIMELINE_H
 #define MPIPROF_TIMELINE_H
 
-#include "report/model/profile.h"
-#include "report/model/spread.h"
+#include "report/model/parcel.h"
 
 enum { TIMELINE_SLICES = 20, TIMELINE_QUARTER = TIMELINE_SLICES / 4 };
 
@@ -28,5 +27,6 @@ typedef struct {
 
 Timeline timeline_new(const Profile *profile);
 MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankDetail *detail);
+void timeline_join(Timeline *timeline, Parcel *parcel);
 
 #endif

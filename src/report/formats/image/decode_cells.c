@@ -1,5 +1,6 @@
 /* An image's cells, with the calls that are not in any of them yet. */
 #include "report/formats/image/decoder.h"
+#include "report/model/redundancy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,7 @@ static void add_counted(Decoder *decoder, const ImageCell *record, RankDetail *d
     CALL_QUANTITIES(AS_DECODING)
     if (from->shortest > from->longest)
         to->shortest_ns = to->longest_ns;
+    cell_round_squares(to);
     if (to->key.path == NO_ID)
         detail->cells.count--;
 }

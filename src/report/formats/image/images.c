@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "report/formats/image/decoder.h"
 #include "report/formats/image/tables.h"
+#include "report/model/census.h"
 #include "report/model/waiting.h"
 
 #include <stdio.h>
@@ -134,9 +135,14 @@ static void note_what_it_lacks(Profile *profile, const ImageLayout *layout) {
         profile->absent |= ABSENT_THREADS;
 }
 
-typedef enum { WITH_SUMMARY = 1, WITH_POSITIONS = 2 } Extra;
+static size_t count_rows(const RankDetail *detail) {
+    size_t rows = 0;
+#define ADD_ROWS(array) rows += detail->array.count;
+    RANK_DETAIL_ARRAYS(ADD_ROWS)
+    return rows;
+}
 
-static bool decode_image(Profile *profile, const Image *image, unsigned extras,
+static bool decode_image(Profile *profile, const Image *image, bool with_positions,
                          RankDetail *detail) {
     Decoder decoder;
     if (!decoder_open(&decoder, profile, image))
@@ -149,25 +155,29 @@ static bool decode_image(Profile *profile, const Image *image, unsigned extras,
     decode_calls_under_way(&decoder, detail);
     decode_history(&decoder, detail);
     decode_samples(&decoder, detail);
-    if (extras & WITH_POSITIONS || decoder.state != RANK_FINALIZED)
+    if (with_positions || decoder.state != RANK_FINALIZED)
         decode_positions(&decoder, detail);
-    if (extras & WITH_SUMMARY)
-        add_summary(&decoder, detail, finished_cells);
+    add_summary(&decoder, detail, finished_cells);
     if (detail->cells.count > finished_cells)
         sum_equal_cells(detail);
+    profile->detail_rows += count_rows(detail);
     decoder_close(&decoder);
     return true;
 }
 
 bool profile_add_image(Profile *profile, const Image *image) {
     RankDetail detail = {0};
-    bool added = decode_image(profile, image, WITH_SUMMARY, &detail);
+    bool added = profile_add_final_image(profile, image, &detail);
     rank_detail_free(&detail);
     return added;
 }
 
 bool profile_add_image_detail(Profile *profile, const Image *image, RankDetail *detail) {
-    return decode_image(profile, image, WITH_SUMMARY | WITH_POSITIONS, detail);
+    return decode_image(profile, image, true, detail);
+}
+
+bool profile_add_final_image(Profile *profile, const Image *image, RankDetail *detail) {
+    return decode_image(profile, image, false, detail);
 }
 
 static size_t shared_entries(const Profile *profile) {
@@ -176,8 +186,10 @@ static size_t shared_entries(const Profile *profile) {
 
 bool image_detail(Profile *profile, const Image *image, RankDetail *detail) {
     size_t known = shared_entries(profile);
-    if (!decode_image(profile, image, 0, detail))
+    if (!profile_add_final_image(profile, image, detail))
         return false;
+    if (profile->hearsay)
+        profile->ranks.items[detail->rank].node = profile->hearsay->nodes[detail->rank];
     if (shared_entries(profile) == known)
         return true;
     rank_detail_clear(detail);

@@ -1,21 +1,12 @@
 /* Tables and detail as bytes, for sending between the ranks of one job. Both ends run the same
  * build, so structs go as they are; the pointers in them are replaced on arrival. */
+#include "base/settings.h"
 #include "report/formats/image/merge.h"
 #include "report/formats/image/tables.h"
+#include "report/model/census.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static void put(Bytes *packed, const void *data, size_t bytes) {
-    if (!bytes)
-        return;
-    if (packed->count + bytes > packed->capacity) {
-        packed->capacity = 2 * packed->capacity + bytes;
-        packed->items = reallocate(packed->items, packed->capacity, 1);
-    }
-    memcpy(packed->items + packed->count, data, bytes);
-    packed->count += bytes;
-}
 
 static void take(const char **next, void *data, size_t bytes) {
     if (bytes)
@@ -29,9 +20,9 @@ static size_t take_count(const char **next) {
     return count;
 }
 
-#define PUT(value) put(packed, &(value), sizeof(value))
+#define PUT(value) bytes_append(packed, &(value), sizeof(value))
 #define PUT_ARRAY(vec)                                                                             \
-    (PUT((vec).count), put(packed, (vec).items, (vec).count * sizeof *(vec).items))
+    (PUT((vec).count), bytes_append(packed, (vec).items, (vec).count * sizeof *(vec).items))
 #define TAKE(value) take(next, &(value), sizeof(value))
 
 void rank_detail_pack(const RankDetail *detail, Bytes *packed) {
@@ -55,7 +46,9 @@ void rank_detail_unpack(RankDetail *detail, const Bytes *packed) {
     RANK_DETAIL_ARRAYS(UNPACK_ARRAY)
 }
 
-static void put_text(Bytes *packed, const char *text) { put(packed, text, strlen(text) + 1); }
+static void put_text(Bytes *packed, const char *text) {
+    bytes_append(packed, text, strlen(text) + 1);
+}
 
 static const char *take_text(const char **next) {
     const char *text = *next;
@@ -144,7 +137,7 @@ static void pack_comms_and_regions(const Profile *profile, Bytes *packed) {
     PUT(profile->groups.count);
     VEC_EACH (group, profile->groups) {
         PUT(group->run_count);
-        put(packed, group->runs, group->run_count * sizeof *group->runs);
+        bytes_append(packed, group->runs, group->run_count * sizeof *group->runs);
     }
     PUT(profile->comms.count);
     VEC_EACH (comm, profile->comms) {
@@ -192,12 +185,16 @@ static void pack_run(const Profile *profile, Bytes *packed) {
     PUT(profile->first_rank);
     PUT(profile->ranks.count);
     PUT(profile->flags);
+    PUT(profile->detail_rows);
     put_text(packed, profile->producer);
     put_text(packed, profile->mpi_library);
     PUT_TEXTS(profile->settings);
+    PUT_ARRAY(profile->floors);
+}
+
+static void pack_ranks(const Profile *profile, Bytes *packed) {
     PUT_TEXTS(profile->notes);
     PUT_TEXTS(profile->nodes);
-    PUT_ARRAY(profile->floors);
     Index sent = {0};
     VEC_EACH (rank, profile->ranks) {
         PUT(*rank);
@@ -234,10 +231,14 @@ static void merge_floors(Profile *profile, const char **next, const IdMaps *maps
     }
 }
 
-static void merge_summaries(Profile *profile, const char **next, const IdMaps *maps,
-                            int32_t first_rank, size_t count) {
+static void merge_summaries(Profile *profile, const char **next, IdMaps *maps, RankRange range) {
+    for (size_t count = take_count(next); count; count--)
+        profile_note(profile, take_text(next));
+    MAP_EACH (id, maps->nodes)
+        *id = profile_node(profile, take_text(next));
     Texts taken = {0};
-    Rank *ranks = merge_ranks(profile, first_rank, count);
+    size_t count = (size_t)(range.end - range.first);
+    Rank *ranks = count ? merge_ranks(profile, range.first, count) : NULL;
     for (size_t i = 0; i < count; i++) {
         Rank rank;
         TAKE(rank);
@@ -252,29 +253,81 @@ static void merge_summaries(Profile *profile, const char **next, const IdMaps *m
     free(taken.items);
 }
 
-static void merge_run(Profile *profile, const char **next, IdMaps *maps) {
+/* Gives the sender's ranks. */
+static RankRange merge_run(Profile *profile, const char **next, const IdMaps *maps) {
     int32_t first_rank;
     unsigned flags;
     TAKE(first_rank);
     size_t rank_count = take_count(next);
     TAKE(flags);
     profile->flags |= flags;
+    profile->detail_rows += take_count(next);
     merge_settings(profile, next, rank_count && is_lowest_rank(profile, first_rank));
-    for (size_t count = take_count(next); count; count--)
-        profile_note(profile, take_text(next));
-    MAP_EACH (id, maps->nodes)
-        *id = profile_node(profile, take_text(next));
     merge_floors(profile, next, maps);
-    if (rank_count)
-        merge_summaries(profile, next, maps, first_rank, rank_count);
+    return (RankRange){first_rank, first_rank + (int32_t)rank_count};
+}
+
+static void pack_symbols(const Profile *profile, Bytes *packed) {
+    Index sent = {0};
+    PUT(profile->symbols.count);
+    VEC_EACH (symbol, profile->symbols) {
+        PUT(symbol->line);
+        put_shared_text(packed, &sent, symbol->function);
+        put_shared_text(packed, &sent, symbol->file);
+    }
+    VEC_EACH (frame, profile->frames) {
+        PUT(frame->first_symbol);
+        PUT(frame->symbol_count);
+    }
+    index_free(&sent);
+}
+
+static void take_symbols(Profile *profile, const char **next) {
+    Texts taken = {0};
+    profile->symbols.count = 0;
+    for (size_t count = take_count(next); count; count--) {
+        Symbol symbol;
+        TAKE(symbol.line);
+        symbol.function = take_shared_text(next, &taken, profile);
+        symbol.file = take_shared_text(next, &taken, profile);
+        *VEC_ADD(profile->symbols) = symbol;
+    }
+    VEC_EACH (frame, profile->frames) {
+        TAKE(frame->first_symbol);
+        TAKE(frame->symbol_count);
+    }
+    free(taken.items);
+}
+
+static void pack_hearsay(const Profile *profile, Bytes *packed) {
+    Census census = census_of(profile);
+    PUT(census);
+    put_text(packed, setting_text(SETTING_SKIP));
+    for (size_t rank = 0; rank < profile->ranks.count; rank++)
+        PUT((Id){node_of_rank(profile, rank)});
+}
+
+/* The ranks that stay blank take only address space. */
+static void take_hearsay(Profile *profile, const char **next, size_t ranks) {
+    profile->ranks.items = allocate(ranks, sizeof(Rank));
+    profile->ranks.count = profile->ranks.capacity = ranks;
+    profile->hearsay = allocate(1, sizeof *profile->hearsay + ranks * sizeof(Id));
+    TAKE(profile->hearsay->census);
+    profile->hearsay->skipped = profile_text(profile, take_text(next));
+    take(next, profile->hearsay->nodes, ranks * sizeof(Id));
 }
 
 void profile_pack(const Profile *profile, bool for_detail, Bytes *packed) {
     PUT(for_detail);
     pack_paths(profile, packed);
     pack_comms_and_regions(profile, packed);
-    if (!for_detail)
-        pack_run(profile, packed);
+    pack_run(profile, packed);
+    if (for_detail) {
+        pack_symbols(profile, packed);
+        pack_hearsay(profile, packed);
+    } else {
+        pack_ranks(profile, packed);
+    }
 }
 
 void profile_merge_packed(Profile *profile, const Bytes *packed) {
@@ -284,8 +337,13 @@ void profile_merge_packed(Profile *profile, const Bytes *packed) {
     TAKE(for_detail);
     merge_paths(profile, next, &maps);
     merge_comms_and_regions(profile, next, &maps);
-    if (!for_detail)
-        merge_run(profile, next, &maps);
+    RankRange ranks = merge_run(profile, next, &maps);
+    if (for_detail) {
+        take_symbols(profile, next);
+        take_hearsay(profile, next, (size_t)ranks.end);
+    } else {
+        merge_summaries(profile, next, &maps, ranks);
+    }
     Id *all[] = {maps.functions, maps.modules, maps.frames,  maps.stacks, maps.paths,
                  maps.groups,    maps.comms,   maps.regions, maps.nodes};
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)

@@ -72,8 +72,9 @@ static bool parse_rows(Scan *scan) {
             return refuse_row(scan, row + 1, "it", "is more than were declared");
         rows->items =
             vec_grow(rows->items, &rows->count, &rows->capacity, row + 1, element->record_bytes);
+        char *record = rows->items + row * element->record_bytes;
         next = parse_row(next, scan->columns, scan->bounds,
-                         rows->items + row * element->record_bytes, &fault);
+                         row ? record - element->record_bytes : NULL, record, &fault);
         if (!next && fault == scan->columns->count)
             return refuse_row(scan, row + 1, "it", "has too many numbers");
         if (!next)

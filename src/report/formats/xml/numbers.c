@@ -1,6 +1,7 @@
 #include "report/formats/xml/numbers.h"
 
 #include "base/base.h"
+#include "report/model/redundancy.h"
 
 #include <endian.h>
 #include <string.h>
@@ -100,12 +101,49 @@ INLINE bool is_default(const Field *field, const void *record) {
     }
 }
 
-char *format_row(char *to, const Columns *columns, const void *record) {
+INLINE bool names_a_path(const Field *field) {
+    return (field->type == FIELD_ID || field->type == FIELD_OPTIONAL_ID) &&
+           field->limit == offsetof(Profile, paths.count);
+}
+
+INLINE Id id_in(const Field *field, const void *record) {
+    return *(const Id *)((const char *)record + field->offset);
+}
+
+INLINE bool starts_with_path(const Columns *columns) {
+    return columns->fields[0].type == FIELD_ID && names_a_path(columns->fields);
+}
+
+Abbreviations abbreviations_for(const RowTable *table, const Columns *columns, const void *above,
+                                const void *record) {
+    bool is_cell = table->offset == offsetof(RankDetail, cells);
+    return (Abbreviations){is_cell ? cell_redundancies(record) : 0, starts_with_path(columns),
+                           starts_with_path(columns) ? id_in(columns->fields, above) : 0};
+}
+
+/* Paths are numbered as they are first met, so a row mostly names those next to the row above. */
+INLINE char *put_abbreviated(char *to, const Field *field, const void *record,
+                             Abbreviations signs) {
+    enum { NEAR = 99 };
+    if (signs.redundant >> field->quantity & 1) {
+        *to = '*';
+        return to + 1;
+    }
+    if (!signs.has_base || !names_a_path(field) || id_in(field, record) == NO_ID)
+        return put_field(to, field, record);
+    int64_t distance = (int64_t)id_in(field, record) - signs.base;
+    if (distance > NEAR || distance < -NEAR)
+        return put_field(to, field, record);
+    *to = distance < 0 ? '~' : '+';
+    return put_short(to + 1, (uint64_t)(distance < 0 ? -distance : distance));
+}
+
+char *format_row(char *to, const Columns *columns, const void *record, Abbreviations signs) {
     const Field *end = columns->fields + columns->count;
     while (end > columns->fields + 1 && is_default(end - 1, record))
         end--;
     for (const Field *field = columns->fields; field < end; field++) {
-        to = put_field(to, field, record);
+        to = put_abbreviated(to, field, record, signs);
         *to++ = ' ';
     }
     to[-1] = ';';
@@ -198,8 +236,20 @@ bool default_field(const Field *field, void *record) {
 /* XML allows no other character below the space than white space. */
 INLINE bool is_space(char character) { return (unsigned char)character <= ' '; }
 
-const char *parse_row(const char *text, const Columns *columns, const Bounds *bounds, void *record,
-                      size_t *fault) {
+INLINE const char *take_near_path(const char *text, const Field *field, Bounds bounds, Id base,
+                                  void *record) {
+    unsigned length;
+    int64_t distance = (int64_t)take_digits(text + 1, &length);
+    int64_t id = *text == '+' ? base + distance : base - distance;
+    if (!length || id < 0 || id > bounds.most)
+        return NULL;
+    *(Id *)((char *)record + field->offset) = (Id)id;
+    return text + 1 + length;
+}
+
+const char *parse_row(const char *text, const Columns *columns, const Bounds *bounds,
+                      const void *above, void *record, size_t *fault) {
+    uint64_t redundant = 0;
     size_t index = 0;
     for (;; index++) {
         while (is_space(*text))
@@ -210,9 +260,18 @@ const char *parse_row(const char *text, const Columns *columns, const Bounds *bo
         if (index == columns->count)
             return NULL;
         const Field *field = &columns->fields[index];
-        text = UNLIKELY(field->type == FIELD_UNKNOWN)
-                   ? text + strspn(text, "-0123456789")
-                   : take_field(text, field, bounds[index], record);
+        if (UNLIKELY(field->type == FIELD_UNKNOWN)) {
+            text += strspn(text, "-0123456789+~*");
+        } else if (*text == '*' && MAY_BE_REDUNDANT >> field->quantity & 1) {
+            redundant |= QUANTITY_BIT(field->quantity);
+            text++;
+        } else if ((*text == '+' || *text == '~') && above && names_a_path(field) &&
+                   starts_with_path(columns)) {
+            text =
+                take_near_path(text, field, bounds[index], id_in(columns->fields, above), record);
+        } else {
+            text = take_field(text, field, bounds[index], record);
+        }
         if (text && is_space(*text))
             text++;
         else if (!text || *text != ';')
@@ -223,5 +282,7 @@ const char *parse_row(const char *text, const Columns *columns, const Bounds *bo
             *fault = index;
             return NULL;
         }
+    if (redundant)
+        cell_fill_in(record, redundant);
     return text + 1;
 }

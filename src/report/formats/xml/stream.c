@@ -129,7 +129,7 @@ static bool explain_error(XmlStream *stream) {
 /* Rows of numbers are nearly all of a large profile, and expat would take as long over them as
  * everything else together. So where it has just reported a start tag and holds no more input, a
  * run of these characters, which can only be text, goes straight to the handler. */
-static const char row_characters[] = "0123456789 ;-\n";
+static const char row_characters[] = "0123456789 ;-+~*\n";
 
 static void pass_on_rows(XmlStream *stream) {
     const char *text = stream->pass.next, *end = text + strspn(text, row_characters);

@@ -5,65 +5,110 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { ROW_BUFFER_BYTES = 64 << 10 };
+_Static_assert((int)MOST_ROW_BYTES <= (int)SINK_ROOM, "a row is formatted in place");
 
 struct XmlWriter {
     const Profile *profile;
-    FILE *out;
-    size_t ranks;
+    Sink *out;
+    bool abbreviates;
+    uint64_t ranks, rows;
     Cell *totals; /* by function */
     Columns columns[ROW_TABLE_COUNT];
-    char rows[ROW_BUFFER_BYTES];
 };
 
-static void put_flags(FILE *out, const Field *field, unsigned flags) {
+/* Of the schema's own, which are short. They are also many, and stdio would take most of the time.
+ */
+static inline char *put_word(char *to, const char *word) {
+    while (*word)
+        *to++ = *word++;
+    return to;
+}
+
+static void put_markup(Sink *out, const char *markup) {
+    sink_advance(out, put_word(out->next, markup));
+}
+
+static bool needs_escapes(const char *text) {
+    for (; *text; text++)
+        if (*text < ' ' || *text > '~' || *text == '&' || *text == '<' || *text == '>' ||
+            *text == '"' || *text == '\\')
+            return true;
+    return false;
+}
+
+static void put_text(Sink *out, const char *text) {
+    if (!needs_escapes(text)) {
+        sink_put(out, text, strlen(text));
+        return;
+    }
+    char *escaped = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&escaped, &length);
+    if (!stream)
+        out_of_memory();
+    put_xml(stream, text);
+    if (ferror(stream) | fclose(stream) || !escaped)
+        out_of_memory();
+    sink_put(out, escaped, length);
+    free(escaped);
+}
+
+static char *put_flags(char *to, const Field *field, unsigned flags) {
     const char *separator = "";
     for (size_t bit = 0; bit < field->limit; bit++)
         if (flags >> bit & 1) {
-            fprintf(out, "%s%s", separator, field->words[bit]);
+            to = put_word(put_word(to, separator), field->words[bit]);
             separator = " ";
         }
+    return to;
 }
 
-static void put_attribute(FILE *out, const Field *field, const void *record) {
+static void put_attribute(Sink *out, const Field *field, const void *record) {
     const void *at = (const char *)record + field->offset;
     if ((field->type == FIELD_OPTIONAL_ID && *(const Id *)at == NO_ID) ||
         (field->optional && !*(const unsigned *)at))
         return;
-    fprintf(out, " %s=\"", field->name);
-    char number[MOST_FIELD_BYTES];
+    char *to = put_word(put_word(put_word(out->next, " "), field->name), "=\"");
     switch (field->type) {
     case FIELD_TEXT:
-        put_xml(out, *(const char *const *)at);
+        sink_advance(out, to);
+        put_text(out, *(const char *const *)at);
+        to = out->next;
         break;
     case FIELD_HEX:
-        fprintf(out, "0x%" PRIx64, *(const uint64_t *)at);
+        to += sprintf(to, "0x%" PRIx64, *(const uint64_t *)at);
         break;
     case FIELD_WORD:
-        fputs(field->words[*(const unsigned *)at], out);
+        to = put_word(to, field->words[*(const unsigned *)at]);
         break;
     case FIELD_FLAGS:
-        put_flags(out, field, *(const unsigned *)at);
+        to = put_flags(to, field, *(const unsigned *)at);
         break;
     default:
-        fwrite(number, 1, (size_t)(format_field(number, field, record) - number), out);
+        to = format_field(to, field, record);
     }
-    fputc('"', out);
+    sink_advance(out, put_word(to, "\""));
 }
 
-static void put_attributes(FILE *out, const Element *element, const void *record) {
+static void put_attributes(Sink *out, const Element *element, const void *record) {
     for (size_t i = 0; i < element->field_count; i++)
         put_attribute(out, &element->fields[i], record);
 }
 
+/* Starts a tag. With a `counter`, it has an attribute of that name first. */
+static void open_tag(Sink *out, const char *name, const char *counter, uint64_t count) {
+    sink_advance(out, put_word(put_word(out->next, "<"), name));
+    if (counter)
+        put_attribute(out, &(Field){.name = counter, .type = FIELD_COUNT}, &count);
+}
+
 /* `end` closes the tag. */
-static void put_tag(FILE *out, const Element *element, Id id, const void *record, const char *end) {
-    fprintf(out, "<%s", element->name);
-    if (id != NO_ID)
-        fprintf(out, " id=\"%u\"", id);
+static void put_tag(Sink *out, const Element *element, Id id, const void *record, const char *end) {
+    open_tag(out, element->name, id == NO_ID ? NULL : "id", id);
     put_attributes(out, element, record);
-    fputs(end, out);
+    put_markup(out, end);
 }
 
 #define PUT_TABLE(element, table, numbered)                                                        \
@@ -75,7 +120,7 @@ static Id command_of(Index *commands, const Rank *rank) {
     return index_add(commands, &command, sizeof command);
 }
 
-static void put_ranks(FILE *out, const Profile *profile) {
+static void put_ranks(Sink *out, const Profile *profile) {
     Index commands = {0};
     VEC_EACH (rank, profile->ranks)
         if (rank->state != RANK_MISSING)
@@ -84,62 +129,78 @@ static void put_ranks(FILE *out, const Profile *profile) {
         put_tag(out, &command_element, id, index_key(&commands, id), "/>\n");
     for (Id id = 0; id < profile->ranks.count; id++) {
         const Rank *rank = &profile->ranks.items[id];
-        if (rank->state == RANK_MISSING)
-            fprintf(out, "<rank id=\"%u\" state=\"missing\"/>\n", id);
-        else
-            put_tag(out, &rank_element, id, &(RankRecord){*rank, command_of(&commands, rank)},
-                    "/>\n");
+        open_tag(out, rank_element.name, "id", id);
+        if (rank->state != RANK_MISSING)
+            put_attributes(out, &rank_element, &(RankRecord){*rank, command_of(&commands, rank)});
+        put_markup(out, rank->state == RANK_MISSING ? " state=\"missing\"/>\n" : "/>\n");
     }
     index_free(&commands);
 }
 
-static void put_frames(FILE *out, const Profile *profile) {
+static void put_frames(Sink *out, const Profile *profile) {
     for (Id id = 0; id < profile->frames.count; id++) {
         const Frame *frame = &profile->frames.items[id];
         put_tag(out, &frame_element, id, frame, ">");
         for (uint32_t i = 0; i < frame->symbol_count; i++)
             put_tag(out, &symbol_element, NO_ID, &profile->symbols.items[frame->first_symbol + i],
                     "/>");
-        fputs("</frame>\n", out);
+        put_markup(out, "</frame>\n");
     }
 }
 
-static void put_groups(FILE *out, const Profile *profile) {
+static void put_groups(Sink *out, const Profile *profile) {
     for (Id id = 0; id < profile->groups.count; id++) {
         const Group *group = &profile->groups.items[id];
         put_tag(out, &group_element, id, group, ">");
         for (uint32_t i = 0; i < group->run_count; i++)
             put_tag(out, &run_element, NO_ID, &group->runs[i], "/>");
-        fputs("</group>\n", out);
+        put_markup(out, "</group>\n");
     }
 }
 
 /* Those of format 1 keep their places. A quantity that the profile lacks is left out. */
-static void put_columns(XmlWriter *writer, const RowTable *table, Columns *columns) {
+static void choose_columns(const Profile *profile, const RowTable *table, Columns *columns) {
     columns_from_names(columns, table, table->order);
     columns->count = 0;
-    fprintf(writer->out, "<columns of=\"%s\" names=\"", table->element.name);
-    for (size_t i = 0; i < columns->field_count; i++) {
-        if (profile_lacks(writer->profile, columns->fields[i].quantity))
-            continue;
-        fprintf(writer->out, "%s%s", columns->count ? " " : "", columns->fields[i].name);
-        columns->fields[columns->count++] = columns->fields[i];
-    }
-    fputs("\"/>\n", writer->out);
+    for (size_t i = 0; i < columns->field_count; i++)
+        if (!profile_lacks(profile, columns->fields[i].quantity))
+            columns->fields[columns->count++] = columns->fields[i];
 }
 
-XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
+static void put_columns(Sink *out, const RowTable *table, const Columns *columns) {
+    char *to = out->next + sprintf(out->next, "<columns of=\"%s\" names=\"", table->element.name);
+    for (size_t i = 0; i < columns->count; i++)
+        to = put_word(put_word(to, i ? " " : ""), columns->fields[i].name);
+    sink_advance(out, put_word(to, "\"/>\n"));
+}
+
+XmlWriter *xml_writer_new(const Profile *profile, Sink *sink, bool abbreviates) {
     XmlWriter *writer = allocate(1, sizeof *writer);
     writer->profile = profile;
-    writer->out = out;
+    writer->out = sink;
+    writer->abbreviates = abbreviates;
     writer->totals = allocate(profile->leaves.count, sizeof *writer->totals);
+    for (size_t i = 0; i < ROW_TABLE_COUNT; i++)
+        choose_columns(profile, &row_tables[i], &writer->columns[i]);
+    return writer;
+}
 
+void xml_writer_free(XmlWriter *writer) {
+    if (writer)
+        free(writer->totals);
+    free(writer);
+}
+
+void xml_write_head(XmlWriter *writer) {
+    const Profile *profile = writer->profile;
+    Sink *out = writer->out;
     /* UTF-8 is the default. Naming it would make the file wrong once saved as UTF-16. */
-    fprintf(out, "<?xml version=\"1.0\"?>\n<" XML_ROOT " version=\"%d\"", XML_FORMAT_VERSION);
+    put_markup(out, "<?xml version=\"1.0\"?>\n");
+    open_tag(out, XML_ROOT, "version", XML_FORMAT_VERSION);
     RootRecord root = {profile->producer, profile->mpi_library, (uint32_t)profile->ranks.count,
                        profile->flags, profile->absent};
     put_attributes(out, &root_element, &root);
-    fputs(">\n", out);
+    put_markup(out, ">\n");
     PUT_TABLE(setting_element, settings, false);
     PUT_TABLE(note_element, notes, false);
     PUT_TABLE(node_element, nodes, true);
@@ -154,24 +215,25 @@ XmlWriter *xml_writer_start(const Profile *profile, FILE *out) {
     PUT_TABLE(region_element, regions, true);
     PUT_TABLE(floor_element, floors, false);
     for (size_t i = 0; i < ROW_TABLE_COUNT; i++)
-        put_columns(writer, &row_tables[i], &writer->columns[i]);
-    fputs("<details>\n", out);
-    return writer;
+        put_columns(out, &row_tables[i], &writer->columns[i]);
+    put_markup(out, "<details>\n");
 }
 
 static void put_rows(XmlWriter *writer, const RowTable *table, const AnyVec *records) {
     const Element *element = &table->element;
-    fprintf(writer->out, "<%s rows=\"%zu\">\n", element->name, records->count);
-    char *end = writer->rows;
+    const Columns *columns = &writer->columns[table - row_tables];
+    Sink *out = writer->out;
+    open_tag(out, element->name, "rows", records->count);
+    put_markup(out, ">\n");
     for (size_t i = 0; i < records->count; i++) {
-        end = format_row(end, &writer->columns[table - row_tables],
-                         records->items + i * element->record_bytes);
-        if (i + 1 == records->count || end > writer->rows + ROW_BUFFER_BYTES - MOST_ROW_BYTES) {
-            fwrite(writer->rows, 1, (size_t)(end - writer->rows), writer->out);
-            end = writer->rows;
-        }
+        const char *record = records->items + i * element->record_bytes;
+        Abbreviations signs = {0};
+        if (writer->abbreviates && i)
+            signs = abbreviations_for(table, columns, record - element->record_bytes, record);
+        sink_advance(out, format_row(out->next, columns, record, signs));
     }
-    fprintf(writer->out, "</%s>\n", element->name);
+    sink_advance(out, out->next + sprintf(out->next, "</%s>\n", element->name));
+    writer->rows += records->count;
 }
 
 void xml_write_rank(void *context, RankDetail *detail) {
@@ -181,41 +243,51 @@ void xml_write_rank(void *context, RankDetail *detail) {
     for (const RowTable *table = row_tables; table < row_tables + ROW_TABLE_COUNT; table++)
         if (detail_array(detail, table)->count)
             put_rows(writer, table, detail_array(detail, table));
-    fputs("</detail>\n", writer->out);
+    put_markup(writer->out, "</detail>\n");
     VEC_EACH (cell, detail->cells)
         cell_add(&writer->totals[writer->profile->paths.items[cell->key.path].leaf], cell);
     writer->ranks++;
 }
 
-static void put_totals(const XmlWriter *writer) {
-    const Profile *profile = writer->profile;
-    fprintf(writer->out, "<totals ranks=\"%zu\">\n", writer->ranks);
-    for (Id id = 0; id < profile->leaves.count; id++) {
-        if (profile->leaves.items[id].kind == KIND_OUTSIDE)
-            continue;
-        TotalRecord total = {profile->leaves.items[id].name, writer->totals[id]};
-        fprintf(writer->out, "<%s", total_element.name);
-        for (size_t i = 0; i < total_element.field_count; i++)
-            if (!profile_lacks(profile, total_element.fields[i].quantity))
-                put_attribute(writer->out, &total_element.fields[i], &total);
-        fputs("/>\n", writer->out);
-    }
-    fputs("</totals>\n", writer->out);
+void xml_join_totals(XmlWriter *writer, Parcel *parcel) {
+    JOIN_FIELD(parcel, writer->ranks);
+    JOIN_FIELD(parcel, writer->rows);
+    for (Id id = 0; id < writer->profile->leaves.count; id++)
+        JOIN_FIELD(parcel, writer->totals[id]);
 }
 
-void xml_writer_finish(XmlWriter *writer, bool whole) {
-    if (whole) {
-        fputs("</details>\n", writer->out);
-        put_totals(writer);
-        fputs("</" XML_ROOT ">\n", writer->out);
-    }
-    free(writer->totals);
-    free(writer);
+uint64_t xml_rows_written(const XmlWriter *writer) { return writer->rows; }
+
+static void put_total(Sink *out, const Profile *profile, const TotalRecord *total) {
+    open_tag(out, total_element.name, NULL, 0);
+    for (size_t i = 0; i < total_element.field_count; i++)
+        if (!profile_lacks(profile, total_element.fields[i].quantity))
+            put_attribute(out, &total_element.fields[i], total);
+    put_markup(out, "/>\n");
+}
+
+void xml_write_tail(XmlWriter *writer) {
+    const Profile *profile = writer->profile;
+    Sink *out = writer->out;
+    put_markup(out, "</details>\n");
+    open_tag(out, "totals", "ranks", writer->ranks);
+    put_markup(out, ">\n");
+    for (Id id = 0; id < profile->leaves.count; id++)
+        if (profile->leaves.items[id].kind != KIND_OUTSIDE)
+            put_total(out, profile,
+                      &(TotalRecord){profile->leaves.items[id].name, writer->totals[id]});
+    put_markup(out, "</totals>\n</" XML_ROOT ">\n");
 }
 
 bool xml_write(Profile *profile, FILE *out) {
-    XmlWriter *writer = xml_writer_start(profile, out);
+    Sink sink = sink_new(out, NULL);
+    XmlWriter *writer = xml_writer_new(profile, &sink, false);
+    xml_write_head(writer);
     bool scanned = profile_scan(profile, xml_write_rank, writer);
-    xml_writer_finish(writer, scanned);
+    if (scanned)
+        xml_write_tail(writer);
+    sink_drain(&sink);
+    xml_writer_free(writer);
+    sink_free(&sink);
     return scanned;
 }

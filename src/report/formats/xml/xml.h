@@ -2,23 +2,25 @@
 #ifndef MPIPROF_XML_H
 #define MPIPROF_XML_H
 
-#include "report/model/profile.h"
-
-#include <stdio.h>
+#include "report/formats/sink.h"
 
 #define XML_ROOT "mpiprof"
 enum { XML_FORMAT_VERSION = 3 };
 
-/* Writing needs the C library alone, and leaves errors in the stream. */
+/* A document is its head, each rank's detail and its tail. Other writers of the same tables may
+ * have made the text of some of the ranks. */
 typedef struct XmlWriter XmlWriter;
 
-XmlWriter *xml_writer_start(const Profile *profile, FILE *out);
-/* A RankVisitor, whose context is the writer. */
-void xml_write_rank(void *context, RankDetail *detail);
-/* Ends the document if `whole`, and frees the writer. */
-void xml_writer_finish(XmlWriter *writer, bool whole);
+/* With `abbreviates`, rows use the signs that docs/format.md gives for compressed profiles. */
+XmlWriter *xml_writer_new(const Profile *profile, Sink *sink, bool abbreviates);
+void xml_write_head(XmlWriter *writer);
+void xml_write_rank(void *writer, RankDetail *detail); /* a RankVisitor */
+void xml_join_totals(XmlWriter *writer, Parcel *parcel);
+void xml_write_tail(XmlWriter *writer);
+uint64_t xml_rows_written(const XmlWriter *writer); /* with those of the totals that were joined */
+void xml_writer_free(XmlWriter *writer);
 
-/* All three steps, in one scan. */
+/* A whole document as plain text, in one scan. It leaves errors in the stream. */
 bool xml_write(Profile *profile, FILE *out);
 
 /* Reads the tables, and leaves the stream to the profile, as its source of detail. */
