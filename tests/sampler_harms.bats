@@ -75,6 +75,7 @@ load samples
 
 @test "sampling: a jump out of a handler leaves glibc's signal unblocked" {
     survives jumps_out_of_a_handler 0.05
+    survives jumps_out_of_blocking_handlers 0.05
 }
 
 # bats test_tags=unsanitized

@@ -13,6 +13,7 @@ static const stack_t no_stack = {.ss_flags = SS_DISABLE};
 static _Thread_local struct {
     stack_t spare;
     stack_t displaced; /* what the program set, while the spare stands in for it */
+    stack_t in_use;
 } own __attribute__((tls_model("initial-exec")));
 
 static bool exchange(const stack_t *stack, stack_t *old) {
@@ -31,9 +32,11 @@ static bool has_room_for_sample(stack_t stack) {
 
 static void stand_in_if_needed(void) {
     KEEP_ERRNO;
-    stack_t current;
-    if (exchange(NULL, &current) && !has_room_for_sample(current) && exchange(&own.spare, NULL))
-        own.displaced = current;
+    if (exchange(NULL, &own.in_use) && !has_room_for_sample(own.in_use) &&
+        exchange(&own.spare, NULL)) {
+        own.displaced = own.in_use;
+        own.in_use = own.spare;
+    }
 }
 
 void signal_stack_provide(stack_t spare) {
@@ -46,7 +49,7 @@ bool signal_stack_remove(void) {
     stack_t current;
     if (!exchange(NULL, &current) || (is_spare(current) && !exchange(&own.displaced, NULL)))
         return false;
-    own.spare = no_stack;
+    own.spare = own.in_use = no_stack;
     return true;
 }
 
@@ -75,8 +78,9 @@ EXPORT int sigaltstack(const stack_t *stack, stack_t *old) {
 /* sigaddset() and sigdelset() refuse this signal. */
 #define SAMPLE_BIT (1UL << (SAMPLE_SIGNAL - 1))
 
-/* Such a handler is ready for signals on top of it. It may also leave by a jump and restore no
- * mask, which would end the samples and hang the next setuid(). */
+static bool any_action_holds;
+
+/* Such a handler is ready for signals on top of it, and may leave in ways that we do not see. */
 static bool blocks_nothing(const struct sigaction *action) {
     return action->sa_flags & SA_NODEFER && !action->sa_mask.__val[0];
 }
@@ -85,6 +89,7 @@ const struct sigaction *action_holding_samples(const struct sigaction *action,
                                                struct sigaction *copy) {
     if (!action || !(action->sa_flags & SA_ONSTACK) || blocks_nothing(action))
         return action;
+    __atomic_store_n(&any_action_holds, true, __ATOMIC_RELAXED);
     *copy = *action;
     copy->sa_mask.__val[0] |= SAMPLE_BIT;
     return copy;
@@ -93,4 +98,21 @@ const struct sigaction *action_holding_samples(const struct sigaction *action,
 void action_hide_hold(struct sigaction *action) {
     if (action->sa_flags & SA_ONSTACK)
         action->sa_mask.__val[0] &= ~SAMPLE_BIT;
+}
+
+static void end_hold(void) {
+    if (__atomic_load_n(&any_action_holds, __ATOMIC_RELAXED))
+        syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &(uint64_t){SAMPLE_BIT}, NULL, sizeof(uint64_t));
+}
+
+void end_hold_in(const sigset_t *mask) {
+    if (mask->__val[0] & SAMPLE_BIT)
+        end_hold();
+}
+
+/* Coroutines jump often, but not from the alternate stack. */
+void end_hold_before_jump(void) {
+    uintptr_t depth = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)own.in_use.ss_sp;
+    if (!own.in_use.ss_size || depth < own.in_use.ss_size)
+        end_hold();
 }

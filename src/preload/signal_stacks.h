@@ -22,4 +22,9 @@ const struct sigaction *action_holding_samples(const struct sigaction *action,
                                                struct sigaction *copy);
 void action_hide_hold(struct sigaction *action);
 
+/* A hold that outlasted its handler would end the thread's samples, and hang another thread's
+ * setuid(). These end it, if the thread may be in such a handler or if its mask has it. */
+void end_hold_before_jump(void);
+void end_hold_in(const sigset_t *mask);
+
 #endif

@@ -321,6 +321,41 @@ static void jumps_out_of_a_handler(void) {
     run_threads(1, change_group, NULL);
 }
 
+static void unblock(int signal) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    CHECK(sigprocmask(SIG_UNBLOCK, &set, NULL) == 0);
+}
+
+static void *unseen_recovery[5];
+
+/* Like an exception, this jump calls nothing in the C library. */
+static void throw_out(int signal) {
+    unblock(signal);
+    __builtin_longjmp(unseen_recovery, 1);
+}
+
+/* These handlers block their own signals. The program unblocks one later, one never, and one in
+ * the handler. */
+static void jumps_out_of_blocking_handlers(void) {
+    struct sigaction action = {.sa_handler = jump_out, .sa_flags = SA_ONSTACK};
+    CHECK(sigaction(SIGUSR1, &action, NULL) == 0 && sigaction(SIGUSR2, &action, NULL) == 0);
+    if (!sigsetjmp(recovery, 0))
+        raise(SIGUSR1);
+    unblock(SIGUSR1);
+    run_threads(1, change_group, NULL);
+    if (!sigsetjmp(recovery, 0))
+        raise(SIGUSR2);
+    run_threads(1, change_group, NULL);
+    action.sa_handler = throw_out;
+    CHECK(sigaction(SIGUSR1, &action, NULL) == 0);
+    if (!__builtin_setjmp(unseen_recovery))
+        raise(SIGUSR1);
+    run_threads(1, change_group, NULL);
+    busy(seconds);
+}
+
 static void just_works(void) { busy(seconds); }
 
 static int count_timers(void) {
@@ -348,6 +383,7 @@ int main(int argc, char **argv) {
                                          SCENARIO(keeps_state),
                                          SCENARIO(has_alternate_stacks),
                                          SCENARIO(jumps_out_of_a_handler),
+                                         SCENARIO(jumps_out_of_blocking_handlers),
                                          SCENARIO(fills_stacks),
                                          SCENARIO(just_works),
                                          SCENARIO(sleeps_by_the_clock)};
