@@ -56,22 +56,13 @@ char *format_text(const char *format, ...) {
     return text;
 }
 
-void *vec_grow(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size) {
-    if (wanted <= *count)
+void *vec_reserve(void *items, size_t *capacity, size_t wanted, size_t size) {
+    if (wanted <= *capacity)
         return items;
-    if (wanted > *capacity) {
-        size_t larger = wanted > 2 * *capacity ? wanted : 2 * *capacity;
-        items = reallocate(items, larger, size);
-        *capacity = larger;
-    }
-    memset((char *)items + *count * size, 0, (wanted - *count) * size);
-    *count = wanted;
+    size_t larger = wanted > 2 * *capacity ? wanted : 2 * *capacity;
+    items = reallocate(items, larger, size);
+    *capacity = larger;
     return items;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15U;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
 uint64_t hash_bytes(const void *data, size_t bytes) {
@@ -79,7 +70,7 @@ uint64_t hash_bytes(const void *data, size_t bytes) {
     uint64_t hash = 0x243f6a8885a308d3U + bytes, word;
     for (; bytes >= sizeof word; bytes -= sizeof word, next += sizeof word) {
         memcpy(&word, next, sizeof word);
-        hash = mix(hash, word);
+        hash = hash_word(hash, word);
     }
     uint32_t half = 0;
     if (bytes >= sizeof half) {
@@ -88,17 +79,33 @@ uint64_t hash_bytes(const void *data, size_t bytes) {
     }
     for (word = half; bytes; bytes--)
         word = word << 8 | *next++;
-    return mix(hash, word);
+    return hash_word(hash, word);
+}
+
+void id_table_reserve(IdTable *table, size_t count) {
+    size_t slot_count = 16;
+    while (slot_count < 2 * count)
+        slot_count *= 2;
+    if (slot_count <= table->slot_count)
+        return;
+    struct IdSlot *slots = reallocate(NULL, slot_count, sizeof *slots);
+    /* Fresh pages that were read before they were written would fault twice. */
+    explicit_bzero(slots, slot_count * sizeof *slots);
+    for (size_t old = 0; old < table->slot_count; old++) {
+        if (!table->slots[old].id_plus_one)
+            continue;
+        size_t i = table->slots[old].hash;
+        while (slots[i & (slot_count - 1)].id_plus_one)
+            i++;
+        slots[i & (slot_count - 1)] = table->slots[old];
+    }
+    free(table->slots);
+    *table = (IdTable){slots, slot_count, table->count};
 }
 
 struct IndexKey {
     const void *data;
     size_t bytes;
-};
-
-struct IndexSlot {
-    uint32_t hash;
-    uint32_t id_plus_one; /* 0 in an empty slot */
 };
 
 struct IndexBlock {
@@ -118,32 +125,9 @@ static inline bool same_bytes(const char *a, const char *b, size_t bytes) {
     return true;
 }
 
-static inline struct IndexSlot *find_slot(const Index *index, const void *key, size_t bytes,
-                                          uint32_t hash) {
-    for (size_t i = hash;; i++) {
-        struct IndexSlot *slot = &index->slots[i & (index->slot_count - 1)];
-        if (!slot->id_plus_one)
-            return slot;
-        const struct IndexKey *known = &index->keys.items[slot->id_plus_one - 1];
-        if (slot->hash == hash && known->bytes == bytes && same_bytes(known->data, key, bytes))
-            return slot;
-    }
-}
-
-static void double_slots(Index *index) {
-    size_t count = index->slot_count ? 2 * index->slot_count : 16;
-    struct IndexSlot *slots = allocate(count, sizeof *slots);
-    for (size_t old = 0; old < index->slot_count; old++) {
-        if (!index->slots[old].id_plus_one)
-            continue;
-        size_t i = index->slots[old].hash;
-        while (slots[i & (count - 1)].id_plus_one)
-            i++;
-        slots[i & (count - 1)] = index->slots[old];
-    }
-    free(index->slots);
-    index->slots = slots;
-    index->slot_count = count;
+static inline bool index_has_key(const void *index, Id id, const void *key) {
+    const struct IndexKey *known = &((const Index *)index)->keys.items[id], *wanted = key;
+    return known->bytes == wanted->bytes && same_bytes(known->data, wanted->data, known->bytes);
 }
 
 static const void *keep_key(Index *index, const void *key, size_t bytes) {
@@ -163,22 +147,21 @@ static const void *keep_key(Index *index, const void *key, size_t bytes) {
 }
 
 Id index_add(Index *index, const void *key, size_t bytes) {
-    if (2 * index->keys.count >= index->slot_count)
-        double_slots(index);
-    uint32_t hash = (uint32_t)hash_bytes(key, bytes);
-    struct IndexSlot *slot = find_slot(index, key, bytes, hash);
-    if (!slot->id_plus_one) {
-        struct IndexKey kept = {keep_key(index, key, bytes), bytes};
-        *VEC_ADD(index->keys) = kept;
-        *slot = (struct IndexSlot){hash, (uint32_t)index->keys.count};
+    struct IndexKey wanted = {key, bytes};
+    Id id = id_table_add(&index->ids, hash_bytes(key, bytes), index_has_key, index, &wanted);
+    if (id == index->keys.count) {
+        wanted.data = keep_key(index, key, bytes);
+        *VEC_ADD(index->keys) = wanted;
     }
-    return slot->id_plus_one - 1;
+    return id;
 }
 
 Id index_find(const Index *index, const void *key, size_t bytes) {
-    if (!index->slot_count)
+    if (!index->ids.count)
         return NO_ID;
-    return find_slot(index, key, bytes, (uint32_t)hash_bytes(key, bytes))->id_plus_one - 1;
+    const struct IdSlot *slot = id_table_slot(&index->ids, (uint32_t)hash_bytes(key, bytes),
+                                              index_has_key, index, &(struct IndexKey){key, bytes});
+    return slot->id_plus_one - 1;
 }
 
 const void *index_key(const Index *index, Id id) { return index->keys.items[id].data; }
@@ -189,6 +172,6 @@ void index_free(Index *index) {
         free(block);
     }
     free(index->keys.items);
-    free(index->slots);
+    free(index->ids.slots);
     *index = (Index){0};
 }

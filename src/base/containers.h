@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Allocation never returns NULL. Without memory it ends the innermost survive_out_of_memory(),
  * or else the process. */
@@ -28,22 +29,76 @@ bool survive_out_of_memory(void (*work)(void *context), void *context);
 #define VEC_GROW(vec, wanted)                                                                      \
     ((vec).items =                                                                                 \
          vec_grow((vec).items, &(vec).count, &(vec).capacity, (wanted), sizeof *(vec).items))
+/* Makes room for `more` items, so that adding them moves nothing. */
+#define VEC_RESERVE(vec, more)                                                                     \
+    ((vec).items =                                                                                 \
+         vec_reserve((vec).items, &(vec).capacity, (vec).count + (more), sizeof *(vec).items))
 /* Appends a zeroed item and gives its address. */
 #define VEC_ADD(vec) (VEC_GROW(vec, (vec).count + 1), &(vec).items[(vec).count - 1])
 #define VEC_EACH(item, vec)                                                                        \
     for (__typeof__(*(vec).items) *item = (vec).items; item && item < (vec).items + (vec).count;   \
          item++)
-void *vec_grow(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size);
+void *vec_reserve(void *items, size_t *capacity, size_t wanted, size_t size);
+
+static inline void *vec_grow(void *items, size_t *count, size_t *capacity, size_t wanted,
+                             size_t size) {
+    size_t had = *count;
+    if (wanted <= had)
+        return items;
+    if (wanted > *capacity)
+        items = vec_reserve(items, capacity, wanted, size);
+    memset((char *)items + had * size, 0, (wanted - had) * size);
+    *count = wanted;
+    return items;
+}
 
 typedef uint32_t Id;
 #define NO_ID UINT32_MAX
 
-/* Numbers distinct byte strings 0, 1, 2, ... in the order first seen; all zeros is an empty one.
- * A struct used as a key must have no padding. */
+static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
+    unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15U;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+uint64_t hash_bytes(const void *data, size_t bytes);
+
+/* Numbers distinct keys 0, 1, 2, ... in the order first seen; all zeros is an empty one. The caller
+ * keeps the keys, so this is for tables that are too large to hold them twice. */
+typedef struct {
+    struct IdSlot {
+        uint32_t hash;
+        uint32_t id_plus_one; /* 0 in an empty slot */
+    } * slots;
+    size_t slot_count, count;
+} IdTable;
+
+typedef bool HasKey(const void *owner, Id id, const void *key);
+
+void id_table_reserve(IdTable *table, size_t count);
+
+static inline struct IdSlot *id_table_slot(const IdTable *table, uint32_t hash, HasKey *has_key,
+                                           const void *owner, const void *key) {
+    for (size_t i = hash;; i++) {
+        struct IdSlot *slot = &table->slots[i & (table->slot_count - 1)];
+        if (!slot->id_plus_one || (slot->hash == hash && has_key(owner, slot->id_plus_one - 1, key)))
+            return slot;
+    }
+}
+
+static inline Id id_table_add(IdTable *table, uint64_t hash, HasKey *has_key, const void *owner,
+                              const void *key) {
+    if (2 * table->count >= table->slot_count)
+        id_table_reserve(table, table->count + 1);
+    struct IdSlot *slot = id_table_slot(table, (uint32_t)hash, has_key, owner, key);
+    if (!slot->id_plus_one)
+        *slot = (struct IdSlot){(uint32_t)hash, (uint32_t)++table->count};
+    return slot->id_plus_one - 1;
+}
+
+/* The same for byte strings, which it copies. A struct used as a key must have no padding. */
 typedef struct {
     VEC(struct IndexKey) keys;
-    struct IndexSlot *slots;
-    size_t slot_count;
+    IdTable ids;
     struct IndexBlock *blocks;
 } Index;
 
@@ -62,7 +117,5 @@ void index_free(Index *index);
         VEC_GROW(vec, (size_t)found + 1);                                                          \
         &(vec).items[found];                                                                       \
     })
-
-uint64_t hash_bytes(const void *data, size_t bytes);
 
 #endif
