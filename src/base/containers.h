@@ -80,7 +80,8 @@ static inline struct IdSlot *id_table_slot(const IdTable *table, uint32_t hash, 
                                            const void *owner, const void *key) {
     for (size_t i = hash;; i++) {
         struct IdSlot *slot = &table->slots[i & (table->slot_count - 1)];
-        if (!slot->id_plus_one || (slot->hash == hash && has_key(owner, slot->id_plus_one - 1, key)))
+        if (!slot->id_plus_one ||
+            (slot->hash == hash && has_key(owner, slot->id_plus_one - 1, key)))
             return slot;
     }
 }

@@ -32,7 +32,38 @@ static bool admit_partner(int32_t partner) {
 static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
     LiveCell cell = {{.key = key, .shortest = UINT64_MAX, .thread = ref_of(own)},
                      .next = &own->discarded};
-    return store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
+    LiveCell *added = store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
+    if (added) {
+        Ref *lane = &own->cell_lanes[scatter(ref_of(added)) >> (64 - CELL_LANE_BITS)];
+        added->earlier = *lane;
+        __atomic_store_n(lane, ref_of(added), __ATOMIC_RELEASE);
+    }
+    return added;
+}
+
+static void add_to_reading(ImageReading *reading, const ImageCell *cell) {
+    reading->mpi +=
+        function_info[paths_function(cell->key.path)].kind == KIND_INIT ? 0 : cell->time;
+    reading->calls += cell->calls;
+    reading->bytes_sent += cell->bytes_sent;
+    reading->bytes_received += cell->bytes_received;
+}
+
+/* Going along several lists at once lets their cache misses overlap. */
+void cells_add_up(const Recorder *of, ImageReading *reading) {
+    Ref next[LENGTH(of->cell_lanes)];
+    for (size_t i = 0; i < LENGTH(next); i++)
+        next[i] = __atomic_load_n(&of->cell_lanes[i], __ATOMIC_ACQUIRE);
+    for (Ref any = true; any;) {
+        any = 0;
+        for (Ref *lane = next; lane < next + LENGTH(next); any |= *lane++) {
+            if (!*lane)
+                continue;
+            const LiveCell *cell = record_at(*lane);
+            add_to_reading(reading, &cell->counts);
+            *lane = cell->earlier;
+        }
+    }
 }
 
 /* The table may be unable to grow by now, so these cells are found through their function. */
@@ -109,7 +140,9 @@ LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t t
     LiveCell *last = own->last_cell;
     uint64_t uses =
         last->counts.calls | last->counts.messages_sent | last->counts.messages_received;
-    last->next = ++last->wrong_guesses < FAIR_TRIAL + uses / 4 ? cell : &own->discarded;
+    bool is_trusted = last->wrong_guesses < FAIR_TRIAL + uses / 4;
+    last->wrong_guesses += last->wrong_guesses < UINT32_MAX;
+    last->next = is_trusted ? cell : &own->discarded;
     return cell;
 }
 

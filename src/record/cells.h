@@ -28,6 +28,9 @@ INLINE bool cell_has_key(const void *item, const void *wanted) {
 
 void cells_open(int world_size);
 
+/* Adds the totals of a thread, which may be running, to `reading`. */
+void cells_add_up(const Recorder *of, ImageReading *reading);
+
 /* Never fails: past a limit, it gives the cell that the key folds into. */
 LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t traffic);
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/descriptor.h"
+#include "record/cells.h"
 #include "record/stacks/paths.h"
 
 #include <fcntl.h>
@@ -119,19 +120,11 @@ static bool is_timed(Ref path) {
     return path && function_info[paths_function(path)].kind != KIND_INIT;
 }
 
-static void add_record(ImageReading *reading, const Record *record) {
-    if (record->type == RECORD_CELL) {
-        const ImageCell *cell = (const ImageCell *)record;
-        reading->mpi += is_timed(cell->key.path) ? cell->time : 0;
-        reading->calls += cell->calls;
-        reading->bytes_sent += cell->bytes_sent;
-        reading->bytes_received += cell->bytes_received;
-    } else if (record->type == RECORD_THREAD && !image->paused_since) {
-        const ImageThread *thread = (const ImageThread *)record;
-        Ticks entered = __atomic_load_n(&thread->entered, __ATOMIC_RELAXED);
-        if (entered && entered < reading->at && is_timed(thread->path))
-            reading->mpi += reading->at - entered;
-    }
+static void add_thread(ImageReading *reading, const Recorder *of) {
+    cells_add_up(of, reading);
+    Ticks entered = __atomic_load_n(&of->thread.entered, __ATOMIC_RELAXED);
+    if (entered && entered < reading->at && !image->paused_since && is_timed(of->thread.path))
+        reading->mpi += reading->at - entered;
 }
 
 static ImageInterval end_interval(Ticks now) {
@@ -155,10 +148,8 @@ static void thin_readings(void) {
 bool usage_take_reading(Ticks now) {
     ImageReading reading = {.at = now, .resident_bytes = image->resident_bytes};
     uint64_t threads = 0;
-    for (const Record *record = NULL; (record = store_next(record));) {
-        add_record(&reading, record);
-        threads += record->type == RECORD_THREAD;
-    }
+    for (const Recorder *each = recorders_first(); each; each = each->next, threads++)
+        add_thread(&reading, each);
     uint32_t count = image->reading_count;
     if (count) {
         /* The threads run on meanwhile, so a call can be seen twice or not at all. */

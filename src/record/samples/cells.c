@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BUCKET_BITS = 15 };
+enum { BUCKET_BITS = 13 };
 
 /* Cells are only ever pushed on the front of a chain, which needs no lock. */
 static Ref buckets[1 << BUCKET_BITS];

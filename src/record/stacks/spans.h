@@ -5,7 +5,7 @@
 
 #include "record/stacks/span.h"
 
-enum { SPAN_BUCKET_BITS = 13, SPAN_BLOCK_BITS = 11 };
+enum { SPAN_BUCKET_BITS = 11, SPAN_BLOCK_BITS = 11 };
 extern HIDDEN const Span *span_buckets[1 << SPAN_BUCKET_BITS];
 
 INLINE const Span **spans_bucket(uintptr_t address) {

@@ -33,7 +33,7 @@ static Message encode(const SymbolRequest *requests, size_t count) {
         put_string(&message, request->build_id);
         put_word(&message, request->started_at);
         put_word(&message, request->patience_s);
-        put_word(&message, request->names_only);
+        put_word(&message, request->effort);
         put_word(&message, request->count);
         put_bytes(&message, request->addresses, request->count * sizeof *request->addresses);
     }

@@ -70,15 +70,15 @@ static void ask_until_answered(Profile *profile, SymbolRequest *requests, size_t
             note_no_names(profile, "reading debug information took too long, so lines are missing");
         else
             note_module(next->context,
-                        next->names_only
+                        next->effort == OWN_NAMES
                             ? "the file could not be understood"
                             : "libdw failed on its debug information, so lines are missing");
         for (SymbolRequest *later = next + 1; has_timed_out && later < end; later++)
-            later->names_only = true;
-        if (next->names_only)
+            later->effort = OWN_NAMES;
+        if (next->effort == OWN_NAMES)
             next++;
         else
-            next->names_only = true;
+            next->effort = OWN_NAMES;
     }
 }
 
@@ -93,15 +93,21 @@ static bool lacks_line(const Profile *profile, const Frame *frame) {
     return !frame->symbol_count || !profile->symbols.items[frame->first_symbol].line;
 }
 
+/* Views leave MPI's and libc's frames out. A runtime's lines tell its user nothing, and unpacking
+ * the debug information of libm alone would add 10 ms to the job. */
+static Effort effort_for(Layer layer, bool is_on_demand) {
+    if (layer <= LAYER_MPI)
+        return OWN_NAMES;
+    return layer == LAYER_RUNTIME && !is_on_demand ? ALL_NAMES : LINES;
+}
+
 static SymbolRequest request_for(Batch *batch, Layer layer, bool is_on_demand) {
     batch->is_missed = layer == LAYER_USER && !is_on_demand;
-    /* Views leave MPI's and libc's frames out, and unpacking libc's debug file would slow every
-     * run. */
     return (SymbolRequest){.path = module_of(batch)->path,
                            .build_id = module_of(batch)->build_id,
                            .started_at = job_start(batch->profile),
                            .patience_s = is_on_demand ? LONG_PATIENCE_S : USUAL_PATIENCE_S,
-                           .names_only = layer <= LAYER_MPI,
+                           .effort = effort_for(layer, is_on_demand),
                            .found = add_symbol,
                            .failed = note_if_missed,
                            .context = batch};

@@ -43,7 +43,7 @@ static void answer_next(Received *in, const char *const *debug_paths) {
     request.build_id = take_string(in);
     request.started_at = take_word(in);
     request.patience_s = (unsigned)take_word(in);
-    request.names_only = take_word(in);
+    request.effort = (Effort)take_word(in);
     request.count = take_word(in);
     uint64_t *addresses = allocate(request.count, sizeof *addresses);
     for (size_t i = 0; i < request.count; i++)

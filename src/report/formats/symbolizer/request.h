@@ -11,12 +11,19 @@ typedef struct {
     uint32_t line;
 } FoundSymbol;
 
+/* How far the symbolizer goes. */
+typedef enum {
+    OWN_NAMES, /* of the module's symbol tables */
+    ALL_NAMES, /* and of its debug file's */
+    LINES      /* and what the debug information says */
+} Effort;
+
 typedef struct {
     const char *path, *build_id;
     const char *const *debug_paths; /* see symbols.h */
-    uint64_t started_at;       /* a file with no build ID is not trusted if it is newer than this */
-    unsigned patience_s;       /* before it gives up; large files add to this */
-    bool names_only;           /* do not read debug information */
+    uint64_t started_at; /* a file with no build ID is not trusted if it is newer than this */
+    unsigned patience_s; /* before it gives up; large files add to this */
+    Effort effort;
     const uint64_t *addresses; /* ascending ELF virtual addresses */
     size_t count;
     /* Called for each function at addresses[place], from the innermost, whose depth is 0. */

@@ -91,7 +91,7 @@ static void report_addresses(const SymbolRequest *request, Elf *module, Elf *deb
     search_tables(request, debug_file, names);
     search_tables(request, module, names);
     Dwarf *dwarf = NULL;
-    if (!request->names_only)
+    if (request->effort == LINES)
         dwarf = dwarf_begin_elf(debug_file ? debug_file : module, DWARF_C_READ, NULL);
     if (dwarf)
         find_scopes(dwarf, request, scopes);
@@ -115,7 +115,7 @@ const char *symbolize(const SymbolRequest *request) {
     const char *trouble = NULL;
     elf_version(EV_CURRENT);
     ElfFile module = open_module(request, &trouble), debug_file = {NULL, -1};
-    if (!request->names_only && !has_debug_information(module.elf))
+    if (request->effort != OWN_NAMES && !has_debug_information(module.elf))
         debug_file = open_debug_file(request, module.elf);
     if (module.elf || debug_file.elf) {
         trouble = NULL;

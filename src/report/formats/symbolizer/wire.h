@@ -2,7 +2,7 @@
  * of requests comes first, and then the requests. The symbolizer adds WIRE_GREETING, and then each
  * answer once it is whole. Whatever lies before the greeting was said by the dynamic loader.
  *
- *   request   path, build ID, started_at, patience_s, names_only, count, that many addresses
+ *   request   path, build ID, started_at, patience_s, effort, count, that many addresses
  *   answer    for each symbol: place, depth, line, function, file; WIRE_END; the trouble, or "" */
 #ifndef MPIPROF_SYMBOLIZER_WIRE_H
 #define MPIPROF_SYMBOLIZER_WIRE_H
