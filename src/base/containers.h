@@ -29,10 +29,9 @@ bool survive_out_of_memory(void (*work)(void *context), void *context);
 #define VEC_GROW(vec, wanted)                                                                      \
     ((vec).items =                                                                                 \
          vec_grow((vec).items, &(vec).count, &(vec).capacity, (wanted), sizeof *(vec).items))
-/* Makes room for `more` items, so that adding them moves nothing. */
-#define VEC_RESERVE(vec, more)                                                                     \
-    ((vec).items =                                                                                 \
-         vec_reserve((vec).items, &(vec).capacity, (vec).count + (more), sizeof *(vec).items))
+/* Makes room for `wanted` items in all. */
+#define VEC_RESERVE(vec, wanted)                                                                   \
+    ((vec).items = vec_reserve((vec).items, &(vec).capacity, (wanted), sizeof *(vec).items))
 /* Appends a zeroed item and gives its address. */
 #define VEC_ADD(vec) (VEC_GROW(vec, (vec).count + 1), &(vec).items[(vec).count - 1])
 #define VEC_EACH(item, vec)                                                                        \

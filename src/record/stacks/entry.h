@@ -12,7 +12,7 @@ typedef struct {
 
 #define THIS_ENTRY ((Entry){__builtin_frame_address(0), (uintptr_t)__builtin_dwarf_cfa()})
 
-typedef struct Trail Trail;
+typedef struct CallTrail CallTrail;
 typedef struct Walk Walk;
 typedef struct WalkedFrame WalkedFrame;
 

@@ -19,13 +19,14 @@ static size_t route_bytes(size_t steps) {
 }
 
 bool routes_open(Routes *routes) {
-    Walk *walk = store_allocate_lasting(sizeof *walk + route_bytes(1) + sizeof(Trail), ESSENTIAL);
+    Walk *walk =
+        store_allocate_lasting(sizeof *walk + route_bytes(1) + sizeof(CallTrail), ESSENTIAL);
     if (!walk)
         return false;
     Route *unlearnt = (Route *)(walk + 1);
     unlearnt->function = FUNCTION_COUNT;
     unlearnt->next[0] = unlearnt->next[1] = unlearnt;
-    Trail *trail = (Trail *)((char *)unlearnt + route_bytes(1));
+    CallTrail *trail = (CallTrail *)((char *)unlearnt + route_bytes(1));
     *routes = (Routes){.last = unlearnt, unlearnt, EMPTY_TABLE, walk, trail};
     return true;
 }

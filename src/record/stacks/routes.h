@@ -28,7 +28,7 @@ typedef struct {
     Route *unlearnt; /* stands in for a path that has no route */
     Table known;     /* by backtrace */
     Walk *walk;
-    Trail *trail;
+    CallTrail *trail;
     struct RouteBlock *blocks;
     Ticks unbooked; /* of the time in searches */
 } Routes;

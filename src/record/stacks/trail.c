@@ -6,7 +6,7 @@ static bool is_allowed;
 
 void trails_open(void) { is_allowed = !is_under_valgrind(); }
 
-void trail_check(Trail *trail) {
+void trail_check(CallTrail *trail) {
     if (!trail->count)
         return;
     size_t intact = (size_t)(first_mismatch(trail->steps) - trail->steps);
@@ -20,7 +20,7 @@ static bool can_be_checked(const Walk *walk) {
     return walk->outer || (is_allowed && steps_reach_thread_start(walk));
 }
 
-void trail_keep(Trail *trail, const Walk *walk) {
+void trail_keep(CallTrail *trail, const Walk *walk) {
     trail->count = 0;
     if (!can_be_checked(walk))
         return;

@@ -12,7 +12,7 @@ typedef struct {
 } TrailFrame;
 
 /* Both arrays start with the outermost. All zeros is an empty one. */
-struct Trail {
+struct CallTrail {
     size_t count;
     TrailFrame frames[IMAGE_MAX_FRAMES];
     Step steps[MOST_STEPS_OVER * IMAGE_MAX_FRAMES + 1];
@@ -21,11 +21,11 @@ struct Trail {
 void trails_open(void);
 
 /* Drops the frames beyond which the stack has changed. */
-void trail_check(Trail *trail);
+void trail_check(CallTrail *trail);
 
 /* Whether a walk would go on from `frame` as the trail does. Drops the frames that it has passed.
  */
-INLINE bool trail_meets(Trail *trail, const WalkedFrame *frame) {
+INLINE bool trail_meets(CallTrail *trail, const WalkedFrame *frame) {
     for (; trail->count; trail->count--) {
         const TrailFrame *known = &trail->frames[trail->count - 1];
         if (known->stack_pointer >= frame->stack_pointer)
@@ -37,6 +37,6 @@ INLINE bool trail_meets(Trail *trail, const WalkedFrame *frame) {
 }
 
 /* Makes it the trail of `walk`, or empty if steps cannot tell that path. */
-void trail_keep(Trail *trail, const Walk *walk);
+void trail_keep(CallTrail *trail, const Walk *walk);
 
 #endif

@@ -57,7 +57,7 @@ void walk_from_entry(Walk *walk, Entry entry) {
     }
 }
 
-void walk_to_trail(Walk *walk, Entry entry, Trail *trail) {
+void walk_to_trail(Walk *walk, Entry entry, CallTrail *trail) {
     trail_check(trail);
     walk->trail = trail;
     walk_from_entry(walk, entry);

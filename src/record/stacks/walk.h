@@ -10,7 +10,7 @@ void walk_from_entry(Walk *walk, Entry entry);
 
 /* The same, but it may stop at a frame of the trail, which is then its last. It has two frames at
  * the least, if there are so many. */
-void walk_to_trail(Walk *walk, Entry entry, Trail *trail);
+void walk_to_trail(Walk *walk, Entry entry, CallTrail *trail);
 
 /* From the context that this thread's signal handler was given. No read can fault. The walk is
  * empty if the thread was itself unwinding. */

@@ -32,7 +32,7 @@ typedef struct {
 struct Walk {
     size_t count;
     size_t outer;     /* frames beyond these, which it has in common with `trail` */
-    Trail *trail;     /* at which to stop, or NULL */
+    CallTrail *trail; /* at which to stop, or NULL */
     bool cut;         /* the outermost frame has callers that are missing */
     bool out_of_room; /* because of the memory cap */
     bool trusting;    /* it reads the stack unchecked, and so goes by the unwind tables alone */

@@ -30,6 +30,9 @@ void profile_free(Profile *profile) {
     Index *indexes = (Index *)&profile->index;
     for (size_t i = 0; i < sizeof profile->index / sizeof *indexes; i++)
         index_free(&indexes[i]);
+    free(profile->ids.frames.slots);
+    free(profile->ids.stacks.slots);
+    free(profile->ids.paths.slots);
     free(profile->hearsay);
     free(profile->error);
     free(profile);
@@ -110,24 +113,56 @@ Id profile_module(Profile *profile, const char *path, const char *build_id) {
     return INTERN(modules, identity, module);
 }
 
+/* As INTERN, for the large tables, whose entries serve as their own keys. */
+#define INTERN_LARGE(table, hash, has_key, entry)                                                  \
+    __extension__({                                                                                \
+        Id found = id_table_add(&profile->ids.table, hash, has_key, profile->table.items, &entry); \
+        if (found == profile->table.count)                                                         \
+            *VEC_ADD(profile->table) = (entry);                                                    \
+        found;                                                                                     \
+    })
+
+static uint64_t hash_ids(Id high, Id low) { return hash_word(0, (uint64_t)high << 32 | low); }
+
+static bool is_frame(const void *frames, Id id, const void *key) {
+    const Frame *known = (const Frame *)frames + id, *frame = key;
+    return known->offset == frame->offset && known->module == frame->module &&
+           known->kind == frame->kind;
+}
+
 Id profile_frame(Profile *profile, Frame frame) {
-    uint64_t key[] = {(uint64_t)frame.kind << 32 | frame.module, frame.offset};
     Frame added = {.kind = frame.kind, .module = frame.module, .offset = frame.offset};
-    Id id = INTERN(frames, key, added);
+    uint64_t hash = hash_word(hash_ids(frame.kind, frame.module), frame.offset);
+    Id id = INTERN_LARGE(frames, hash, is_frame, added);
     if (frame.into_function)
         profile->frames.items[id].into_function = frame.into_function;
     return id;
 }
 
+static bool is_stack(const void *stacks, Id id, const void *key) {
+    return !memcmp((const Stack *)stacks + id, key, sizeof(Stack));
+}
+
 Id profile_stack(Profile *profile, Id caller, Id frame) {
     Stack stack = {caller, frame};
-    return INTERN(stacks, stack, stack);
+    return INTERN_LARGE(stacks, hash_ids(caller, frame), is_stack, stack);
+}
+
+static bool is_path(const void *paths, Id id, const void *key) {
+    const Path *known = (const Path *)paths + id, *path = key;
+    return known->leaf == path->leaf && known->stack == path->stack && known->flags == path->flags;
 }
 
 Id profile_path(Profile *profile, Id leaf, Id stack, unsigned flags) {
-    uint32_t key[] = {leaf, stack, flags};
     Path path = {.leaf = leaf, .stack = stack, .flags = flags, .site = NO_ID};
-    return INTERN(paths, key, path);
+    return INTERN_LARGE(paths, hash_ids(leaf, stack), is_path, path);
+}
+
+void profile_expect(Profile *profile, size_t stacks, size_t paths) {
+    id_table_reserve(&profile->ids.stacks, stacks);
+    id_table_reserve(&profile->ids.paths, paths);
+    VEC_RESERVE(profile->stacks, stacks);
+    VEC_RESERVE(profile->paths, paths);
 }
 
 Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count) {

@@ -180,6 +180,8 @@ struct Profile {
     unsigned flags;             /* ImageFlag */
     unsigned absent;            /* Absent */
     uint64_t lacking;           /* a bit for each Quantity that is newer than the profile */
+    uint64_t report_ns;         /* for which the job waited for this profile; known after a scan */
+    uint64_t report_began_ns;   /* monotonic, in the job that is making it, or 0; not stored */
     VEC(const char *) settings; /* NAME=VALUE, of the lowest rank */
     VEC(const char *) notes;
     VEC(const char *) nodes;
@@ -207,9 +209,11 @@ struct Profile {
     void (*show_progress)(const char *what, uint64_t done, uint64_t total);
     char *error; /* why the last operation failed */
     struct {
-        Index texts, notes, nodes, leaves, modules, frames, stacks, paths, groups, comms, regions,
-            floors;
+        Index texts, notes, nodes, leaves, modules, groups, comms, regions, floors;
     } index;
+    struct {
+        IdTable frames, stacks, paths;
+    } ids;
 };
 
 Profile *profile_new(void);
@@ -234,6 +238,9 @@ Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count);
 Id profile_comm(Profile *profile, Id group, Id remote_group, uint32_t ordinal);
 Id profile_region(Profile *profile, Id parent, const char *name);
 void profile_lower_floor(Profile *profile, FloorKey key, uint64_t shortest_ns);
+
+/* Saves the growing of tables that will come to at least so many entries. */
+void profile_expect(Profile *profile, size_t stacks, size_t paths);
 
 void profile_raise_path(Profile *profile, Id path, uint64_t work_ns, uint64_t jitter_ns);
 

@@ -5,27 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With a table of its own, since an Index would copy every key. */
+static bool cell_has_key(const void *cells, Id id, const void *key) {
+    return !memcmp(&((const Cell *)cells)[id].key, key, sizeof(CellKey));
+}
+
 void sum_equal_cells(RankDetail *detail) {
-    size_t mask = 1, distinct = 0;
-    while (mask < 2 * detail->cells.count)
-        mask = 2 * mask + 1;
-    uint32_t *places = allocate(mask + 1, sizeof *places); /* of cells, plus one */
+    IdTable distinct = {0};
+    id_table_reserve(&distinct, detail->cells.count);
     Cell *cells = detail->cells.items;
     VEC_EACH (cell, detail->cells) {
-        size_t i = hash_bytes(&cell->key, sizeof cell->key) & mask;
-        while (places[i] && memcmp(&cells[places[i] - 1].key, &cell->key, sizeof cell->key) != 0)
-            i = (i + 1) & mask;
-        if (places[i]) {
-            cell_add(&cells[places[i] - 1], cell);
-            continue;
-        }
-        if (cell != &cells[distinct])
-            cells[distinct] = *cell;
-        places[i] = (uint32_t)++distinct;
+        size_t known = distinct.count;
+        uint64_t hash = hash_bytes(&cell->key, sizeof cell->key);
+        Id id = id_table_add(&distinct, hash, cell_has_key, cells, &cell->key);
+        if (id < known)
+            cell_add(&cells[id], cell);
+        else if (cell != &cells[id])
+            cells[id] = *cell;
     }
-    detail->cells.count = distinct;
-    free(places);
+    detail->cells.count = distinct.count;
+    free(distinct.slots);
 }
 
 static CellKey decode_key(Decoder *decoder, ImageCellKey key, uint32_t thread) {
@@ -86,6 +84,9 @@ static void add_one_call(CellKey key, uint64_t time_ns, uint64_t compute_ns, Ran
 }
 
 void decode_finished_calls(Decoder *decoder, RankDetail *detail) {
+    /* With room for the calls under way. */
+    VEC_RESERVE(detail->cells, detail->cells.count + decoder->records[RECORD_CELL].count +
+                                   decoder->records[RECORD_THREAD].count);
     DECODER_EACH (ImageCell, cell, decoder, RECORD_CELL)
         add_counted(decoder, cell, detail);
     DECODER_EACH (ImageRequest, request, decoder, RECORD_REQUEST)

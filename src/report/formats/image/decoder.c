@@ -338,6 +338,9 @@ bool decoder_open(Decoder *decoder, Profile *profile, const Image *image) {
     find_records(decoder);
     find_end(decoder, image->taken);
     number_threads(decoder);
+    profile_expect(profile, decoder->records[RECORD_STACK].count,
+                   decoder->records[RECORD_PATH].count +
+                       decoder->records[RECORD_SAMPLE_CELL].count);
     intern_stacks(decoder);
     return true;
 }
