@@ -2,7 +2,9 @@
 #include <petscdmda.h>
 #include <petscksp.h>
 
-enum { SIDE = 64 };
+#ifndef SIDE
+#define SIDE 64
+#endif
 
 static PetscErrorCode fill_laplacian(DM grid, Mat matrix) {
     const PetscScalar weights[] = {4, -1, -1, -1, -1};

@@ -106,6 +106,7 @@ static void complete_tables(void *context) {
     Scribe *scribe = context;
     profile_span_world(scribe->profile, scribe->size);
     scribe->profile->source = (DetailSource){.scan = scan_kept_details, .state = scribe};
+    scribe->profile->report_began_ns = image->updated.monotonic_ns;
     delivery_prepare(scribe->profile);
     if (!has_later_parts(scribe))
         return;

@@ -130,6 +130,7 @@ static void begin_init(Call *call) {
 
 /* Our own start-up counts as part of the call, so that it is not taken for the program's work. */
 static int end_init(Call *call, int result, void (*open)(void)) {
+    Ticks began = clock_now();
     if (result == MPI_SUCCESS)
         with_ample_stack(open);
     call_stop(call, result);
@@ -139,6 +140,7 @@ static int end_init(Call *call, int result, void (*open)(void)) {
     regions_start();
     if (result == MPI_SUCCESS && run_is_active())
         sampler_start(setting_number(SETTING_SAMPLE));
+    __atomic_add_fetch(&image->cost_other, clock_now() - began, __ATOMIC_RELAXED);
     return result;
 }
 

@@ -70,6 +70,7 @@ void summary_join(Summary *summary, Parcel *parcel) {
     heaps_join(&summary->heaps, parcel);
     region_table_join(&summary->regions, parcel);
     join_faults(summary->profile, parcel);
+    JOIN_FIELD(parcel, summary->profile->report_ns);
 }
 
 void summary_finish(Summary *summary) {
@@ -99,6 +100,7 @@ static Summary *unpack_sums(Profile *profile, const Bytes *packed) {
     Summary *summary = summary_new(profile);
     Parcel parcel = parcel_to_unpack(profile, all_ranks(profile), packed);
     profile->faults.count = 0;
+    profile->report_ns = 0;
     summary_join(summary, &parcel);
     if (parcel_was_whole(&parcel))
         return summary;

@@ -1,5 +1,6 @@
 #include "report/views/publish.h"
 
+#include "base/clock.h"
 #include "base/output.h"
 #include "report/views/banner/banner.h"
 #include "report/views/part.h"
@@ -22,6 +23,8 @@ static bool add_later_parts(Part *part, const LaterParts *later) {
 }
 
 static void write_end(Part *part) {
+    if (part->profile->report_began_ns)
+        part->profile->report_ns = monotonic_ns() - part->profile->report_began_ns;
     write_markup(part, xml_write_tail);
     if (part->compresses && xml_rows_written(part->writer) > LARGE_PROFILE_ROWS)
         summary_store(part->summary, &part->sink);

@@ -111,11 +111,12 @@ static void end_detail(Scan *scan) {
 }
 
 static void start_totals(Scan *scan, const char **attributes) {
-    uint32_t ranks;
-    if (read_count(scan->stream, attributes, "ranks", MOST_RANKS, &ranks) &&
-        ranks != scan->ranks_read)
+    TotalsRecord totals = {0};
+    if (read_record(scan->stream, scan->profile, &totals_element, attributes, "", &totals) &&
+        totals.ranks != scan->ranks_read)
         xml_stream_fail(scan->stream, "there is detail for %u ranks, of the %u that were written",
-                        scan->ranks_read, ranks);
+                        scan->ranks_read, totals.ranks);
+    scan->profile->report_ns = totals.report_ns;
     scan->stage = IN_TOTALS;
 }
 
@@ -131,7 +132,7 @@ static void on_start(void *context, const char *name, const char **attributes) {
         scan->stage = strcmp(name, "details") ? IN_TABLES : IN_DETAILS;
     else if (scan->stage == IN_DETAILS && !strcmp(name, detail_element.name))
         start_detail(scan, attributes);
-    else if (scan->stage == AFTER_DETAILS && !strcmp(name, "totals"))
+    else if (scan->stage == AFTER_DETAILS && !strcmp(name, totals_element.name))
         start_totals(scan, attributes);
     else if (scan->stage != IN_TOTALS || strcmp(name, total_element.name) != 0)
         xml_stream_fail(scan->stream, "unexpected element <%.40s>", name);

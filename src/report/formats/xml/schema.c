@@ -162,6 +162,11 @@ static const Field floor_fields[] = {
 };
 #undef RECORD
 
+#define RECORD TotalsRecord
+static const Field totals_fields[] = {
+    UNSIGNED(ranks), {"report_ns", FIELD_COUNT, offsetof(RECORD, report_ns), .optional = true}};
+#undef RECORD
+
 #define RECORD DetailRecord
 static const Field detail_fields[] = {ID("rank", rank, ranks), COUNT(dropped_events)};
 #undef RECORD
@@ -204,6 +209,7 @@ const Element region_element = ELEMENT(region, Region, region_fields);
 const Element floor_element = ELEMENT(floor, Floor, floor_fields);
 const Element columns_element = ELEMENT(columns, ColumnsRecord, columns_fields);
 const Element detail_element = ELEMENT(detail, DetailRecord, detail_fields);
+const Element totals_element = ELEMENT(totals, TotalsRecord, totals_fields);
 const Element total_element = ELEMENT(total, TotalRecord, total_fields);
 
 #define RECORD Cell

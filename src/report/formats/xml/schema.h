@@ -61,6 +61,11 @@ typedef struct {
 } DetailRecord;
 
 typedef struct {
+    uint32_t ranks;
+    uint64_t report_ns;
+} TotalsRecord;
+
+typedef struct {
     const char *function;
     Cell sum;
 } TotalRecord;
@@ -68,7 +73,7 @@ typedef struct {
 extern const Element root_element, setting_element, note_element, node_element, command_element,
     rank_element, function_element, module_element, frame_element, symbol_element, stack_element,
     path_element, group_element, run_element, comm_element, region_element, floor_element,
-    columns_element, detail_element, total_element;
+    columns_element, detail_element, totals_element, total_element;
 
 typedef struct {
     const char *of, *names;

@@ -270,8 +270,8 @@ void xml_write_tail(XmlWriter *writer) {
     const Profile *profile = writer->profile;
     Sink *out = writer->out;
     put_markup(out, "</details>\n");
-    open_tag(out, "totals", "ranks", writer->ranks);
-    put_markup(out, ">\n");
+    put_tag(out, &totals_element, NO_ID,
+            &(TotalsRecord){(uint32_t)writer->ranks, profile->report_ns}, ">\n");
     for (Id id = 0; id < profile->leaves.count; id++)
         if (profile->leaves.items[id].kind != KIND_OUTSIDE)
             put_total(out, profile,

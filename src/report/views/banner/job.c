@@ -31,21 +31,22 @@ void print_findings(const Report *report) {
                        remedy_of(summary, &summary->findings.items[i]));
 }
 
-typedef uint64_t Measure(const Rank *rank, const RankTotals *totals);
+typedef uint64_t Measure(const Profile *profile, const Rank *rank, const RankTotals *totals);
 
 static Spread over_ranks(const Report *report, Measure *measure) {
     Spread spread = {0};
     for (size_t i = 0; i < report->profile->ranks.count; i++) {
         const Rank *rank = &report->profile->ranks.items[i];
         if (rank->state != RANK_MISSING)
-            spread_add(&spread, (int32_t)i, measure(rank, &report->summary->ranks.items[i]));
+            spread_add(&spread, (int32_t)i,
+                       measure(report->profile, rank, &report->summary->ranks.items[i]));
     }
     return spread;
 }
 
 #define MEASURE(name, value)                                                                       \
-    static uint64_t name(const Rank *rank, const RankTotals *totals) {                             \
-        (void)rank, (void)totals;                                                                  \
+    static uint64_t name(const Profile *profile, const Rank *rank, const RankTotals *totals) {     \
+        (void)profile, (void)rank, (void)totals;                                                   \
         return value;                                                                              \
     }
 MEASURE(wall, rank->wall_ns)
@@ -56,7 +57,7 @@ MEASURE(transfer, totals->transfer_ns)
 MEASURE(cpu, rank->user_ns + rank->system_ns)
 MEASURE(mpi, totals->mpi_ns)
 MEASURE(paused, rank->paused_ns)
-MEASURE(cost, rank->cost_ns)
+MEASURE(cost, rank->cost_ns + profile->report_ns)
 MEASURE(threads, rank->threads)
 MEASURE(peak_memory, rank->peak_resident_bytes)
 MEASURE(compute, totals->compute_ns)

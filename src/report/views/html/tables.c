@@ -99,7 +99,7 @@ static void put_run(Json *json, const Summary *summary) {
             continue;
         spread_add(&started, 0, rank->started_at);
         spread_add(&init, 0, rank->init_ns);
-        spread_add(&cost, 0, rank->cost_ns);
+        spread_add(&cost, 0, rank->cost_ns + profile->report_ns);
         spread_add(&paused, 0, rank->paused_ns);
     }
     json_open(json, "run", '{');
