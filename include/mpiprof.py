@@ -8,44 +8,44 @@
 
 import contextlib
 import ctypes
-import functools
-from typing import Iterator, Tuple
+from typing import Callable, cast
 
 _BEGIN, _END, _SUSPEND, _RESUME, _FLOPS = range(5)
 
 # PyDLL keeps the interpreter's lock, so a mark never waits for another thread.
-_mark = getattr(ctypes.PyDLL(None), "mpiprof_mark", None)
+_process = ctypes.PyDLL(None)
+_mark = getattr(_process, "mpiprof_mark", None)
 if _mark:
     _mark.restype = None
 
-
-# Converting the arguments would otherwise take most of a call's time.
-@functools.lru_cache(maxsize=4096)
-def _arguments(name: str) -> Tuple[bytes, ctypes.c_uint64]:
-    text = name.encode(errors="backslashreplace")
-    return text, ctypes.c_uint64(len(text))
+_Mark = Callable[[str], None]
 
 
-def _mark_region(action: int, name: str) -> None:
-    if _mark:
-        text, length = _arguments(name)
-        _mark(action, text, length)
+def _built_in(action: int, in_python: _Mark) -> _Mark:
+    """The profiler's own function for this mark, which takes a fraction of the time of ctypes."""
+    try:
+        describe, make = _process.mpiprof_python_mark, _process.PyCFunction_NewEx
+        needed = [_process.PyUnicode_AsUTF8AndSize, _process.Py_IncRef, _process.PyErr_Clear,
+                  getattr(_process, "PyObject_Vectorcall", None) or _process["_PyFunction_Vectorcall"]]
+    except AttributeError:
+        return in_python
+    addresses = [ctypes.cast(function, ctypes.c_void_p).value for function in needed] + [id(None)]
+    describe.restype, make.restype = ctypes.c_void_p, ctypes.py_object
+    method = describe(action, (ctypes.c_void_p * len(addresses))(*addresses))
+    return cast(_Mark, make(ctypes.c_void_p(method), ctypes.py_object(in_python),
+                            ctypes.py_object(__name__)))
 
 
-def begin(name: str) -> None:
-    _mark_region(_BEGIN, name)
+def _marker(action: int) -> _Mark:
+    def mark(name: str) -> None:
+        if _mark:
+            text = name.encode(errors="backslashreplace")
+            _mark(action, text, ctypes.c_uint64(len(text)))
+
+    return _built_in(action, mark)
 
 
-def end(name: str) -> None:
-    _mark_region(_END, name)
-
-
-def suspend(name: str) -> None:
-    _mark_region(_SUSPEND, name)
-
-
-def resume(name: str) -> None:
-    _mark_region(_RESUME, name)
+begin, end, suspend, resume = map(_marker, (_BEGIN, _END, _SUSPEND, _RESUME))
 
 
 def flops(count: float) -> None:
@@ -53,10 +53,12 @@ def flops(count: float) -> None:
         _mark(_FLOPS, None, ctypes.c_uint64(int(count)))
 
 
-@contextlib.contextmanager
-def region(name: str) -> Iterator[None]:
-    begin(name)
-    try:
-        yield
-    finally:
-        end(name)
+class region(contextlib.ContextDecorator):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __enter__(self) -> None:
+        begin(self.name)
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        end(self.name)

@@ -105,6 +105,9 @@ is_stale() {
     return 1
 }
 
+# Prints the file of the MPI library under test.
+mpi_library() { ldd "$(program barriers)" | grep -oPm1 '=> \K\S*/libmpi(ch|_abi)?\.so\S*'; }
+
 # Runs make on this checkout, free of the flags of the make that started the tests.
 project_make() { env -u MAKEFLAGS make --silent -C "$ROOT" "$@"; }
 

@@ -104,8 +104,6 @@ same_with_preload() {
 }
 
 # The file of the MPI library that programs are linked with.
-mpi_library() { ldd "$(program barriers)" | grep -oPm1 '=> \K\S*/libmpi(ch|_abi)?\.so\S*'; }
-
 @test "MPI that is looked up in its own library is profiled, whatever its scope" {
     for scope in RTLD_LOCAL RTLD_GLOBAL; do
         MPIPROF_OUTPUT=out.xml launch 2 python3 "$TESTS/programs/by_handle.py" "$(mpi_library)" $scope

@@ -20,7 +20,8 @@ enum { SAMPLE_SIGNAL = 33 };
  * that have ended. */
 typedef struct ProgramThread {
     struct ProgramThread *next;
-    pid_t id;                  /* the kernel's; 0 while no thread has the entry */
+    pid_t id; /* the kernel's; 0 while no thread has the entry */
+    pthread_t handle;
     struct Recorder *recorder; /* these two are the back end's */
     struct SampledThread *sampled;
 } ProgramThread;

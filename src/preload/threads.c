@@ -86,6 +86,7 @@ static void enter(Berth *berth) {
         return;
     }
     berth->known.recorder = NULL;
+    __atomic_store_n(&berth->known.handle, pthread_self(), __ATOMIC_RELAXED);
     signal_stack_provide(berth->signal_stack);
     own = berth;
     announce(berth, (pid_t)syscall(SYS_gettid));

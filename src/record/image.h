@@ -87,6 +87,7 @@ typedef enum {
     RECORD_SAMPLE_CELL,
     RECORD_THREAD_TIMES,
     RECORD_INTERVALS,
+    RECORD_SCRIPT_FUNCTION,
     RECORD_TYPE_COUNT
 } RecordType;
 
@@ -129,6 +130,12 @@ typedef struct {
     Ref module;             /* 0 for code outside any file */
     uint32_t into_function; /* its distance from the start of its function; 0 if unknown */
 } ImageFrame;
+
+/* A frame of the kind FRAME_PYTHON has one of these as its `module`, and a line as its `offset`. */
+typedef struct {
+    Record record;
+    uint32_t name_at, file_at; /* where these texts start in the record */
+} ImageScriptFunction;
 
 /* A node in the tree of stacks: a frame with all its callers. Readers merge equal ones. */
 typedef struct {

@@ -96,9 +96,9 @@ Recorder *recorder_get(void) {
 static void check_path(Recorder *own, FunctionId function, Entry entry) {
     KEEP_ERRNO;
     Route *before = own->routes.last;
-    own->paths_checked++;
-    if (!libunwind_confirms(routes_find(&own->routes, function, entry, &(Ticks){clock_now()})->path,
-                            entry))
+    const Route *route = routes_find(&own->routes, function, entry, &(Ticks){clock_now()});
+    own->paths_checked += !route->is_from_python; /* libunwind knows nothing of scripts */
+    if (!route->is_from_python && !libunwind_confirms(route->path, entry))
         own->paths_differing++;
     own->routes.last = before;
 }

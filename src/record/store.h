@@ -49,6 +49,18 @@ INLINE Ref ref_of(const void *record) {
 
 INLINE void *record_at(Ref ref) { return (char *)image + ref; }
 
+/* A list of records that only grows, and takes no lock. */
+INLINE Ref list_head(const Ref *list) { return __atomic_load_n(list, __ATOMIC_ACQUIRE); }
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes to both */
+INLINE Ref list_push(Ref *list, const void *record, Ref *its_next) {
+    Ref added = ref_of(record);
+    while (!__atomic_compare_exchange_n(list, its_next, added, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
+    return added;
+}
+
 /* Iterates over the records. Other threads may add more meanwhile. */
 const Record *store_next(const Record *previous);
 

@@ -301,7 +301,7 @@ static void test_blocked(void) {
         pthread_create(&thread, NULL, run_sleeper, &seed);
         while (!find_sleeper(&stack_pointer, &address))
             usleep(100);
-        walk_blocked(&walk, stack_pointer, address);
+        walk_blocked(&walk, 0, stack_pointer, address);
         CHECK(!walk.cut || (sleeper.varies && sleeper.haunted));
         CHECK_EQUAL(walk.count, walk.cut ? 2 : sleeper.count + 1);
         for (int i = 1; i < sleeper.count && !walk.cut; i++)
@@ -347,7 +347,7 @@ static void walk_wildly(Random *random) {
     }
     walk_interrupted(&walk, &context);
     check_interned();
-    walk_blocked(&walk, (uintptr_t)&stack[random_below(random, 512)], wild_word(random, 0));
+    walk_blocked(&walk, 0, (uintptr_t)&stack[random_below(random, 512)], wild_word(random, 0));
     check_interned();
 }
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/peek.h"
+#include "base/program_name.h"
 #include "record/image_memory.h"
 #include "record/job/handover.h"
 #include "record/job/identity.h"
@@ -54,7 +55,7 @@ static void sit_down(Node *at, uint64_t job, uint64_t offset) {
     node->job = job;
     node->world_size = image->world_size;
     if (image->rank == 0 || !node->seats_taken)
-        JOIN(node->program, program_invocation_short_name);
+        JOIN(node->program, program_name().text);
     if (image->rank == 0)
         __atomic_store_n(&node->has_rank_0, true, __ATOMIC_RELEASE);
     own_seat = &node->seats[node->seats_taken];

@@ -3,6 +3,7 @@
 #include "base/batch.h"
 #include "base/log.h"
 #include "base/process.h"
+#include "base/program_name.h"
 #include "base/secrets.h"
 #include "record/store.h"
 
@@ -81,7 +82,7 @@ static void record_command(void) {
         length = (size_t)(stpcpy(cut, "...") - words);
     }
     record_words(FACT_COMMAND, words, length);
-    store_fact(FACT_PROGRAM, program_invocation_short_name);
+    store_fact(FACT_PROGRAM, program_name().text);
 }
 
 /* Keeps the name and version from the start of what may be a page of text. */

@@ -45,7 +45,7 @@ static void find_call(const SampledThread *thread, TaskFiles *files, pid_t id, L
         return;
     bool recorded = thread_is_recorded(thread);
     if (recorded) {
-        walk_blocked(&walk, call.stack_pointer, call.address);
+        walk_blocked(&walk, id, call.stack_pointer, call.address);
         look->activity = activity_of(&call);
         look->system_call = (int32_t)call.number;
     }

@@ -7,12 +7,15 @@
 
 #include <link.h>
 
+typedef enum { NOT_EXAMINED, HOLDS_NO_PYTHON, HOLDS_SOME_PYTHON, HOLDS_ONLY_PYTHON } PythonContent;
+
 typedef struct LoadedModule {
     uintptr_t bias;
     Ref record;
     bool loaded, trusted; /* the fields that change while the module is in use; see spans.h */
     bool permanent;       /* it came with the program, so it is never unloaded */
     bool is_mpi;
+    uint8_t python; /* PythonContent */
     uint16_t segment_count;
     uintptr_t start, end; /* with holes between the segments */
     uintptr_t code_start, code_end;

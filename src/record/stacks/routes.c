@@ -1,6 +1,7 @@
 #include "record/stacks/routes.h"
 
 #include "base/clock.h"
+#include "record/python/python.h"
 #include "record/stacks/internal.h"
 #include "record/stacks/paths.h"
 #include "record/stacks/tools.h"
@@ -35,6 +36,7 @@ void routes_leave_stack(Routes *routes) { routes->trail->count = 0; }
 
 void routes_forget(Routes *routes) {
     routes_leave_stack(routes);
+    python_forget_paths(routes->walk);
     table_clear(&routes->known);
     for (struct RouteBlock *block; (block = routes->blocks); store_release(block, block->bytes))
         routes->blocks = block->previous;
@@ -91,15 +93,24 @@ static bool deserves_route(const Routes *routes, Ref path) {
     return walks >= FEW_WALKS;
 }
 
+static bool comes_from_python(Walk *walk, Entry entry) {
+    if (walk->outer)
+        walk_from_entry(walk, entry);
+    return python_may_be_in(walk);
+}
+
 static __attribute__((noinline)) Route *learn(Routes *routes, FunctionId function, Entry entry,
                                               uint64_t hash) {
-    Ref path = paths_intern(function, routes->walk);
+    bool is_from_python = python_is_present() && comes_from_python(routes->walk, entry);
+    Ref path = is_from_python ? 0 : paths_intern(function, routes->walk);
     Route *route = deserves_route(routes, path) ? add_route(routes, function, entry, hash) : NULL;
     if (!route) {
         route = routes->unlearnt;
         route->steps[0] = (Step){entry.record + 1, entry.record[1]};
     }
     route->path = path;
+    route->is_from_python = is_from_python;
+    route->end = is_from_python ? NULL : route->end; /* so that each call comes to a search */
     route->internal =
         call_is_internal(function, routes->walk) || call_is_tools_own(function, routes->walk);
     return route;
@@ -161,11 +172,17 @@ Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *gu
             next[0] = route;
         }
     }
+    routes->was_quick = route->is_from_python &&
+                        python_find_path(routes->walk, route == routes->unlearnt ? NULL : route,
+                                         function, entry, &route->path) &&
+                        route == guess;
     return routes->last = route;
 }
 
 Ticks routes_end_search(Routes *routes, Ticks began) {
     enum { WORTH_TELLING = 1 << 14 }; /* since all threads share the header */
+    if (routes->was_quick)
+        return began;
     Ticks now = clock_now();
     routes->unbooked += now > began ? now - began : 0;
     if (routes->unbooked >= WORTH_TELLING) {

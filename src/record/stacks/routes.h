@@ -15,7 +15,8 @@
 
 typedef struct Route {
     uint16_t step_count;
-    bool internal; /* made by MPI or by another tool, for its own ends */
+    bool internal;       /* made by MPI or by another tool, for its own ends */
+    bool is_from_python; /* `path` is then that of its latest call, and `end` is NULL */
     FunctionId function;
     Ref path;
     struct Route *next[2]; /* that followed it lately */
@@ -30,6 +31,7 @@ typedef struct {
     Walk *walk;
     CallTrail *trail;
     struct RouteBlock *blocks;
+    bool was_quick; /* the latest search, so that it need not be timed */
     Ticks unbooked; /* of the time in searches */
 } Routes;
 

@@ -14,12 +14,16 @@ typedef enum {
     SPAN_OUTERMOST
 } SpanKind;
 
+/* The loop is the function of the interpreter that runs a script's frames. */
+typedef enum { NOT_PYTHON, PYTHON_INTERNALS, PYTHON_LOOP } PythonPart;
+
 /* A walk of the usual frame reads only its first 64 bytes. */
 typedef struct Span {
     uintptr_t start;
     uint32_t bytes;
     uint8_t kind;   /* SpanKind */
     bool permanent; /* as its module is */
+    uint8_t python; /* PythonPart */
     const struct Span *next;
     const LoadedModule *module;
     const struct Span *last_caller; /* a guess, by which a walk saves the search */

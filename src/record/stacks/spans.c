@@ -1,6 +1,7 @@
 #include "record/stacks/spans.h"
 
 #include "base/side_stack.h"
+#include "record/python/python.h"
 #include "record/stacks/deduce.h"
 #include "record/stacks/modules.h"
 #include "record/stacks/stacks.h"
@@ -135,8 +136,9 @@ static void learn(void *context) {
         return;
     }
     const Span **bucket = spans_bucket(inside);
-    *span = (Span){.start = inside, 1, .permanent = module->permanent, *bucket, module};
+    *span = (Span){.start = inside, 1, .permanent = module->permanent, .next = *bucket, module};
     describe(span, lesson);
+    span->python = (uint8_t)python_part_of(span, module);
     __atomic_store_n(bucket, span, __ATOMIC_RELEASE);
     lesson->found = span;
 }
@@ -149,7 +151,10 @@ const Span *spans_learn(uintptr_t address, bool interrupted, bool trusting) {
     return lesson.found;
 }
 
-static void drop_unloaded(void *dropped) { *(bool *)dropped = modules_drop_unloaded(); }
+static void drop_unloaded(void *dropped) {
+    *(bool *)dropped = modules_drop_unloaded();
+    python_drop_unloaded();
+}
 
 bool stacks_drop_unloaded(void) {
     bool dropped = false;

@@ -1,5 +1,7 @@
 #include "record/stacks/walk.h"
 
+#include "record/front.h"
+#include "record/python/python.h"
 #include "record/stacks/lost_pointer.h"
 #include "record/stacks/spans.h"
 #include "record/stacks/trail.h"
@@ -80,6 +82,7 @@ void walk_interrupted(Walk *walk, const ucontext_t *context) {
     memory_trust(&walk->memory, walk->own_stack.floor, walk->own_stack.top);
     if (spans_may_be_locked(address, registers, &walk->memory)) {
         walk->count = 0;
+        walk->joined = NULL;
         return;
     }
     walk_from(walk,
@@ -87,13 +90,22 @@ void walk_interrupted(Walk *walk, const ucontext_t *context) {
                             .stack_pointer = registers[STACK_POINTER],
                             .pointer = {PLACE_SUM, registers[FRAME_POINTER]}},
               true);
+    walk->joined = python_is_present() ? python_join(walk, pthread_self()) : NULL;
 }
 
-void walk_blocked(Walk *walk, uintptr_t stack_pointer, uintptr_t address) {
+static pthread_t handle_of(pid_t id) {
+    for (const ProgramThread *each = front->first_thread(); each; each = each->next)
+        if (__atomic_load_n(&each->id, __ATOMIC_ACQUIRE) == id)
+            return __atomic_load_n(&each->handle, __ATOMIC_RELAXED);
+    return 0;
+}
+
+void walk_blocked(Walk *walk, pid_t id, uintptr_t stack_pointer, uintptr_t address) {
     walk->trusting = walk->has_registers = false;
     memory_trust(&walk->memory, 0, 0);
     walk_from(walk, (WalkedFrame){.address = address + 1, .stack_pointer = stack_pointer}, true);
     if (walker_missing_register(walk) == FRAME_POINTER &&
         walk->frames[walk->count - 1].pointer.kind == PLACE_LOST)
         search_for_frame_pointer(walk);
+    walk->joined = python_is_present() ? python_join(walk, handle_of(id)) : NULL;
 }

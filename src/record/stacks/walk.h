@@ -18,6 +18,6 @@ void walk_interrupted(Walk *walk, const ucontext_t *context);
 
 /* Of any thread that is in a system call, by what /proc gives. No read can fault, but the result
  * means nothing if the thread has moved meanwhile. It may take 6 KB of stack. */
-void walk_blocked(Walk *walk, uintptr_t stack_pointer, uintptr_t address);
+void walk_blocked(Walk *walk, pid_t id, uintptr_t stack_pointer, uintptr_t address);
 
 #endif

@@ -28,6 +28,8 @@ typedef struct {
     uint32_t hash; /* of this frame and its callers */
 } InternedFrame;
 
+typedef struct JoinedWalk JoinedWalk;
+
 /* For one thread at a time. All zeros is valid. */
 struct Walk {
     size_t count;
@@ -39,7 +41,9 @@ struct Walk {
     bool has_registers;
     bool interned_cut;
     size_t hashed_count, interned_count; /* the second have their stacks */
-    uintptr_t after_calls[8]; /* by hash: addresses that were lately seen to follow a call */
+    uintptr_t after_calls[8];  /* by hash: addresses that were lately seen to follow a call */
+    const JoinedWalk *joined;  /* of a sample under Python: what stands for it; or else NULL */
+    struct PythonWalk *python; /* NULL until it has met Python */
     OwnStack own_stack;
     Memory memory;
     uintptr_t registers[REGISTER_COUNT];      /* of the innermost frame */

@@ -3,6 +3,7 @@
 #include "base/libraries.h"
 #include "base/settings.h"
 #include "report/model/census.h"
+#include "report/model/scripts.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -161,6 +162,7 @@ Layers *layers_new(const Profile *profile) {
     layers->of_module = allocate(profile->modules.count, sizeof *layers->of_module);
     for (Id id = 0; id < profile->modules.count; id++)
         layers->of_module[id] = judge_library(layers, profile->modules.items[id].path);
+    scripts_judge_modules(profile, layers->of_module);
     return layers;
 }
 
@@ -177,6 +179,8 @@ static Layer lower_of(Layer a, Layer b) { return a < b ? a : b; }
 
 Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol) {
     Layer layer = frame->module == NO_ID ? LAYER_USER : layers->of_module[frame->module];
+    if (symbol && frame->kind == FRAME_PYTHON)
+        return is_skipped(layers, symbol->function) ? lower_of(layer, LAYER_SKIPPED) : layer;
     if (symbol && layer > LAYER_RUNTIME && !strcmp(symbol->function, LINKER_STUB))
         return LAYER_RUNTIME;
     if (symbol && layer >= LAYER_SKIPPED && *symbol->function)

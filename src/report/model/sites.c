@@ -1,6 +1,7 @@
 #include "report/model/sites.h"
 
 #include "report/model/layers.h"
+#include "report/model/scripts.h"
 #include "report/model/thin_wrappers.h"
 
 #include <inttypes.h>
@@ -138,8 +139,8 @@ static void name_shapeless_code(Profile *profile) {
 }
 
 /* For each stack, the place that is its site. The innermost user's function wins. With none, as
- * under Python, the outermost function of the best layer does: the user's code called it.
- * `is_passed_over` is by place, or NULL. */
+ * under an unknown Python, the outermost function of the best layer does: the user's code called
+ * it. `is_passed_over` is by place, or NULL. */
 static Id *choose_for_stacks(const Profile *profile, const bool *is_passed_over) {
     const Place *places = profile->places.items;
     Id *chosen = allocate(profile->stacks.count, sizeof *chosen);
@@ -195,6 +196,7 @@ void profile_find_sites(Profile *profile) {
     for (Id id = 0; id < profile->frames.count; id++)
         add_places(profile, layers, id);
     layers_free(layers);
+    scripts_finish_places(profile);
     find_program_starts(profile);
     name_shapeless_code(profile);
 

@@ -69,9 +69,12 @@ static void survey_builds(RoutineMatcher *matcher, size_t run) {
     const Profile *profile = profile_of(matcher, run);
     struct {
         size_t frames, named, with_lines;
+        bool is_script;
     } *counts = allocate(profile->modules.count, sizeof *counts);
     VEC_EACH (frame, profile->frames) {
         const Place *place = outermost_place(profile, frame);
+        if (frame->module != NO_ID)
+            counts[frame->module].is_script = frame->kind != FRAME_NATIVE;
         if (frame->module == NO_ID || place->layer == LAYER_STARTUP)
             continue;
         counts[frame->module].frames++;
@@ -81,6 +84,8 @@ static void survey_builds(RoutineMatcher *matcher, size_t run) {
     }
     Id *binaries = matcher->runs[run].binaries = allocate(profile->modules.count, sizeof(Id));
     for (Id id = 0; id < profile->modules.count; id++) {
+        if (counts[id].is_script)
+            continue;
         binaries[id] = binary_of(matcher, &profile->modules.items[id]);
         add_build(matcher, binaries[id], profile->modules.items[id].build_id,
                   counts[id].with_lines                       ? TELLS_LINES

@@ -1,6 +1,7 @@
 #include "report/formats/image/decoder.h"
 
 #include "report/formats/image/tables.h"
+#include "report/model/scripts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,21 +26,22 @@ static const ImageLayout layout_of_version_1 = {.cell_bytes = offsetof(ImageCell
                                                     offsetof(ImageRegion, peak_growth_bytes) + 8};
 
 /* Of those whose size is fixed. */
-static const size_t least_bytes[RECORD_TYPE_COUNT] = {[RECORD_FACT] = sizeof(ImageFact),
-                                                      [RECORD_FUNCTION] = sizeof(ImageFunction),
-                                                      [RECORD_MODULE] = sizeof(ImageModule),
-                                                      [RECORD_WHOLE_PATH] = sizeof(WholePath),
-                                                      [RECORD_GROUP] = sizeof(ImageGroup),
-                                                      [RECORD_COMM] = sizeof(ImageComm),
-                                                      [RECORD_REQUEST] = sizeof(ImageRequest),
-                                                      [RECORD_THREAD] = sizeof(ImageThread),
-                                                      [RECORD_TRACE] = sizeof(ImageTrace),
-                                                      [RECORD_LAYOUT] = sizeof(ImageLayout),
-                                                      [RECORD_STACK] = sizeof(ImageStack),
-                                                      [RECORD_PATH] = sizeof(ImagePath),
-                                                      [RECORD_THREAD_TIMES] =
-                                                          sizeof(ImageThreadTimes),
-                                                      [RECORD_INTERVALS] = sizeof(ImageIntervals)};
+static const size_t least_bytes[RECORD_TYPE_COUNT] = {
+    [RECORD_FACT] = sizeof(ImageFact),
+    [RECORD_FUNCTION] = sizeof(ImageFunction),
+    [RECORD_MODULE] = sizeof(ImageModule),
+    [RECORD_WHOLE_PATH] = sizeof(WholePath),
+    [RECORD_GROUP] = sizeof(ImageGroup),
+    [RECORD_COMM] = sizeof(ImageComm),
+    [RECORD_REQUEST] = sizeof(ImageRequest),
+    [RECORD_THREAD] = sizeof(ImageThread),
+    [RECORD_TRACE] = sizeof(ImageTrace),
+    [RECORD_LAYOUT] = sizeof(ImageLayout),
+    [RECORD_STACK] = sizeof(ImageStack),
+    [RECORD_PATH] = sizeof(ImagePath),
+    [RECORD_SCRIPT_FUNCTION] = sizeof(ImageScriptFunction),
+    [RECORD_THREAD_TIMES] = sizeof(ImageThreadTimes),
+    [RECORD_INTERVALS] = sizeof(ImageIntervals)};
 
 static bool is_whole(const Decoder *decoder, Record head) {
     switch (head.type) {
@@ -164,7 +166,22 @@ static Id intern_module(Decoder *decoder, const void *record) {
     return profile_module(decoder->profile, module->path, module->build_id);
 }
 
+static const char *text_within(const Record *record, uint32_t at) {
+    const char *text = at < record->bytes ? (const char *)record + at : NULL;
+    return text && record_holds_text(record, text) ? text : "";
+}
+
+static Id intern_script_frame(Decoder *decoder, ImageFrame frame) {
+    const Record *record = record_at(decoder, frame.module);
+    const ImageScriptFunction *function = (const ImageScriptFunction *)record;
+    Id module = profile_module(decoder->profile, text_within(record, function->file_at), "");
+    return profile_script_frame(decoder->profile, module, text_within(record, function->name_at),
+                                (uint32_t)frame.offset);
+}
+
 static Id intern_frame(Decoder *decoder, FrameKind kind, ImageFrame frame) {
+    if (kind == FRAME_PYTHON && slot_of(decoder, frame.module, RECORD_SCRIPT_FUNCTION))
+        return intern_script_frame(decoder, frame);
     Id module = resolve(decoder, frame.module, RECORD_MODULE, intern_module);
     return profile_frame(decoder->profile,
                          (Frame){kind, module, frame.offset, .into_function = frame.into_function});

@@ -4,6 +4,7 @@
 #include "report/formats/image/merge.h"
 #include "report/formats/image/tables.h"
 #include "report/model/census.h"
+#include "report/model/scripts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +99,12 @@ static void pack_paths(const Profile *profile, Bytes *packed) {
         put_text(packed, module->path);
         put_text(packed, module->build_id);
     }
-    PUT_ARRAY(profile->frames);
+    PUT(profile->frames.count);
+    VEC_EACH (frame, profile->frames) {
+        PUT(*frame);
+        if (frame_is_script(frame))
+            put_text(packed, profile->symbols.items[frame->first_symbol].function);
+    }
     PUT_ARRAY(profile->stacks);
     PUT_ARRAY(profile->paths);
 }
@@ -117,7 +123,9 @@ static void merge_paths(Profile *profile, const char **next, IdMaps *maps) {
         Frame frame;
         TAKE(frame);
         frame.module = mapped(maps->modules, frame.module);
-        *id = profile_frame(profile, frame);
+        *id = frame_is_script(&frame) ? profile_script_frame(profile, frame.module, take_text(next),
+                                                             (uint32_t)frame.offset)
+                                      : profile_frame(profile, frame);
     }
     MAP_EACH (id, maps->stacks) {
         Stack stack;

@@ -1,0 +1,4 @@
+# The lines of scripts in every version of CPython that the recorder knows.
+.PHONY: test-python
+test-python: all
+	TEST_PREFIX=$(abspath $(BUILD)) tests/python/run $(abspath $(BUILD))/pythons

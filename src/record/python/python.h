@@ -1,0 +1,34 @@
+/* Puts the lines of Python scripts in call paths, in place of the interpreter's own frames.
+ *
+ * This is all that the rest of the recorder knows of Python. It takes no lock, needs neither the
+ * GIL nor Python's headers, and is safe in a signal handler but where it says otherwise. */
+#ifndef MPIPROF_PYTHON_H
+#define MPIPROF_PYTHON_H
+
+#include "base/functions.h"
+#include "record/stacks/walker.h"
+
+extern HIDDEN bool python_runs;
+
+/* Whether a walk has met an interpreter that it can read. What follows the next two needs that. */
+INLINE bool python_is_present(void) {
+    return UNLIKELY(__atomic_load_n(&python_runs, __ATOMIC_ACQUIRE));
+}
+
+/* For each new span, and after code has been unloaded; by one caller at a time, on a large stack.
+ */
+PythonPart python_part_of(const Span *span, LoadedModule *module);
+void python_drop_unloaded(void);
+
+/* Whether a whole walk may have Python's frames among its own, or beyond them. */
+bool python_may_be_in(Walk *walk);
+
+/* If so, joins them with those of `thread`, which is the one walked. */
+const JoinedWalk *python_join(Walk *walk, pthread_t thread);
+
+/* Finds the path of such an MPI call. `route` stands for its native frames, unless it is NULL.
+ * Returns whether that took no time to speak of. These two are not for signal handlers. */
+bool python_find_path(Walk *walk, const void *route, FunctionId function, Entry entry, Ref *path);
+void python_forget_paths(Walk *walk);
+
+#endif
