@@ -9,7 +9,7 @@ $(FUZZ)/obj/%.o: %.c | $(GENERATED)
 	clang $(PROJECT_CFLAGS) $(CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
 
 $(FUZZ_TARGETS): $(FUZZ)/%: $(patsubst %.c,$(FUZZ)/obj/%.o,tests/fuzz/%.c tests/fuzz/exercise.c $(BASE_SOURCES) $(REPORT_SOURCES))
-	clang $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lexpat -lz -ldl -lm -o $@
+	clang $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lexpat -lz -ldl -lm -pthread -o $@
 
 .PHONY: fuzz
 fuzz: all $(FUZZ_TARGETS)

@@ -16,7 +16,7 @@ $(SANITIZED)/libreport.a: $(call sanitized,$(BASE_SOURCES) $(REPORT_SOURCES) $(U
 
 $(UNIT_TESTS): $(BUILD)/unit/%: $(SANITIZED)/tests/unit/%.o $(SANITIZED)/libreport.a
 	@mkdir -p $(@D)
-	$(CC) $(SANITIZE) $(LDFLAGS) -Wl,--gc-sections $^ -lexpat -lz -ldl -lm -o $@
+	$(CC) $(SANITIZE) $(LDFLAGS) -Wl,--gc-sections $^ -lexpat -lz -ldl -lm -pthread -o $@
 
 .PHONY: unit-tests
 unit-tests: $(UNIT_TESTS)

@@ -31,6 +31,8 @@ Summary *summary_new(Profile *profile) {
 
 void summary_add_rank(void *context, RankDetail *detail) {
     Summary *summary = context;
+    if (summary->is_stored)
+        return;
     calls_add_rank(summary, detail);
     summary->ranks.items[detail->rank].memory =
         timeline_add_rank(&summary->timeline, rank_of(summary->profile, detail), detail);
@@ -102,32 +104,28 @@ static Summary *unpack_sums(Profile *profile, const Bytes *packed) {
     profile->faults.count = 0;
     profile->report_ns = 0;
     summary_join(summary, &parcel);
-    if (parcel_was_whole(&parcel))
+    summary->is_stored = parcel_was_whole(&parcel);
+    if (summary->is_stored)
         return summary;
     summary_free(summary);
     return NULL;
 }
 
-static Summary *stored_sums(Profile *profile) {
+Summary *summary_open(Profile *profile) {
     Bytes packed = {0};
     bool is_there = appendix_read(profile->descriptor, SUMS_APPENDIX, &packed);
     Summary *summary = is_there ? unpack_sums(profile, &packed) : NULL;
     free(packed.items);
-    return summary;
-}
-
-static Summary *scanned_sums(Profile *profile) {
-    Summary *summary = summary_new(profile);
-    if (profile_scan(profile, summary_add_rank, summary))
-        return summary;
-    summary_free(summary);
-    return NULL;
+    return summary ? summary : summary_new(profile);
 }
 
 Summary *summary_of(Profile *profile) {
-    Summary *summary = stored_sums(profile) ?: scanned_sums(profile);
-    if (summary)
-        summary_finish(summary);
+    Summary *summary = summary_open(profile);
+    if (!summary->is_stored && !profile_scan(profile, summary_add_rank, summary)) {
+        summary_free(summary);
+        return NULL;
+    }
+    summary_finish(summary);
     return summary;
 }
 

@@ -10,6 +10,8 @@
 
 /* The profile must have its sites, and must outlive the summary. */
 Summary *summary_new(Profile *profile);
+/* The same, but with the file's stored sums if they are whole and fit. It then takes no ranks. */
+Summary *summary_open(Profile *profile);
 /* A RankVisitor, to fill a Summary from a scan of one's own. */
 void summary_add_rank(void *summary, RankDetail *detail);
 /* Packs the sums, or joins to them those of the ranks that follow: see model/parcel.h. Any split of
@@ -20,8 +22,8 @@ void summary_store(Summary *summary, Sink *sink);
 void summary_finish(Summary *summary);
 void summary_free(Summary *summary);
 
-/* All of it: from the file's stored sums if they are whole and fit, or else in a scan of its own.
- * Returns NULL, with the reason in profile->error, if the scan fails. */
+/* All of it, with a scan of its own if it needs one. Returns NULL, with the reason in
+ * profile->error, if that fails. */
 Summary *summary_of(Profile *profile);
 
 #endif

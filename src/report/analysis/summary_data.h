@@ -111,6 +111,7 @@ enum { MOST_FINDINGS = 5, MOST_LONG_CALLS = 40 };
 
 typedef struct Summary {
     Profile *profile;
+    bool is_stored;   /* its sums came whole from the file */
     Spread age;       /* from the end of MPI_Init to the last that is known of a rank */
     bool ages_differ; /* so comparing the ranks shows nothing */
     Cell total;       /* of all calls but MPI_Init */

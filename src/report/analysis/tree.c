@@ -13,6 +13,12 @@ typedef struct {
     Id innermost, caller; /* their exclusive time has it; `caller` may be NO_ID */
 } Targets;
 
+/* A node's time on the rank that is being read. */
+typedef struct {
+    uint64_t inclusive_ns, exclusive_ns;
+    bool is_reached;
+} Visit;
+
 struct TreeWork {
     Profile *profile;
     unsigned options;
@@ -22,7 +28,9 @@ struct TreeWork {
     Forks *forks;
     Names names;
     Places places;
-    Tally inclusive, exclusive;
+    VEC(Visit) visits; /* by node */
+    VEC(Id) reached;   /* the first `reached_count` are that rank's, parents before children */
+    size_t reached_count;
 };
 
 Tree tree_new(Profile *profile, Subject subject, unsigned options) {
@@ -40,6 +48,8 @@ static Id child_of(Tree *tree, Id parent, const char *name) {
         uint32_t depth = parent == NO_ID ? 0 : tree->nodes.items[parent].depth + 1;
         *VEC_ADD(tree->nodes) = (TreeNode){.name = name, .depth = depth};
         *VEC_ADD(tree->parents) = parent;
+        VEC_GROW(tree->work->visits, tree->nodes.count);
+        VEC_GROW(tree->work->reached, tree->nodes.count);
     }
     return id;
 }
@@ -105,11 +115,27 @@ static Targets targets_of(Tree *tree, Id fork, Id path) {
 
 Id tree_node_of(Tree *tree, Id path) { return targets_of(tree, NO_ID, path).last; }
 
+static void reach(Tree *tree, Id node) {
+    struct TreeWork *work = tree->work;
+    const Id *parents = tree->parents.items;
+    size_t first = work->reached_count;
+    for (Id id = node; id != NO_ID && !work->visits.items[id].is_reached; id = parents[id]) {
+        work->visits.items[id].is_reached = true;
+        work->reached_count++;
+    }
+    for (size_t place = work->reached_count; place > first; node = parents[node])
+        work->reached.items[--place] = node;
+}
+
+/* Only times are nested rank by rank. The other sums go to the ancestors once, at the end. */
 static void add_cell(Tree *tree, Targets targets, const Cell *cell, bool is_sampled) {
-    tally_add(&tree->work->inclusive, targets.last, cell);
-    tally_add(&tree->work->exclusive, targets.innermost, cell);
+    Visit *visits = tree->work->visits.items;
+    reach(tree, targets.last);
+    cell_add(&tree->nodes.items[targets.last].sum.total, cell);
+    visits[targets.last].inclusive_ns += cell->time_ns;
+    visits[targets.innermost].exclusive_ns += cell->time_ns;
     if (targets.caller != NO_ID)
-        tally_add(&tree->work->exclusive, targets.caller, cell);
+        visits[targets.caller].exclusive_ns += cell->time_ns;
     if (is_sampled)
         tree->nodes.items[targets.last].sampled_ns += (double)cell->time_ns;
 }
@@ -159,16 +185,17 @@ void tree_add_rank(void *context, RankDetail *detail) {
         add_calls(tree, detail);
     if (tree->subject & OF_SAMPLES)
         add_samples(tree, detail);
-    tally_nest(&work->inclusive, tree->parents.items);
-    VEC_EACH (own, work->inclusive.sums) {
-        TreeNode *node = &tree->nodes.items[own->row];
-        const Cell *exclusive = tally_of(&work->exclusive, own->row);
+    while (work->reached_count) {
+        Id id = work->reached.items[--work->reached_count], parent = tree->parents.items[id];
+        TreeNode *node = &tree->nodes.items[id];
+        Visit *visit = &work->visits.items[id];
         count_absent_ranks(tree, node);
-        sum_add_rank(&node->sum, detail->rank, &own->sum);
-        spread_add(&node->exclusive, detail->rank, exclusive ? exclusive->time_ns : 0);
+        spread_add(&node->sum.time, detail->rank, visit->inclusive_ns);
+        spread_add(&node->exclusive, detail->rank, visit->exclusive_ns);
+        if (parent != NO_ID)
+            work->visits.items[parent].inclusive_ns += visit->inclusive_ns;
+        *visit = (Visit){0};
     }
-    tally_clear(&work->inclusive);
-    tally_clear(&work->exclusive);
     *VEC_ADD(tree->ranks) = detail->rank;
 }
 
@@ -178,8 +205,8 @@ void tree_finish(Tree *tree) {
         TreeNode *node = &tree->nodes.items[id];
         Id parent = tree->parents.items[id];
         count_absent_ranks(tree, node);
-        if (parent == NO_ID)
-            cell_add(&tree->total, &node->sum.total);
+        cell_add(parent == NO_ID ? &tree->total : &tree->nodes.items[parent].sum.total,
+                 &node->sum.total);
         *(parent == NO_ID ? &tree->sampled_ns : &tree->nodes.items[parent].sampled_ns) +=
             node->sampled_ns;
         branches[id] = (Branch){parent, node->sum.time.sum};
@@ -193,8 +220,8 @@ void tree_free(Tree *tree) {
     index_free(&work->children);
     index_free(&work->joined_ids);
     forks_free(work->forks);
-    tally_free(&work->inclusive);
-    tally_free(&work->exclusive);
+    free(work->visits.items);
+    free(work->reached.items);
     void *arrays[] = {work->of_path, work->joined.items, work->names.items,   work->places.items,
                       work,          tree->nodes.items,  tree->parents.items, tree->ranks.items,
                       tree->order};

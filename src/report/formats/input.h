@@ -4,7 +4,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
+
+/* Past this, reading a file is worth more threads. */
+enum { LARGE_FILE_BYTES = 1 << 20 };
+
+uint64_t file_bytes(int descriptor); /* 0 for a pipe */
 
 typedef struct Input Input;
 

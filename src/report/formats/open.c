@@ -4,6 +4,7 @@
 #include "report/formats/image/snapshots.h"
 #include "report/formats/image/spool.h"
 #include "report/formats/ipm/ipm.h"
+#include "report/formats/read_ahead.h"
 #include "report/formats/sink.h"
 #include "report/formats/symbols.h"
 #include "report/formats/xml/stream.h"
@@ -18,6 +19,13 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* It holds several ranks at once, so not if they have long traces. */
+static bool is_worth_reading_ahead(const Profile *profile) {
+    enum { MOST_BYTES_PER_RANK = 2 << 20 };
+    uint64_t bytes = file_bytes(profile->descriptor);
+    return bytes > LARGE_FILE_BYTES && bytes / profile->ranks.count < MOST_BYTES_PER_RANK;
+}
 
 static bool read_document(Profile *profile, const char *location, int descriptor) {
     profile->location = profile_text(profile, location);
@@ -35,6 +43,8 @@ static bool read_document(Profile *profile, const char *location, int descriptor
             spool_attach(profile);
         else
             profile->descriptor = descriptor;
+        if (read && is_worth_reading_ahead(profile))
+            read_ahead_attach(profile);
         return read;
     }
     xml_stream_free(stream);

@@ -115,7 +115,7 @@ Profile *comparison_make(Comparison *comparison, Profile *const *profiles, size_
                          bool as_measured) {
     *comparison = (Comparison){allocate(count, sizeof(Run)), count, .has_routines = true};
     for (size_t run = 0; run < count; run++) {
-        comparison->runs[run].summary = summary_new(profiles[run]);
+        comparison->runs[run].summary = summary_open(profiles[run]);
         comparison->absent |= profiles[run]->absent;
         comparison->has_routines &= (profiles[run]->flags & IMAGE_SAMPLED) != 0;
     }

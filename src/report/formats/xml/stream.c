@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { CHUNK_BYTES = 256 << 10, SHORT_TAG_BYTES = 1024, MOST_TAG_MIB = 8, MOST_DEPTH = 80 };
+enum { BLOCK_BYTES = 64 };
 
 struct XmlStream {
     Profile *profile;
@@ -129,14 +130,27 @@ static bool explain_error(XmlStream *stream) {
 /* Rows of numbers are nearly all of a large profile, and expat would take as long over them as
  * everything else together. So where it has just reported a start tag and holds no more input, a
  * run of these characters, which can only be text, goes straight to the handler. */
-static const char row_characters[] = "0123456789 ;-+~*\n";
+#define IS_IN_ROWS(c) ((((c) >= ' ') & ((c) <= ';') & ((c) != '&')) | ((c) == '~') | ((c) == '\n'))
+
+/* The compiler makes vector instructions of this. */
+static bool pass_block(XmlStream *stream, const char *text) {
+    unsigned char fitting = 0, lines = 0;
+    for (int i = 0; i < BLOCK_BYTES; i++) {
+        fitting += IS_IN_ROWS(text[i]);
+        lines += text[i] == '\n';
+    }
+    stream->pass.bypassed_lines += fitting == BLOCK_BYTES ? lines : 0;
+    return fitting == BLOCK_BYTES;
+}
 
 static void pass_on_rows(XmlStream *stream) {
-    const char *text = stream->pass.next, *end = text + strspn(text, row_characters);
+    const char *text = stream->pass.next, *end = text;
+    while (stream->pass.end - end >= BLOCK_BYTES && pass_block(stream, end))
+        end += BLOCK_BYTES;
+    for (; IS_IN_ROWS(*end); end++)
+        stream->pass.bypassed_lines += *end == '\n';
     stream->pass.next = end;
     on_text(stream, text, (int)(end - text));
-    for (; (text = memchr(text, '\n', (size_t)(end - text))); text++)
-        stream->pass.bypassed_lines++;
 }
 
 /* Gives the end of the next tag that rows seem to follow, or else the end of the chunk. */

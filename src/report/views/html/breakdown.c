@@ -7,6 +7,13 @@
 /* Past this, every rank is in one group, and only the number of sites is left to count. */
 enum { LARGEST_SHIFT = 30 };
 
+void breakdown_free(Breakdown *breakdown) {
+    tally_free(&breakdown->tally);
+    free(breakdown->latest.items);
+    *breakdown =
+        (Breakdown){breakdown->limit, breakdown->shift, .unrecorded = breakdown->unrecorded};
+}
+
 void breakdown_regroup(Breakdown *breakdown, KeyChange *change, const void *context) {
     Tally joined = {0};
     VEC_EACH (own, breakdown->tally.sums) {
@@ -14,7 +21,7 @@ void breakdown_regroup(Breakdown *breakdown, KeyChange *change, const void *cont
         change(context, (size_t)(own - breakdown->tally.sums.items), &key);
         cell_add(tally_keyed(&joined, &key, sizeof key), &own->sum);
     }
-    tally_free(&breakdown->tally);
+    breakdown_free(breakdown);
     breakdown->tally = joined;
 }
 
@@ -23,13 +30,21 @@ static void halve(const void *context, size_t place, BreakdownKey *key) {
     *key = (BreakdownKey){key->site, key->row / 2, key->column / 2};
 }
 
-void breakdown_add(Breakdown *breakdown, BreakdownKey key, const Cell *cell) {
-    key = (BreakdownKey){key.site, key.row >> breakdown->shift, key.column >> breakdown->shift};
-    cell_add(tally_keyed(&breakdown->tally, &key, sizeof key), cell);
-    for (; breakdown->limit && breakdown->tally.sums.count > breakdown->limit &&
-           breakdown->shift < LARGEST_SHIFT;
-         breakdown->shift++)
+Cell *breakdown_find(Breakdown *breakdown, BreakdownKey key) {
+    Tally *tally = &breakdown->tally;
+    for (;; breakdown->shift++) {
+        BreakdownKey group = {key.site, key.row >> breakdown->shift,
+                              key.column >> breakdown->shift};
+        Cell *sum = tally_keyed(tally, &group, sizeof group);
+        if (!breakdown->limit || tally->sums.count <= breakdown->limit ||
+            breakdown->shift == LARGEST_SHIFT) {
+            VEC_GROW(breakdown->latest, (size_t)key.site + 1);
+            breakdown->latest.items[key.site] =
+                (LatestSum){group.row, group.column, tally->latest_row + 1};
+            return sum;
+        }
         breakdown_regroup(breakdown, halve, NULL);
+    }
 }
 
 static int by_falling_time(const void *left, const void *right) {

@@ -8,16 +8,38 @@ typedef struct {
     Id site, row, column;
 } BreakdownKey;
 
+/* The sum that a site had last. Most cells go to it too, and then need no search. */
+typedef struct {
+    Id row, column, place_plus_one;
+} LatestSum;
+
 /* All zeros is an empty one. With a `limit`, rows and columns are ranks or nodes, and neighbours
  * are put together, 2^shift at a time, to keep the sums within it. */
 typedef struct {
     size_t limit;
     unsigned shift;
     Tally tally;
+    VEC(LatestSum) latest;      /* by site */
     const unsigned *unrecorded; /* by row, from cell_unrecorded(); may be NULL */
 } Breakdown;
 
-void breakdown_add(Breakdown *breakdown, BreakdownKey key, const Cell *cell);
+void breakdown_free(Breakdown *breakdown); /* leaves it with no sums */
+
+Cell *breakdown_find(Breakdown *breakdown, BreakdownKey key);
+
+/* The sum for a key, to add to. */
+static inline Cell *breakdown_sum(Breakdown *breakdown, BreakdownKey key) {
+    const LatestSum *latest =
+        key.site < breakdown->latest.count ? &breakdown->latest.items[key.site] : NULL;
+    if (latest && latest->place_plus_one && latest->row == key.row >> breakdown->shift &&
+        latest->column == key.column >> breakdown->shift)
+        return &breakdown->tally.sums.items[latest->place_plus_one - 1].sum;
+    return breakdown_find(breakdown, key);
+}
+
+static inline void breakdown_add(Breakdown *breakdown, BreakdownKey key, const Cell *cell) {
+    cell_add(breakdown_sum(breakdown, key), cell);
+}
 
 static inline BreakdownKey breakdown_key(const Breakdown *breakdown, const RankSum *own) {
     return *(const BreakdownKey *)index_key(&breakdown->tally.keys, own->row);

@@ -39,6 +39,9 @@ static const struct {
 struct Facets {
     Profile *profile;
     Breakdown of[FACET_COUNT];
+    /* What goes to the last three is first summed over many ranks. The key is a path, a comm's
+     * value, and a region and size. */
+    Breakdown by_path;
     KeyMap *comms;
     unsigned unrecorded_by_size[SIZE_NONE];
     bool any_folded;
@@ -60,7 +63,8 @@ Facets *facets_new(Profile *profile) {
 
 void facets_free(Facets *facets) {
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
-        tally_free(&facets->of[facet].tally);
+        breakdown_free(&facets->of[facet]);
+    breakdown_free(&facets->by_path);
     key_map_free(facets->comms);
     free(facets);
 }
@@ -72,49 +76,77 @@ static Id call_family(FunctionKind kind) {
     return kind == KIND_BARRIER || kind == KIND_COLLECTIVE || kind == KIND_REDUCTION;
 }
 
+/* These sums get only what the page shows of them. */
+static inline void add_traffic(Breakdown *pairs, BreakdownKey key, const Cell *cell) {
+    Cell *sum = breakdown_sum(pairs, key);
+    sum->calls += cell->calls;
+    sum->time_ns += cell->time_ns;
+    sum->messages_sent += cell->messages_sent;
+    sum->bytes_sent += cell->bytes_sent;
+}
+
+/* With the waiting between polls as time in MPI, a sum splits as its cells do. */
+static inline void add_split(Breakdown *times, BreakdownKey key, const Cell *cell) {
+    Cell *sum = breakdown_sum(times, key);
+    sum->time_ns += cell_transfer_ns(cell) + cell->wait_ns;
+    sum->wait_ns += cell->wait_ns;
+    sum->compute_ns += cell_useful_ns(cell);
+}
+
 static void add_pair(Facets *facets, Id site, Id rank, const Cell *cell) {
     const Rank *ranks = facets->profile->ranks.items;
     Id partner = (Id)cell->key.partner;
-    breakdown_add(&facets->of[RANK_PAIRS], (BreakdownKey){site, rank, partner}, cell);
-    breakdown_add(&facets->of[ALL_RANK_PAIRS], (BreakdownKey){0, rank, partner}, cell);
+    add_traffic(&facets->of[RANK_PAIRS], (BreakdownKey){site, rank, partner}, cell);
+    add_traffic(&facets->of[ALL_RANK_PAIRS], (BreakdownKey){0, rank, partner}, cell);
     if (ranks[partner].state == RANK_MISSING)
         return;
     Id from = ranks[rank].node, to = ranks[partner].node;
-    breakdown_add(&facets->of[NODE_PAIRS], (BreakdownKey){site, from, to}, cell);
-    breakdown_add(&facets->of[ALL_NODE_PAIRS], (BreakdownKey){0, from, to}, cell);
+    add_traffic(&facets->of[NODE_PAIRS], (BreakdownKey){site, from, to}, cell);
+    add_traffic(&facets->of[ALL_NODE_PAIRS], (BreakdownKey){0, from, to}, cell);
+}
+
+static void share_out_paths(Facets *facets) {
+    const Profile *profile = facets->profile;
+    VEC_EACH (own, facets->by_path.tally.sums) {
+        BreakdownKey key = breakdown_key(&facets->by_path, own);
+        Id site = profile->paths.items[key.site].site;
+        Id size = key.column % SIZE_COUNT, region = key.column / SIZE_COUNT - 1;
+        Id family = call_family(path_leaf(profile, key.site)->kind);
+        if (size < SIZE_NONE)
+            breakdown_add(&facets->of[SIZES], (BreakdownKey){site, size, family}, &own->sum);
+        if (key.row != NO_ID)
+            breakdown_add(&facets->of[COMMS], (BreakdownKey){site, key.row, 0}, &own->sum);
+        if (region != NO_ID)
+            breakdown_add(&facets->of[REGIONS], (BreakdownKey){site, region, 0}, &own->sum);
+    }
+    breakdown_free(&facets->by_path);
 }
 
 static void add_cell(Facets *facets, Id rank, const Cell *cell) {
     const Profile *profile = facets->profile;
     const CellKey *key = &cell->key;
-    Id site = profile->paths.items[key->path].site;
-    FunctionKind kind = path_leaf(profile, key->path)->kind;
-    /* With the waiting between polls as time in MPI, a sum splits as its cells do. */
-    Cell split = {.time_ns = cell_transfer_ns(cell) + cell->wait_ns,
-                  .wait_ns = cell->wait_ns,
-                  .compute_ns = cell_useful_ns(cell)};
-    breakdown_add(&facets->of[RANK_TIME], (BreakdownKey){site, rank, 0}, &split);
-    breakdown_add(&facets->of[NODE_TIME], (BreakdownKey){site, profile->ranks.items[rank].node, 0},
-                  &split);
+    Id site = profile->paths.items[key->path].site, node = profile->ranks.items[rank].node;
+    add_split(&facets->of[RANK_TIME], (BreakdownKey){site, rank, 0}, cell);
+    add_split(&facets->of[NODE_TIME], (BreakdownKey){site, node, 0}, cell);
     if (key->partner >= 0 && (size_t)key->partner < profile->ranks.count &&
         (cell->calls || cell->messages_sent))
         add_pair(facets, site, rank, cell);
     facets->any_folded |= key->partner == PARTNER_FOLDED;
-    if (key->size < SIZE_NONE) {
-        breakdown_add(&facets->of[SIZES], (BreakdownKey){site, key->size, call_family(kind)}, cell);
+    if (key->size < SIZE_NONE && profile->absent)
         facets->unrecorded_by_size[key->size] |= cell_unrecorded(profile, cell);
-    }
-    if (key->comm != NO_ID)
-        breakdown_add(&facets->of[COMMS],
-                      (BreakdownKey){site, facets->comms->values[key_slot(key->comm)], 0}, cell);
-    if (key->region != NO_ID)
-        breakdown_add(&facets->of[REGIONS], (BreakdownKey){site, key->region, 0}, cell);
+    Id comm = key->comm == NO_ID ? NO_ID : facets->comms->values[key_slot(key->comm)];
+    breakdown_add(&facets->by_path,
+                  (BreakdownKey){key->path, comm, (key->region + 1) * SIZE_COUNT + key->size},
+                  cell);
 }
 
 void facets_add_rank(Facets *facets, const RankDetail *detail) {
+    enum { MOST_UNSHARED = 50000 };
     Cell room;
     VEC_EACH (cell, detail->cells)
         add_cell(facets, (Id)detail->rank, cell_weighed(cell, &room));
+    if (facets->by_path.tally.sums.count > MOST_UNSHARED)
+        share_out_paths(facets);
 }
 
 static void put_comms(Json *json, const Facets *facets) {
@@ -136,6 +168,7 @@ static void put_comms(Json *json, const Facets *facets) {
 }
 
 void put_facets(Json *json, Facets *facets) {
+    share_out_paths(facets);
     for (Facet facet = 0; facet < FACET_COUNT; facet++)
         if (specs[facet].heaviest)
             breakdown_keep_heaviest(&facets->of[facet], specs[facet].heaviest);

@@ -84,6 +84,6 @@ void put_flame(Json *json, Tree *tree, const Tally *paths, const Summary *summar
     put_nodes(json, &pruning, summary->profile, names);
     put_breakdown(json, "site_paths", &sums, summary->profile,
                   BREAKDOWN_KEY "time_ns=time|wait_ns=wait");
-    tally_free(&sums.tally);
+    breakdown_free(&sums);
     free(pruning.shown);
 }

@@ -76,7 +76,7 @@ static bool put_page(Figures *figures, FILE *out) {
 
 bool html_write(Profile *profile, FILE *out) {
     Figures figures = {
-        summary_new(profile), facets_new(profile), timelines_new(profile),
+        summary_open(profile), facets_new(profile), timelines_new(profile),
         routine_tables_new(profile),
         .tree = tree_new(profile, profile->flags & IMAGE_SAMPLED ? OF_BOTH : OF_CALLS, 0)};
     profile->will_rescan |= profile_is_partial(profile);
