@@ -122,7 +122,7 @@ static void test_grouping_keeps_each_block(Random *random) {
     }
     VEC_EACH (own, breakdown.tally.sums)
         CHECK_EQUAL(own->sum.time_ns, 0);
-    tally_free(&breakdown.tally);
+    breakdown_free(&breakdown);
 }
 
 static void test_light_entries_are_summed(void) {
@@ -135,7 +135,7 @@ static void test_light_entries_are_summed(void) {
     CHECK_EQUAL(breakdown_key(&breakdown, &sums[0]).row, 99);
     CHECK_EQUAL(breakdown_key(&breakdown, &sums[2]).row, NO_ID);
     CHECK_EQUAL(sums[2].sum.time_ns, 98 * 99 / 2);
-    tally_free(&breakdown.tally);
+    breakdown_free(&breakdown);
 }
 
 static void test_overlapping_timers_leave_the_thread(void) {

@@ -126,7 +126,8 @@ static void add_path(Routines *routines, Details *details, Id id, double ns) {
         &routines->libraries.items[module == NO_ID ? profile->modules.count : module];
     *library = (LibraryRow){library_of(profile, module), library->time_ns + ns};
 
-    RoutineRow *row = &routines->rows.items[row_of(routines, path->site)];
+    Id number = row_of(routines, path->site); /* which may move the rows */
+    RoutineRow *row = &routines->rows.items[number];
     const Site *site = &profile->sites.items[path->site];
     details->site_ns[path->site] += site->line ? ns : 0;
     if (details->site_ns[path->site] > details->site_ns[row->site - profile->sites.items])
