@@ -2,6 +2,7 @@
  * writer and banner, in the steps of src/pmpi/run/reduction.c.
  *
  *     scale XML RANKS SHAPE [copies]
+ *     scale XML.partial RANKS SHAPE      writes the snapshots of a job that hangs instead
  *
  * Times are CPU time. A copy in memory stands in for each message to rank 0. The other scribes
  * share one copy of the tables; in a job each unpacks its own, all at once. With `copies`, they
@@ -165,6 +166,37 @@ static void end_job(const char *xml) {
            "profile", (long long)file.st_size >> 20);
 }
 
+/* Each rank has long been waiting for a message from the next. */
+static void write_hung_rank(int32_t rank, FILE *file) {
+    ImageHeader *image = simulated_image(shape, rank, world_size);
+    Ref receive = add_function(image, "MPI_Recv", KIND_RECEIVE, 0);
+    ImageCellKey key = {.path = add_path(image, receive, 0, (uint64_t[]){0x500, 0}),
+                        .comm = ref_of(image, add_comm(image, (RankRun){0, 1, world_size}, "")),
+                        .partner = (rank + 1) % world_size};
+    add_thread(image, key, SECONDS(100));
+    image->state = RANK_RUNNING;
+    image->updated = moment(SECONDS(400));
+    CHECK(fwrite(image, image->used, 1, file) == 1);
+    free(image);
+}
+
+static void write_snapshots(const char *directory) {
+    CHECK(mkdir(directory, 0777) == 0);
+    for (int32_t first = 0; first < world_size; first += RANKS_PER_NODE) {
+        RankRange ranks = ranks_from(first, RANKS_PER_NODE, world_size);
+        FILE *file = fopen(format_text("%s/1.%d" SNAPSHOT_SUFFIX, directory, first), "w");
+        SnapshotHeader header = {.version = IMAGE_VERSION,
+                                 .ranks = (uint32_t)(ranks.end - first),
+                                 .job = 1,
+                                 .taken = moment(SECONDS(400))};
+        memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
+        CHECK(file && fwrite(&header, sizeof header, 1, file) == 1);
+        for (int32_t rank = first; rank < ranks.end; rank++)
+            write_hung_rank(rank, file);
+        CHECK(fclose(file) == 0);
+    }
+}
+
 int main(int argc, char **argv) {
     long ranks = argc == 4 || argc == 5 ? strtol(argv[2], NULL, 10) : 0;
     if (ranks < 1 || ranks > MOST_RANKS || !(shape = shape_named(argv[3]))) {
@@ -176,5 +208,5 @@ int main(int argc, char **argv) {
     texts = allocate((size_t)ranks / RANKS_PER_SCRIBE + 1, sizeof *texts);
     printf("%d ranks x (%d cells of calls + %d of samples)\n", world_size, shape->cells,
            shape->samples);
-    end_job(argv[1]);
+    (strstr(argv[1], PARTIAL_SUFFIX) ? write_snapshots : end_job)(argv[1]);
 }

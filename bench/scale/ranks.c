@@ -4,7 +4,7 @@
 #include "base/base.h"
 
 enum { MOST_PATHS = 6000, MOST_DEPTH = 32, HOT_PATHS = 100 };
-enum { REGIONS = 10, PER_NODE = 128, ROW = 256, STEPS = 1000 };
+enum { REGIONS = 10, ROW = 256, STEPS = 1000 };
 
 /* The second has the counts of CP2K's profile of two waters, where a rank leaves 5,700 cells on
  * 5,300 paths, and all ranks 19,700 stacks of 1,900 frames. */
@@ -100,7 +100,7 @@ static void add_times(ImageCell *cell, uint64_t compute_ns, Random *random) {
 static void add_calls(ImageHeader *image, const Shape *shape, ImagePath **paths, const Ref *regions,
                       Random *random) {
     Ref comms[] = {add_block(image, image->world_size, "MPI_COMM_WORLD"),
-                   add_block(image, ROW, "row"), add_block(image, PER_NODE, "node"),
+                   add_block(image, ROW, "row"), add_block(image, RANKS_PER_NODE, "node"),
                    add_block(image, 1, "MPI_COMM_SELF")};
     Random program = {2};
     for (int i = 0; i < shape->cells; i++) {
@@ -147,9 +147,9 @@ static void add_course(ImageHeader *image, Ref *regions) {
 ImageHeader *simulated_image(const Shape *shape, int32_t rank, int32_t world_size) {
     ImageHeader *image = new_image(rank, world_size, SECONDS(100));
     char host[32];
-    snprintf(host, sizeof host, "node%05d", rank / PER_NODE);
+    snprintf(host, sizeof host, "node%05d", rank / RANKS_PER_NODE);
     add_fact(image, FACT_HOST, host);
-    image->cpus[rank % PER_NODE / 64] = UINT64_C(1) << rank % 64;
+    image->cpus[rank % RANKS_PER_NODE / 64] = UINT64_C(1) << rank % 64;
     image->user_ns = SECONDS(100);
     Random random = {(uint64_t)rank};
     Ref module = add_module(image, ""), regions[REGIONS];

@@ -4,6 +4,8 @@
 
 #include "../../tests/unit/image_builder.h"
 
+enum { RANKS_PER_NODE = 128 };
+
 typedef struct {
     const char *name;
     int paths, cells;   /* of calls, on each rank */

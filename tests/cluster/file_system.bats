@@ -21,6 +21,13 @@ every_fault() { try_faults "$1" "${FAULT_COUNT:-100000}" fails lies slow dies st
     done
 }
 
+# Of 25 ranks, 0, 8, 16 and 24 write; 24 sends through 16, and 17 only hands in its image.
+@test "an error from MPI at any step of a reduction with several scribes" {
+    for fault in "0 "{1..5} "16 "{1..8} "17 "{1..4} "24 "{1..6}; do
+        MOCK_NODE_RANKS=13 MOCK_MPI_FAULT=$fault assert_unharmed roster-all 25
+    done
+}
+
 assert_linear() {
     local few many
     few=$(operations "$1" 16 | wc -l)

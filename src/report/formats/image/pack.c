@@ -88,7 +88,8 @@ static Id mapped(const Id *map, Id id) { return id == NO_ID ? NO_ID : map[id]; }
     for (Id count_ = (Id)take_count(next), *id = (map) = allocate(count_, sizeof(Id));             \
          id < (map) + count_; id++)
 
-static void pack_paths(const Profile *profile, Bytes *packed) {
+/* Tables for detail have all symbols further on. */
+static void pack_paths(const Profile *profile, bool for_detail, Bytes *packed) {
     PUT(profile->leaves.count);
     VEC_EACH (function, profile->leaves) {
         PUT(*function);
@@ -102,14 +103,14 @@ static void pack_paths(const Profile *profile, Bytes *packed) {
     PUT(profile->frames.count);
     VEC_EACH (frame, profile->frames) {
         PUT(*frame);
-        if (frame_is_script(frame))
+        if (!for_detail && frame_is_script(frame))
             put_text(packed, profile->symbols.items[frame->first_symbol].function);
     }
     PUT_ARRAY(profile->stacks);
     PUT_ARRAY(profile->paths);
 }
 
-static void merge_paths(Profile *profile, const char **next, IdMaps *maps) {
+static void merge_paths(Profile *profile, bool for_detail, const char **next, IdMaps *maps) {
     MAP_EACH (id, maps->functions) {
         Leaf function;
         TAKE(function);
@@ -123,9 +124,10 @@ static void merge_paths(Profile *profile, const char **next, IdMaps *maps) {
         Frame frame;
         TAKE(frame);
         frame.module = mapped(maps->modules, frame.module);
-        *id = frame_is_script(&frame) ? profile_script_frame(profile, frame.module, take_text(next),
-                                                             (uint32_t)frame.offset)
-                                      : profile_frame(profile, frame);
+        *id = !for_detail && frame_is_script(&frame)
+                  ? profile_script_frame(profile, frame.module, take_text(next),
+                                         (uint32_t)frame.offset)
+                  : profile_frame(profile, frame);
     }
     MAP_EACH (id, maps->stacks) {
         Stack stack;
@@ -292,7 +294,6 @@ static void pack_symbols(const Profile *profile, Bytes *packed) {
 
 static void take_symbols(Profile *profile, const char **next) {
     Texts taken = {0};
-    profile->symbols.count = 0;
     for (size_t count = take_count(next); count; count--) {
         Symbol symbol;
         TAKE(symbol.line);
@@ -327,7 +328,7 @@ static void take_hearsay(Profile *profile, const char **next, size_t ranks) {
 
 void profile_pack(const Profile *profile, bool for_detail, Bytes *packed) {
     PUT(for_detail);
-    pack_paths(profile, packed);
+    pack_paths(profile, for_detail, packed);
     pack_comms_and_regions(profile, packed);
     pack_run(profile, packed);
     if (for_detail) {
@@ -343,7 +344,7 @@ void profile_merge_packed(Profile *profile, const Bytes *packed) {
     IdMaps maps = {0};
     bool for_detail;
     TAKE(for_detail);
-    merge_paths(profile, next, &maps);
+    merge_paths(profile, for_detail, next, &maps);
     merge_comms_and_regions(profile, next, &maps);
     RankRange ranks = merge_run(profile, next, &maps);
     if (for_detail) {
