@@ -1,5 +1,6 @@
 #include "base/log.h"
 
+#include "base/own_io.h"
 #include "base/streams.h"
 
 #include <poll.h>
@@ -60,7 +61,7 @@ static bool becomes_writable(int file) {
 
 bool write_all(int file, const void *data, size_t bytes) {
     for (const char *next = data, *end = next + bytes; next < end;) {
-        ssize_t written = write(file, next, (size_t)(end - next));
+        ssize_t written = own_write(write(file, next, (size_t)(end - next)));
         if (written >= 0)
             next += written;
         else if (errno != EINTR && !(errno == EAGAIN && becomes_writable(file)))

@@ -1,6 +1,7 @@
 #include "base/peek.h"
 
 #include "base/descriptor.h"
+#include "base/own_io.h"
 
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -13,8 +14,8 @@ static bool copy_through_pipe(void *to, uintptr_t from, size_t bytes) {
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
         return false;
     int out = clear_of_standard_streams(ends[0]), in = clear_of_standard_streams(ends[1]);
-    bool copied = out >= 0 && syscall(SYS_write, in, from, bytes) == (long)bytes &&
-                  syscall(SYS_read, out, to, bytes) == (long)bytes;
+    bool copied = out >= 0 && own_write(syscall(SYS_write, in, from, bytes)) == (long)bytes &&
+                  own_read(syscall(SYS_read, out, to, bytes)) == (long)bytes;
     syscall(SYS_close, in);
     syscall(SYS_close, out);
     return copied;

@@ -1,5 +1,7 @@
 #include "base/process.h"
 
+#include "base/own_io.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +20,7 @@ int launched_rank(void) {
 size_t read_small_file(const char *path, char *text, size_t size) {
     size_t used = 0;
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    for (ssize_t got; file >= 0 && (got = read(file, text + used, size - 1 - used)) > 0;)
+    for (ssize_t got; file >= 0 && (got = own_read(read(file, text + used, size - 1 - used))) > 0;)
         used += (size_t)got;
     if (file >= 0)
         close(file);

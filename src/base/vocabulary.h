@@ -43,7 +43,7 @@ typedef enum {
 /* What a thread does outside MPI. */
 typedef enum {
     ACTIVITY_COMPUTE, /* it runs, or is ready to */
-    ACTIVITY_IO,      /* it is in a system call on a file */
+    ACTIVITY_IO,      /* it works on a file, in the kernel or in a library */
     ACTIVITY_IDLE,    /* its runtime has no work for it */
     ACTIVITY_BLOCKED, /* it is in any other system call */
     ACTIVITY_COUNT
@@ -114,7 +114,9 @@ typedef enum {
     IMAGE_SPAWNED = 4,       /* the job was started by MPI_Comm_spawn */
     IMAGE_SERIALIZED = 8,    /* the level of thread support lets one thread into MPI at a time */
     IMAGE_SAMPLED = 16,      /* the sampler ran */
-    IMAGE_AARCH64 = 32       /* system calls have that processor's numbers */
+    IMAGE_AARCH64 = 32,      /* system calls have that processor's numbers */
+    IMAGE_FILES = 64,        /* samples tell their work on files */
+    IMAGE_FILE_BYTES = 128   /* the bytes read and written were counted */
 } ImageFlag;
 
 #endif

@@ -16,14 +16,21 @@ typedef enum { HOOKS(AS_HOOK_ID) HOOK_COUNT } HookId;
  * no program block it, wait for it or set its action, so none can clash with us over it. */
 enum { SAMPLE_SIGNAL = 33 };
 
+/* For record/files/bytes.c: what a thread has read, and what it has written. */
+typedef struct {
+    uint64_t seen[2], ours[2];
+    bool is_held;
+} ThreadBytes;
+
 /* One of the program's threads. The list only grows: later threads take over the entries of those
  * that have ended. */
 typedef struct ProgramThread {
     struct ProgramThread *next;
     pid_t id; /* the kernel's; 0 while no thread has the entry */
     pthread_t handle;
-    struct Recorder *recorder; /* these two are the back end's */
+    struct Recorder *recorder; /* the rest are the back end's */
     struct SampledThread *sampled;
+    ThreadBytes bytes;
 } ProgramThread;
 
 typedef struct {

@@ -88,6 +88,8 @@ typedef enum {
     RECORD_THREAD_TIMES,
     RECORD_INTERVALS,
     RECORD_SCRIPT_FUNCTION,
+    RECORD_FILE,
+    RECORD_FILE_BYTES,
     RECORD_TYPE_COUNT
 } RecordType;
 
@@ -247,6 +249,21 @@ typedef struct {
     ImageEvent events[];
 } ImageTrace;
 
+/* A file, or a pattern for several: see base/file_names.h. */
+typedef struct {
+    Record record;
+    char name[];
+} ImageFile;
+
+/* A Ref is aligned, which leaves room for these. */
+enum { FILE_WORK_MASK = 7, FILE_WHILE_RUNNING = 8, FILE_REF_MASK = -IMAGE_ALIGNMENT };
+
+/* What the program's threads have read and written since MPI_Init, but for pauses. */
+typedef struct {
+    Record record;
+    uint64_t read, written;
+} ImageFileBytes;
+
 /* A sample is the stack of a thread that was seen outside MPI. */
 typedef struct {
     Ref stack;  /* 0 past the cap on memory */
@@ -255,7 +272,7 @@ typedef struct {
     Ref thread;        /* an ImageThreadTimes */
     uint32_t activity; /* Activity */
     uint32_t waited;   /* waited_bin() of its pass: see passes.h */
-    Ref file;          /* always 0 */
+    Ref file;          /* an ImageFile or 0, plus its FileWork and FILE_WHILE_RUNNING */
     uint32_t span;     /* span_bin() of its pass; 0 if it is in none */
 } ImageSampleKey;
 
@@ -284,7 +301,7 @@ typedef struct {
     char name[16];
     Ticks stretch_since; /* when its last call that could wait had returned, as of that sample */
     Ref common;          /* the part of the stack that its recent samples share; or 0 */
-    uint32_t unused;
+    Ref file;            /* an ImageFile that is rewritten with each one on which it blocks */
 } ImageThreadTimes;
 
 /* What led up to the reading of the same index and moment. */

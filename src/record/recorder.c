@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/settings.h"
+#include "record/files/bytes.h"
 #include "record/nesting.h"
 #include "record/regions/regions.h"
 #include "record/samples/sampler.h"
@@ -147,25 +148,33 @@ void recorders_pause(bool wanted) {
     for (Recorder *each = recorders; each; each = each->next)
         __atomic_store_n(&each->paused, paused, __ATOMIC_RELAXED);
     sampler_pause(wanted);
+    file_bytes_pause(wanted);
     pthread_mutex_unlock(&lock);
 }
 
 static bool is_in_call(void) { return recorder->open_call; }
 
+static void thread_changed(ProgramThread *thread) {
+    sampler_thread_changed(thread);
+    file_bytes_thread_changed(thread);
+}
+
 void recorders_start(size_t request_bytes) {
-    static const ThreadObserver observer = {sampler_thread_changed, is_in_call};
+    static const ThreadObserver observer = {thread_changed, is_in_call};
     front->observe_threads(&observer);
     handle_bytes = (uint32_t)request_bytes;
     __atomic_store_n(&recording, pthread_key_create(&thread_end, release) == 0, __ATOMIC_RELEASE);
 }
 
 void recorders_stop(void) {
+    file_bytes_stop();
     __atomic_store_n(&recording, false, __ATOMIC_RELEASE);
     recorders_alert(ALERT_STOPPED);
 }
 
 void recorders_disown(void) {
     sampler_disown();
+    file_bytes_disown();
     recording = false;
     recorders = NULL;
     recorder = &stand_in;

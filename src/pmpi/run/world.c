@@ -6,6 +6,7 @@
 #include "pmpi/run/apart.h"
 #include "pmpi/run/roll_call.h"
 #include "pmpi/run/run.h"
+#include "record/files/bytes.h"
 #include "record/job/node.h"
 #include "record/regions/regions.h"
 #include "record/run/ending.h"
@@ -138,8 +139,10 @@ static int end_init(Call *call, int result, void (*open)(void)) {
     if (open == open_world && result == MPI_SUCCESS && !setting_number(SETTING_CHECK_PATHS))
         measure_own_cost(call->own);
     regions_start();
-    if (result == MPI_SUCCESS && run_is_active())
+    if (result == MPI_SUCCESS && run_is_active()) {
         sampler_start(setting_number(SETTING_SAMPLE));
+        file_bytes_start();
+    }
     __atomic_add_fetch(&image->cost_other, clock_now() - began, __ATOMIC_RELAXED);
     return result;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/own_io.h"
 #include "base/peek.h"
 #include "base/program_name.h"
 #include "record/image_memory.h"
@@ -155,7 +156,7 @@ bool node_read(const Seat *seat, size_t offset, void *data, size_t bytes) {
     int file = descriptor_number(&memory);
     if (file < 0)
         return read_through_mapping(seat->offset + offset, data, bytes);
-    return pread(file, data, bytes, (off_t)(seat->offset + offset)) == (ssize_t)bytes;
+    return own_read(pread(file, data, bytes, (off_t)(seat->offset + offset))) == (ssize_t)bytes;
 }
 
 bool node_make_directory(void) {

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/descriptor.h"
+#include "base/own_io.h"
 #include "record/cells.h"
+#include "record/files/bytes.h"
 #include "record/stacks/paths.h"
 
 #include <fcntl.h>
@@ -46,7 +48,8 @@ static bool read_fields(const char *path, Field *fields, size_t count) {
         return false;
     char piece[1024];
     const Field *last = &fields[count - 1];
-    for (ssize_t got; last->stage != FOUND && (got = read(file, piece, sizeof piece)) > 0;)
+    for (ssize_t got;
+         last->stage != FOUND && (got = own_read(read(file, piece, sizeof piece))) > 0;)
         for (ssize_t i = 0; i < got; i++)
             for (size_t k = 0; k < count; k++)
                 feed(&fields[k], piece[i]);
@@ -110,6 +113,7 @@ void usage_update(void) {
     /* The first has no memory in it once the main thread has ended; old kernels lack the second. */
     if (!read_memory("/proc/self/status"))
         read_memory("/proc/thread-self/status");
+    file_bytes_update();
     ClockReading time = clock_reading();
     POST(image->updated.ticks, time.ticks);
     POST(image->updated.monotonic_ns, time.monotonic_ns);

@@ -7,7 +7,7 @@ enum { RUNNING, BLOCKED };
 
 static Shortfall *shortfall_of(const ImageSampleCell *cell) {
     SampledThread *thread = record_at(cell->key.thread);
-    return &thread->shortfalls[cell->key.activity == ACTIVITY_COMPUTE ? RUNNING : BLOCKED];
+    return &thread->shortfalls[is_running(cell->key.activity, cell->key.file) ? RUNNING : BLOCKED];
 }
 
 static ImageSampleCell *next_cell(const ImageSampleCell *previous) {

@@ -1,9 +1,12 @@
 #include "record/samples/blocked.h"
 
+#include "record/samples/on_files.h"
 #include "record/samples/stretch.h"
 #include "record/samples/task_files.h"
 #include "record/stacks/paths.h"
 #include "record/stacks/walk.h"
+
+#include <sys/syscall.h>
 
 enum {
     IDLE_PERIODS = 40,   /* between rounds while nothing blocks: waking costs ten samples */
@@ -37,8 +40,18 @@ static bool has_slept_long(const LastLook *look) {
     return look->state != SEEN_AWAKE && look->at != look->state_since;
 }
 
-static void find_call(const SampledThread *thread, TaskFiles *files, pid_t id, LastLook *look) {
+/* A descriptor that is being closed no longer names its file. It is known if the thread's previous
+ * sleep was on it, with too little run in between to have opened another. */
+static bool closes_last_file(const LastLook *last, const LastLook *look) {
+    return look->system_call == SYS_close && last->state == SEEN_BLOCKED && last->file &&
+           look->descriptor == last->descriptor && look->turns <= last->turns + 1 &&
+           look->cpu_ns - last->cpu_ns < NS_PER_MS;
+}
+
+static void find_call(SampledThread *thread, TaskFiles *files, pid_t id, const LastLook *last,
+                      LastLook *look) {
     SystemCall call;
+    FileWork work = WORK_NONE;
     look->state = SEEN_AWAKE;
     look->state_since = look->at;
     if (!task_system_call(files, id, &call))
@@ -46,7 +59,9 @@ static void find_call(const SampledThread *thread, TaskFiles *files, pid_t id, L
     bool recorded = thread_is_recorded(thread);
     if (recorded) {
         walk_blocked(&walk, id, call.stack_pointer, call.address);
-        look->activity = activity_of(&call);
+        work = on_files_look(id, &call);
+        look->activity = work ? ACTIVITY_IO : ACTIVITY_BLOCKED;
+        look->descriptor = descriptor_of_call(&call);
         look->system_call = (int32_t)call.number;
     }
     /* If the thread has run meanwhile, its stack may have changed under the walk. */
@@ -54,6 +69,8 @@ static void find_call(const SampledThread *thread, TaskFiles *files, pid_t id, L
         return;
     look->state = recorded ? SEEN_BLOCKED : SEEN_BLOCKED_UNRECORDED;
     look->stack = recorded ? paths_intern_walk(&walk) : 0;
+    look->file = recorded && closes_last_file(last, look) ? (last->file & FILE_REF_MASK) | work
+                                                          : on_files_keep(thread, work);
 }
 
 /* A wait for a core is counted only when it ends. Until then it passes for blocked time, which a
@@ -77,7 +94,14 @@ static void count_blocked_time(SampledThread *thread, LastLook *look) {
 
 static Sample blocked_sample(const SampledThread *thread, const LastLook *look, Lapse time) {
     Lapse unbooked = look->outside - thread->booked + lapse_of(2 * pace.period_ns);
-    return (Sample){look->stack, look->activity, 1, least(time, unbooked), 0};
+    return (Sample){look->stack, look->activity, 1, least(time, unbooked), .file = look->file};
+}
+
+static Sample waking_sample(const LastLook *look, Lapse time) {
+    if (!look->file)
+        return (Sample){look->stack, ACTIVITY_COMPUTE, .time = time};
+    return (Sample){look->stack, ACTIVITY_IO, .time = time,
+                    .file = look->file | FILE_WHILE_RUNNING};
 }
 
 /* A look stands for the time since the one before. The blocked part of that alone would be unfair
@@ -97,7 +121,7 @@ static void place_blocked_time(SampledThread *thread, LastLook *look, Lapse inte
         thread->times.system_call = look->system_call;
         Lapse ready = least(look->woken, look->outside - thread->booked);
         if (ready > lapse_of(WORTH_A_LOOK_NS) / 8)
-            stretch_add(thread, (Sample){look->stack, ACTIVITY_COMPUTE, .time = ready});
+            stretch_add(thread, waking_sample(look, ready));
     }
     thread->unplaced -= weight;
     look->woken = 0;
@@ -142,8 +166,8 @@ static bool look_at(SampledThread *thread, pid_t id, const LastLook *last) {
         return false;
     if (!still_asleep) {
         TaskFiles *files = thread->recorder ? &kept_files : NULL;
-        task_queued_ns(files, id, &look.queued_ns);
-        find_call(thread, files, id, &look);
+        task_schedule(files, id, &look.queued_ns, &look.turns);
+        find_call(thread, files, id, last, &look);
     }
     if (!thread_try_hold(thread, HELD_BY_OTHER))
         return !still_asleep;
@@ -219,7 +243,7 @@ void blocked_begin(SampledThread *thread, bool newborn) {
     thread->look = glance_at(thread, &(LastLook){0});
     thread->look.outside = thread_outside(thread, thread->look.at);
     if (!newborn)
-        task_queued_ns(NULL, thread->times.id, &thread->look.queued_ns);
+        task_schedule(NULL, thread->times.id, &thread->look.queued_ns, &thread->look.turns);
 }
 
 /* No later look will find the thread, so the end of its last sleep goes where that was seen. */
@@ -228,7 +252,7 @@ void blocked_end(SampledThread *thread) {
     LastLook look = glance_at(thread, last);
     if (look.cpu_ns < last->cpu_ns || time_off_core(last, &look) < lapse_of(WORTH_A_LOOK_NS))
         return;
-    task_queued_ns(NULL, thread->times.id, &look.queued_ns);
+    task_schedule(NULL, thread->times.id, &look.queued_ns, &look.turns);
     Lapse before = most(thread->unplaced, 0);
     count_blocked_time(thread, &look);
     if (last->state != SEEN_BLOCKED || thread->unplaced <= before)

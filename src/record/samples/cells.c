@@ -34,7 +34,8 @@ static SampleCell *find_or_add(const ImageSampleKey *key, Need need) {
 SampleCell *sample_cell(const ImageSampleKey *key) { return find_or_add(key, SPARE); }
 
 SampleCell *sample_cell_or_fold(const ImageSampleKey *key) {
-    ImageSampleKey folded = {.thread = key->thread, .activity = key->activity};
+    ImageSampleKey folded = {
+        .thread = key->thread, .activity = key->activity, .file = key->file & ~(Ref)FILE_REF_MASK};
     SampleCell *cell = sample_cell(key);
     if (!cell)
         NOTE_ONCE("The samples filled their part of MPIPROF_MEMORY, so some have no routine.");

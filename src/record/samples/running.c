@@ -1,6 +1,7 @@
 #include "record/samples/running.h"
 
 #include "record/samples/delay.h"
+#include "record/samples/on_files.h"
 #include "record/samples/stretch.h"
 #include "record/samples/timer.h"
 #include "record/stacks/paths.h"
@@ -110,7 +111,8 @@ static void take_sample(SampledThread *thread, const ucontext_t *context) {
     Lapse weight = weight_of(thread, unbooked, ran, ready);
     weight -= book_time_in_kernel(thread, weight, ran);
     Sample sample = {interrupted_stack(thread, context), ACTIVITY_COMPUTE, 1, weight,
-                     least(ran, weight)};
+                     .cpu = least(ran, weight)};
+    on_files_running(thread, context, &sample);
     stretch_add_seen(thread, sample, now);
 }
 

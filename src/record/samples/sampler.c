@@ -148,7 +148,7 @@ void sampler_start(uint64_t rate) {
         return;
     }
     pace_choose(rate);
-    image->flags |= IMAGE_SAMPLED;
+    image->flags |= IMAGE_SAMPLED | IMAGE_FILES;
 #if defined(__aarch64__)
     image->flags |= IMAGE_AARCH64;
 #endif

@@ -141,7 +141,8 @@ void stretch_add(SampledThread *thread, Sample sample) {
                                                              .before = poll,
                                                              .region = region,
                                                              .thread = ref_of(thread),
-                                                             .activity = sample.activity});
+                                                             .activity = sample.activity,
+                                                             .file = sample.file});
     if (!cell)
         return;
     SampleCounts added = {
@@ -161,6 +162,8 @@ void stretch_add(SampledThread *thread, Sample sample) {
 }
 
 void stretch_add_seen(SampledThread *thread, Sample sample, Ticks now) {
-    latest_note(thread, sample.stack, sample.activity, sample.time, now);
+    Activity activity =
+        is_running(sample.activity, sample.file) ? ACTIVITY_COMPUTE : sample.activity;
+    latest_note(thread, sample.stack, activity, sample.time, now);
     stretch_add(thread, sample);
 }

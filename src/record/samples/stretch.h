@@ -12,7 +12,13 @@ typedef struct {
     Activity activity;
     uint32_t count; /* 0 for time that no look at the thread stands behind */
     Lapse time, cpu;
+    Ref file; /* as in ImageSampleKey */
 } Sample;
+
+/* Whether samples come from the thread's timer, not from the watcher. */
+INLINE bool is_running(Activity activity, Ref file) {
+    return activity == ACTIVITY_COMPUTE || file & FILE_WHILE_RUNNING;
+}
 
 void stretch_add(SampledThread *thread, Sample sample);
 

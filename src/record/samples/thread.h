@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     Ticks at;
     uint64_t cpu_ns, queued_ns;
+    uint64_t turns; /* on a core */
     Lapse outside;
     enum { SEEN_AWAKE, SEEN_BLOCKED, SEEN_BLOCKED_UNRECORDED } state;
     Ticks state_since;
@@ -59,6 +60,8 @@ typedef struct {
     Ref stack;
     Activity activity;
     int32_t system_call;
+    Ref file; /* as in ImageSampleKey */
+    int descriptor;
 } LastLook;
 
 /* For latest.c: its most recent samples. */
@@ -86,6 +89,7 @@ typedef struct SampledThread {
     Lapse unplaced; /* time for which it is known to have been blocked, but not where */
     int timer;      /* -1 if it has none */
     Walk *walk;
+    struct FileRoom *file_room;
     Stretch stretch;
     Shortfall shortfalls[2];
     LastSignal signal;

@@ -1,15 +1,13 @@
 #include "record/stacks/modules.h"
 
 #include "base/containers.h"
-#include "base/descriptor.h"
 #include "base/libraries.h"
+#include "base/mappings.h"
 #include "record/store.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static LoadedModule *modules;
@@ -97,37 +95,22 @@ static bool describe_newcomer(uintptr_t address, LoadedModule *module) {
     return object_measure(module, &memory) && address >= module->start && address < module->end;
 }
 
-static bool take_mapped_path(const char *line, uintptr_t address, char *path) {
-    char *rest, *name = strchr(line, '/');
-    uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
-    if (!name || address < start || address >= end || strlen(name) >= PATH_MAX)
-        return false;
-    memcpy(path, name, strlen(name) + 1);
-    return true;
+typedef struct {
+    uintptr_t address;
+    char *path;
+} PathSearch;
+
+static bool lacks_address(void *context, const Mapping *mapping) {
+    const PathSearch *search = context;
+    if (search->address < mapping->start || search->address >= mapping->end)
+        return true;
+    memcpy(search->path, mapping->path, strlen(mapping->path) + 1);
+    return false;
 }
 
-/* The loader knows the program by no name, and some libraries by a relative one. Plain system
- * calls, unlike libc's, cannot cancel the thread. */
+/* The loader knows the program by no name, and some libraries by a relative one. */
 static void find_mapped_path(uintptr_t address, char *path) {
-    int maps = clear_of_standard_streams(
-        (int)syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC));
-    if (maps < 0)
-        return;
-    char text[2 * PATH_MAX];
-    bool found = false;
-    long got;
-    for (size_t held = 0;
-         !found && (got = syscall(SYS_read, maps, text + held, sizeof text - held)) > 0;) {
-        char *line = text, *end = text + held + got;
-        for (char *newline; !found && (newline = memchr(line, '\n', (size_t)(end - line)));
-             line = newline + 1) {
-            *newline = '\0';
-            found = take_mapped_path(line, address, path);
-        }
-        held = (size_t)(end - line);
-        memmove(text, line, held);
-    }
-    syscall(SYS_close, maps);
+    mappings_visit(lacks_address, &(PathSearch){address, path});
 }
 
 static Ref record_for(LoadedModule *module) {

@@ -3,6 +3,7 @@
 #define MPIPROF_DETAIL_H
 
 #include "base/containers.h"
+#include "base/file_work.h"
 #include "base/passes.h"
 #include "base/quantities.h"
 #include "base/vocabulary.h"
@@ -63,6 +64,9 @@ static inline bool charge_is_sure(Charge charge) {
     return charge.ns * charge.ns > 9 * charge.variance;
 }
 
+/* An Id of Profile.files, whose first entry is this. */
+enum { NO_FILE = 0 };
+
 /* The samples that saw one thread outside MPI at one path, whose leaf tells its activity. */
 typedef struct {
     Id path;
@@ -70,6 +74,8 @@ typedef struct {
     Id region;
     uint32_t thread;
     uint32_t span, waited; /* the bins of its pass: see base/passes.h */
+    Id file;
+    FileWork work;
     uint64_t time_ns;
     SAMPLE_QUANTITIES(AS_MODEL_FIELD)
     /* Derived: see samples.h. */
@@ -90,6 +96,7 @@ typedef struct {
     Id fault;                /* the path of a fatal fault */
     Id common_path;          /* with the callers that its recent samples share */
     uint64_t stretch_ns;     /* since its last call that could wait, as of its latest sample */
+    Id file;                 /* on which it is blocked; never a pattern */
 } Thread;
 
 /* Running totals at `at_ns` after the rank's start. */

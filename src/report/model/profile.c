@@ -11,6 +11,7 @@ Profile *profile_new(void) {
     Profile *profile = allocate(1, sizeof *profile);
     profile->producer = profile->mpi_library = profile->location = profile_text(profile, "");
     profile->descriptor = -1;
+    profile_file(profile, "");
     return profile;
 }
 
@@ -34,6 +35,8 @@ void profile_free(Profile *profile) {
     free(profile->ids.stacks.slots);
     free(profile->ids.paths.slots);
     free(profile->hearsay);
+    free(profile->files.items);
+    free(profile->file_names);
     free(profile->error);
     free(profile);
 }
@@ -189,6 +192,11 @@ Id profile_region(Profile *profile, Id parent, const char *name) {
     Region region = {parent, profile_text(profile, name)};
     uint64_t key[] = {parent, (uintptr_t)region.name};
     return INTERN(regions, key, region);
+}
+
+Id profile_file(Profile *profile, const char *name) {
+    File file = {.name = profile_text(profile, name)};
+    return INTERN(files, file.name, file);
 }
 
 void profile_lower_floor(Profile *profile, FloorKey key, uint64_t shortest_ns) {

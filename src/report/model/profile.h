@@ -80,6 +80,7 @@ typedef struct {
     Id site;        /* derived: see sites.h */
     /* The highest of any rank; stored, and merged by profile_raise_path(). See waiting.h. */
     uint64_t most_work_ns, most_jitter_ns;
+    FileWork work; /* derived: see file_code.h */
 } Path;
 
 /* The place in the user's own code that a path belongs to. Derived: see sites.h. */
@@ -105,6 +106,13 @@ typedef struct {
     uint64_t instances;
 } Comm;
 
+/* A file, or a pattern for several: see files.h. */
+typedef struct {
+    const char *name;
+    Id shown_as;  /* derived */
+    bool is_held; /* a thread is blocked on it; not stored */
+} File;
+
 /* A region within its parent. A parent's Id is lower than its child's. */
 typedef struct {
     Id parent;
@@ -124,7 +132,8 @@ typedef struct {
     uint64_t calls;
     uint64_t paused_ns, user_ns, system_ns, runqueue_ns, involuntary_switches;
     uint64_t resident_bytes, peak_resident_bytes;
-    uint64_t cost_ns; /* the profiler's own, estimated */
+    uint64_t bytes_read, bytes_written; /* with IMAGE_FILE_BYTES */
+    uint64_t cost_ns;                   /* the profiler's own, estimated */
     uint64_t work_ns; /* for which other ranks may have had to wait: see waiting.h */
 } Rank;
 
@@ -198,6 +207,9 @@ struct Profile {
     VEC(Group) groups;
     VEC(Comm) comms;
     VEC(Region) regions;
+    VEC(File) files;
+    struct FileNames *file_names; /* while images are being merged; not stored */
+    bool has_all_files;           /* that merging is over; not stored */
     VEC(Floor) floors;
     VEC(Fault) faults;       /* derived: a scan gathers them from the ranks' threads */
     struct Hearsay *hearsay; /* NULL unless most of `ranks` are blank: see census.h */
@@ -209,7 +221,7 @@ struct Profile {
     void (*show_progress)(const char *what, uint64_t done, uint64_t total);
     char *error; /* why the last operation failed */
     struct {
-        Index texts, notes, nodes, leaves, modules, groups, comms, regions, floors;
+        Index texts, files, notes, nodes, leaves, modules, groups, comms, regions, floors;
     } index;
     struct {
         IdTable frames, stacks, paths;
@@ -237,6 +249,7 @@ Id profile_path(Profile *profile, Id leaf, Id stack, unsigned flags);
 Id profile_group(Profile *profile, const RankRun *runs, uint32_t run_count);
 Id profile_comm(Profile *profile, Id group, Id remote_group, uint32_t ordinal);
 Id profile_region(Profile *profile, Id parent, const char *name);
+Id profile_file(Profile *profile, const char *name);
 void profile_lower_floor(Profile *profile, FloorKey key, uint64_t shortest_ns);
 
 /* Saves the growing of tables that will come to at least so many entries. */

@@ -1,5 +1,6 @@
 #include "report/model/scan.h"
 
+#include "report/model/files.h"
 #include "report/model/samples.h"
 #include "report/model/waiting.h"
 
@@ -18,6 +19,7 @@ static void show_progress(const Profile *profile, size_t done) {
 static void derive_and_visit(void *context, RankDetail *detail) {
     Scan *scan = context;
     show_progress(scan->profile, (size_t)detail->rank);
+    files_settle(scan->profile, detail);
     threads_weigh(scan->profile, detail);
     samples_weigh(scan->profile, detail);
     waiting_estimate(scan->estimator, detail);

@@ -1,5 +1,6 @@
 #include "report/model/sites.h"
 
+#include "report/model/file_code.h"
 #include "report/model/layers.h"
 #include "report/model/scripts.h"
 #include "report/model/thin_wrappers.h"
@@ -199,6 +200,7 @@ void profile_find_sites(Profile *profile) {
     scripts_finish_places(profile);
     find_program_starts(profile);
     name_shapeless_code(profile);
+    find_file_code(profile);
 
     bool *is_wrapper = find_thin_wrappers(profile);
     Id *of_calls = choose_for_stacks(profile, is_wrapper),

@@ -28,6 +28,8 @@ static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *r
     to->thread = decode_thread(decoder, key->thread);
     to->span = key->span < SPAN_BINS ? key->span : 0;
     to->waited = key->waited < WAITED_BINS ? key->waited : 0;
+    to->work = (key->file & FILE_WORK_MASK) < WORK_COUNT ? key->file & FILE_WORK_MASK : WORK_NONE;
+    to->file = to->work ? decode_file(decoder, key->file & FILE_REF_MASK) : NO_FILE;
     to->time_ns = decode_ticks(decoder, from->time);
     SAMPLE_QUANTITIES(AS_DECODING)
 }
@@ -46,6 +48,8 @@ static void add_thread(Decoder *decoder, Leaves leaves, const ImageThreadTimes *
         thread.age_ns = decode_age(decoder, times->seen);
         thread.for_ns = decode_age(decoder, times->since);
         thread.system_call = times->system_call;
+        if (times->activity == ACTIVITY_IO)
+            thread.file = decode_held_file(decoder, times->file);
         thread.stretch_ns = decode_age(decoder, times->stretch_since);
         if (times->common)
             thread.common_path = sampled_path(decoder, leaves, times->activity, times->common);

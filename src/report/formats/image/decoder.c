@@ -1,6 +1,7 @@
 #include "report/formats/image/decoder.h"
 
 #include "report/formats/image/tables.h"
+#include "report/model/files.h"
 #include "report/model/scripts.h"
 
 #include <stdlib.h>
@@ -41,6 +42,8 @@ static const size_t least_bytes[RECORD_TYPE_COUNT] = {
     [RECORD_PATH] = sizeof(ImagePath),
     [RECORD_SCRIPT_FUNCTION] = sizeof(ImageScriptFunction),
     [RECORD_THREAD_TIMES] = sizeof(ImageThreadTimes),
+    [RECORD_FILE] = sizeof(ImageFile),
+    [RECORD_FILE_BYTES] = sizeof(ImageFileBytes),
     [RECORD_INTERVALS] = sizeof(ImageIntervals)};
 
 static bool is_whole(const Decoder *decoder, Record head) {
@@ -317,6 +320,28 @@ static Id intern_region(Decoder *decoder, const void *record) {
 
 Id decode_region(Decoder *decoder, Ref ref) {
     return resolve(decoder, ref, RECORD_REGION, intern_region);
+}
+
+static Id intern_file(Decoder *decoder, const void *record) {
+    const ImageFile *file = record;
+    if (!record_holds_text(record, file->name) || !*file->name)
+        return NO_ID;
+    return files_add(decoder->profile, file->name);
+}
+
+Id decode_file(Decoder *decoder, Ref ref) {
+    Id file = resolve(decoder, ref, RECORD_FILE, intern_file);
+    return file == NO_ID ? NO_FILE : file;
+}
+
+Id decode_held_file(Decoder *decoder, Ref ref) {
+    if (!slot_of(decoder, ref, RECORD_FILE))
+        return NO_FILE;
+    const ImageFile *file = (const ImageFile *)record_at(decoder, ref);
+    Id id = profile_file(decoder->profile,
+                         record_holds_text(&file->record, file->name) ? file->name : "");
+    decoder->profile->files.items[id].is_held = true;
+    return id;
 }
 
 /* Threads that called MPI come first, in the order in which they did. */

@@ -33,6 +33,8 @@ Id decode_path(Decoder *decoder, Ref ref);
 Id decode_leaf(Decoder *decoder, Id leaf, Ref stack); /* gives a path */
 Id decode_comm(Decoder *decoder, Ref ref);
 Id decode_region(Decoder *decoder, Ref ref);
+Id decode_file(Decoder *decoder, Ref ref); /* or the pattern for it; or NO_FILE */
+Id decode_held_file(Decoder *decoder, Ref ref);
 uint32_t decode_thread(const Decoder *decoder, Ref ref); /* either record of a thread */
 Ref decoder_ref(const Decoder *decoder, const void *record);
 

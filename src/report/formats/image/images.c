@@ -88,6 +88,10 @@ static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
     }
     Ticks cost = (Ticks)((unsigned __int128)rank.calls * header->cost_per_1000_calls / 1000);
     rank.cost_ns = decode_ticks(decoder, cost + header->cost_other);
+    DECODER_EACH (ImageFileBytes, bytes, decoder, RECORD_FILE_BYTES) {
+        rank.bytes_read = bytes->read;
+        rank.bytes_written = bytes->written;
+    }
     decode_facts(decoder, &rank);
     return rank;
 }
@@ -114,7 +118,7 @@ static void add_summary(const Decoder *decoder, RankDetail *detail, size_t finis
     Rank rank = summarise(decoder, detail);
     *merge_ranks(profile, detail->rank, 1) = rank;
     profile->producer = profile_text(profile, "mpiprof " MPIPROF_VERSION);
-    profile->flags |= decoder->header->flags & (2 * IMAGE_AARCH64 - 1);
+    profile->flags |= decoder->header->flags & (2 * IMAGE_FILE_BYTES - 1);
     note_limits(profile, detail);
     waiting_add_evidence(profile, detail, finished_cells);
 }
@@ -186,6 +190,7 @@ static size_t shared_entries(const Profile *profile) {
 
 bool image_detail(Profile *profile, const Image *image, RankDetail *detail) {
     size_t known = shared_entries(profile);
+    profile->has_all_files = true;
     if (!profile_add_final_image(profile, image, detail))
         return false;
     if (profile->hearsay)

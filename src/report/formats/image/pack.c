@@ -4,6 +4,7 @@
 #include "report/formats/image/merge.h"
 #include "report/formats/image/tables.h"
 #include "report/model/census.h"
+#include "report/model/files.h"
 #include "report/model/scripts.h"
 
 #include <stdlib.h>
@@ -186,6 +187,26 @@ static void merge_comms_and_regions(Profile *profile, const char **next, IdMaps 
     }
 }
 
+/* On the way up, names that have been folded stay behind, or they would grow with the ranks. */
+static void pack_files(const Profile *profile, bool for_detail, Bytes *packed) {
+    VEC_EACH (file, profile->files)
+        if (*file->name && (for_detail || file->is_held))
+            put_text(packed, file->name);
+    put_text(packed, "");
+    for (size_t i = 0; profile->file_names && i < profile->file_names->count; i++)
+        put_text(packed, profile->file_names->names[i].text);
+    put_text(packed, "");
+}
+
+static void merge_files(Profile *profile, const char **next, bool for_detail) {
+    for (const char *name; *(name = take_text(next));) {
+        Id id = profile_file(profile, name);
+        profile->files.items[id].is_held |= !for_detail;
+    }
+    for (const char *name; *(name = take_text(next));)
+        files_add(profile, name);
+}
+
 #define PUT_TEXTS(vec)                                                                             \
     PUT((vec).count);                                                                              \
     VEC_EACH (text, vec)                                                                           \
@@ -330,6 +351,7 @@ void profile_pack(const Profile *profile, bool for_detail, Bytes *packed) {
     PUT(for_detail);
     pack_paths(profile, for_detail, packed);
     pack_comms_and_regions(profile, packed);
+    pack_files(profile, for_detail, packed);
     pack_run(profile, packed);
     if (for_detail) {
         pack_symbols(profile, packed);
@@ -346,6 +368,7 @@ void profile_merge_packed(Profile *profile, const Bytes *packed) {
     TAKE(for_detail);
     merge_paths(profile, for_detail, next, &maps);
     merge_comms_and_regions(profile, next, &maps);
+    merge_files(profile, next, for_detail);
     RankRange ranks = merge_run(profile, next, &maps);
     if (for_detail) {
         take_symbols(profile, next);

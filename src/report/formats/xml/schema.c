@@ -17,6 +17,11 @@
 #define ID(name, member, table) FIELD(name, FIELD_ID, member, offsetof(Profile, table.count))
 #define OPTIONAL(name, member, table)                                                              \
     FIELD(name, FIELD_OPTIONAL_ID, member, offsetof(Profile, table.count))
+#define FILE_ID(member)                                                                            \
+    {                                                                                              \
+#member, FIELD_ID_OR_ZERO, offsetof(RECORD, member), offsetof(Profile, files.count),       \
+            .optional = true                                                                       \
+    }
 #define WORDS(name, type, member, words)                                                           \
     {                                                                                              \
         name, type, offsetof(RECORD, member), LENGTH(words), words, (type) == FIELD_FLAGS,         \
@@ -40,8 +45,8 @@
     { #name, fields, LENGTH(fields), sizeof(Record) }
 
 /* In the order of their bits. */
-static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned",
-                                          "serialized",   "sampled",       "aarch64"};
+static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned", "serialized",
+                                          "sampled",      "aarch64",       "files",   "file_bytes"};
 static const char *const absent_flags[] = {"paths",    "partners", "sizes",   "comms",
                                            "waiting",  "compute",  "spread",  "cost",
                                            "extremes", "init",     "threads", "sides"};
@@ -90,6 +95,8 @@ static const Field rank_fields[] = {
     RANK_COUNT(peak_resident_bytes),
     RANK_COUNT(cost_ns),
     RANK_COUNT(work_ns),
+    {"bytes_read", FIELD_COUNT, offsetof(RankRecord, rank.bytes_read), .optional = true},
+    {"bytes_written", FIELD_COUNT, offsetof(RankRecord, rank.bytes_written), .optional = true},
 };
 #undef RECORD
 
@@ -152,6 +159,10 @@ static const Field comm_fields[] = {
 static const Field region_fields[] = {OPTIONAL("parent", parent, regions), TEXT(name)};
 #undef RECORD
 
+#define RECORD File
+static const Field file_fields[] = {TEXT(name)};
+#undef RECORD
+
 #define RECORD Floor
 static const Field floor_fields[] = {
     ID("function", key.function, leaves),
@@ -206,6 +217,7 @@ const Element group_element = {"group", NULL, 0, sizeof(Group)};
 const Element run_element = ELEMENT(run, RankRun, run_fields);
 const Element comm_element = ELEMENT(comm, Comm, comm_fields);
 const Element region_element = ELEMENT(region, Region, region_fields);
+const Element file_element = ELEMENT(file, File, file_fields);
 const Element floor_element = ELEMENT(floor, Floor, floor_fields);
 const Element columns_element = ELEMENT(columns, ColumnsRecord, columns_fields);
 const Element detail_element = ELEMENT(detail, DetailRecord, detail_fields);
@@ -233,6 +245,8 @@ static const Field sample_fields[] = {
     FIELD("waited", FIELD_BELOW, waited, WAITED_BINS),
     OPTIONAL("region", region, regions),
     THREAD(thread),
+    {"operation", FIELD_BELOW, offsetof(Sample, work), WORK_COUNT, .optional = true},
+    FILE_ID(file),
 };
 #undef RECORD
 
@@ -249,6 +263,7 @@ static const Field thread_fields[] = {
     OPTIONAL("fault", fault, paths),
     OPTIONAL("common_path", common_path, paths),
     COUNT(stretch_ns),
+    FILE_ID(file),
 };
 #undef RECORD
 
@@ -382,9 +397,10 @@ Bounds field_bounds(const Field *field, const Profile *profile) {
     case FIELD_PARTNER:
         return (Bounds){PARTNER_NULL, (int64_t)profile->ranks.count - 1};
     case FIELD_ID:
+    case FIELD_ID_OR_ZERO:
     case FIELD_OPTIONAL_ID: {
         size_t count = *(const size_t *)((const char *)profile + field->limit);
-        return (Bounds){field->type == FIELD_ID ? 0 : -1, (int64_t)count - 1};
+        return (Bounds){field->type == FIELD_OPTIONAL_ID ? -1 : 0, (int64_t)count - 1};
     }
     default:
         return (Bounds){INT32_MIN, INT32_MAX};

@@ -13,6 +13,7 @@ typedef enum {
     FIELD_PARTNER,     /* int32_t */
     FIELD_ID,          /* an Id, below the count that lies `limit` bytes into the Profile */
     FIELD_OPTIONAL_ID, /* the same, or NO_ID */
+    FIELD_ID_OR_ZERO,  /* the same as FIELD_ID, in a table whose first entry stands for none */
     FIELD_UNKNOWN,     /* a number in a column that a later release added */
     /* The rest appear only as attributes. */
     FIELD_TEXT,  /* a profile_text() string */
@@ -72,8 +73,8 @@ typedef struct {
 
 extern const Element root_element, setting_element, note_element, node_element, command_element,
     rank_element, function_element, module_element, frame_element, symbol_element, stack_element,
-    path_element, group_element, run_element, comm_element, region_element, floor_element,
-    columns_element, detail_element, totals_element, total_element;
+    path_element, group_element, run_element, comm_element, region_element, file_element,
+    floor_element, columns_element, detail_element, totals_element, total_element;
 
 typedef struct {
     const char *of, *names;

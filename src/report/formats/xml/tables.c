@@ -35,6 +35,7 @@ typedef union {
     RankRun run;
     Comm comm;
     Region region;
+    File file;
     Floor floor;
     ColumnsRecord columns;
 } AnyRecord;
@@ -156,6 +157,10 @@ static Id add_region(Tables *tables, const AnyRecord *entry) {
     return profile_region(tables->profile, entry->region.parent, entry->region.name);
 }
 
+static Id add_file(Tables *tables, const AnyRecord *entry) {
+    return profile_file(tables->profile, entry->file.name);
+}
+
 static Id add_floor(Tables *tables, const AnyRecord *entry) {
     profile_lower_floor(tables->profile, entry->floor.key, entry->floor.shortest_ns);
     return NO_ID;
@@ -182,7 +187,8 @@ static void declare_columns(Tables *tables, const RowTable *table, const char *n
             note_newer_quantities(tables->profile);
         else if (i >= columns->count && field->quantity)
             tables->profile->lacking |= UINT64_C(1) << field->quantity;
-        else if (i >= columns->count && columns->count && tables->layout->version > 1)
+        else if (i >= columns->count && columns->count && !field->optional &&
+                 tables->layout->version > 1)
             xml_stream_fail(tables->stream, "<%s> lacks the column %s", name, field->name);
     }
 }
@@ -220,7 +226,7 @@ static const Rule rules[] = {
     {&function_element, NULL, add_function}, {&module_element, NULL, add_module},
     {&region_element, NULL, add_region},     {&command_element, NULL, add_command},
     {&setting_element, NULL, add_setting},   {&note_element, NULL, add_note},
-    {&columns_element, NULL, add_columns},
+    {&file_element, NULL, add_file},         {&columns_element, NULL, add_columns},
 };
 
 static const Rule *find_rule(const Tables *tables, const char *name) {

@@ -68,7 +68,8 @@ static char *put_flags(char *to, const Field *field, unsigned flags) {
 static void put_attribute(Sink *out, const Field *field, const void *record) {
     const void *at = (const char *)record + field->offset;
     if ((field->type == FIELD_OPTIONAL_ID && *(const Id *)at == NO_ID) ||
-        (field->optional && !*(const unsigned *)at))
+        (field->optional &&
+         (field->type == FIELD_COUNT ? !*(const uint64_t *)at : !*(const unsigned *)at)))
         return;
     char *to = put_word(put_word(put_word(out->next, " "), field->name), "=\"");
     switch (field->type) {
@@ -213,6 +214,7 @@ void xml_write_head(XmlWriter *writer) {
     put_groups(out, profile);
     PUT_TABLE(comm_element, comms, true);
     PUT_TABLE(region_element, regions, true);
+    PUT_TABLE(file_element, files, true);
     PUT_TABLE(floor_element, floors, false);
     for (size_t i = 0; i < ROW_TABLE_COUNT; i++)
         put_columns(out, &row_tables[i], &writer->columns[i]);

@@ -1,0 +1,78 @@
+#include "record/files/gfortran.h"
+
+/* The library's code for input and output is in one piece. It starts with CLOSE, the statements
+ * that position a file, and INQUIRE; ASSOCIATED is the first that follows it. */
+#define LANDMARK(name)                                                                             \
+    extern const char name##_code[] __asm__("_gfortran_" #name) __attribute__((weak))
+LANDMARK(st_close);
+LANDMARK(st_inquire);
+LANDMARK(st_open);
+LANDMARK(associated);
+
+/* How the parameters of a READ or WRITE begin. Compiled programs depend on it. */
+typedef struct {
+    uint32_t flags;
+    int32_t unit;
+    uintptr_t source_file;
+    int32_t line;
+} Statement;
+
+enum {
+    IS_LIST_DIRECTED = 1 << 7,
+    HAS_FORMAT = 1 << 12,
+    HAS_INTERNAL_UNIT = 1 << 14,
+    HAS_NAMELIST = 1 << 15
+};
+enum { ERROR_UNIT = 0, INPUT_UNIT = 5, OUTPUT_UNIT = 6 };
+
+/* They lie in the frame of the routine that has the statement, and name its source file. */
+static bool read_statement(Walk *walk, const WalkedFrame *caller, uintptr_t address,
+                           Statement *statement) {
+    enum { MOST_LINES = 10000000 };
+    bool is_last = caller + 1 == walk->frames + walk->count;
+    uintptr_t end = is_last ? walk->own_stack.top : caller[1].stack_pointer;
+    const LoadedModule *module = caller->span->module;
+    return address >= caller->stack_pointer && address < end && address % sizeof address == 0 &&
+           memory_read(&walk->memory, statement, address, sizeof *statement) &&
+           statement->source_file >= module->start && statement->source_file < module->end &&
+           statement->line > 0 && statement->line < MOST_LINES;
+}
+
+/* The library passes their address from function to function, so it is in a register, or else
+ * among those that the outermost of them have saved. */
+static bool find_statement(Walk *walk, const WalkedFrame *caller, Statement *statement) {
+    enum { MOST_SLOTS = 256 };
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        if (read_statement(walk, caller, walk->registers[i], statement))
+            return true;
+    uintptr_t slot = caller->stack_pointer, address;
+    for (size_t i = 0; i < MOST_SLOTS && (slot -= sizeof slot) >= walk->frames->stack_pointer; i++)
+        if (memory_read(&walk->memory, &address, slot, sizeof address) &&
+            read_statement(walk, caller, address, statement))
+            return true;
+    return false;
+}
+
+static FileSort sort_of(const Statement *statement) {
+    if (statement->flags & HAS_INTERNAL_UNIT)
+        return FOR_NO_FILE;
+    if (statement->unit == ERROR_UNIT || statement->unit == INPUT_UNIT)
+        return FOR_STREAM;
+    return statement->unit == OUTPUT_UNIT ? FOR_OUTPUT : FOR_UNIT;
+}
+
+LibraryWork gfortran_work(Walk *walk, const WalkedFrame *entry) {
+    uintptr_t function = entry->span->function;
+    if (function < (uintptr_t)st_close_code || function >= (uintptr_t)associated_code ||
+        !st_close_code)
+        return (LibraryWork){0};
+    const WalkedFrame *caller = entry + 1;
+    Statement statement;
+    if (function <= (uintptr_t)st_inquire_code || function == (uintptr_t)st_open_code)
+        return (LibraryWork){WORK_LIBRARY, FOR_NO_FILE};
+    if (caller == walk->frames + walk->count || !caller->span ||
+        !find_statement(walk, caller, &statement))
+        return (LibraryWork){WORK_LIBRARY, FOR_STREAM};
+    bool is_formatted = statement.flags & (IS_LIST_DIRECTED | HAS_FORMAT | HAS_NAMELIST);
+    return (LibraryWork){is_formatted ? WORK_FORMATTING : WORK_LIBRARY, sort_of(&statement)};
+}

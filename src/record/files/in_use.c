@@ -1,0 +1,159 @@
+#include "record/files/in_use.h"
+
+#include "base/containers.h"
+#include "record/files/bytes.h"
+
+#include <unistd.h>
+
+enum { NO_DESCRIPTOR = -1 };
+
+static bool starts_with(const char *text, const char *start) {
+    return !strncmp(text, start, strlen(start));
+}
+
+bool is_system_file(const char *path) {
+    static const char *const places[] = {
+        "/proc/", "/sys/", "/memfd:", "/SYSV", "/usr/lib", "/var/lib/sss/"};
+    static const char *const marks[] = {"/ompi.", "/open_mpi.", "/Intel_MPI", "/psm", "/pmix",
+                                        "/prte.", "_segment.",  "/mpich_",    "/ucx_"};
+    for (size_t i = 0; i < LENGTH(places); i++)
+        if (starts_with(path, places[i]))
+            return true;
+    for (size_t i = 0; i < LENGTH(marks); i++)
+        if (strstr(path, marks[i]))
+            return true;
+    return path[0] != '/' || (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/"));
+}
+
+/* As in "a.nc4" and "restart.nc.0007". */
+static bool is_named_as_data_set(const char *path) {
+    static const char *const endings[] = {".nc", ".h5", ".hdf", ".he5", ".cdf"};
+    for (size_t i = 0; i < LENGTH(endings); i++)
+        if (strstr(basename(path), endings[i]))
+            return true;
+    return false;
+}
+
+/* The descriptors that meet some condition. */
+typedef struct {
+    int count, latest;
+} Candidates;
+
+static void consider(Candidates *candidates, int descriptor, bool meets) {
+    if (meets)
+        *candidates = (Candidates){candidates->count + 1, descriptor};
+}
+
+typedef struct {
+    pid_t thread;
+    char *path;
+    Candidates named, unmoved; /* of data sets */
+    OpenFiles streams;
+} Survey;
+
+static bool is_program_file(Survey *survey, int descriptor) {
+    return descriptor > STDERR_FILENO &&
+           descriptor_path(survey->thread, descriptor, survey->path) &&
+           !is_system_file(survey->path);
+}
+
+/* A data set may have any name. HDF5 then gives it away by never moving its position. */
+static bool survey_data_set(void *context, int descriptor) {
+    Survey *survey = context;
+    if (!is_program_file(survey, descriptor))
+        return true;
+    consider(&survey->named, descriptor, is_named_as_data_set(survey->path));
+    consider(&survey->unmoved, descriptor,
+             !survey->named.count && !descriptor_position(survey->thread, descriptor));
+    return survey->named.count < 2;
+}
+
+static int find_data_set(Survey *survey) {
+    descriptors_visit(survey->thread, survey_data_set, survey);
+    const Candidates *best = survey->named.count ? &survey->named : &survey->unmoved;
+    return best->count == 1 ? best->latest : NO_DESCRIPTOR;
+}
+
+static bool survey_stream(void *context, int descriptor) {
+    Survey *survey = context;
+    OpenFiles *found = &survey->streams;
+    if (!is_program_file(survey, descriptor) || is_named_as_data_set(survey->path))
+        return true;
+    if (found->count == MOST_OPEN_FILES)
+        return false;
+    found->files[found->count++] =
+        (OpenFile){descriptor, hash_bytes(survey->path, strlen(survey->path)),
+                   descriptor_position(survey->thread, descriptor)};
+    return true;
+}
+
+static OpenFile *entry_for(OpenFiles *files, const OpenFile *file) {
+    for (OpenFile *each = files->files; each < files->files + files->count; each++)
+        if (each->descriptor == file->descriptor && each->name_hash == file->name_hash)
+            return each;
+    return NULL;
+}
+
+/* A file that was rewound, or opened again, is taken to have come from its start. */
+static bool accounts_for(uint64_t bytes, OpenFiles *last, const OpenFile *file) {
+    enum { LEEWAY_PART = 8 };
+    const OpenFile *before = entry_for(last, file);
+    uint64_t from = before && before->position <= file->position ? before->position : 0;
+    uint64_t moved = file->position - from, leeway = bytes / LEEWAY_PART;
+    return moved && moved + leeway >= bytes && moved <= bytes + leeway;
+}
+
+/* While one file is streamed, a look at that one is enough. */
+static bool is_still_moving(pid_t thread, OpenFiles *last, uint64_t bytes, char path[PATH_MAX]) {
+    OpenFile file = {.descriptor = last->moving - 1};
+    if (!last->moving || !descriptor_path(thread, file.descriptor, path))
+        return false;
+    file.name_hash = hash_bytes(path, strlen(path));
+    file.position = descriptor_position(thread, file.descriptor);
+    OpenFile *before = entry_for(last, &file);
+    if (!before || !accounts_for(bytes - last->thread_bytes, last, &file))
+        return false;
+    *before = file;
+    last->thread_bytes = bytes;
+    return true;
+}
+
+/* A unit is known to be on one of the files, so less evidence will do for it. */
+static int choose_stream(FileSort sort, OpenFiles *last, OpenFiles *now) {
+    Candidates all = {0}, moved = {0}, matching = {0};
+    for (const OpenFile *file = now->files; file < now->files + now->count; file++) {
+        const OpenFile *before = entry_for(last, file);
+        consider(&all, file->descriptor, true);
+        consider(&moved, file->descriptor, file->position != (before ? before->position : 0));
+        consider(&matching, file->descriptor,
+                 accounts_for(now->thread_bytes - last->thread_bytes, last, file));
+    }
+    if (sort == FOR_OUTPUT)
+        return moved.count ? NO_DESCRIPTOR : STDOUT_FILENO;
+    if (matching.count == 1) {
+        now->moving = matching.latest + 1;
+        return matching.latest;
+    }
+    const Candidates *best = moved.count ? &moved : &all;
+    return sort == FOR_UNIT && best->count == 1 ? best->latest : NO_DESCRIPTOR;
+}
+
+static int find_stream(Survey *survey, FileSort sort, OpenFiles *last) {
+    uint64_t bytes = survey->streams.thread_bytes = file_bytes_of_this_thread();
+    if (sort != FOR_OUTPUT && is_still_moving(survey->thread, last, bytes, survey->path))
+        return last->moving - 1;
+    int chosen = descriptors_visit(survey->thread, survey_stream, survey)
+                     ? choose_stream(sort, last, &survey->streams)
+                     : NO_DESCRIPTOR;
+    *last = survey->streams;
+    return chosen;
+}
+
+void find_file_in_use(pid_t thread, FileSort sort, OpenFiles *last, char path[PATH_MAX]) {
+    Survey survey = {.thread = thread, .path = path};
+    int chosen = sort == FOR_NO_FILE    ? NO_DESCRIPTOR
+                 : sort == FOR_DATA_SET ? find_data_set(&survey)
+                                        : find_stream(&survey, sort, last);
+    if (chosen == NO_DESCRIPTOR || !descriptor_path(thread, chosen, path))
+        path[0] = '\0';
+}

@@ -1,0 +1,52 @@
+/* netCDF and HDF5: data_sets write|read|read_hdf5 FILE DEFLATE_LEVEL
+ * A level below 0 makes a file of the classic format. It prints the seconds that its routine took.
+ */
+#include "../samples/work.h"
+
+#include <hdf5.h>
+#include <netcdf.h>
+
+enum { STEPS = 16, POINTS = 1 << 18 };
+static float field[STEPS][POINTS];
+
+ROUTINE void write_history(const char *name, int level) {
+    int file, dimensions[2], variable;
+    CHECK(!nc_create(name, level < 0 ? NC_CLOBBER : NC_NETCDF4, &file));
+    CHECK(!nc_def_dim(file, "time", STEPS, &dimensions[0]));
+    CHECK(!nc_def_dim(file, "point", POINTS, &dimensions[1]));
+    CHECK(!nc_def_var(file, "ozone", NC_FLOAT, 2, dimensions, &variable));
+    CHECK(level <= 0 || !nc_def_var_deflate(file, variable, 0, 1, level));
+    CHECK(!nc_enddef(file) && !nc_put_var_float(file, variable, field[0]) && !nc_close(file));
+}
+
+ROUTINE void read_ozone(const char *name) {
+    int file;
+    CHECK(!nc_open(name, NC_NOWRITE, &file) && !nc_get_var_float(file, 0, field[0]));
+    CHECK(!nc_close(file));
+}
+
+ROUTINE void read_hdf5(const char *name) {
+    hid_t file = H5Fopen(name, H5F_ACC_RDONLY, H5P_DEFAULT),
+          set = H5Dopen2(file, "ozone", H5P_DEFAULT);
+    CHECK(H5Dread(set, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, field) >= 0);
+    CHECK(H5Dclose(set) >= 0 && H5Fclose(file) >= 0);
+}
+
+int main(int argc, char **argv) {
+    for (int step = 0; step < STEPS; step++)
+        for (int point = 0; point < POINTS; point++)
+            field[step][point] = (float)(random() % 1000);
+    MPI_Init(&argc, &argv);
+    access("run begins", F_OK); /* for a trace of system calls */
+    double started = now();
+    const char *routine = !strcmp(argv[1], "write")  ? "write_history"
+                          : !strcmp(argv[1], "read") ? "read_ozone"
+                                                     : "read_hdf5";
+    if (!strcmp(argv[1], "write"))
+        write_history(argv[2], atoi(argv[3]));
+    else
+        (!strcmp(argv[1], "read") ? read_ozone : read_hdf5)(argv[2]);
+    printf("%s %.6f\n", routine, now() - started);
+    access("run ends", F_OK);
+    MPI_Finalize();
+}
