@@ -35,6 +35,11 @@ check_stack_shapes() {
     check_stack_shapes -O0 -fno-omit-frame-pointer -no-pie
 }
 
+@test "paths that share their outer frames match libunwind, and no stack is read once it has gone" {
+    MPIPROF_CHECK_PATHS=1 run -0 launch 1 "$(program nearby_paths)"
+    assert_paths_confirmed "$output"
+}
+
 @test "paths hold more than 64 frames" {
     launch 1 "$(program stack_shapes)"
     run -0 mpiprof table "$(profile)" --by path --columns calls --format csv

@@ -28,7 +28,10 @@ size_t read_small_file(const char *path, char *text, size_t size) {
     return used;
 }
 
-bool is_under_valgrind(void) {
+static bool is_preloaded(const char *library) {
     const char *preloads = getenv("LD_PRELOAD");
-    return preloads && strstr(preloads, "vgpreload_core");
+    return preloads && strstr(preloads, library);
 }
+
+bool is_under_valgrind(void) { return is_preloaded("vgpreload_core"); }
+bool is_under_memcheck(void) { return is_preloaded("vgpreload_memcheck"); }

@@ -11,5 +11,6 @@ int launched_rank(void);
 size_t read_small_file(const char *path, char *text, size_t size);
 
 bool is_under_valgrind(void);
+bool is_under_memcheck(void); /* its tool for memory errors */
 
 #endif

@@ -149,6 +149,13 @@ INLINE bool is_wanted(const void *item, const void *key) {
                         (const char *)wanted->first_slot - (const char *)route->steps[0].slot);
 }
 
+/* The recorder comes to a path's cell only after the call, and it mostly lies right behind. */
+INLINE void prefetch_counts(Ref path) {
+    enum { LINE_BYTES = 64 };
+    for (size_t at = 0; at < sizeof(PathRecord) + sizeof(ImageCell) + LINE_BYTES; at += LINE_BYTES)
+        __builtin_prefetch((const char *)record_at(path) + at, 1);
+}
+
 static Route *find_by_walk(Routes *routes, FunctionId function, Entry entry) {
     walk_to_trail(routes->walk, entry, routes->trail);
     uint64_t hash = scatter(paths_hash(routes->walk) + ((uint64_t)function << 32));
@@ -158,7 +165,9 @@ static Route *find_by_walk(Routes *routes, FunctionId function, Entry entry) {
         trail_keep(routes->trail, routes->walk);
     Route *route =
         table_find(&routes->known, hash, is_wanted, &(Wanted){function, entry.record + 1});
-    return route ? route : learn(routes, function, entry, hash);
+    route = route ? route : learn(routes, function, entry, hash);
+    prefetch_counts(route->path);
+    return route;
 }
 
 Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *guess,

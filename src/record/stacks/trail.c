@@ -4,7 +4,7 @@
 
 static bool is_allowed;
 
-void trails_open(void) { is_allowed = !is_under_valgrind(); }
+void trails_open(void) { is_allowed = !is_under_memcheck(); }
 
 void trail_check(CallTrail *trail) {
     if (!trail->count)
@@ -15,7 +15,7 @@ void trail_check(CallTrail *trail) {
 }
 
 /* The steps are compared from the outside in, up to a slot that no frame may be using. Only the
- * thread's own stack is sure to be there still, and valgrind would call such a slot undefined. */
+ * thread's own stack is sure to be there still, and memcheck would call such a slot undefined. */
 static bool can_be_checked(const Walk *walk) {
     return walk->outer || (is_allowed && steps_reach_thread_start(walk));
 }
