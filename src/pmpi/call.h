@@ -47,6 +47,18 @@ typedef struct {
 
 #define CALL_BEGIN(call, function, kind) call_begin(call, function, kind, THIS_ENTRY)
 
+/* The small wrappers share one call_begin(). If GCC could see the zeros there, it would write them
+ * with a string instruction, which takes longer than the copy. */
+INLINE void call_clear(Call *call, FunctionKind kind) {
+    static const Call blank = {.key = {.partner = PARTNER_NONE, .size = SIZE_NONE},
+                               .tag = TAG_NONE,
+                               .request = REQUEST_OTHER};
+    const Call *from = &blank;
+    if (!__builtin_constant_p(kind))
+        __asm__("" : "+r"(from));
+    *call = *from;
+}
+
 /* Returns false for a call that is not recorded: made by MPI itself, or outside the run. */
 static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind, Entry entry) {
     Recorder *own = recorder;
@@ -62,18 +74,14 @@ static inline bool call_begin(Call *call, FunctionId function, FunctionKind kind
     if (UNLIKELY(route->internal))
         return false;
     own->open_call = entry.record;
-    *call = (Call){
-        .own = own,
-        .function = function,
-        .kind = kind,
-        .started = started,
-        .key = {.path = route->path,
-                .region = own->thread.region | __atomic_load_n(&own->paused, __ATOMIC_RELAXED),
-                .partner = PARTNER_NONE,
-                .size = SIZE_NONE},
-        .previous = own->thread.path,
-        .tag = TAG_NONE,
-        .request = REQUEST_OTHER};
+    call_clear(call, kind);
+    call->own = own;
+    call->function = function;
+    call->kind = kind;
+    call->started = started;
+    call->key.path = route->path;
+    call->key.region = own->thread.region | __atomic_load_n(&own->paused, __ATOMIC_RELAXED);
+    call->previous = own->thread.path;
     return true;
 }
 

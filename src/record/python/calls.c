@@ -9,7 +9,7 @@ typedef struct {
 } Position;
 
 typedef struct PythonCall {
-    const void *route;
+    const Route *route;
     struct PythonCall *next; /* that followed it last time */
     uint64_t freed;          /* codes_freed(), when its functions were last known to be right */
     Ref path;
@@ -21,7 +21,7 @@ typedef struct PythonCall {
 } PythonCall;
 
 typedef struct {
-    const void *route;
+    const Route *route;
     uintptr_t innermost;
     const uintptr_t *entry;
 } CallKey;
@@ -44,8 +44,9 @@ void python_forget_paths(Walk *walk) {
     }
 }
 
-static __attribute__((noinline)) bool has_same_steps(const PythonCall *call, const CallKey *key) {
-    return call->entry == key->entry &&
+static __attribute__((noinline)) bool has_same_steps(const PythonCall *call,
+                                                     const uintptr_t *entry) {
+    return call->entry == entry &&
            first_mismatch(steps_of(call)) == steps_of(call) + call->step_count;
 }
 
@@ -66,7 +67,8 @@ INLINE bool stands_at(const void *item, const void *given) {
             return false;
         frame = frame_word(frame, fields.caller);
     }
-    return (frame != 0) == call->cut && (LIKELY(!call->step_count) || has_same_steps(call, key));
+    return (frame != 0) == call->cut &&
+           (LIKELY(!call->step_count) || has_same_steps(call, key->entry));
 }
 
 static uint64_t hash_key(const CallKey *key) {
@@ -126,14 +128,16 @@ static void follow_with(PythonWalk *own, PythonCall *call) {
 }
 
 /* `call` is NULL, or has these positions but other functions. */
-static COLD Ref learn(Walk *walk, const void *route, PythonCall *call, FunctionId function,
-                      Entry entry) {
+static COLD Ref learn(Routes *routes, PythonCall *call, FunctionId function, Entry entry) {
+    Walk *walk = routes->walk;
     walk_from_entry(walk, entry);
     const JoinedWalk *joined = python_join(walk, pthread_self());
-    Ref path = joined ? paths_intern_joined(function, joined) : paths_overflow(function);
+    if (!joined)
+        return paths_overflow(function);
+    Ref path = paths_intern_joined(function, joined);
     PythonWalk *own = walk->python;
-    CallKey key = {route, own_innermost_frame(), entry.record};
-    if (!route || !joined || own->outline.lacks_steps || own->chain.out_of_room ||
+    CallKey key = {routes->last, own_innermost_frame(), entry.record};
+    if (routes->last == routes->unlearnt || own->outline.lacks_steps || own->chain.out_of_room ||
         (key.innermost && !own->chain.count))
         return path;
     if (call ? call->count == own->chain.count : (call = add_call(walk, &key)) != NULL) {
@@ -143,25 +147,27 @@ static COLD Ref learn(Walk *walk, const void *route, PythonCall *call, FunctionI
     return path;
 }
 
-static __attribute__((noinline)) bool search(Walk *walk, const CallKey *key, FunctionId function,
-                                             Entry entry, Ref *path) {
-    PythonCall *call = table_find(&walk->python->calls, hash_key(key), stands_at, key);
-    if (call && (call->freed == codes_freed() || has_same_functions(call))) {
-        follow_with(walk->python, call);
-        *path = call->path;
-    } else {
-        *path = learn(walk, key->route, call, function, entry);
-    }
-    return false;
+static __attribute__((noinline)) Route *search(Routes *routes, FunctionId function, Entry entry) {
+    PythonWalk *own = routes->walk->python;
+    CallKey key = {routes->last, own_innermost_frame(), entry.record};
+    PythonCall *call = table_find(&own->calls, hash_key(&key), stands_at, &key);
+    bool is_known = call && (call->freed == codes_freed() || has_same_functions(call));
+    if (is_known)
+        follow_with(own, call);
+    routes->last->path = is_known ? call->path : learn(routes, call, function, entry);
+    routes->was_quick = false;
+    return routes->last;
 }
 
-bool python_find_path(Walk *walk, const void *route, FunctionId function, Entry entry, Ref *path) {
-    PythonWalk *own = walk->python;
-    CallKey key = {route, own_innermost_frame(), entry.record};
+Route *python_finish_route(Routes *routes, FunctionId function, Entry entry) {
+    CallKey key = {.innermost = own_innermost_frame(), entry.record};
+    key.route = routes->last;
+    PythonWalk *own = routes->walk->python;
     PythonCall *guess = own->last_call ? own->last_call->next : NULL;
     if (SELDOM(!guess || !stands_at(guess, &key) || guess->freed != codes_freed()))
-        return search(walk, &key, function, entry, path);
+        return search(routes, function, entry);
     own->last_call = guess;
-    *path = guess->path;
-    return true;
+    routes->last->path = guess->path;
+    routes->was_quick = true;
+    return routes->last;
 }

@@ -5,7 +5,7 @@
 #ifndef MPIPROF_PYTHON_H
 #define MPIPROF_PYTHON_H
 
-#include "base/functions.h"
+#include "record/stacks/routes.h"
 #include "record/stacks/walker.h"
 
 extern HIDDEN bool python_runs;
@@ -26,9 +26,9 @@ bool python_may_be_in(Walk *walk);
 /* If so, joins them with those of `thread`, which is the one walked. */
 const JoinedWalk *python_join(Walk *walk, pthread_t thread);
 
-/* Finds the path of such an MPI call. `route` stands for its native frames, unless it is NULL.
- * Returns whether that took no time to speak of. These two are not for signal handlers. */
-bool python_find_path(Walk *walk, const void *route, FunctionId function, Entry entry, Ref *path);
+/* Gives routes->last the path of this MPI call from Python, sets routes->was_quick, and returns the
+ * route. These two are not for signal handlers. */
+Route *python_finish_route(Routes *routes, FunctionId function, Entry entry);
 void python_forget_paths(Walk *walk);
 
 #endif

@@ -170,8 +170,8 @@ static Route *find_by_walk(Routes *routes, FunctionId function, Entry entry) {
     return route;
 }
 
-Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *guess,
-                     const Step *mismatch) {
+static __attribute__((noinline)) Route *search(Routes *routes, FunctionId function, Entry entry,
+                                               Route *guess, const Step *mismatch) {
     Wanted wanted = {function, entry.record + 1};
     Route **next = routes->last->next, *other = next[guess == next[0]], *route = guess;
     if (!(mismatch ? matches_from(guess, mismatch, 0) : is_wanted(guess, &wanted))) {
@@ -181,11 +181,20 @@ Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *gu
             next[0] = route;
         }
     }
-    routes->was_quick = route->is_from_python &&
-                        python_find_path(routes->walk, route == routes->unlearnt ? NULL : route,
-                                         function, entry, &route->path) &&
-                        route == guess;
-    return routes->last = route;
+    routes->last = route;
+    if (route->is_from_python)
+        python_finish_route(routes, function, entry);
+    routes->was_quick = false;
+    return route;
+}
+
+/* Only a route from Python comes here with all its steps matched. */
+Route *routes_search(Routes *routes, FunctionId function, Entry entry, Route *guess,
+                     const Step *mismatch) {
+    if (mismatch != guess->steps + guess->step_count)
+        return search(routes, function, entry, guess, mismatch);
+    routes->last = guess;
+    return python_finish_route(routes, function, entry);
 }
 
 Ticks routes_end_search(Routes *routes, Ticks began) {
