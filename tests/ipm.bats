@@ -175,3 +175,20 @@ refused() {
     assert_equal "$(mpiprof regions many.xml --format csv | wc -l)" 54
     run -2 mpiprof regions many.xml --threshold much
 }
+
+@test "the HTML report and the JSON have bytes received where the table has, and only there" {
+    mpiprof html "$LOG" -o page.html
+    mpiprof report "$LOG" --format json >report.json
+    mpiprof table "$LOG" --by function --columns bytes_received --format json >table.json
+    python3 - <<'END'
+import json
+page = open("page.html").read()
+shown = json.JSONDecoder().raw_decode(page.split('"functions":', 1)[1])[0]
+rows = [dict(zip(shown["fields"], row)) for row in shown["rows"]]
+table = {row["function"]: row["bytes_received"] for row in json.load(open("table.json"))}
+assert table["MPI_Send"] == 0 and table["MPI_Allreduce"] is None
+assert {row["call"]: row["bytes_received"] for row in rows} == table
+rows = json.load(open("report.json"))["functions"]
+assert {row["function"]: row["bytes_received"] for row in rows} == table
+END
+}

@@ -7,14 +7,7 @@
 
 static void print_for_scripts(const Summary *summary, const RegionRows *rows, bool flat,
                               Format format) {
-    Grid grid = grid_start(
-        stdout, format,
-        "region|name|depth|entries|inclusive_s|inclusive_percent|exclusive_s|exclusive_percent|"
-        "mean_entry_s|stddev_entry_s|shortest_entry_s|longest_entry_s|ranks|min_rank_s|min_rank|"
-        "mean_rank_s|max_rank_s|max_rank|max_over_min|unbal_percent|mpi_calls=calls|mpi_s=time_s|"
-        "mpi_percent|wait_s|wait_percent|messages_sent|messages_sent_percent|bytes_sent|"
-        "bytes_sent_percent|messages_received|bytes_received|mean_length|bytes_per_s|reductions|"
-        "reductions_percent|cpu_s|peak_growth_bytes|flops|misnested");
+    Grid grid = grid_start(stdout, format, REGION_COLUMNS);
     VEC_EACH (row, *rows) {
         grid_set(&grid, "region",
                  as_text(flat ? summary->profile->regions.items[row->region].name

@@ -1,5 +1,5 @@
 /* Over random jobs that are complete, cut short, paused or threaded: parts sum to their whole, no
- * share passes 100%, and the banner, tables and the HTML report agree. */
+ * share passes 100%, and the banner, its JSON, tables and the HTML report agree. */
 #include "base/text.h"
 #include "check.h"
 #include "report/analysis/query/query.h"
@@ -145,11 +145,68 @@ static double sum_in_page(const char *page, const char *field) {
     return sum;
 }
 
+/* Over the rows of one of the JSON report's tables. */
+static double sum_in_json(const char *json, const char *table, const char *field) {
+    Brief start = brief("\n\"%s\": [", table), label = brief("\"%s\": ", field);
+    CHECK_CONTAINS(json, start.text);
+    const char *at = strstr(json, start.text), *end = strstr(at + 1, "\n\"");
+    double sum = 0;
+    while ((at = strstr(at + 1, label.text)) && (!end || at < end))
+        sum += strtod(at + strlen(label.text), NULL);
+    return sum;
+}
+
+static double total_in_json(const char *json, const char *member) {
+    Brief start = brief("\n\"%s\": {", member);
+    CHECK_CONTAINS(json, start.text);
+    return number_after(strstr(json, start.text), "\"total\": ");
+}
+
+static void json_has_the_calls(const char *json, const Cell *table) {
+    static const char *const by[] = {"functions", "sites"};
+    for (size_t i = 0; i < sizeof by / sizeof *by; i++) {
+        CHECK_EQUAL(sum_in_json(json, by[i], "calls"), table->calls);
+        CHECK_EQUAL(sum_in_json(json, by[i], "bytes_sent"), table->bytes_sent);
+        CHECK_SAME(1e9 * sum_in_json(json, by[i], "time_s"), (double)table->time_ns);
+        CHECK_SAME(1e9 * sum_in_json(json, by[i], "wait_s"), (double)table->wait_ns);
+    }
+    CHECK_SAME(1e9 * total_in_json(json, "mpi_s"), (double)table->time_ns);
+    CHECK_SAME(1e9 * total_in_json(json, "wait_s"), (double)table->wait_ns);
+    CHECK_SAME(1e9 * sum_in_json(json, "groups", "wait_s"), (double)table->wait_ns);
+    CHECK_EQUAL(sum_in_json(json, "sizes", "messages_sent"), table->messages_sent);
+    CHECK_EQUAL(sum_in_json(json, "sizes", "bytes_sent"), table->bytes_sent);
+    /* The one region has all calls. */
+    CHECK_EQUAL(sum_in_json(json, "regions", "mpi_calls"), table->calls);
+    CHECK_EQUAL(sum_in_json(json, "regions", "bytes_sent"), table->bytes_sent);
+}
+
+static void json_agrees(const Summary *summary, const char *report, const Cell *table) {
+    char *json = printed(summary, banner_print_json);
+    json_has_the_calls(json, table);
+    double run_ns = 1e9 * total_in_json(json, "run_s");
+    CHECK_SAME(1e9 * (total_in_json(json, "compute_s") + total_in_json(json, "wait_s") +
+                      total_in_json(json, "transfer_s")),
+               run_ns);
+    CHECK_SAME(1e9 * sum_in_json(json, "groups", "run_s"), run_ns);
+    check_near(number_after(report, "\nIn MPI "),
+               1e11 * ratio(total_in_json(json, "mpi_s"), run_ns), 0.06, "In MPI");
+    if (!summary->ages_differ && summary->run.ranks > 1)
+        check_near(number_after(report, "parallel efficiency "),
+                   number_after(json, "\"parallel_percent\": "), 0.51, "parallel efficiency");
+    for (const char *at = json; (at = strstr(at + 1, "_percent\": "));)
+        CHECK(number_after(at, ": ") <= 100);
+    VEC_EACH (finding, summary->findings)
+        CHECK_CONTAINS(json, finding->text);
+    CHECK(1e9 * sum_in_json(json, "routines", "time_s") <= 1.001 * run_ns);
+    free(json);
+}
+
 static void views_agree(const Summary *summary, const char *report) {
     Query *query = query_new(summary->profile, OF_CALLS, NULL, 0);
     query->weighs = true;
     CHECK(query_run(&query, 1));
     const Cell *table = &query->rows.items[0].sum.total;
+    json_agrees(summary, report, table);
 
     char *page;
     size_t length;

@@ -16,6 +16,7 @@
 typedef struct {
     Id function, site; /* site is NO_ID in a function's row */
     Sum sum;
+    unsigned unrecorded; /* from cell_unrecorded() */
 } CallRow;
 
 /* The calls at one call site, or at one stop. Ids of others in it index the same table. */
@@ -96,7 +97,7 @@ typedef struct {
     double gain_ns;     /* of wall time, if this alone were fixed; NAN if that saves none as such */
     RankSet ranks;      /* that it blames; none if it blames all alike, or they change */
     Id site;            /* of the call at which it shows; or NO_ID */
-    const char *caller; /* that tells that call from others at its site; or NULL */
+    const char *caller; /* that tells it from others at its site, or else its usual one; or NULL */
     Id region;          /* that has nearly all of that call's time; or NO_ID */
     Id code; /* the routine or line that it blames, with its callers: a node of heaps.code; or NO_ID
               */

@@ -160,6 +160,9 @@ static void add_cell(Summary *summary, int32_t rank, const Cell *cell) {
     if (cell->key.region != NO_ID)
         add_to_region(summary->call_work, (StopInRegion){stop_of_path(summary, cell->key.path),
                                                          cell->key.region, cell->time_ns});
+    if (profile->absent & (ABSENT_INIT | ABSENT_SIDES))
+        summary->call_sites.items[summary->path_call_sites[cell->key.path]].row.unrecorded |=
+            cell_unrecorded(profile, cell);
     if (cell->key.comm != NO_ID)
         cell_add(&summary->comms.items[cell->key.comm], cell);
     if (profile->paths.items[cell->key.path].flags & PATH_OVERFLOW)
@@ -289,6 +292,7 @@ static void join_row(Parcel *parcel, const Table *table, CallSite *row, uint64_t
     if (row->compute.ranks && row->compute.most_rank >= parcel->ranks.first)
         row->compute_from = other.compute_from;
     join_sum(parcel, &row->row.sum);
+    row->row.unrecorded |= (unsigned)carry_number(parcel, row->row.unrecorded, UINT8_MAX);
     JOIN_FIELD(parcel, row->calls);
     JOIN_FIELD(parcel, row->awaited_calls);
     JOIN_FIELD(parcel, row->awaited_ns);
@@ -410,6 +414,8 @@ static void find_main_paths(Summary *summary) {
 }
 
 void calls_finish(Summary *summary) {
+    VEC_EACH (call_site, summary->call_sites)
+        summary->functions.items[call_site->row.function].unrecorded |= call_site->row.unrecorded;
     find_main_paths(summary);
     find_leading_regions(summary);
     VEC_EACH (row, summary->functions)

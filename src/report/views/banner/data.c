@@ -1,11 +1,15 @@
 /* The banner's figures as JSON. Tables have all their rows, and times are sums over the ranks. */
 #include "report/analysis/ending.h"
 #include "report/analysis/findings/kinds.h"
+#include "report/model/labels.h"
 #include "report/model/ownership.h"
 #include "report/views/banner/banner.h"
 #include "report/views/banner/sections.h"
+#include "report/views/print/regions.h"
 
 #include <stdlib.h>
+
+#define CALL_COLUMNS "calls|time_s|wait_s|messages_sent|bytes_sent|messages_received|bytes_received"
 
 static void put_member(Json *json, const char *key, Figure figure) {
     json_break(json);
@@ -51,6 +55,10 @@ static void put_finding(Json *json, const Summary *summary, const Finding *findi
     put_code(json, summary, finding->code);
     json_put(json, "site",
              finding->site == NO_ID ? (Figure){0} : as_text(sites[finding->site].label));
+    json_put(json, "caller", finding->caller ? as_text(finding->caller) : (Figure){0});
+    json_put(json, "region",
+             finding->region == NO_ID ? (Figure){0}
+                                      : as_text(region_label(summary->profile, finding->region)));
     json_close(json, '}');
 }
 
@@ -96,6 +104,35 @@ static void put_balance(Json *json, const Summary *summary) {
     json_close(json, '}');
 }
 
+static void put_role(Json *json, const Summary *summary, const Role *role) {
+    const Profile *profile = summary->profile;
+    bool has_site = role->main_call_site != NO_ID && !(profile->absent & ABSENT_PATHS);
+    json_break(json);
+    json_open(json, NULL, '{');
+    put_ranks(json, &role->ranks);
+    json_put(json, "program", as_text(profile->ranks.items[role->ranks.items[0]].program));
+    json_put(json, "site",
+             has_site ? as_text(site_at(summary, role->main_call_site)->label) : (Figure){0});
+    json_put(json, "run_s", as_time(role->run.sum));
+    json_put(json, "compute_s", as_time(role->compute.sum));
+    json_put(json, "wait_s",
+             known_if(!(profile->absent & ABSENT_WAITING), as_time(role->wait.sum)));
+    json_put(json, "load_balance_percent",
+             as_real(UNIT_PERCENT, 100 * role->efficiency.load_balance));
+    json_put(json, "unbal_percent",
+             known_if(!summary->ages_differ,
+                      as_percent(spread_excess(&role->compute), (double)role->run.most)));
+    json_close(json, '}');
+}
+
+static void put_roles(Json *json, const Summary *summary) {
+    json_break(json);
+    json_open(json, "groups", '[');
+    VEC_EACH (role, summary->roles)
+        put_role(json, summary, role);
+    json_close(json, ']');
+}
+
 static Grid start_table(Json *json, const char *key, const char *layout) {
     json_break(json);
     Grid grid = grid_within(json, key, layout);
@@ -125,20 +162,40 @@ static void add_calls(Grid *grid, Profile *profile, const CallRow *row) {
         grid_set(grid, "site",
                  known_if(!(profile->absent & ABSENT_PATHS),
                           as_text(profile->sites.items[row->site].label)));
-    grid_set_sum(grid, profile, row->sum);
-    if (!profile_times(profile, function))
-        grid_set(grid, "time_s", (Figure){0});
+    grid_set_calls(grid, profile, row->sum, row->unrecorded);
     grid_end_row(grid);
 }
 
 static void put_calls(Json *json, const Summary *summary) {
-    Grid grid = start_table(json, "functions", "function|calls|time_s|wait_s");
+    Grid grid = start_table(json, "functions", "function|" CALL_COLUMNS);
     VEC_EACH (row, summary->functions)
         add_calls(&grid, summary->profile, row);
     grid_end(&grid);
-    grid = start_table(json, "sites", "site|function|calls|time_s|wait_s");
+    grid = start_table(json, "sites", "site|function|" CALL_COLUMNS);
     VEC_EACH (call_site, summary->call_sites)
         add_calls(&grid, summary->profile, &call_site->row);
+    grid_end(&grid);
+}
+
+static void put_sizes(Json *json, const Summary *summary) {
+    put_member(json, "sizes_cover_all_ranks", as_flag(!(summary->profile->absent & ABSENT_SIZES)));
+    Grid grid = start_table(json, "sizes", "size|least_bytes|messages_sent|bytes_sent");
+    for (uint32_t bin = 0; bin < SIZE_NONE; bin++) {
+        const Cell *sum = &summary->sizes[bin];
+        if (sum->messages_sent)
+            GRID_PUT(&grid, as_text(size_label(bin).text),
+                     as_whole(UNIT_BYTES, bin ? UINT64_C(1) << (bin - 1) : 0),
+                     as_count(sum->messages_sent), as_whole(UNIT_BYTES, sum->bytes_sent));
+    }
+    grid_end(&grid);
+}
+
+static void put_regions(Json *json, const Summary *summary) {
+    Grid grid = start_table(json, "regions", REGION_COLUMNS);
+    VEC_EACH (row, summary->regions.tree) {
+        grid_set(&grid, "region", as_text(region_label(summary->profile, row->region)));
+        grid_add_region(&grid, summary, row);
+    }
     grid_end(&grid);
 }
 
@@ -149,8 +206,11 @@ void banner_print_json(const Summary *summary, FILE *out) {
     put_job(&json, summary);
     put_over_ranks(&(Report){summary, summary->profile, out, true}, &json);
     put_balance(&json, summary);
+    put_roles(&json, summary);
     put_routines(&json, summary);
     put_calls(&json, summary);
+    put_sizes(&json, summary);
+    put_regions(&json, summary);
     json_break(&json);
     json_close(&json, '}');
     fputc('\n', out);

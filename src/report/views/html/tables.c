@@ -10,13 +10,7 @@ static void add_call_row(Grid *grid, Profile *profile, const CallRow *row) {
     if (!row->sum.time.ranks)
         return;
     const Leaf *function = &profile->leaves.items[row->function];
-    grid_set_sum(grid, profile, row->sum);
-    if (!profile_times(profile, function)) {
-        grid_set(grid, "time", (Figure){0});
-        grid_set(grid, "max_rank_s", (Figure){0});
-    }
-    if (profile->absent & ABSENT_SIDES && !row->sum.total.bytes_received)
-        grid_set(grid, "bytes_received", (Figure){0});
+    grid_set_calls(grid, profile, row->sum, row->unrecorded);
     grid_set(grid, "site", as_id(row->site));
     grid_set(grid, "call", as_text(function->name));
     grid_set(grid, "is_start_up", as_count(function->kind == KIND_INIT));

@@ -122,8 +122,10 @@ void grid_set_row(Grid *grid, const Query *query, const Row *row) {
     }
 }
 
-void grid_set_sum(Grid *grid, Profile *profile, Sum sum) {
-    grid_set_row(grid, &(Query){.profile = profile}, &(Row){.sum = sum});
+void grid_set_sum(Grid *grid, Profile *profile, Sum sum) { grid_set_calls(grid, profile, sum, 0); }
+
+void grid_set_calls(Grid *grid, Profile *profile, Sum sum, unsigned unrecorded) {
+    grid_set_row(grid, &(Query){.profile = profile}, &(Row){.sum = sum, .unrecorded = unrecorded});
 }
 
 void grid_end_row(Grid *grid) {

@@ -46,6 +46,8 @@ void grid_set(Grid *grid, const char *field, Figure figure);
 /* Sets every field that is named for a key of the query, or for a column of `mpiprof table`. */
 void grid_set_row(Grid *grid, const Query *query, const Row *row);
 void grid_set_sum(Grid *grid, Profile *profile, Sum sum);
+/* The same where some of it may be unrecorded: see cell_unrecorded(). */
+void grid_set_calls(Grid *grid, Profile *profile, Sum sum, unsigned unrecorded);
 void grid_end_row(Grid *grid);
 
 #endif
