@@ -230,6 +230,59 @@ static void two_causes_get_a_finding_each(int32_t ranks) {
     discard(model.job, summary);
 }
 
+/* Rank 0 has no sooner finished the first routine than it waits for rank 1's in the second. */
+static void late_and_then_waiting(void) {
+    Simulation *job = simulate(2);
+    const char *const names[] = {"photolysis", "sedimentation"};
+    for (int step = 0; step < 200; step++)
+        for (int32_t late = 0; late < 2; late++) {
+            for (int32_t rank = 0; rank < 2; rank++)
+                spend(job, rank, routine(job, names[late], ACTIVITY_COMPUTE),
+                      (rank == late ? 8 - 2 * late : 0.2) * MILLISECONDS);
+            collective(job, 2, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40 + late), 0,
+                       MICROSECONDS);
+        }
+    Summary *summary = finish(job);
+    Model model = {.job = job};
+    CHECK(fabs(caused_by(&model, summary, names[0]) - 7.8 / 13.6) < 0.1);
+    CHECK(fabs(caused_by(&model, summary, names[1]) - 5.8 / 13.6) < 0.1);
+    discard(job, summary);
+}
+
+/* The ranks have a core for a fifth of the time, and lose it for some time slices at once. */
+static void work_in_a_crowd(Simulation *job, int32_t rank, const char *name, int ms) {
+    Id path = routine(job, name, ACTIVITY_COMPUTE);
+    for (int i = 0; i < ms; i++) {
+        double queued_ns =
+            random_below(&dice, 4) ? 0 : (double)random_below(&dice, 33) * MILLISECONDS;
+        spend(job, rank, path, MILLISECONDS + queued_ns);
+        job->profile->ranks.items[rank].runqueue_ns += (uint64_t)queued_ns;
+    }
+}
+
+static void queueing_is_no_routines_fault(int extra_ms) {
+    Simulation *job = simulate(2);
+    job->sample_ns = 50 * MILLISECONDS;
+    for (int step = 0; step < 60; step++) {
+        for (int32_t rank = 0; rank < 2; rank++) {
+            work_in_a_crowd(job, rank, "dynamics", 12);
+            work_in_a_crowd(job, rank, "chemistry", 1 + extra_ms * (step % 2 == rank));
+        }
+        collective(job, 2, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0,
+                   MICROSECONDS);
+    }
+    summary_free(finish(job));
+    for (int32_t rank = 0; rank < 2; rank++)
+        VEC_EACH (sample, job->ranks[rank].detail.samples)
+            sample->cpu_ns = sample->time_ns / 5;
+    Summary *summary = summary_of(job->profile);
+    CHECK(caused_by(&(Model){.job = job}, summary, "dynamics") < 0.01);
+    CHECK_CONTAINS(first_finding(summary), "Ranks share cores");
+    VEC_EACH (finding, summary->findings)
+        CHECK(!strstr(finding->text, "dynamics"));
+    discard(job, summary);
+}
+
 static void too_few_samples_name_no_code(void) {
     Model model = {"few samples", 2, barrier, 10, true, .steps = 4};
     Summary *summary = run(&model);
@@ -382,6 +435,9 @@ int main(void) {
     other_ways_to_wait(2);
     other_ways_to_wait(4 + 2 * (int32_t)random_below(&dice, 15));
     is_told(MODEL(16, one_node_is_slow, 0), "Slow node: ");
+    late_and_then_waiting();
+    queueing_is_no_routines_fault(0);
+    queueing_is_no_routines_fault(3);
     too_few_samples_name_no_code();
     the_table_is_as_sure_as_the_finding();
     a_hang_is_charged_to_the_loop();

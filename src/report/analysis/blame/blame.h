@@ -10,7 +10,8 @@ typedef enum {
     BLAME_NOBODY  /* the role's compute does not explain it */
 } BlameKind;
 
-enum { MOST_SYMPTOMS = 48 };
+/* Of the largest, so many are looked into. */
+enum { MOST_ROLES = 16, MOST_SYMPTOMS = 48 };
 
 /* A stop at which ranks wait. */
 typedef struct {

@@ -3,6 +3,7 @@
  */
 #include "report/analysis/blame/causes.h"
 
+#include "report/analysis/blame/acquittal.h"
 #include "report/analysis/blame/cohorts.h"
 #include "report/analysis/blame/contrast.h"
 #include "report/analysis/blame/roles.h"
@@ -16,6 +17,7 @@ static const double OWN_DOING = 1.0 / 3;
 static const double MARKED = 0.05;
 /* Counts of passes are sampled, and late passes wait a little too. */
 static const double LEEWAY = 1.5;
+static const double NEXT_TO_NONE = 0.1, MOST_CALLS = 0.75;
 
 typedef enum {
     SEEN,   /* passes waited while others of their cohort computed for longer */
@@ -33,10 +35,13 @@ typedef struct {
 
 /* All the passes through one stretch of code. */
 typedef struct {
-    double calls, wait_ns;           /* as measured */
-    double sampled_wait_ns;          /* of the passes that compute for long enough to be sampled */
-    double late_ns, late_squares;    /* the late passes' lengths, and their squares */
-    double could_ns[EVIDENCE_COUNT]; /* the waiting that it could account for */
+    double calls, wait_ns;  /* as measured */
+    double sampled_wait_ns; /* of the passes that compute for long enough to be sampled */
+    double sampled_passes, late_wait_ns; /* of those; and the late ones' part of their waiting */
+    bool spares_a_rank;                  /* one spends next to no time in its calls */
+    double late_ns, late_squares;        /* the late passes' lengths, and their squares */
+    double could_ns[EVIDENCE_COUNT];     /* the waiting that it could account for */
+    double spread_part; /* of its gaps' spread_ns: the rest is the same waiting as the unseen */
     Contrast slight, marked, alone;
 } StretchPasses;
 
@@ -88,13 +93,20 @@ static void measure_ranks(Inquiry *inquiry) {
     inquiry->outworked_ns = summary->ages_differ ? 0 : (double)busiest.most * rest.ranks - rest.sum;
 }
 
+static bool spares_a_rank(const Summary *summary, Id path) {
+    const Spread *time = &stop_at(summary, stop_of_path(summary, path))->row.sum.time;
+    return (double)time->least < NEXT_TO_NONE * spread_mean(time);
+}
+
 static void measure_stretches(Inquiry *inquiry) {
     const Heaps *heaps = &inquiry->summary->heaps;
     VEC_EACH (heap, heaps->heaps) {
         StretchPasses *stretch = stretch_of_heap(inquiry, heap);
         stretch->could_ns[STEADY] += steady_factor(inquiry, heap) * heap->time_ns;
-        if (heap->key.span && heap->key.waited + 1 < WAITED_BINS)
+        if (heap->key.span && heap->key.waited + 1 < WAITED_BINS) {
             stretch->sampled_wait_ns += heap_wait_ns(heap);
+            stretch->sampled_passes += heap->passes;
+        }
     }
     for (Id path = 0; path < inquiry->summary->profile->paths.count; path++) {
         Id id =
@@ -102,6 +114,7 @@ static void measure_stretches(Inquiry *inquiry) {
         if (id != NO_ID) {
             inquiry->stretches.items[id].calls += heaps->calls[path].calls;
             inquiry->stretches.items[id].wait_ns += heaps->calls[path].wait_ns;
+            inquiry->stretches.items[id].spares_a_rank |= spares_a_rank(inquiry->summary, path);
         }
     }
 }
@@ -133,18 +146,28 @@ static void measure_gaps(Inquiry *inquiry) {
         stretch->could_ns[SPREAD] += gap.spread_ns;
         double late_ns = has_late(cohort) ? cohort->late.time_ns : 0;
         stretch->late_ns += late_ns;
+        stretch->late_wait_ns += has_late(cohort) ? cohort->late.wait_ns : 0;
         stretch->late_squares += late_ns * per_pass(&cohort->late, late_ns);
     }
+}
+
+/* A rank can be late for these calls, and then at once wait in another for a second cause. Its
+ * passes then show waiting, but not that of these calls, which is in passes with no samples. */
+static double sampled_here_ns(const StretchPasses *stretch) {
+    bool wait_later =
+        stretch->spares_a_rank && stretch->sampled_passes < MOST_CALLS * stretch->calls;
+    return stretch->sampled_wait_ns - wait_later * stretch->late_wait_ns;
 }
 
 /* The calls show waiting that the samples lack. A late pass can hold up all other ranks, but a call
  * can wait for no more than one such pass. */
 static double unseen_ns(const Inquiry *inquiry, const StretchPasses *stretch) {
-    if (2 * stretch->sampled_wait_ns > stretch->wait_ns)
+    double sampled_ns = sampled_here_ns(stretch);
+    if (2 * sampled_ns > stretch->wait_ns)
         return 0;
     double most_ns = fmin(inquiry->others * stretch->late_ns,
                           stretch->calls * ratio(stretch->late_squares, stretch->late_ns));
-    double lacking_ns = stretch->wait_ns - fmax(stretch->could_ns[SEEN], stretch->sampled_wait_ns);
+    double lacking_ns = stretch->wait_ns - fmax(stretch->could_ns[SEEN], sampled_ns);
     return fmax(0, fmin(lacking_ns, LEEWAY * most_ns));
 }
 
@@ -153,6 +176,9 @@ static void weigh_evidence(Inquiry *inquiry) {
     VEC_EACH (stretch, inquiry->stretches) {
         double *could_ns = stretch->could_ns;
         could_ns[UNSEEN] = unseen_ns(inquiry, stretch);
+        stretch->spread_part =
+            ratio(fmax(0, could_ns[SPREAD] - could_ns[UNSEEN]), could_ns[SPREAD]);
+        could_ns[SPREAD] *= stretch->spread_part;
         if (2 * (could_ns[SEEN] + could_ns[UNSEEN] + could_ns[SPREAD]) > fabs(could_ns[STEADY]))
             could_ns[STEADY] = 0;
         for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++)
@@ -177,8 +203,8 @@ static void add_to_contrasts(const Inquiry *inquiry, StretchPasses *stretch, Id 
     const Cohort *cohort = &inquiry->cohorts.cohorts.items[id];
     const Gap *gap = &inquiry->gaps[id];
     bool late = is_late(cohort, heap);
-    double granted_ns =
-        inquiry->granted[SEEN] * gap->seen_ns + inquiry->granted[SPREAD] * gap->spread_ns;
+    double granted_ns = inquiry->granted[SEEN] * gap->seen_ns +
+                        inquiry->granted[SPREAD] * stretch->spread_part * gap->spread_ns;
     bool is_marked = gap->extra_ns > MARKED * per_pass(&cohort->late, cohort->late.time_ns);
     Contrast *contrast = is_marked ? &stretch->marked : &stretch->slight;
     if (granted_ns)
@@ -226,6 +252,7 @@ void find_causes(Summary *summary) {
     Ledger ledger = ledger_new(&summary->heaps.code);
     charge_all(&inquiry, &ledger);
     summary->charges = ledger.charges;
+    acquit_queued_code(summary);
     free(ledger.excesses);
     cohorts_free(&inquiry.cohorts);
     free(inquiry.gaps);

@@ -5,6 +5,8 @@
 #include <math.h>
 
 static const double TIME_SLICE_NS = 4e6;
+/* Slices differ with the kernel and the rivals, so the delays may vary this much more. */
+static const double SLICE_DOUBT = 2;
 /* With more ranks, those that queue do so mostly at the same time. */
 static const double HELD_UP_BY_ONE = 3;
 
@@ -13,6 +15,14 @@ double queued_share(const Summary *summary, const Role *role) {
     VEC_EACH (rank, role->ranks)
         queued += queued_ns(summary, *rank);
     return fmin(0.99, ratio(queued, role->run.sum));
+}
+
+static double held_up_ns(const Summary *summary, double ranks) {
+    return summary->routines.queued_ns * fmin(ranks - 1, HELD_UP_BY_ONE);
+}
+
+double waiting_from_queueing_ns(const Summary *summary) {
+    return held_up_ns(summary, summary->run.ranks);
 }
 
 /* Sums over some ranks. */
@@ -56,8 +66,7 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
         return are_late_from_queueing(summary, role, blame);
     /* The samples tell how much of the queueing was outside MPI, where it makes a rank late. */
     double ranks = (double)role->ranks.count;
-    if (ratio(summary->routines.queued_ns, summary->run.ranks) * fmin(ranks - 1, HELD_UP_BY_ONE) >
-        blame->wait_ns)
+    if (ratio(held_up_ns(summary, ranks), summary->run.ranks) > blame->wait_ns)
         return true;
     double lost = queued_share(summary, role), awake_compute = 0;
     VEC_EACH (rank, role->ranks) {
@@ -77,7 +86,8 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
      * anything from its own length to that over the share of a core that the rank gets. Sleep loses
      * nothing. */
     double exposed_ns = blame->pass_ns * awake;
-    double from_slices = sqrt(lost * TIME_SLICE_NS * fmax(1, lost / (1 - lost)) * exposed_ns);
+    double from_slices =
+        SLICE_DOUBT * sqrt(lost * TIME_SLICE_NS * fmax(1, lost / (1 - lost)) * exposed_ns);
     double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
     /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
     double passes = ratio(spread_mean(&summary->stops.items[blame->to].compute), blame->pass_ns);

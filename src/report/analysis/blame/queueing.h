@@ -11,6 +11,9 @@ static inline double queued_ns(const Summary *summary, int32_t rank) {
 /* The part of the run that the role spent in that queue. */
 double queued_share(const Summary *summary, const Role *role);
 
+/* The most waiting, over all ranks, that the queueing outside MPI can have caused. */
+double waiting_from_queueing_ns(const Summary *summary);
+
 /* Whether queueing can account for the waiting, so that the program is not to blame. */
 bool queueing_explains(const Summary *summary, const Role *role, const Blame *blame);
 

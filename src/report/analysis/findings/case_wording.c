@@ -83,7 +83,7 @@ const char *waiting_phrase(const Summary *summary, const Case *one) {
 
 static const char *routine_phrase(const Summary *summary, const Culprit *culprit) {
     const CodeTree *code = &summary->heaps.code;
-    const char *name = phrase(summary, "%.100s", own_place(code, culprit->routine)->routine);
+    const char *name = routine_name(summary, culprit->routine);
     if (culprit->line == NO_ID)
         return name;
     Id place = code->nodes.items[culprit->line].place;
@@ -102,8 +102,7 @@ static const char *culprit_phrase(const Summary *summary, const Culprit *culprit
         [ACTIVITY_BLOCKED] = "asleep or blocked"};
     const char *aside = activities[culprit->activity], *name = routine_phrase(summary, culprit);
     if (culprit->caller != NO_ID)
-        aside = phrase(summary, "called from %.100s%s%s",
-                       own_place(&summary->heaps.code, culprit->caller)->routine,
+        aside = phrase(summary, "called from %s%s%s", routine_name(summary, culprit->caller),
                        *aside ? " and " : "", aside);
     return *aside ? phrase(summary, "%s, %s,", name, aside) : name;
 }
@@ -135,7 +134,7 @@ const char *accused_phrase(const Summary *summary, const Case *one) {
     for (size_t i = 0; i < one->accused.count && i < MOST_NAMED; i++)
         text = phrase(summary, "%s%s %s accounts for %s%s", text, i ? " and" : "; by the samples,",
                       culprit_phrase(summary, &one->accused.items[i].culprit),
-                      share_of_run(summary, accused_ns(one, &one->accused.items[i])).text,
+                      share_of_run(summary, fmin(one->blame.wait_ns, accused_ns(one, &one->accused.items[i]))).text,
                       i ? "" : " of the run");
     return text;
 }

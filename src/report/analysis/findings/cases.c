@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 static const double SMALLEST_SHARE = 0.01;
-enum { MOST_ROLES = 16 };
 
 /* Best is a symptom that soon follows the culprit, in a case that can hold all of its waiting and
  * that blames the same ranks. */

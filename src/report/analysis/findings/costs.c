@@ -48,7 +48,7 @@ void find_tiny_messages(Summary *summary) {
                        "%s of the run goes to %s calls per rank that move under 1 KiB each, most "
                        "of all at %s",
                        share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
-                       call_phrase(summary, cost.worst)));
+                       costly_call_phrase(summary, cost.worst)));
 }
 
 /* Polling for a late rank is that rank's fault, and is told with it. */
@@ -66,7 +66,7 @@ void find_polling(Summary *summary) {
                        "%s of the run goes to %s tests and probes per rank that find nothing, "
                        "most of all at %s",
                        share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
-                       call_phrase(summary, cost.worst)));
+                       costly_call_phrase(summary, cost.worst)));
 }
 
 static bool moves_data(FunctionKind kind) {
@@ -102,7 +102,7 @@ void find_transfer(Summary *summary) {
                 phrase(summary,
                        "%s of the run goes to moving large messages, most of all at %s; the "
                        "average rank sends %s at %s",
-                       share_of_run(summary, wall_ns).text, call_phrase(summary, cost.worst),
+                       share_of_run(summary, wall_ns).text, costly_call_phrase(summary, cost.worst),
                        human_bytes(bytes).text, human_rate(bytes, wall_ns).text));
 }
 
@@ -128,7 +128,7 @@ void find_file_io(Summary *summary) {
                        "at %s; together the ranks read and write %s at %s",
                        io.most_rank, share_of_run(summary, (double)io.most).text,
                        share_of_run(summary, spread_mean(&io)).text,
-                       call_phrase(summary, cost.worst), human_bytes(bytes).text,
+                       costly_call_phrase(summary, cost.worst), human_bytes(bytes).text,
                        human_rate(bytes, (double)io.most).text));
 }
 
@@ -154,5 +154,5 @@ void find_start_up(Summary *summary) {
                            "%s of the run goes to %s calls per rank that set up or free "
                            "communicators, windows or processes, most of all at %s",
                            share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
-                           call_phrase(summary, cost.worst)));
+                           costly_call_phrase(summary, cost.worst)));
 }

@@ -3,6 +3,7 @@
 #include "report/analysis/findings/case_wording.h"
 #include "report/analysis/findings/finders.h"
 #include "report/analysis/findings/gains.h"
+#include "report/analysis/findings/main_routine.h"
 #include "report/analysis/findings/wording.h"
 
 #include <math.h>
@@ -92,14 +93,15 @@ static Id code_of(const Accused *accused) {
 }
 
 /* One finding for the whole case: its waiting, then `evidence`, then any code. */
-static void tell_case(Summary *summary, const Case *one, FindingKind kind, Id symptom,
-                      const char *evidence) {
+static Finding *tell_case(Summary *summary, const Case *one, FindingKind kind, Id symptom,
+                          const char *evidence) {
     Finding *finding = add_finding(summary, kind, one->blame.wait_ns, symptom,
                                    phrase(summary, "%s%s%s", waiting_phrase(summary, one), evidence,
                                           accused_phrase(summary, one)));
     blame_ranks(finding, one->blame.late.items, one->blame.late.count);
     finding->gain_ns = case_gain_ns(summary, one, kind);
     finding->code = one->accused.count ? code_of(one->accused.items) : NO_ID;
+    return finding;
 }
 
 static bool deserves_finding(const Summary *summary, const Case *one, const Accused *accused) {
@@ -184,11 +186,17 @@ static bool has_threads(const Summary *summary, const Role *role) {
 
 static void tell_dependency(Summary *summary, const Case *one) {
     /* A run that was cut short waits for a rank that has died, and threads wait for each other. */
-    if (!profile_is_partial(summary->profile) && one->role == summary->roles.items &&
-        !has_threads(summary, one->role))
-        tell_case(summary, one, FINDING_DEPENDENCY, one->blame.symptom,
-                  ", yet no rank computes much more than the rest, so they seem to work one after "
-                  "another");
+    if (profile_is_partial(summary->profile) || one->role != summary->roles.items ||
+        has_threads(summary, one->role))
+        return;
+    Id code = one->accused.count ? NO_ID : routine_in_turn(summary, one);
+    Finding *finding = tell_case(
+        summary, one, FINDING_DEPENDENCY, one->blame.symptom,
+        phrase(summary,
+               ", yet no rank computes much more than the rest, so they seem to work one after "
+               "another%s%s",
+               code == NO_ID ? "" : " in ", code == NO_ID ? "" : routine_name(summary, code)));
+    finding->code = code == NO_ID ? finding->code : code;
 }
 
 static bool is_file_io_to_blame(const Summary *summary, const Role *role, const Blame *blame) {

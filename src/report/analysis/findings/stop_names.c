@@ -91,11 +91,14 @@ static void add_path_to_callers(Naming *naming, Id path) {
     }
 }
 
-/* The innermost that leaves out the rivals, or else many of them; or NULL. */
-static const Caller *telling_caller(Naming *naming) {
+static void weigh_callers(Naming *naming) {
     for (Id path = 0; path < naming->summary->profile->paths.count; path++)
         if (naming->summary->heaps.calls[path].spent_ns && is_alike(naming, path))
             add_path_to_callers(naming, path);
+}
+
+/* The innermost that leaves out the rivals, or else many of them; or NULL. */
+static const Caller *telling_caller(const Naming *naming) {
     const Caller *best = NULL;
     double left_ns = naming->rivals_ns;
     VEC_EACH (caller, naming->callers) {
@@ -106,6 +109,13 @@ static const Caller *telling_caller(Naming *naming) {
         }
     }
     return best;
+}
+
+static const Caller *usual_caller(const Naming *naming) {
+    VEC_EACH (caller, naming->callers)
+        if (caller->own_ns >= NEARLY_ALL * naming->own_ns)
+            return strcasecmp(caller->line.routine, "main") ? caller : NULL;
+    return NULL;
 }
 
 /* The routine of `caller`'s that the most samples saw on the way to the stops; or NULL. */
@@ -142,7 +152,7 @@ static const char *caller_name(const Naming *naming, const Caller *caller) {
                           profile->frames.items[caller->line.frame].offset);
 }
 
-StopName name_stops(const Summary *summary, const Id *stops, size_t count) {
+static StopName name_of(const Summary *summary, const Id *stops, size_t count, bool wants_caller) {
     Profile *profile = summary->profile;
     Naming naming = {summary, stops, count, .call_site = NO_ID};
     path_places(profile, summary->main_paths[stops[0]], &naming.places);
@@ -150,13 +160,23 @@ StopName name_stops(const Summary *summary, const Id *stops, size_t count) {
     bool has_site = naming.call_site != NO_ID;
     StopName name = {.place = has_site ? place_at(summary, naming.call_site)
                                        : place_line(profile, naming.places.items[0])};
-    if (naming.rivals_ns > NEXT_TO_NONE * naming.own_ns) {
+    if (wants_caller || naming.rivals_ns > NEXT_TO_NONE * naming.own_ns) {
         list_callers(&naming, has_site ? site_at(summary, naming.call_site)->routine
                                        : profile->places.items[naming.places.items[0]].routine);
+        weigh_callers(&naming);
         const Caller *caller = telling_caller(&naming);
+        caller = caller || !wants_caller ? caller : usual_caller(&naming);
         name.caller = caller ? caller_name(&naming, caller) : NULL;
     }
     free(naming.callers.items);
     free(naming.places.items);
     return name;
+}
+
+StopName name_stops(const Summary *summary, const Id *stops, size_t count) {
+    return name_of(summary, stops, count, false);
+}
+
+StopName name_with_caller(const Summary *summary, Id stop) {
+    return name_of(summary, &stop, 1, true);
 }

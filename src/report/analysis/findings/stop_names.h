@@ -12,4 +12,7 @@ typedef struct {
 /* For several stops of one family together. The first has the most time. */
 StopName name_stops(const Summary *summary, const Id *stops, size_t count);
 
+/* With the usual caller where none is needed, unless that is the main program. */
+StopName name_with_caller(const Summary *summary, Id stop);
+
 #endif

@@ -1,6 +1,7 @@
 /* Findings from the timeline: a run that slows down, and memory that keeps growing. */
 #include "report/analysis/blame/queueing.h"
 #include "report/analysis/findings/finders.h"
+#include "report/analysis/findings/main_routine.h"
 #include "report/analysis/findings/wording.h"
 
 #include <math.h>
@@ -110,13 +111,19 @@ static void find_slowdown(Summary *summary) {
     double lost = 1 - ratio(calls, PERIODS * periods[0].calls);
     if (queued_share(summary, summary->roles.items) >= lost)
         return;
-    add_finding(summary, FINDING_SLOWDOWN, span_ns * lost, NO_ID,
-                phrase(summary,
-                       "the same pattern of calls takes %.1f x as long late in the run as early "
-                       "in it, while the share of time in MPI goes from %.0f%% to %.0f%%",
-                       ratio(periods[0].calls, periods[3].calls),
-                       100 * ratio(periods[0].mpi_ns, period_ns),
-                       100 * ratio(periods[3].mpi_ns, period_ns)));
+    Id code = growing_routine(summary, span_ns * lost);
+    const char *where = code == NO_ID
+                            ? ""
+                            : phrase(summary, "; by the samples, the longer steps have more of %s",
+                                     routine_name(summary, code));
+    Finding *finding = add_finding(
+        summary, FINDING_SLOWDOWN, span_ns * lost, NO_ID,
+        phrase(summary,
+               "the same pattern of calls takes %.1f x as long late in the run as early "
+               "in it, while the share of time in MPI goes from %.0f%% to %.0f%%%s",
+               ratio(periods[0].calls, periods[3].calls), 100 * ratio(periods[0].mpi_ns, period_ns),
+               100 * ratio(periods[3].mpi_ns, period_ns), where));
+    finding->code = code;
 }
 
 void find_trends(Summary *summary) {

@@ -24,16 +24,27 @@ const char *place_phrase(const Summary *summary, Id stop) {
                        : phrase(summary, "%.100s", name.place);
 }
 
-const char *calls_phrase(const Summary *summary, const Id *stops, size_t count) {
-    const char *function = stop_function(summary, stops[0])->name;
+static const char *named_call_phrase(const Summary *summary, Id stop, StopName name) {
+    const char *function = stop_function(summary, stop)->name;
     if (summary->profile->absent & ABSENT_PATHS)
         return phrase(summary, "%.60s", function);
-    StopName name = name_stops(summary, stops, count);
     return phrase(summary, "%.60s (%.100s%s%.100s)", function, name.place,
                   name.caller ? ", called from " : "", name.caller ? name.caller : "");
 }
 
+const char *calls_phrase(const Summary *summary, const Id *stops, size_t count) {
+    return named_call_phrase(summary, stops[0], name_stops(summary, stops, count));
+}
+
 const char *call_phrase(const Summary *summary, Id stop) { return calls_phrase(summary, &stop, 1); }
+
+const char *costly_call_phrase(const Summary *summary, Id stop) {
+    return named_call_phrase(summary, stop, name_with_caller(summary, stop));
+}
+
+const char *routine_name(const Summary *summary, Id code) {
+    return phrase(summary, "%.100s", own_place(&summary->heaps.code, code)->routine);
+}
 
 Brief share_of_run(const Summary *summary, double ns) {
     return brief("%.0f%%", fmin(100, 100 * ratio(ns, (double)summary->run.most)));
@@ -46,7 +57,7 @@ bool is_worth_telling(const Summary *summary, double lost_ns, double share) {
 static void place_finding(const Summary *summary, Finding *finding, Id id) {
     const CallSite *stop = stop_at(summary, id);
     finding->site = summary->profile->paths.items[summary->main_paths[id]].site;
-    finding->caller = name_stops(summary, &id, 1).caller;
+    finding->caller = name_with_caller(summary, id).caller;
     if (stop->region == NO_ID ||
         stop->region_lead_ns < CLEAR_LEAD * (double)stop->row.sum.total.time_ns)
         return;

@@ -19,8 +19,12 @@ bool is_worth_telling(const Summary *summary, double lost_ns, double share);
 const char *ranks_phrase(const Summary *summary, const RankSet *ranks);
 const char *place_phrase(const Summary *summary, Id stop); /* "chem.F90:212" */
 const char *call_phrase(const Summary *summary, Id stop);  /* "MPI_Barrier (chem.F90:212)" */
-/* The same for stops of one family, of which the first has the most time. */
+/* The same with its usual caller too, for when the call itself is at fault: its site may be a
+ * wrapper. */
+const char *costly_call_phrase(const Summary *summary, Id stop);
+/* As call_phrase(), for stops of one family, of which the first has the most time. */
 const char *calls_phrase(const Summary *summary, const Id *stops, size_t count);
-Brief share_of_run(const Summary *summary, double ns); /* "31%" */
+const char *routine_name(const Summary *summary, Id code); /* of a node of heaps.code */
+Brief share_of_run(const Summary *summary, double ns);     /* "31%" */
 
 #endif

@@ -85,3 +85,9 @@ const char *callee_towards(const CodeTree *code, Id node, const char *caller) {
     }
     return NULL;
 }
+
+Id own_routine_of(const CodeTree *code, Id node) {
+    while (node != CODE_ROOT && (code->nodes.items[node].is_line || !own_place(code, node)))
+        node = code->nodes.items[node].parent;
+    return node;
+}

@@ -29,6 +29,9 @@ Id code_of_path(CodeTree *tree, Id path);
 /* The node's place, if it is in the user's own code; otherwise NULL. */
 const Place *own_place(const CodeTree *tree, Id code);
 
+/* The innermost routine of the user's at or above the node; or CODE_ROOT. */
+Id own_routine_of(const CodeTree *code, Id node);
+
 /* The user's routine that `caller` called on the way to the node; or NULL. */
 const char *callee_towards(const CodeTree *code, Id node, const char *caller);
 
