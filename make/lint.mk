@@ -34,7 +34,7 @@ lint-python:
 
 JNI = $(dir $(realpath $(shell command -v javac)))../include
 FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi) \
-	-I$(JNI) -I$(JNI)/linux
+	-I$(shell $(PKG_CONFIG) --variable=prefix netcdf-mpi)/include -I$(JNI) -I$(JNI)/linux
 TIDY_FLAGS = $(filter-out -M%,$(PROJECT_CFLAGS)) $(CPPFLAGS) -Iinclude \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(FOREIGN_FLAGS)))
 

@@ -8,14 +8,14 @@ EVERY_MPI_TESTS := $(addprefix tests/,counting.bats corners.bats ledger.bats pat
 test: all
 	$(BATS) $(TESTS)
 
-.PHONY: test-ledger
+.PHONY: test-ledger test-models
 test-ledger: all
 	LEDGER_SEEDS="$$(seq 100)" $(BATS) tests/ledger.bats
 
 test-mpich: all
 	TEST_MPI=mpich $(BATS) $(EVERY_MPI_TESTS) tests/nodes.bats
 
-test-apps test-cluster test-packages test-scenarios: test-%: all
+test-apps test-cluster test-models test-packages test-scenarios: test-%: all
 	$(BATS) tests/$*
 
 test-mpis:
