@@ -14,4 +14,8 @@
 /* The MPIs, with their Fortran and C++ layers and their plug-ins. */
 bool is_mpi_library(const char *path);
 
+bool is_c_library(const char *path); /* with its loader and its threads */
+bool is_openmp_library(const char *path);
+bool is_openmp_function(const char *name); /* of a runtime that is linked into the program */
+
 #endif

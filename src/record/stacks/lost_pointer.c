@@ -48,9 +48,11 @@ static bool search_fixed_frame(Walk *walk, WalkedFrame *frame, uintptr_t lowest)
     return false;
 }
 
-/* In any other, the call must name the function, and no second record may do as well. */
+/* In any other, the call must name the function, and no second record may do as well. The record
+ * is aligned even if the function aligns its stack only after its pushes. */
 static bool search_varying_frame(Walk *walk, WalkedFrame *frame, uintptr_t lowest) {
     uintptr_t word = 0, found = 0, end = lowest + FARTHEST;
+    lowest = (lowest + STACK_ALIGNMENT - 1) & -(uintptr_t)STACK_ALIGNMENT;
     for (uintptr_t record = lowest; record < end && read_return_address(walk, record, &word);
          record += STACK_ALIGNMENT) {
         if (!may_be_code(word, record) ||

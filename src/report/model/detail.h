@@ -66,6 +66,13 @@ static inline bool charge_is_sure(Charge charge) {
 
 /* An Id of Profile.files, whose first entry is this. */
 enum { NO_FILE = 0 };
+/* In an OpenMP team, a leader starts the parallel regions and runs the code between them. */
+typedef enum { ROLE_NONE, ROLE_LEADER, ROLE_WORKER } TeamRole;
+
+typedef struct {
+    uint32_t threads, leaders; /* 0 if the rank has no team */
+    uint32_t unused;           /* the workers of one that had next to no work, and is not counted */
+} RankTeam;
 
 /* The samples that saw one thread outside MPI at one path, whose leaf tells its activity. */
 typedef struct {
@@ -81,6 +88,7 @@ typedef struct {
     /* Derived: see samples.h. */
     float weight;    /* the part of its time that is its rank's */
     bool is_dormant; /* its thread only ever sleeps, so it is in no table */
+    uint8_t role;    /* its thread's TeamRole */
     Charge caused;   /* 0 until charge_samples(): see analysis/blame/causes.h */
 } Sample;
 
@@ -97,6 +105,7 @@ typedef struct {
     Id common_path;          /* with the callers that its recent samples share */
     uint64_t stretch_ns;     /* since its last call that could wait, as of its latest sample */
     Id file;                 /* on which it is blocked; never a pattern */
+    bool is_worker;          /* an OpenMP runtime started it */
 } Thread;
 
 /* Running totals at `at_ns` after the rank's start. */
@@ -165,7 +174,9 @@ typedef struct {
     VEC(CollectiveCount) collectives;
     VEC(Event) events;
     uint64_t dropped_events;
-    uint64_t in_mpi_ns; /* derived: see threads.h */
+    uint64_t in_mpi_ns;       /* derived: see threads.h */
+    RankTeam team;            /* derived: see teams.h */
+    uint32_t working_threads; /* derived: see samples.h */
 } RankDetail;
 
 /* Applies `each` to the name of every array in a RankDetail. */

@@ -19,11 +19,10 @@ typedef struct {
 
 /* A pattern with a slash is matched against the whole path, any other against the base name. */
 static const Rule library_rules[] = {
-    {LAYER_STARTUP, "libc.so*,libc-2.*,libpthread[.-]*,ld-linux*,ld-musl*"},
     {LAYER_MPI, OWN_LIBRARIES ",libdarshan*,libmpiP.*,libipm.*,libipmf.*,"
                               "libmpitrace*,libscorep_*,libTAU*,libdlb_mpi*"},
-    {LAYER_RUNTIME, "python,python[0-9]*,libpython*,*/lib-dynload/*,libffi.*,libgomp[.-]*,libomp.*,"
-                    "libiomp5*,libstdc++*,libgfortran*"},
+    {LAYER_RUNTIME, "python,python[0-9]*,libpython*,*/lib-dynload/*,libffi.*,"
+                    "libstdc++*,libgfortran*"},
     {LAYER_RUNTIME,
      "libm.so*,libm-2.*,libmvec*,libgcc_s*,libquadmath*,linux-vdso*,[[]vdso],libz.so*,"
      "libifcore*,libimf.*,libsvml.*,libintlc.*,libirc.*,libflang*,libpgmath*,libnvf.*"},
@@ -39,7 +38,7 @@ static const Rule function_rules[] = {
     {LAYER_STARTUP, "_start,__libc_start_*,start_thread"},
     {LAYER_MPI, "MPI::*,PMPI::*,MPIR_*,mpi_f08::*"},
     {LAYER_RUNTIME,
-     "std::*,__gnu_cxx::*,_gfortran*,_intel_fast_*,__intel_*,__svml_*,__libm_*,__kmp*,"
+     "std::*,__gnu_cxx::*,_gfortran*,_intel_fast_*,__intel_*,__svml_*,__libm_*,"
      "mkl_blas_*,mkl_lapack_*,[sdcz]gemm_,[sdcz]gemm_kernel*,[sdcz]gemv_,[sdcz]trsm_"},
     {LAYER_WRAPPER, "mpl_*,gstats_barrier*,eckit::mpi::*,fckit_mpi_module::*"}, /* ECMWF */
     {LAYER_WRAPPER, "ESMCI::VMK::*,ESMCI::VM::*,c_esmc_vm*,ESMC_VM*,esmf_vmmod::*"},
@@ -121,10 +120,16 @@ static bool is_binding(const Layers *layers, const char *name) {
 }
 
 static Layer judge_library(const Layers *layers, const char *path) {
+    if (is_c_library(path))
+        return LAYER_STARTUP;
+    if (is_openmp_library(path))
+        return LAYER_RUNTIME;
     return is_mpi_library(path) ? LAYER_MPI : APPLY_RULES(layers, library_rules, path);
 }
 
 static Layer judge_function(const Layers *layers, const char *name) {
+    if (is_openmp_function(name))
+        return LAYER_RUNTIME;
     return is_binding(layers, name) ? LAYER_MPI : APPLY_RULES(layers, function_rules, name);
 }
 

@@ -95,13 +95,15 @@ Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned 
     return id;
 }
 
-static const char *const activity_names[ACTIVITY_COUNT] = {"compute", "io", "idle", "blocked"};
+const char *const activity_names[ACTIVITY_COUNT] = {"compute", "io", "idle", "blocked"};
 
 Id profile_activity(Profile *profile, Activity activity) {
     return profile_leaf(profile, activity_names[activity], KIND_OUTSIDE, 0);
 }
 
 Activity path_activity(const Profile *profile, Id path) {
+    if (profile->paths.items[path].team.is_idle)
+        return ACTIVITY_IDLE;
     Activity activity = 0;
     while (activity < ACTIVITY_BLOCKED &&
            strcmp(activity_names[activity], path_leaf(profile, path)->name) != 0)

@@ -73,6 +73,14 @@ typedef struct {
     Id frame;
 } Stack;
 
+/* What a path shows of OpenMP. */
+typedef struct {
+    Id start;        /* the stack that started its outermost parallel region; or NO_ID */
+    Id body;         /* the frame of the first function that the runtime called; or NO_ID */
+    bool is_workers; /* it begins in the runtime */
+    bool is_idle;    /* it ends there, or in the loop of a library's pool of threads */
+} PathInTeam;
+
 /* A stack with a leaf: an MPI call, or what a sample saw. */
 typedef struct {
     Id leaf, stack;
@@ -80,7 +88,8 @@ typedef struct {
     Id site;        /* derived: see sites.h */
     /* The highest of any rank; stored, and merged by profile_raise_path(). See waiting.h. */
     uint64_t most_work_ns, most_jitter_ns;
-    FileWork work; /* derived: see file_code.h */
+    FileWork work;   /* derived: see file_code.h */
+    PathInTeam team; /* derived: see openmp.h */
 } Path;
 
 /* The place in the user's own code that a path belongs to. Derived: see sites.h. */
@@ -273,7 +282,9 @@ static inline Place *outermost_place(const Profile *profile, const Frame *frame)
     return &profile->places.items[frame->first_place + frame_place_count(frame) - 1];
 }
 
-/* Of a path that ends outside MPI. */
+extern const char *const activity_names[ACTIVITY_COUNT];
+
+/* Of a path that ends outside MPI. It may be idle, whatever its leaf says. */
 Activity path_activity(const Profile *profile, Id path);
 
 static inline bool profile_lacks(const Profile *profile, Quantity quantity) {

@@ -1,14 +1,17 @@
 #include "report/model/samples.h"
 
-#include "report/model/sites.h"
+#include "report/model/openmp.h"
+#include "report/model/teams.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+static const double WORKING = 0.05; /* of the run */
+
 typedef struct {
-    bool calls, is_ever_busy;
+    bool calls, is_ever_awake, is_in_team;
     bool leads; /* it started MPI or communicates, so the rank's run is its own */
-    double counted_ns;
+    double counted_ns, busy_ns;
 } ThreadLife;
 
 /* The samples of one routine, on one thread or on all. */
@@ -16,15 +19,14 @@ typedef struct {
     double time_ns, samples;
     double squares; /* on all: of each thread's time, less what chance adds to that */
     double lead_ns; /* on all: the most time of any thread that leads */
-    Id all;         /* on one: the team of all, plus one */
-} Team;
+    Id all;         /* on one: the crew of all, plus one */
+} Crew;
 
 typedef struct {
     const Profile *profile;
-    Index thread_ids, team_ids;
+    Index thread_ids, crew_ids;
     VEC(ThreadLife) threads;
-    VEC(Team) teams;
-    Places places;
+    VEC(Crew) crews;
 } Weighing;
 
 static bool sample_is_busy(const Profile *profile, const Sample *sample) {
@@ -36,11 +38,24 @@ static ThreadLife *life_of(Weighing *weighing, uint32_t thread) {
     return VEC_FOR_KEY(weighing->threads, weighing->thread_ids, thread);
 }
 
-static Team *team_of(Weighing *weighing, const Sample *sample, Id thread) {
-    const Profile *profile = weighing->profile;
-    const Site *site = &profile->sites.items[profile->paths.items[sample->path].site];
-    uintptr_t key[] = {(uintptr_t)site->routine, thread};
-    return VEC_FOR_KEY(weighing->teams, weighing->team_ids, key);
+/* The innermost in the user's code; or NO_ID. */
+static Id own_place_of(const Profile *profile, const Sample *sample) {
+    Id place = NO_ID;
+    for (Id id = profile->paths.items[sample->path].stack; id != NO_ID && place == NO_ID;
+         id = profile->stacks.items[id].caller)
+        place = own_place_in(profile, profile->stacks.items[id].frame);
+    return place;
+}
+
+static const char *routine_of(const Profile *profile, const Sample *sample) {
+    Id place = own_place_of(profile, sample);
+    return place == NO_ID ? profile->sites.items[profile->paths.items[sample->path].site].routine
+                          : profile->places.items[place].routine;
+}
+
+static Crew *crew_of(Weighing *weighing, const Sample *sample, Id thread) {
+    uintptr_t key[] = {(uintptr_t)routine_of(weighing->profile, sample), thread};
+    return VEC_FOR_KEY(weighing->crews, weighing->crew_ids, key);
 }
 
 static void survey_threads(Weighing *weighing, const RankDetail *detail) {
@@ -50,17 +65,21 @@ static void survey_threads(Weighing *weighing, const RankDetail *detail) {
         life->calls = true;
         life->leads |= cell->compute_weight > 0;
     }
-    VEC_EACH (sample, detail->samples)
-        life_of(weighing, sample->thread)->is_ever_busy |=
-            sample->samples && sample_is_busy(weighing->profile, sample);
+    VEC_EACH (sample, detail->samples) {
+        ThreadLife *life = life_of(weighing, sample->thread);
+        bool is_busy = sample_is_busy(weighing->profile, sample);
+        life->is_ever_awake |= sample->samples && (is_busy || sample->cpu_ns);
+        life->is_in_team |= sample->role != ROLE_NONE;
+        life->busy_ns += is_busy ? (double)sample->time_ns : 0;
+    }
 }
 
-static bool is_in_own_code(Weighing *weighing, const Sample *sample) {
-    path_places(weighing->profile, sample->path, &weighing->places);
-    VEC_EACH (place, weighing->places)
-        if (weighing->profile->places.items[*place].layer == LAYER_USER)
-            return true;
-    return false;
+static uint32_t count_working_threads(const Weighing *weighing, const RankDetail *detail) {
+    double least_ns = WORKING * (double)rank_run_ns(rank_of(weighing->profile, detail));
+    uint32_t count = detail->team.threads;
+    VEC_EACH (life, weighing->threads)
+        count += !life->is_in_team && life->busy_ns >= least_ns;
+    return count ? count : 1;
 }
 
 /* A helper that spins in its runtime, or works for a BLAS call, adds nothing to what the leading
@@ -68,44 +87,44 @@ static bool is_in_own_code(Weighing *weighing, const Sample *sample) {
 static void choose_samples(Weighing *weighing, RankDetail *detail) {
     VEC_EACH (sample, detail->samples) {
         ThreadLife *life = life_of(weighing, sample->thread);
-        sample->is_dormant = !life->calls && !life->is_ever_busy;
+        sample->is_dormant = !life->calls && !life->is_ever_awake && !life->is_in_team;
         sample->weight =
             life->leads || (!sample->is_dormant && sample_is_busy(weighing->profile, sample) &&
-                            is_in_own_code(weighing, sample));
+                            own_place_of(weighing->profile, sample) != NO_ID);
         if (!sample->weight)
             continue;
         life->counted_ns += (double)sample->time_ns;
-        const Team *all = team_of(weighing, sample, NO_ID);
-        Id number = (Id)(all - weighing->teams.items);
-        Team *own = team_of(weighing, sample, sample->thread);
-        *own = (Team){own->time_ns + (double)sample->time_ns,
+        const Crew *all = crew_of(weighing, sample, NO_ID);
+        Id number = (Id)(all - weighing->crews.items);
+        Crew *own = crew_of(weighing, sample, sample->thread);
+        *own = (Crew){own->time_ns + (double)sample->time_ns,
                       own->samples + (double)sample->samples, .all = number + 1};
         if (life->leads)
-            weighing->teams.items[number].lead_ns =
-                fmax(weighing->teams.items[number].lead_ns, own->time_ns);
+            weighing->crews.items[number].lead_ns =
+                fmax(weighing->crews.items[number].lead_ns, own->time_ns);
     }
 }
 
 /* A routine's threads number (sum of their times)^2 / (sum of their squared times): eight if eight
  * share it evenly, and one if one does nearly all of it. But it lasts at least as long as a leading
  * thread is in it. */
-static double part_in_run(const Team *all) {
+static double part_in_run(const Crew *all) {
     double side_by_side = ratio(all->squares, all->time_ns * all->time_ns * (1 - 1 / all->samples));
     return fmin(1, fmax(side_by_side, ratio(all->lead_ns, all->time_ns)));
 }
 
 static void share_routines(Weighing *weighing, RankDetail *detail) {
-    VEC_EACH (own, weighing->teams) {
+    VEC_EACH (own, weighing->crews) {
         if (!own->all)
             continue;
-        Team *all = &weighing->teams.items[own->all - 1];
+        Crew *all = &weighing->crews.items[own->all - 1];
         all->time_ns += own->time_ns;
         all->samples += own->samples;
         all->squares += own->time_ns * own->time_ns * (1 - 1 / fmax(1, own->samples));
     }
     double fewest = 1 / (double)weighing->threads.count;
     VEC_EACH (sample, detail->samples) {
-        const Team *all = sample->weight ? team_of(weighing, sample, NO_ID) : NULL;
+        const Crew *all = sample->weight ? crew_of(weighing, sample, NO_ID) : NULL;
         if (all && all->samples > 1)
             sample->weight = (float)fmax(fewest, part_in_run(all));
     }
@@ -142,15 +161,16 @@ static void cut_to_run(const Rank *rank, RankDetail *detail) {
 
 static void weigh_by_thread(const Profile *profile, RankDetail *detail) {
     Weighing weighing = {.profile = profile};
+    team_find(profile, detail);
     survey_threads(&weighing, detail);
+    detail->working_threads = count_working_threads(&weighing, detail);
     choose_samples(&weighing, detail);
     share_routines(&weighing, detail);
     fit_run(&weighing, detail);
     index_free(&weighing.thread_ids);
-    index_free(&weighing.team_ids);
+    index_free(&weighing.crew_ids);
     free(weighing.threads.items);
-    free(weighing.teams.items);
-    free(weighing.places.items);
+    free(weighing.crews.items);
 }
 
 void samples_weigh(const Profile *profile, RankDetail *detail) {
@@ -158,8 +178,11 @@ void samples_weigh(const Profile *profile, RankDetail *detail) {
     VEC_EACH (sample, detail->samples) {
         sample->weight = 1;
         sample->is_dormant = false;
+        sample->role = ROLE_NONE;
         has_others |= sample->thread != 0;
     }
+    detail->team = (RankTeam){0};
+    detail->working_threads = 1;
     if (has_others && profile->sites.count)
         weigh_by_thread(profile, detail);
     cut_to_run(rank_of(profile, detail), detail);

@@ -7,7 +7,9 @@
 
 #include "report/model/threads.h"
 
-/* Fills in the samples' weight and is_dormant. It needs the sites, and threads_weigh() first. */
+/* Fills in what is derived for the samples, detail->team, and detail->working_threads: the team,
+ * and other threads that are busy for much of the run. It needs the sites,
+ * and threads_weigh() first. */
 void samples_weigh(const Profile *profile, RankDetail *detail);
 
 #endif

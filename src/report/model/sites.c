@@ -2,6 +2,7 @@
 
 #include "report/model/file_code.h"
 #include "report/model/layers.h"
+#include "report/model/openmp.h"
 #include "report/model/scripts.h"
 #include "report/model/thin_wrappers.h"
 
@@ -201,6 +202,7 @@ void profile_find_sites(Profile *profile) {
     find_program_starts(profile);
     name_shapeless_code(profile);
     find_file_code(profile);
+    openmp_mark_paths(profile);
 
     bool *is_wrapper = find_thin_wrappers(profile);
     Id *of_calls = choose_for_stacks(profile, is_wrapper),

@@ -103,8 +103,10 @@ static Id value_of_source(const Profile *profile, Key key, Id source) {
         return source;
     switch (key) {
     case KEY_FUNCTION:
-    case KEY_ACTIVITY:
         return profile->paths.items[source].leaf;
+    case KEY_ACTIVITY:
+        return path_leaf(profile, source)->kind == KIND_OUTSIDE ? path_activity(profile, source)
+                                                                : NO_ID;
     case KEY_KIND:
         return path_leaf(profile, source)->kind;
     case KEY_SITE:
@@ -156,8 +158,9 @@ static const char *make_label(Profile *profile, Key key, Id value) {
         return profile_text(profile, partner_label((int32_t)value).text);
     switch (key) {
     case KEY_FUNCTION:
-    case KEY_ACTIVITY:
         return profile->leaves.items[value].name;
+    case KEY_ACTIVITY:
+        return profile_text(profile, activity_names[value]);
     case KEY_ROUTINE:
         return profile->places.items[value].routine;
     case KEY_LINE:

@@ -70,26 +70,9 @@ static Id common_chain(const Lookout *lookout, Id a, Id b) {
     return a;
 }
 
-/* An OpenMP runtime that calls none of the user's code is waiting: at a barrier, or for a lock. */
-static bool is_in_openmp(Lookout *lookout, Id path) {
-    static const char *const runtimes[] = {"libgomp", "libomp", "libiomp", "libnvomp", "libcraymp"};
-    const Profile *profile = lookout->profile;
-    path_places(profile, path, &lookout->places);
-    VEC_EACH (id, lookout->places) {
-        const Place *place = &profile->places.items[*id];
-        const char *name = module_name(profile, profile->frames.items[place->frame].module);
-        for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++)
-            if (!strncmp(name, runtimes[i], strlen(runtimes[i])))
-                return true;
-        if (place->layer != LAYER_STARTUP)
-            return false;
-    }
-    return false;
-}
-
 static Doing doing_at(Lookout *lookout, Id path) {
     Activity activity = path_activity(lookout->profile, path);
-    if (activity == ACTIVITY_IDLE || is_in_openmp(lookout, path))
+    if (activity == ACTIVITY_IDLE)
         return IS_IDLE;
     return activity == ACTIVITY_COMPUTE ? IS_COMPUTING : IS_BLOCKED;
 }

@@ -4,12 +4,16 @@
 /* The leaf of each activity, plus one; made when first needed. */
 typedef Id Leaves[ACTIVITY_COUNT];
 
-static Id sampled_path(Decoder *decoder, Leaves leaves, uint32_t activity, Ref stack) {
-    if (activity >= ACTIVITY_COUNT)
-        return NO_ID;
+static Id leaf_of(Decoder *decoder, Leaves leaves, Activity activity) {
     if (!leaves[activity])
         leaves[activity] = profile_activity(decoder->profile, activity) + 1;
-    return decode_leaf(decoder, leaves[activity] - 1, stack);
+    return leaves[activity] - 1;
+}
+
+static Id sampled_path(Decoder *decoder, Leaves leaves, uint32_t activity, Ref stack) {
+    return activity < ACTIVITY_COUNT
+               ? decode_leaf(decoder, leaf_of(decoder, leaves, activity), stack)
+               : NO_ID;
 }
 
 static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *record,
@@ -18,11 +22,9 @@ static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *r
     const ImageSampleCell *from = with_all_quantities(record, decoder->layout.sample_cell_bytes,
                                                       &room, IMAGE_SAMPLE_CELL_BYTES);
     const ImageSampleKey *key = &from->key;
-    Id path = from->time ? sampled_path(decoder, leaves, key->activity, key->stack) : NO_ID;
-    if (path == NO_ID)
+    if (!from->time || key->activity >= ACTIVITY_COUNT)
         return;
-    Sample *to = VEC_ADD(detail->samples);
-    to->path = path;
+    Sample sample = {0}, *to = &sample;
     to->before = decode_path(decoder, key->before);
     to->region = decode_region(decoder, key->region);
     to->thread = decode_thread(decoder, key->thread);
@@ -32,6 +34,12 @@ static void add_sample(Decoder *decoder, Leaves leaves, const ImageSampleCell *r
     to->file = to->work ? decode_file(decoder, key->file & FILE_REF_MASK) : NO_FILE;
     to->time_ns = decode_ticks(decoder, from->time);
     SAMPLE_QUANTITIES(AS_DECODING)
+    Id leaf = leaf_of(decoder, leaves, key->activity);
+    if (decoder->workers && deal_worker_samples(decoder, sample, leaf, key->stack, detail))
+        return;
+    sample.path = decode_leaf(decoder, leaf, key->stack);
+    if (sample.path != NO_ID)
+        *VEC_ADD(detail->samples) = sample;
 }
 
 static void add_thread(Decoder *decoder, Leaves leaves, const ImageThreadTimes *times,
@@ -65,4 +73,6 @@ void decode_samples(Decoder *decoder, RankDetail *detail) {
         add_sample(decoder, leaves, cell, detail);
     DECODER_EACH (ImageThreadTimes, times, decoder, RECORD_THREAD_TIMES)
         add_thread(decoder, leaves, times, detail);
+    if (decoder->workers)
+        mark_worker_threads(decoder, detail);
 }

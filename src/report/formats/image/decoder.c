@@ -207,14 +207,21 @@ static void intern_stacks(Decoder *decoder) {
     }
 }
 
+Backtrace decode_stack(const Decoder *decoder, Ref ref) {
+    const uint32_t *slot = slot_of(decoder, ref, RECORD_STACK);
+    if (!slot || *slot <= SLOT_TORN)
+        return (Backtrace){NO_ID, false};
+    return (Backtrace){*slot - SLOT_FIRST_ID, slot[1] & IS_CUT};
+}
+
 Id decode_leaf(Decoder *decoder, Id leaf, Ref stack) {
-    const uint32_t *slot = slot_of(decoder, stack, RECORD_STACK);
     if (!stack)
         return profile_path(decoder->profile, leaf, NO_ID, PATH_OVERFLOW);
-    if (!slot || *slot <= SLOT_TORN)
+    Backtrace backtrace = decode_stack(decoder, stack);
+    if (backtrace.stack == NO_ID)
         return NO_ID;
-    return profile_path(decoder->profile, leaf, *slot - SLOT_FIRST_ID,
-                        slot[1] & IS_CUT ? PATH_CUT : 0);
+    return path_of(decoder->profile, leaf,
+                   decoder->workers ? workers_continue(decoder->workers, backtrace) : backtrace);
 }
 
 static Id intern_path(Decoder *decoder, const void *record) {
@@ -391,4 +398,5 @@ void decoder_close(Decoder *decoder) {
     for (int type = RECORD_FACT; type < RECORD_TYPE_COUNT; type++)
         free(decoder->records[type].items);
     free(decoder->slots);
+    workers_free(decoder->workers);
 }

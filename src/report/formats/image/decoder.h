@@ -4,6 +4,7 @@
 #define MPIPROF_DECODER_H
 
 #include "report/formats/image/merge.h"
+#include "report/formats/image/workers.h"
 
 #include <string.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     VEC(const void *)
     records[RECORD_TYPE_COUNT]; /* by RecordType; each is as long as it should be */
     uint32_t *slots;            /* one for each aligned offset: what is known of the record there */
+    Workers *workers;           /* NULL unless the rank has threads and an OpenMP runtime */
 } Decoder;
 
 /* On failure it sets profile->error, and there is nothing to close. */
@@ -30,7 +32,8 @@ void decoder_close(Decoder *decoder);
         for (const Type *item = *record_; item; item = NULL)
 
 Id decode_path(Decoder *decoder, Ref ref);
-Id decode_leaf(Decoder *decoder, Id leaf, Ref stack); /* gives a path */
+Backtrace decode_stack(const Decoder *decoder, Ref ref); /* as it was recorded */
+Id decode_leaf(Decoder *decoder, Id leaf, Ref stack);    /* gives a path */
 Id decode_comm(Decoder *decoder, Ref ref);
 Id decode_region(Decoder *decoder, Ref ref);
 Id decode_file(Decoder *decoder, Ref ref); /* or the pattern for it; or NO_FILE */
@@ -89,6 +92,16 @@ static inline const void *with_all_quantities(const void *record, size_t bytes, 
 #define DECODE_PATH(value) decode_path(decoder, value)
 #define DECODE_FIELD(field, name, unit, ...) to->field = DECODE_##unit(from->name);
 #define AS_DECODING(...) STORED(DECODE_FIELD, __VA_ARGS__)
+
+static inline Id path_of(Profile *profile, Id leaf, Backtrace backtrace) {
+    return profile_path(profile, leaf, backtrace.stack, backtrace.is_cut ? PATH_CUT : 0);
+}
+
+/* Sets decoder->workers, before any path is decoded. */
+void decode_workers(Decoder *decoder);
+/* Adds a worker's samples under the ways into their region; or returns false. */
+bool deal_worker_samples(Decoder *decoder, Sample sample, Id leaf, Ref stack, RankDetail *detail);
+void mark_worker_threads(const Decoder *decoder, RankDetail *detail);
 
 /* Each of these appends to `detail`. Only calls under way may repeat the key of another cell. */
 void decode_finished_calls(Decoder *decoder, RankDetail *detail);

@@ -154,6 +154,7 @@ static bool decode_image(Profile *profile, const Image *image, bool with_positio
     note_what_it_lacks(profile, &decoder.layout);
     rank_detail_clear(detail);
     detail->rank = image->header->rank;
+    decode_workers(&decoder);
     decode_finished_calls(&decoder, detail);
     size_t finished_cells = detail->cells.count;
     decode_calls_under_way(&decoder, detail);

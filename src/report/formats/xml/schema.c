@@ -264,6 +264,7 @@ static const Field thread_fields[] = {
     OPTIONAL("common_path", common_path, paths),
     COUNT(stretch_ns),
     FILE_ID(file),
+    FIELD("worker", FIELD_BOOL, is_worker, 0),
 };
 #undef RECORD
 

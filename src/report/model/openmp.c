@@ -1,0 +1,141 @@
+#include "report/model/openmp.h"
+
+#include "base/libraries.h"
+#include "report/model/layers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Whose code a stack has come to. The C library's counts as its caller's. */
+typedef enum {
+    AT_THREAD_START,
+    AT_POOL, /* the function with which a library such as BLAS starts its threads */
+    AT_OPENMP,
+    AT_ENQUIRY, /* omp_get_wtime() and its like, which wait for no other thread */
+    AT_WORK
+} Stage;
+
+typedef struct {
+    PathInTeam team;
+    Stage stage;
+    Id own_place; /* the innermost in the user's code; or NO_ID */
+} Reached;
+
+static const char *module_path(const Profile *profile, const Frame *frame) {
+    return frame->module == NO_ID ? "" : profile->modules.items[frame->module].path;
+}
+
+static bool is_enquiry(const char *routine) {
+    const char *name = strstr(routine, "omp_get_");
+    return name && (name == routine || name[-1] == '_');
+}
+
+static Stage stage_of(const Profile *profile, const Frame *frame) {
+    const Place *place = outermost_place(profile, frame);
+    const char *path = module_path(profile, frame);
+    if (place->layer == LAYER_STARTUP || (place->layer == LAYER_MPI && is_own_library(path)))
+        return AT_THREAD_START;
+    if (place->layer != LAYER_RUNTIME)
+        return AT_WORK;
+    if (is_openmp_library(path) || is_openmp_function(place->routine))
+        return is_enquiry(place->routine) ? AT_ENQUIRY : AT_OPENMP;
+    /* A spinning thread reads the clock, and goes through the PLT of a static runtime's program. */
+    if (strstr(path, "vdso") || !strcmp(place->routine, LINKER_STUB))
+        return AT_THREAD_START;
+    return AT_POOL;
+}
+
+static Reached go_into(const Profile *profile, Reached from, Id stack, Stage stage) {
+    Reached to = from;
+    if (stage == AT_THREAD_START || from.stage == AT_ENQUIRY)
+        return to;
+    bool is_first = from.stage == AT_THREAD_START;
+    /* An outermost frame that is not the C library's is where a path was cut. */
+    bool starts_thread = is_first && profile->stacks.items[stack].caller != NO_ID;
+    to.stage = stage == AT_POOL && !starts_thread ? AT_WORK : stage;
+    if (stage == AT_ENQUIRY && from.stage == AT_OPENMP)
+        to.stage = AT_OPENMP;
+    if (to.stage == AT_OPENMP && starts_thread)
+        to.team.is_workers = true;
+    if (to.stage == AT_OPENMP && !is_first && !to.team.is_workers && to.team.start == NO_ID &&
+        to.team.body == NO_ID && from.stage != AT_OPENMP)
+        to.team.start = profile->stacks.items[stack].caller;
+    if (to.stage == AT_WORK && from.stage == AT_OPENMP && to.team.body == NO_ID)
+        to.team.body = profile->stacks.items[stack].frame;
+    to.team.is_idle = to.stage == AT_OPENMP || to.stage == AT_POOL;
+    return to;
+}
+
+static bool is_outlined(const Place *place) {
+    static const char prefix[] = ".omp_outlined";
+    return !strncmp(place->routine, prefix, strlen(prefix));
+}
+
+typedef struct {
+    Index functions;
+    VEC(const char *) names;
+} BodyNames;
+
+static const char **name_of_body(BodyNames *bodies, const Frame *frame) {
+    uint64_t key[] = {frame->module, frame->offset - frame->into_function};
+    return VEC_FOR_KEY(bodies->names, bodies->functions, key);
+}
+
+/* Before version 17, clang gives the bodies of all parallel regions one name. */
+static void name_bodies(Profile *profile, const Reached *reached) {
+    BodyNames bodies = {0};
+    VEC_EACH (stack, profile->stacks) {
+        const Frame *frame = &profile->frames.items[stack->frame];
+        Id caller = stack->caller == NO_ID ? NO_ID : reached[stack->caller].own_place;
+        if (caller == NO_ID || !is_outlined(outermost_place(profile, frame)))
+            continue;
+        const Place *outer = &profile->places.items[caller];
+        const char *name = is_outlined(outer)
+                               ? *name_of_body(&bodies, &profile->frames.items[outer->frame])
+                               : outer->routine;
+        if (name)
+            *name_of_body(&bodies, frame) = name;
+    }
+    for (Id id = 0; bodies.names.count && id < profile->places.count; id++) {
+        Place *place = &profile->places.items[id];
+        const char *name = is_outlined(place)
+                               ? *name_of_body(&bodies, &profile->frames.items[place->frame])
+                               : NULL;
+        place->routine = name ? name : place->routine;
+    }
+    index_free(&bodies.functions);
+    free(bodies.names.items);
+}
+
+Id own_place_in(const Profile *profile, Id id) {
+    const Frame *frame = &profile->frames.items[id];
+    for (Id at = frame->first_place; at < frame->first_place + frame_place_count(frame); at++)
+        if (place_is_own(&profile->places.items[at]))
+            return at;
+    return NO_ID;
+}
+
+void openmp_mark_paths(Profile *profile) {
+    static const Reached nowhere = {{.start = NO_ID, .body = NO_ID}, AT_THREAD_START, NO_ID};
+    Stage *stages = allocate(profile->frames.count, sizeof *stages);
+    for (Id id = 0; id < profile->frames.count; id++)
+        stages[id] = stage_of(profile, &profile->frames.items[id]);
+    Reached *reached = allocate(profile->stacks.count, sizeof *reached);
+    bool has_bodies = false;
+    for (Id id = 0; id < profile->stacks.count; id++) {
+        const Stack *stack = &profile->stacks.items[id];
+        reached[id] = go_into(profile, stack->caller == NO_ID ? nowhere : reached[stack->caller],
+                              id, stages[stack->frame]);
+        Id own = own_place_in(profile, stack->frame);
+        reached[id].own_place = own == NO_ID ? reached[id].own_place : own;
+        has_bodies |= reached[id].team.body != NO_ID;
+    }
+    VEC_EACH (path, profile->paths) {
+        path->team = path->stack == NO_ID ? nowhere.team : reached[path->stack].team;
+        path->team.is_idle &= profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
+    }
+    if (has_bodies)
+        name_bodies(profile, reached);
+    free(reached);
+    free(stages);
+}
