@@ -28,3 +28,8 @@ judged_as_one_thread() {
         assert_value 20 "$(profile)" calls function=MPI_Sendrecv rank=0 thread=$thread
     done
 }
+
+@test "threads that take turns at point-to-point calls add up, also beside a listener" {
+    judged_as_one_thread turns
+    judged_as_one_thread relay
+}

@@ -1,6 +1,7 @@
 #include "record/cells.h"
 
 #include "base/settings.h"
+#include "record/overlap.h"
 #include "record/stacks/paths.h"
 
 #include <stdlib.h>
@@ -176,4 +177,6 @@ void cell_note_call(Recorder *own, ImageCell *cell, Ticks started, Ticks time, T
     cell->compute_squares += (TickSquares)compute * compute;
     vote_for_start(cell, previous, compute);
     keep_if_long(own->thread.long_calls, cell, started, time);
+    if (UNLIKELY(__atomic_load_n(&own->overlap, __ATOMIC_ACQUIRE)))
+        overlap_note_call(own, started, time);
 }

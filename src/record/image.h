@@ -90,6 +90,7 @@ typedef enum {
     RECORD_SCRIPT_FUNCTION,
     RECORD_FILE,
     RECORD_FILE_BYTES,
+    RECORD_OVERLAP,
     RECORD_TYPE_COUNT
 } RecordType;
 
@@ -226,6 +227,13 @@ typedef struct {
     uint64_t awaited[IMAGE_AWAITED];
     ImageLongCall long_calls[IMAGE_LONG_CALLS];
 } ImageThread;
+
+/* Of a thread that may be in MPI while others are. See Overlap in report/model/detail.h. */
+typedef struct {
+    Record record;
+    Ref thread; /* an ImageThread */
+    Ticks timed, held, alone;
+} ImageOverlap;
 
 /* A region within its parent, on one thread. See RegionTotals in report/model/detail.h. */
 typedef struct {

@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "record/files/bytes.h"
 #include "record/nesting.h"
+#include "record/overlap.h"
 #include "record/regions/regions.h"
 #include "record/samples/sampler.h"
 #include "record/stacks/check.h"
@@ -62,6 +63,7 @@ static Recorder *add_recorder(void) {
         added->comms[i].handle = NO_HANDLE;
     added->last_cell = added->discarded.next = &added->discarded;
     trace_open(added);
+    overlap_add_thread(added);
     __atomic_store_n(&recorders, added, __ATOMIC_RELEASE);
     return added;
 }

@@ -80,6 +80,7 @@ typedef struct Recorder {
     Request *returned_requests;          /* completed by other threads */
     LiveCell **overflow;                 /* by function, once the memory cap is reached */
     Ref cell_lanes[1 << CELL_LANE_BITS]; /* lists of all its cells: see cells_add_up() */
+    ImageOverlap *overlap;               /* NULL unless several threads may be in MPI at once */
     Regions *regions;
     ImageTrace *trace;
     uint64_t trace_room;

@@ -8,6 +8,8 @@
  *   team      four threads each sleep and exchange messages
  *   master    four threads exchange messages, and the first then waits at a barrier
  *   single    four threads take turns to wait at the barrier
+ *   turns     four threads take turns to sleep and exchange messages
+ *   relay     the same, beside a listener
  *   listener  one more thread is in MPI_Recv all the time
  * test-flags: -fopenmp -pthread */
 #include <mpi.h>
@@ -33,6 +35,15 @@ static void exchange(void) {
         held += MPI_Wtime() - started;
 }
 
+static void work_and_exchange(void) {
+    int out = rank, in;
+    work();
+    double started = MPI_Wtime();
+    MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+    held += MPI_Wtime() - started;
+}
+
 static void work_and_meet(void) {
     work();
     double started = MPI_Wtime();
@@ -46,6 +57,12 @@ static void *listen_for_stop(void *unused) {
 }
 
 static void step(const char *mode, int number) {
+    if (!strcmp(mode, "turns") || !strcmp(mode, "relay")) {
+#pragma omp parallel num_threads(4)
+        if (omp_get_thread_num() == number % 4)
+            work_and_exchange();
+        return;
+    }
     if (!strcmp(mode, "asking") || (!strcmp(mode, "setup") && !number)) {
 #pragma omp parallel num_threads(9)
         {
@@ -74,7 +91,7 @@ int main(int argc, char **argv) {
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     double started = MPI_Wtime();
-    int listens = !strcmp(argv[1], "listener");
+    int listens = !strcmp(argv[1], "listener") || !strcmp(argv[1], "relay");
     if (listens)
         pthread_create(&listener, NULL, listen_for_stop, NULL);
     for (int number = 0; number < STEPS; number++)

@@ -108,6 +108,14 @@ typedef struct {
     bool is_worker;          /* an OpenMP runtime started it */
 } Thread;
 
+/* How a thread's calls lay in time beside those of the others, under MPI_THREAD_MULTIPLE. */
+typedef struct {
+    uint32_t thread;
+    uint64_t timed_ns; /* of its calls, but for those too short to look at the others */
+    uint64_t held_ns;  /* adds up over the threads to the time that any was in such a call */
+    uint64_t alone_ns; /* in which no other was in MPI */
+} Overlap;
+
 /* Running totals at `at_ns` after the rank's start. */
 typedef struct {
     uint64_t at_ns, mpi_ns, calls, bytes_sent, bytes_received, resident_bytes;
@@ -173,6 +181,7 @@ typedef struct {
     VEC(PendingRequest) pending;
     VEC(CollectiveCount) collectives;
     VEC(Event) events;
+    VEC(Overlap) overlaps;
     uint64_t dropped_events;
     uint64_t in_mpi_ns;       /* derived: see threads.h */
     RankTeam team;            /* derived: see teams.h */
@@ -182,7 +191,7 @@ typedef struct {
 /* Applies `each` to the name of every array in a RankDetail. */
 #define RANK_DETAIL_ARRAYS(each)                                                                   \
     each(cells) each(samples) each(threads) each(readings) each(long_calls) each(regions)          \
-        each(positions) each(pending) each(collectives) each(events)
+        each(positions) each(pending) each(collectives) each(events) each(overlaps)
 
 void rank_detail_clear(RankDetail *detail); /* keeps the memory for the next rank */
 void rank_detail_free(RankDetail *detail);

@@ -151,8 +151,43 @@ static double share_sites(Weighing *weighing, RankDetail *detail) {
     return busiest_ns;
 }
 
+/* The time for which any thread that communicates was in MPI. Calls that were too short to be timed
+ * count for `share` of theirs. One listener can be taken out of the measurement, but not two. */
+static double measured_hold_ns(Weighing *weighing, const RankDetail *detail, double all_ns,
+                               double share) {
+    double held_ns = 0, untimed_ns = all_ns, listening_ns = 0, longest_ns = 0;
+    VEC_EACH (overlap, detail->overlaps) {
+        bool communicates =
+            thread_of(weighing, &(Cell){.key.thread = overlap->thread})->communicates;
+        double timed_ns = (double)overlap->timed_ns;
+        held_ns += (double)overlap->held_ns - (communicates ? 0 : (double)overlap->alone_ns);
+        untimed_ns -= communicates ? timed_ns : 0;
+        listening_ns += communicates ? 0 : timed_ns;
+        longest_ns = fmax(longest_ns, communicates ? 0 : timed_ns);
+    }
+    return held_ns - (listening_ns - longest_ns) + share * fmax(0, untimed_ns);
+}
+
+/* Threads that share a site may also take turns at it, which only the recorder can tell. Returns
+ * the time for which they hold the rank up, which was thought to be `held_ns`. */
+static double allow_for_turns(Weighing *weighing, RankDetail *detail, double held_ns,
+                              double run_ns) {
+    double all_ns = 0;
+    VEC_EACH (thread, weighing->threads)
+        all_ns += thread->communicates ? thread->mpi_ns : 0;
+    double measured_ns = measured_hold_ns(weighing, detail, all_ns, ratio(held_ns, all_ns));
+    measured_ns = fmin(measured_ns, fmin(all_ns, run_ns));
+    if (!detail->overlaps.count || measured_ns <= held_ns)
+        return held_ns;
+    double growth = ratio(measured_ns - held_ns, all_ns - held_ns);
+    VEC_EACH (cell, detail->cells)
+        if (thread_of(weighing, cell)->communicates)
+            cell->time_weight += (float)(growth * (1 - cell->time_weight));
+    return measured_ns;
+}
+
 /* Threads at different sites overlap too, so the weights shrink until the times fit the run. */
-static void fit_run(const Weighing *weighing, RankDetail *detail, double busiest_ns) {
+static void fit_run(Weighing *weighing, RankDetail *detail, double busiest_ns) {
     double mpi_ns = 0, compute_ns = 0, run_ns = (double)rank_run_ns(weighing->rank);
     VEC_EACH (cell, detail->cells) {
         FunctionKind kind = kind_of(weighing->profile, cell);
@@ -161,12 +196,13 @@ static void fit_run(const Weighing *weighing, RankDetail *detail, double busiest
         run_ns -= kind == KIND_FINALIZE ? (double)cell->time_ns : 0;
     }
     double held_ns = fmax(0, fmin(mpi_ns, fmin(busiest_ns, run_ns)));
-    VEC_EACH (cell, detail->cells) {
+    VEC_EACH (cell, detail->cells)
         if (held_ns < mpi_ns && !is_alone(kind_of(weighing->profile, cell)))
             cell->time_weight *= (float)ratio(held_ns, mpi_ns);
+    held_ns = allow_for_turns(weighing, detail, held_ns, run_ns);
+    VEC_EACH (cell, detail->cells)
         if (compute_ns > run_ns - held_ns)
             cell->compute_weight *= (float)ratio(fmax(0, run_ns - held_ns), compute_ns);
-    }
 }
 
 static void weigh_by_thread(const Profile *profile, RankDetail *detail) {

@@ -83,12 +83,20 @@ static void add_one_call(CellKey key, uint64_t time_ns, uint64_t compute_ns, Ran
         *VEC_ADD(detail->cells) = cell;
 }
 
+static void add_overlap(const Decoder *decoder, const ImageOverlap *from, RankDetail *detail) {
+    *VEC_ADD(detail->overlaps) =
+        (Overlap){decode_thread(decoder, from->thread), decode_ticks(decoder, from->timed),
+                  decode_ticks(decoder, from->held), decode_ticks(decoder, from->alone)};
+}
+
 void decode_finished_calls(Decoder *decoder, RankDetail *detail) {
     /* With room for the calls under way. */
     VEC_RESERVE(detail->cells, detail->cells.count + decoder->records[RECORD_CELL].count +
                                    decoder->records[RECORD_THREAD].count);
     DECODER_EACH (ImageCell, cell, decoder, RECORD_CELL)
         add_counted(decoder, cell, detail);
+    DECODER_EACH (ImageOverlap, overlap, decoder, RECORD_OVERLAP)
+        add_overlap(decoder, overlap, detail);
     DECODER_EACH (ImageRequest, request, decoder, RECORD_REQUEST)
         if (request->active && request->unbooked)
             add_one_call(decode_key(decoder, request->key, 0),

@@ -41,6 +41,7 @@ static const size_t least_bytes[RECORD_TYPE_COUNT] = {
     [RECORD_STACK] = sizeof(ImageStack),
     [RECORD_PATH] = sizeof(ImagePath),
     [RECORD_SCRIPT_FUNCTION] = sizeof(ImageScriptFunction),
+    [RECORD_OVERLAP] = sizeof(ImageOverlap),
     [RECORD_THREAD_TIMES] = sizeof(ImageThreadTimes),
     [RECORD_FILE] = sizeof(ImageFile),
     [RECORD_FILE_BYTES] = sizeof(ImageFileBytes),

@@ -331,6 +331,11 @@ static const Field event_fields[] = {
 };
 #undef RECORD
 
+#define RECORD Overlap
+static const Field overlap_fields[] = {THREAD(thread), COUNT(timed_ns), COUNT(held_ns),
+                                       COUNT(alone_ns)};
+#undef RECORD
+
 #define ROWS(name, Record, fields, array) ELEMENT(name, Record, fields), offsetof(RankDetail, array)
 
 /* A row leaves out the zeros and absent Ids at its end, so the rarest columns come last. */
@@ -354,6 +359,7 @@ const RowTable row_tables[] = {
      "kind awaited path comm partner tag age_ns"},
     {ROWS(collectives, CollectiveCount, collective_fields, collectives), "comm last_path entered"},
     {ROWS(events, Event, event_fields, events), "at_ns time_ns path region partner bytes thread"},
+    {ROWS(overlaps, Overlap, overlap_fields, overlaps), ""},
 };
 
 #define ONE_MORE(array) +1

@@ -87,7 +87,7 @@ typedef struct {
     const char *order; /* its columns in format 1, which are still the first; or "" */
 } RowTable;
 
-enum { ROW_TABLE_COUNT = 10, MOST_ROW_FIELDS = 64 };
+enum { ROW_TABLE_COUNT = 11, MOST_ROW_FIELDS = 64 };
 extern const RowTable row_tables[ROW_TABLE_COUNT];
 
 /* A table's fields in the order of one file: its `count` columns, then those that it lacks. */
