@@ -147,9 +147,9 @@ static double sum_in_page(const char *page, const char *field) {
 
 /* Over the rows of one of the JSON report's tables. */
 static double sum_in_json(const char *json, const char *table, const char *field) {
-    Brief start = brief("\n\"%s\": [", table), label = brief("\"%s\": ", field);
+    Brief start = brief("\n  \"%s\": [", table), label = brief("\"%s\": ", field);
     CHECK_CONTAINS(json, start.text);
-    const char *at = strstr(json, start.text), *end = strstr(at + 1, "\n\"");
+    const char *at = strstr(json, start.text), *end = strstr(at + 1, "\n  \"");
     double sum = 0;
     while ((at = strstr(at + 1, label.text)) && (!end || at < end))
         sum += strtod(at + strlen(label.text), NULL);
@@ -157,7 +157,7 @@ static double sum_in_json(const char *json, const char *table, const char *field
 }
 
 static double total_in_json(const char *json, const char *member) {
-    Brief start = brief("\n\"%s\": {", member);
+    Brief start = brief("\n  \"%s\": {", member);
     CHECK_CONTAINS(json, start.text);
     return number_after(strstr(json, start.text), "\"total\": ");
 }
@@ -197,7 +197,12 @@ static void json_agrees(const Summary *summary, const char *report, const Cell *
         CHECK(number_after(at, ": ") <= 100);
     VEC_EACH (finding, summary->findings)
         CHECK_CONTAINS(json, finding->text);
-    CHECK(1e9 * sum_in_json(json, "routines", "time_s") <= 1.001 * run_ns);
+    Query *samples = query_new(summary->profile, OF_SAMPLES, NULL, 0);
+    samples->weighs = true;
+    CHECK(query_run(&samples, 1));
+    CHECK_SAME(1e9 * sum_in_json(json, "routines", "time_s"),
+               samples->rows.count ? (double)samples->rows.items[0].sum.total.time_ns : 0);
+    query_free(samples);
     free(json);
 }
 
