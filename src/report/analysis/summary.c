@@ -22,6 +22,7 @@ Summary *summary_new(Profile *profile) {
                          .age = census.ages,
                          .ages_differ = census.ages_differ,
                          .routines = routines_new(profile),
+                         .teams = teams_new(profile),
                          .heaps = heaps_new(profile),
                          .timeline = timeline_new(profile),
                          .regions = region_table_new(profile)};
@@ -37,6 +38,8 @@ void summary_add_rank(void *context, RankDetail *detail) {
     summary->ranks.items[detail->rank].memory =
         timeline_add_rank(&summary->timeline, rank_of(summary->profile, detail), detail);
     routines_add_rank(&summary->routines, detail);
+    RankTotals *totals = &summary->ranks.items[detail->rank];
+    totals->team = teams_add_rank(&summary->teams, detail, totals->compute_ns);
     heaps_add_rank(&summary->heaps, detail);
     region_table_add_rank(&summary->regions, detail);
 }
@@ -69,6 +72,9 @@ void summary_join(Summary *summary, Parcel *parcel) {
     calls_join(summary, parcel);
     timeline_join(&summary->timeline, parcel);
     routines_join(&summary->routines, parcel);
+    teams_join(&summary->teams, parcel);
+    PARCEL_RANKS (rank, parcel)
+        team_totals_join(&summary->ranks.items[rank].team, parcel);
     heaps_join(&summary->heaps, parcel);
     region_table_join(&summary->regions, parcel);
     join_faults(summary->profile, parcel);
@@ -80,6 +86,7 @@ void summary_finish(Summary *summary) {
     region_table_finish(&summary->regions);
     tell_namesakes_apart(summary);
     find_roles(summary);
+    teams_finish(&summary->teams, summary->efficiency.parallel);
     find_causes(summary);
     routines_finish(&summary->routines, &summary->heaps);
     narrow_routine_errors(summary);
@@ -141,6 +148,7 @@ void summary_free(Summary *summary) {
     region_table_free(&summary->regions);
     free(summary->charges);
     heaps_free(&summary->heaps);
+    teams_free(&summary->teams);
     routines_free(&summary->routines);
     calls_free(summary);
     free(summary);

@@ -9,6 +9,7 @@
 #include "report/analysis/sums/heaps.h"
 #include "report/analysis/sums/routines.h"
 #include "report/analysis/sums/stops.h"
+#include "report/analysis/sums/teams.h"
 #include "report/analysis/sums/timeline.h"
 #include "report/analysis/tally.h"
 
@@ -52,6 +53,7 @@ typedef struct {
     uint64_t messages_sent, bytes_sent, reductions;
     uint64_t away_ns; /* of a rank that was cut short outside MPI: since any thread's last call */
     MemoryCourse memory;
+    TeamTotals team;
     Id role;
     size_t first_stretch, stretch_count;
 } RankTotals;
@@ -87,6 +89,9 @@ typedef enum {
     FINDING_SHARED_CORES,
     FINDING_SLOWDOWN,
     FINDING_MEMORY_GROWTH,
+    FINDING_SERIAL_CODE,
+    FINDING_UNEVEN_LOOP,
+    FINDING_THREAD_WAITING,
     FINDING_COUNT
 } FindingKind;
 
@@ -132,6 +137,7 @@ typedef struct Summary {
     VEC(RankLongCall) long_calls; /* longest first */
     RegionTable regions;
     Routines routines;
+    Teams teams;
     Heaps heaps;
 
     Spread run, compute;

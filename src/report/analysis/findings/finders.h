@@ -19,6 +19,9 @@ void find_start_up(Summary *summary);
 /* cores.c */
 void find_shared_cores(Summary *summary, double blamed_ns);
 
+/* idle_threads.c */
+void find_idle_threads(Summary *summary);
+
 /* trends.c */
 void find_trends(Summary *summary);
 

@@ -50,9 +50,13 @@ static const char *doubt(const Summary *summary) {
                       100 * ratio(sums.cost_ns, sums.wall_ns));
     if (sums.paused_ns >= summary->run.sum)
         return "most of the run was paused";
-    if (summary->routines.worker_ns >= blind_ns || sums.cpu_ns >= sums.wall_ns + blind_ns)
+    bool is_sampled = summary->profile->flags & IMAGE_SAMPLED;
+    if (is_sampled ? summary->routines.worker_ns >= blind_ns
+                   : sums.cpu_ns >= sums.wall_ns + blind_ns)
         return "the balance between a rank's threads is not judged (`mpiprof table --of compute "
                "--by thread,activity` shows it)";
+    if (summary->teams.unused.sum >= LARGE_BLIND_SPOT * summary->run.ranks)
+        return "OpenMP threads were started that had next to no work";
     if (sums.asleep_ns >= blind_ns)
         return phrase(summary, "for %.0f%% of the run the ranks sleep or are blocked outside MPI",
                       100 * ratio(sums.asleep_ns, summary->run.sum));
@@ -79,6 +83,11 @@ static const char *verdict(const Summary *summary) {
     const char *shares =
         phrase(summary, "%s compute%s for %.0f%% of the time and wait%s for %.0f%%", who, ending,
                100 * computing, ending, 100 * ratio(role->wait.sum, role->run.sum));
+    if (has_teams(&summary->teams)) {
+        computing *= summary->teams.efficiency.openmp;
+        shares = phrase(summary, "%s; outside MPI, their threads are busy for %.0f%%", shares,
+                        100 * summary->teams.efficiency.openmp);
+    }
     const char *reason = doubt(summary);
     if (reason)
         return phrase(summary, "No single cause stands out: %s. But %s.", shares, reason);
@@ -95,6 +104,7 @@ void make_findings(Summary *summary) {
         find_file_io(summary);
         find_trends(summary);
         find_polling(summary);
+        find_idle_threads(summary);
         if (summary->profile->absent & ABSENT_WAITING) {
             find_uneven_compute(summary);
         } else {

@@ -38,6 +38,16 @@ const FindingKindInfo finding_kinds[FINDING_COUNT] = {
     [FINDING_MEMORY_GROWTH] = {"memory_growth", "Memory growth",
                                "Look for arrays that are allocated in each step and never freed.",
                                false},
+    [FINDING_SERIAL_CODE] = {"serial_code", "Serial code",
+                             "Run that on all threads, or use more ranks with fewer threads.",
+                             false},
+    [FINDING_UNEVEN_LOOP] =
+        {"uneven_loop", "Uneven parallel loop",
+         "Share its work evenly between the threads, as with schedule(dynamic).", false},
+    [FINDING_THREAD_WAITING] =
+        {"thread_waiting", "Threads wait for each other",
+         "Even out the work between barriers, shorten critical sections, or join small regions.",
+         true},
 };
 
 const char *remedy_of(const Summary *summary, const Finding *finding) {

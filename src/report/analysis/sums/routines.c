@@ -48,7 +48,8 @@ static Id row_of(Routines *routines, Id id) {
 void routines_add_rank(Routines *routines, const RankDetail *detail) {
     struct RoutineWork *work = routines->work;
     VEC_EACH (sample, detail->samples) {
-        if (sample->thread && !sample->is_dormant)
+        bool is_idle = path_activity(work->profile, sample->path) == ACTIVITY_IDLE;
+        if (sample->thread && !sample->is_dormant && !is_idle && sample->role == ROLE_NONE)
             routines->worker_ns += (double)sample->time_ns;
         if (!sample->weight)
             continue;

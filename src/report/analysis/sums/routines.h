@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     VEC(RoutineRow) rows;
     double queued_ns; /* of their time, in the queue for a core */
-    double worker_ns; /* of threads that work beside a rank's first, busy or not; not weighed */
+    double worker_ns; /* of threads beside a rank's first, in no team or idle pool; not weighed */
     /* These come from routines_finish(). */
     VEC(LibraryRow) libraries; /* by module, and then one for code in none */
     double activity_ns[ACTIVITY_COUNT];

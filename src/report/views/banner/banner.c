@@ -46,6 +46,7 @@ void banner_print(const Summary *summary, FILE *out) {
 void banner_print_full(const Summary *summary, FILE *out) {
     Report report = {summary, summary->profile, out, true};
     print_top(&report);
+    print_team_tables(&report);
     print_posting_sites(&report);
     print_stretches(&report);
     print_comms(&report);

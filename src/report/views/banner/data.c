@@ -6,6 +6,7 @@
 #include "report/views/banner/banner.h"
 #include "report/views/banner/sections.h"
 #include "report/views/print/regions.h"
+#include "report/views/print/teams.h"
 
 #include <stdlib.h>
 
@@ -207,6 +208,8 @@ void banner_print_json(const Summary *summary, FILE *out) {
     put_over_ranks(&(Report){summary, summary->profile, out, true}, &json);
     put_balance(&json, summary);
     put_roles(&json, summary);
+    json_break(&json);
+    put_teams(&json, summary);
     put_routines(&json, summary);
     put_calls(&json, summary);
     put_sizes(&json, summary);

@@ -157,10 +157,10 @@ static void print_balance(const Report *report) {
         return;
     }
     page_paragraph(report->out, "Balance   ",
-                   "parallel efficiency %.0f%% = load balance %.0f%% x communication efficiency "
+                   "%sparallel efficiency %.0f%% = load balance %.0f%% x communication efficiency "
                    "%.0f%%",
-                   100 * efficiency->parallel, 100 * efficiency->load_balance,
-                   100 * efficiency->communication);
+                   has_teams(&summary->teams) ? "MPI's " : "", 100 * efficiency->parallel,
+                   100 * efficiency->load_balance, 100 * efficiency->communication);
     if (report->profile->nodes.count > 1)
         page_paragraph(report->out, "          ",
                        "load balance is %.0f%% between nodes x %.0f%% within them",
@@ -201,6 +201,7 @@ void print_job(const Report *report) {
     print_time(report);
     print_outside(report);
     print_balance(report);
+    print_teams(report);
     print_traffic(report);
 }
 

@@ -32,6 +32,10 @@ void print_comms(const Report *report);
 void print_outside(const Report *report);
 void print_routines(const Report *report);
 
+/* teams.c */
+void print_teams(const Report *report);
+void print_team_tables(const Report *report);
+
 /* regions.c */
 void print_top_regions(const Report *report);
 void print_regions(const Report *report);
