@@ -140,13 +140,15 @@ void team_parts_free(TeamParts *parts) {
     free(parts->of_path);
 }
 
+const char *part_routine(const Profile *profile, const TeamPart *part) {
+    return part->place == NO_ID ? "(libraries)" : profile->places.items[part_place(part)].routine;
+}
+
 const char *part_label(Profile *profile, const TeamPart *part) {
-    if (part->place == NO_ID)
-        return "(libraries)";
     if (part->is_serial)
-        return profile->places.items[part->place].routine;
+        return part_routine(profile, part);
     if (part->body == NO_ID)
         return place_label(profile, part->place);
-    return profile_format(profile, "%s (from %s)", profile->places.items[part->body].routine,
+    return profile_format(profile, "%s (from %s)", part_routine(profile, part),
                           place_line(profile, part->place));
 }

@@ -30,6 +30,8 @@ static inline Id part_place(const TeamPart *part) {
     return part->body == NO_ID ? part->place : part->body;
 }
 
+const char *part_routine(const Profile *profile, const TeamPart *part);
+
 /* "radiation", or for a region "advect (advect.F90:212)". */
 const char *part_label(Profile *profile, const TeamPart *part);
 

@@ -2,6 +2,7 @@
 #include "report/views/compare/caveats.h"
 #include "report/views/compare/lists.h"
 #include "report/views/compare/reports.h"
+#include "report/views/compare/teams.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,10 +14,6 @@
 #define LEAST_START_UP_NS 1e9
 /* Counts repeat exactly, so a far smaller change in them means something. */
 #define LEAST_SHARE_OF_COUNT 0.005
-
-static Brief signed_time(double ns) {
-    return brief("%s%s", ns >= 0.5 ? "+" : "", human_time(fabs(ns) < 0.5 ? 0 : ns).text);
-}
 
 static Brief relative_change(double before, double after) {
     if (before == after)
@@ -233,13 +230,14 @@ void diff_print(Comparison *comparison, size_t top, bool all, FILE *out) {
     put_runs(comparison, out);
     put_caveats(out, comparison, false);
     put_totals(comparison, out);
-    size_t listed = comparison->has_routines ? put_compute(comparison, top, all, out) : 0;
+    double least_ns = fmax(LEAST_NS, LEAST_SHARE_OF_RUN * comparison->runs[0].ns);
+    size_t listed = put_team_changes(comparison, least_ns, top, out);
+    listed += comparison->has_routines ? put_compute(comparison, top, all, out) : 0;
     for (Grouping grouping = 0; grouping < BY_ROUTINE; grouping++)
         listed += put_changes(comparison, list_by(comparison, grouping), top, all, out);
     if (!listed)
         fprintf(out, "\nNo change of weight in any %ssite, function or region (under %s%s).\n",
-                comparison->has_routines ? "routine, " : "",
-                human_time(fmax(LEAST_NS, LEAST_SHARE_OF_RUN * comparison->runs[0].ns)).text,
+                comparison->has_routines ? "routine, " : "", human_time(least_ns).text,
                 comparison->has_routines || comparison->is_corrected ? ", or within noise" : "");
     put_traffic(comparison, top, out);
     if (comparison->absent & ABSENT_PATHS)

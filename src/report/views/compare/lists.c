@@ -34,3 +34,7 @@ Figure list_time(List list, const Amounts *amounts) {
     return dash_unless(amounts->calls > 0 || amounts->variance > 0,
                        as_time(amounts_ns(amounts, list.kinds)));
 }
+
+Brief signed_time(double ns) {
+    return brief("%s%s", ns >= 0.5 ? "+" : "", human_time(fabs(ns) < 0.5 ? 0 : ns).text);
+}

@@ -2,6 +2,7 @@
 #ifndef MPIPROF_COMPARE_LISTS_H
 #define MPIPROF_COMPARE_LISTS_H
 
+#include "base/text.h"
 #include "report/analysis/compare/items.h"
 #include "report/views/print/grid.h"
 
@@ -24,5 +25,7 @@ void list_add_label(Grid *grid, List list, const Item *item);
 
 /* The item's time in one run, or a dash if that run lacks it. */
 Figure list_time(List list, const Amounts *amounts);
+
+Brief signed_time(double ns); /* "+1.20 s" */
 
 #endif

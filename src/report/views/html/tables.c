@@ -2,6 +2,7 @@
 #include "report/model/ownership.h"
 #include "report/views/html/page_data.h"
 #include "report/views/print/regions.h"
+#include "report/views/print/teams.h"
 
 #define SPREAD_FIELDS "ranks|most_ns=max_rank_s|most_rank=max_rank|"
 #define ROW_FIELDS "call|is_start_up|" SPREAD_FIELDS CALL_FIELDS "|bytes_received"
@@ -134,6 +135,7 @@ void put_summary(Json *json, const Summary *summary) {
     put_run(json, summary);
     json_texts(json, "nodes", profile->nodes.items, profile->nodes.count);
     put_findings(json, summary);
+    put_teams(json, summary);
     put_functions(json, summary);
     put_sites(json, summary);
     put_regions(json, summary);

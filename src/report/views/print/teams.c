@@ -31,11 +31,9 @@ static void put_parts(Json *json, const Summary *summary) {
         if (times->wall_ns <= 0)
             continue;
         GRID_PUT(&grid, as_text(part_label(summary->profile, part)),
-                 part->place == NO_ID
-                     ? (Figure){0}
-                     : as_text(summary->profile->places.items[part_place(part)].routine),
-                 as_flag(part->is_serial), as_time(times->wall_ns), as_time(times->work_ns),
-                 as_time(fmax(0, times->idle_ns)), as_percent(times->busiest_ns, times->net_ns),
+                 as_text(part_routine(summary->profile, part)), as_flag(part->is_serial),
+                 as_time(times->wall_ns), as_time(times->work_ns), as_time(fmax(0, times->idle_ns)),
+                 as_percent(times->busiest_ns, times->net_ns),
                  as_time(ratio(fmax(0, times->saving_ns), summary->run.ranks)),
                  as_time(ratio(sqrt(times->variance), summary->run.ranks)));
     }
