@@ -99,6 +99,8 @@ static void add_ranks(Maker *maker) {
                      NUMBER,
                      NUMBER,
                      NUMBER,
+                     NUMBER,
+                     NUMBER,
                      NUMBER};
         if (rank.state == RANK_MISSING)
             rank = (Rank){.node = NO_ID, .program = empty, .command = empty, .cpus = empty};
@@ -165,10 +167,16 @@ static Cell random_cell(Maker *maker) {
 
 static void add_samples(Maker *maker, RankDetail *detail) {
     SOME (20)
-        *VEC_ADD(detail->samples) =
-            (Sample){ANY(paths),      ANY_OR_NONE(paths),          ANY_OR_NONE(regions),
-                     below(maker, 3), below(maker, SPAN_BINS),     below(maker, WAITED_BINS),
-                     NUMBER,          SAMPLE_QUANTITIES(AS_RANDOM)};
+        *VEC_ADD(detail->samples) = (Sample){ANY(paths),
+                                             ANY_OR_NONE(paths),
+                                             ANY_OR_NONE(regions),
+                                             below(maker, 3),
+                                             below(maker, SPAN_BINS),
+                                             below(maker, WAITED_BINS),
+                                             ANY(files),
+                                             below(maker, WORK_COUNT),
+                                             NUMBER,
+                                             SAMPLE_QUANTITIES(AS_RANDOM)};
     SOME (2)
         *VEC_ADD(detail->threads) = (Thread){below(maker, 3),
                                              (int32_t)NUMBER,
@@ -180,7 +188,8 @@ static void add_samples(Maker *maker, RankDetail *detail) {
                                              (int32_t)NUMBER,
                                              ANY_OR_NONE(paths),
                                              ANY_OR_NONE(paths),
-                                             NUMBER};
+                                             NUMBER,
+                                             .file = ANY(files)};
 }
 
 static void fill_detail(Maker *maker, RankDetail *detail) {
@@ -245,7 +254,7 @@ Profile *random_profile(Random *random, unsigned bits) {
     Maker *maker = &(Maker){profile, random, bits};
     profile->producer = text(maker);
     profile->mpi_library = text(maker);
-    profile->flags = below(maker, 2 * IMAGE_AARCH64);
+    profile->flags = below(maker, 2 * IMAGE_FILE_BYTES);
     SOME (2)
         *VEC_ADD(profile->settings) = text(maker);
     SOME (2)
@@ -255,6 +264,8 @@ Profile *random_profile(Random *random, unsigned bits) {
     add_comms(maker);
     AT_LEAST_ONE (5)
         profile_region(profile, ANY_OR_NONE(regions), text(maker));
+    SOME (4)
+        profile_file(profile, text(maker));
     SOME (5)
         profile_lower_floor(
             profile,
