@@ -23,9 +23,9 @@ static const Shape *shape;
 static bool copies_text;
 static Bytes *texts; /* by scribe */
 
-typedef enum { UNTIMED, ROOT_TABLES, ROOT_SHARING, ROOT_WRITING, OTHER_SCRIBE, STEP_COUNT } Step;
-static const char *const step_names[] = {"", "rank 0: merging tables", "rank 0: sharing them",
-                                         "rank 0: XML and banner", "another scribe, meanwhile"};
+typedef enum { UNTIMED, ROOT_TABLES, ROOT_WRITING, ROOT_COPYING, OTHER_SCRIBE, STEP_COUNT } Step;
+static const char *const step_names[] = {"", "rank 0: tables", "rank 0: XML, sums, banner",
+                                         "rank 0: copying to the file", "another scribe, meanwhile"};
 static double seconds[STEP_COUNT];
 
 /* Gives the step that ends. */
@@ -112,6 +112,7 @@ static PartSums write_part(Profile *tables, int32_t scribe, bool compresses) {
 static bool pass_text(void *message, Sink *target) {
     enum { MESSAGE_BYTES = 2 << 20 };
     Bytes *gathered = message;
+    begin(ROOT_COPYING);
     for (int32_t scribe = RANKS_PER_SCRIBE; scribe < world_size; scribe += RANKS_PER_SCRIBE) {
         const Bytes *text = &texts[has_own_text(scribe) ? scribe / RANKS_PER_SCRIBE : 1];
         bytes_append(gathered, text->items, text->count);
@@ -120,6 +121,7 @@ static bool pass_text(void *message, Sink *target) {
             gathered->count = 0;
         }
     }
+    begin(ROOT_WRITING);
     return true;
 }
 
@@ -145,7 +147,7 @@ static size_t write_later_parts(Profile *root, bool compresses, LaterParts *late
 static void end_job(const char *xml) {
     static RankDetail details[RANKS_PER_SCRIBE + 1];
     Profile *root = merge_tables(0, details);
-    begin(ROOT_SHARING);
+    begin(ROOT_TABLES);
     profile_span_world(root, world_size);
     profile_find_sites(root);
     root->source = (DetailSource){.scan = scan_kept, .state = details};
@@ -161,7 +163,7 @@ static void end_job(const char *xml) {
     for (Step step = ROOT_TABLES; step < STEP_COUNT; step++)
         printf("%-28s %8.3f s\n", step_names[step], seconds[step]);
     printf("%-28s %8.3f s\n", "rank 0 in all",
-           seconds[ROOT_TABLES] + seconds[ROOT_SHARING] + seconds[ROOT_WRITING]);
+           seconds[ROOT_TABLES] + seconds[ROOT_WRITING] + seconds[ROOT_COPYING]);
     printf("%-28s %8zu KiB\n%-28s %8lld MiB\n", "tables for each scribe", shared_bytes >> 10,
            "profile", (long long)file.st_size >> 20);
 }

@@ -193,7 +193,7 @@ static void test_every_cut_is_noticed(Random *random) {
 
 static void check_number(uint64_t number) {
     const Field field = {.type = FIELD_COUNT};
-    char text[MOST_FIELD_BYTES + PARSE_PADDING] = "";
+    char text[MOST_FIELD_BYTES] = "";
     char *end = format_field(text, &field, &number);
     *end = 0;
     CHECK_TEXT(text, brief("%" PRIu64, number).text);

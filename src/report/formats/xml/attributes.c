@@ -14,10 +14,7 @@ const char *find_attribute(const char **attributes, const char *name) {
 }
 
 static bool parse_number(const char *text, const Field *field, Bounds bounds, void *record) {
-    char padded[MOST_FIELD_BYTES + PARSE_PADDING] = "";
-    if (!memccpy(padded, text, 0, MOST_FIELD_BYTES))
-        return false;
-    const char *end = parse_field(padded, field, bounds, record);
+    const char *end = parse_field(text, field, bounds, record);
     return end && !*end;
 }
 

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t declared_rows;
     Bounds bounds[MOST_ROW_FIELDS];
     size_t text_bytes;
-    char text[TEXT_BYTES + PARSE_PADDING];
+    char text[TEXT_BYTES];
 } Scan;
 
 static void start_detail(Scan *scan, const char **attributes) {

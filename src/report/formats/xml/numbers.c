@@ -8,7 +8,7 @@
 
 typedef unsigned __int128 Wide;
 
-/* Eight digits are handled at once, as the bytes of one word with the first digit lowest. */
+/* Eight digits are written at once, as the bytes of one word with the first digit lowest. */
 #define EACH_BYTE(byte) (0x0101010101010101U * (byte))
 #define EIGHT_DIGITS UINT64_C(100000000)
 
@@ -18,12 +18,6 @@ INLINE uint64_t split_digits(uint64_t number) {
     uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
     uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000fU;
     return tens | (twos - 10 * tens) << 8;
-}
-
-INLINE uint64_t join_digits(uint64_t digits) {
-    uint64_t twos = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
-    uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffffU;
-    return (fours * 10000 + (fours >> 32)) & 0xffffffffU;
 }
 
 INLINE char *put_digits(char *to, uint64_t digits, unsigned count) {
@@ -151,41 +145,25 @@ char *format_row(char *to, const Columns *columns, const void *record, Abbreviat
     return to;
 }
 
-/* Takes up to eight digits. */
-INLINE uint64_t take_digits(const char *text, unsigned *count) {
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    uint64_t digits = le64toh(word) ^ EACH_BYTE('0');
-    uint64_t others = ((digits + EACH_BYTE(0x76)) | digits) & EACH_BYTE(0x80);
-    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-    return *count ? join_digits(digits << 8 * (8 - *count)) : 0;
+enum { USUAL_DIGITS = 18 }; /* that an int64_t can always hold */
+
+INLINE bool is_digit(char character) { return (unsigned)(character - '0') < 10; }
+
+INLINE int64_t take_usual_number(const char *text, unsigned *length) {
+    int64_t number = 0;
+    unsigned count = 0;
+    for (; count < USUAL_DIGITS && is_digit(text[count]); count++)
+        number = 10 * number + (text[count] - '0');
+    *length = count;
+    return number;
 }
 
-static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
-                                         100000, 1000000, 10000000, 100000000};
-
-/* Takes up to sixteen digits. Nearly half of all numbers have one. */
-INLINE uint64_t take_usual_number(const char *text, unsigned *length) {
-    if ((unsigned)(text[0] - '0') < 10 && text[1] == ' ') {
-        *length = 1;
-        return (uint64_t)(text[0] - '0');
-    }
-    uint64_t number = take_digits(text, length);
-    if (*length < 8)
-        return number;
-    unsigned count;
-    uint64_t more = take_digits(text + 8, &count);
-    *length += count;
-    return number * powers_of_ten[count] + more;
-}
-
-/* Goes on with a number that has sixteen digits or more. */
+/* Goes on with a number that has the usual digits or more. */
 static const char *take_long_number(const char *text, Wide number, FieldType type, void *at) {
-    for (unsigned length = 16, count = 8; count == 8; text += count) {
-        uint64_t more = take_digits(text, &count);
-        if ((length += count) > MOST_WIDE_DIGITS)
+    for (unsigned length = USUAL_DIGITS; is_digit(*text); text++) {
+        if (++length > MOST_WIDE_DIGITS)
             return NULL;
-        number = number * powers_of_ten[count] + more;
+        number = 10 * number + (unsigned)(*text - '0');
     }
     if (type == FIELD_SQUARES)
         *(double *)at = (double)number;
@@ -201,11 +179,11 @@ INLINE const char *take_field(const char *text, const Field *field, Bounds bound
     FieldType type = field->type;
     bool negative = type != FIELD_COUNT && type != FIELD_SQUARES && *text == '-';
     unsigned length;
-    int64_t number = (int64_t)take_usual_number(text + negative, &length);
+    int64_t number = take_usual_number(text + negative, &length);
     text += negative + length;
     if (length == 0)
         return NULL;
-    if (length == 16)
+    if (length == USUAL_DIGITS)
         return take_long_number(text, (Wide)number, type, at);
     if (type == FIELD_COUNT) {
         *(uint64_t *)at = (uint64_t)number;
@@ -239,7 +217,7 @@ INLINE bool is_space(char character) { return (unsigned char)character <= ' '; }
 INLINE const char *take_near_path(const char *text, const Field *field, Bounds bounds, Id base,
                                   void *record) {
     unsigned length;
-    int64_t distance = (int64_t)take_digits(text + 1, &length);
+    int64_t distance = take_usual_number(text + 1, &length);
     int64_t id = *text == '+' ? base + distance : base - distance;
     if (!length || id < 0 || id > bounds.most)
         return NULL;

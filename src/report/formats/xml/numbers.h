@@ -8,7 +8,6 @@
 enum {
     MOST_FIELD_BYTES = 48,                               /* that format_field() may touch */
     MOST_ROW_BYTES = MOST_ROW_FIELDS * MOST_FIELD_BYTES, /* that format_row() may touch */
-    PARSE_PADDING = 8 /* readable bytes that the parsers need after the end of their text */
 };
 
 /* How a row of a compressed profile may be shortened. All zeros is not at all. */
