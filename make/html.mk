@@ -1,15 +1,21 @@
-# The HTML report's page, which src/report/views/html/html.c embeds. Scripts run in the order listed.
+# The pages of `mpiprof html` and `mpiprof jobs`, which the tool embeds. Scripts run in the order listed.
 PAGE_DIR := src/report/views/html/page
-PAGE_SCRIPTS := $(patsubst %,$(PAGE_DIR)/%.js,dom units address data viewport plot columns heatmap table \
+page_scripts = $(patsubst %,$(PAGE_DIR)/%.js,dom units address records frame viewport plot columns table $(1))
+PAGE_SCRIPTS := $(call page_scripts,data heatmap \
 	ranks lists routines overview matrix sizes flame timeline details main)
 PAGE := $(BUILD)/gen/page.html
-PROJECT_CFLAGS += -DHTML_PAGE='"$(PAGE)"'
+JOBS_PAGE := $(BUILD)/gen/jobs.html
+PROJECT_CFLAGS += -DHTML_PAGE='"$(PAGE)"' -DJOBS_PAGE='"$(JOBS_PAGE)"'
 
-$(PAGE): $(PAGE_DIR)/page.html $(PAGE_DIR)/page.css $(PAGE_SCRIPTS)
+$(PAGE): $(PAGE_SCRIPTS)
+$(JOBS_PAGE): $(call page_scripts,jobs)
+$(PAGE) $(JOBS_PAGE): $(PAGE_DIR)/page.html $(PAGE_DIR)/page.css
 	@mkdir -p $(@D)
-	@sed -e '/<style>/r $(PAGE_DIR)/page.css' $(PAGE_SCRIPTS:%=-e '/<script type="module">/r %') $< >$@
+	@sed -e '/<style>/r $(PAGE_DIR)/page.css' \
+		$(patsubst %,-e '/<script type="module">/r %',$(filter %.js,$^)) $< >$@
 
 $(patsubst %,$(BUILD)/%/src/report/views/html/html.o,obj sanitized fuzz/obj): $(PAGE)
+$(patsubst %,$(BUILD)/%/src/report/views/jobs/page.o,obj sanitized fuzz/obj): $(JOBS_PAGE)
 
 TEST_BROWSERS ?= chromium firefox
 BROWSER_MODULES := $(BUILD)/browser/node_modules

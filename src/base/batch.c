@@ -20,15 +20,20 @@ static const char *const variables[BATCH_FACT_COUNT][MOST_SOURCES] = {
     [BATCH_JOB_NAME] = {"SLURM_JOB_NAME", "PBS_JOBNAME", "LSB_JOBNAME", "FLUX_JOB_NAME"},
 };
 
-const char *batch_fact(const char *const *entries, size_t count, BatchFact fact) {
-    for (size_t source = 0; source < MOST_SOURCES && variables[fact][source]; source++) {
-        size_t length = strlen(variables[fact][source]);
-        for (const char *const *entry = entries; count && entry < entries + count; entry++)
-            if (!strncmp(*entry, variables[fact][source], length) && (*entry)[length] == '=' &&
-                (*entry)[length + 1])
-                return *entry + length + 1;
-    }
+const char *entry_value(const char *const *entries, size_t count, const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < count; i++)
+        if (!strncmp(entries[i], name, length) && entries[i][length] == '=' &&
+            entries[i][length + 1])
+            return entries[i] + length + 1;
     return NULL;
+}
+
+const char *batch_fact(const char *const *entries, size_t count, BatchFact fact) {
+    const char *value = NULL;
+    for (size_t source = 0; !value && source < MOST_SOURCES && variables[fact][source]; source++)
+        value = entry_value(entries, count, variables[fact][source]);
+    return value;
 }
 
 const char *own_job_id(void) {

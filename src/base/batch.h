@@ -16,8 +16,9 @@ typedef enum {
 /* As tables and JSON name them. */
 extern const char *const batch_fact_names[BATCH_FACT_COUNT];
 
-/* Looks among entries of the form NAME=VALUE. Gives NULL if none has the fact. */
+/* These look among entries of the form NAME=VALUE, and give NULL for none or an empty one. */
 const char *batch_fact(const char *const *entries, size_t count, BatchFact fact);
+const char *entry_value(const char *const *entries, size_t count, const char *name);
 const char *own_job_id(void);
 
 /* Whether the variable of that name tells one of the facts. */

@@ -251,6 +251,16 @@ Brief human_count(double count) {
     return in_best_unit(count, units);
 }
 
+Brief human_hours(double hours) {
+    enum { MOST_DECIMALS = 6 };
+    if (hours >= 99.95 || hours <= 0)
+        return grouped_digits(hours > 0 && hours < 1e19 ? (uint64_t)(hours + 0.5) : 0);
+    int decimals = 1;
+    for (double least = 9.995; hours < least && decimals < MOST_DECIMALS; least /= 10)
+        decimals++;
+    return brief("%.*f", decimals, hours);
+}
+
 Brief human_percent(double part, double whole) {
     return whole != 0 ? brief("%.1f%%", 100 * part / whole) : brief("-");
 }

@@ -48,6 +48,8 @@ Brief human_rate(double bytes, double ns); /* "1.50 GiB/s"; "-" without bytes or
 Brief human_count(double count);           /* "99999", "123 k", "1.23 M"; at most 6 columns */
 Brief human_percent(double part, double whole); /* "12.3%"; "-" if `whole` is 0 */
 
+Brief human_hours(double hours); /* "0.00123", "12.3", "1,234,567"; with no unit */
+
 Brief grouped_digits(uint64_t count); /* "1,234,567" */
 Brief exact_seconds(uint64_t ns);     /* "1.500000000" */
 /* "2026-03-01 14:05:09 UTC", or without the date "14:05:09.250". */

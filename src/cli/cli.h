@@ -52,6 +52,11 @@ int option_choice(const Arguments *arguments, const char *name, const char *cons
     { "format", "text|csv|json", "csv and json have exact numbers (default text)", 0 }
 Format option_format(const Arguments *arguments);
 
+/* Calls `take` for each item of "A,B,C". */
+void each_in_list(const char *list, void (*take)(void *context, const char *item), void *context);
+/* Splits the KEY=VALUE of --where, or ends the tool with a usage error. */
+Brief condition_key(const char *text, const char **value);
+
 #define WHOLE_RUN_OPTION                                                                           \
     { "of", "all|mpi|compute", "the whole run (default), its MPI calls, or the rest", 0 }
 Subject option_subject(const Arguments *arguments);
@@ -75,6 +80,8 @@ void cli_warn_if_partial(const Profile *profile);
 /* The stream for a command's one result: a new file, or standard output for NULL or "-". The file
  * gets its name in cli_finish_output(), and is removed if the tool fails before that. */
 FILE *cli_start_output(const char *path);
+/* The same for a result that tells of many users: in a spool, the others cannot read it. */
+FILE *cli_start_private_output(const char *path);
 void cli_finish_output(void);
 /* Writes the XML as that result. */
 void cli_save_profile(Profile *profile, const char *path);
@@ -82,6 +89,7 @@ void cli_save_profile(Profile *profile, const char *path);
 /* On a terminal, shows how far work has come once the tool has run for a second, until all is done.
  */
 void progress_show(const char *what, uint64_t done, uint64_t total);
+void progress_count(const char *what, uint64_t done); /* where the total is not known */
 void progress_clear(void);
 
 /* For main(). */

@@ -58,7 +58,8 @@ static size_t key_position(const Request *request, Key key) {
     return position;
 }
 
-static void add_key(Request *request, const char *name) {
+static void add_key(void *context, const char *name) {
+    Request *request = context;
     Key key = parse_key(request, name);
     if (key_position(request, key) < request->key_count)
         return;
@@ -74,7 +75,8 @@ static void show_column(Request *request, const Column *column) {
     *VEC_ADD(request->columns) = column;
 }
 
-static void add_column(Request *request, const char *name) {
+static void add_column(void *context, const char *name) {
+    Request *request = context;
     if (!strcmp(name, "all")) {
         ColumnList all = columns_of(request->subject);
         VEC_EACH (column, all)
@@ -86,19 +88,10 @@ static void add_column(Request *request, const char *name) {
         cli_usage_error("'%s' is not a column", name);
 }
 
-static void add_each(Request *request, const char *list, void (*add)(Request *, const char *)) {
-    char *copy = format_text("%s", list), *rest = copy;
-    while (rest)
-        add(request, strsep(&rest, ","));
-    free(copy);
-}
-
 static void add_condition(Request *request, const char *text) {
-    const char *equals = strchr(text, '=');
-    if (!equals)
-        cli_usage_error("--where takes KEY=VALUE, not '%s'", text);
-    Key key = parse_key(request, brief("%.*s", (int)(equals - text), text).text);
-    *VEC_ADD(request->conditions) = (Condition){key, equals + 1};
+    const char *pattern;
+    Key key = parse_key(request, condition_key(text, &pattern).text);
+    *VEC_ADD(request->conditions) = (Condition){key, pattern};
 }
 
 /* Ranks and sizes read best in their own order, unless only the top is wanted. */
@@ -124,17 +117,16 @@ static void parse_request(Request *request, const Arguments *arguments) {
     bool text = request->format == FORMAT_TEXT;
     VEC_EACH (given, arguments->options)
         if (!strcmp(given->option->name, "by"))
-            add_each(request, given->value, add_key);
+            each_in_list(given->value, add_key, request);
         else if (!strcmp(given->option->name, "where"))
             add_condition(request, given->value);
     if (!request->key_count)
         add_key(request, subjects[request->subject].default_key);
     const char *chosen = option_text(arguments, "columns");
-    add_each(request,
-             chosen ? chosen
-             : text ? subjects[request->subject].text_columns
-                    : "all",
-             add_column);
+    each_in_list(chosen ? chosen
+                 : text ? subjects[request->subject].text_columns
+                        : "all",
+                 add_column, request);
     choose_order(request, option_text(arguments, "sort"), option_count(arguments, "top", 0));
     if (!chosen && request->sort_column)
         show_column(request, request->sort_column);

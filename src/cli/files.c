@@ -86,10 +86,15 @@ static Privacy privacy_beside_input(const char *path) {
     return is_beside ? privacy_in(&to, false) : PRIVACY_NONE;
 }
 
-FILE *cli_start_output(const char *path) {
+static Privacy privacy_of_place(const char *path) {
+    struct stat directory;
+    return look_at_directory_of(path, &directory) ? privacy_in(&directory, false) : PRIVACY_NONE;
+}
+
+static FILE *start_output(const char *path, Privacy (*privacy_for)(const char *path)) {
     if (!path || !strcmp(path, "-"))
         return stdout;
-    output_privacy = privacy_beside_input(path);
+    output_privacy = privacy_for(path);
     if (!output_open(&output, path))
         cli_fail("cannot write %s: %s", path, strerror(errno));
     output_path = path;
@@ -98,6 +103,9 @@ FILE *cli_start_output(const char *path) {
     clean_up_on(SIGTERM);
     return output.stream;
 }
+
+FILE *cli_start_output(const char *path) { return start_output(path, privacy_beside_input); }
+FILE *cli_start_private_output(const char *path) { return start_output(path, privacy_of_place); }
 
 void cli_save_profile(Profile *profile, const char *path) {
     cli_check(profile, profile_write(profile, is_gzip_name(path), cli_start_output(path)));

@@ -159,6 +159,21 @@ int option_choice(const Arguments *arguments, const char *name, const char *cons
     cli_usage_error("--%s takes %s, not '%s'", name, list, text);
 }
 
+void each_in_list(const char *list, void (*take)(void *context, const char *item), void *context) {
+    char *copy = format_text("%s", list), *rest = copy;
+    while (rest)
+        take(context, strsep(&rest, ","));
+    free(copy);
+}
+
+Brief condition_key(const char *text, const char **value) {
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        cli_usage_error("--where takes KEY=VALUE, not '%s'", text);
+    *value = equals + 1;
+    return brief("%.*s", (int)(equals - text), text);
+}
+
 Format option_format(const Arguments *arguments) {
     return option_choice(arguments, "format", (const char *[]){"text", "csv", "json", NULL});
 }

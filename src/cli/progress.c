@@ -16,14 +16,24 @@ void progress_start(void) {
     next_ms = now_ms() + QUIET_MS;
 }
 
+static bool is_due(void) { return on_terminal && now_ms() >= next_ms; }
+
+static void draw(const char *what, Brief amount) {
+    fprintf(stderr, "\rmpiprof: %s: %s\033[K", what, amount.text);
+    visible = true;
+    next_ms = now_ms() + REDRAW_MS;
+}
+
 void progress_show(const char *what, uint64_t done, uint64_t total) {
     if (done >= total)
         progress_clear();
-    if (!on_terminal || done >= total || now_ms() < next_ms)
-        return;
-    fprintf(stderr, "\rmpiprof: %s: %.0f%%\033[K", what, 100.0 * (double)done / (double)total);
-    visible = true;
-    next_ms = now_ms() + REDRAW_MS;
+    else if (is_due())
+        draw(what, brief("%.0f%%", 100.0 * (double)done / (double)total));
+}
+
+void progress_count(const char *what, uint64_t done) {
+    if (is_due())
+        draw(what, grouped_digits(done));
 }
 
 void progress_clear(void) {

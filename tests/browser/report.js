@@ -36,8 +36,8 @@ const BROWSERS = {
 };
 
 /* Calls use(page), and then fails if the page logged anything or asked for anything but itself. */
-async function withPage(profile, options, use) {
-    const file = path.resolve(run("mpiprof", "html", profile));
+async function withFile(name, options, use) {
+    const file = path.resolve(name);
     const browser = await BROWSERS[process.env.TEST_BROWSER || "chromium"](options);
     try {
         const page = await browser.newPage({viewport: {width: 1280, height: 900}, ...options});
@@ -55,6 +55,10 @@ async function withPage(profile, options, use) {
     } finally {
         await browser.close();
     }
+}
+
+function withPage(profile, options, use) {
+    return withFile(run("mpiprof", "html", profile), options, use);
 }
 
 async function openView(page, id) {
@@ -117,5 +121,6 @@ async function clickThrough(page) {
 }
 
 module.exports = {
+    withFile,
     toolRows, toolTable, withPage, openView, viewIds, chooseSite, chooseBusiestSite, pageTable, clickThrough,
 };

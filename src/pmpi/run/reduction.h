@@ -10,7 +10,8 @@ bool reduction_meet(void);
 typedef enum {
     NOT_GATHERED, /* on any rank */
     NOT_WRITTEN,  /* as far as this rank knows; rank 0 has tried, and said what went wrong */
-    WRITTEN
+    WRITTEN,
+    SKIPPED /* the job was too short to keep */
 } Outcome;
 
 Outcome reduction_run(void);

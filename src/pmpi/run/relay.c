@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define FIRST_LOOK_NS (2 * NS_PER_SECOND)
 #define MARK_WITHDRAWN "withdrawn"
@@ -20,7 +19,7 @@ bool relay_has_withdrawn(void) { return withdrawn; }
 static bool succeeds(int result) {
     if (result != MPI_SUCCESS && !withdrawn && node_first_to(&node->withdrawn) &&
         !node_holds_job()) {
-        mkdir(node->directory, 0777); /* it may have been cleaned up */
+        node_make_directory(); /* it may have been cleaned up */
         mark_set(MARK_WITHDRAWN);
     }
     withdrawn |= result != MPI_SUCCESS;

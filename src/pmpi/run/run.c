@@ -6,9 +6,10 @@
 #include "pmpi/run/apart.h"
 #include "pmpi/run/fallback.h"
 #include "pmpi/run/reduction.h"
+#include "pmpi/run/relay.h"
 #include "pmpi/run/roll_call.h"
 #include "record/image_memory.h"
-#include "record/job/node.h"
+#include "record/job/directory.h"
 #include "record/regions/regions.h"
 #include "record/run/ending.h"
 #include "record/run/facts.h"
@@ -153,6 +154,18 @@ static void seal_image(ClockReading end) {
     __atomic_store_n(&image->state, RANK_FINALIZED, __ATOMIC_RELEASE);
 }
 
+/* The ranks' clocks may be on either side of the limit, so rank 0's decides. */
+static bool agree_to_skip(void) {
+    return node->keep_after_ns &&
+           relay_await_root(&(Relay){.comm = MPI_COMM_WORLD}, job_is_short());
+}
+
+static Outcome skip_profile(void) {
+    if (own_seat == node->seats)
+        output_discard();
+    return SKIPPED;
+}
+
 static void finish(void) {
     Call *call = finalize_call;
     stop_recording();
@@ -169,8 +182,8 @@ static void finish(void) {
         call_end(call);
     }
     seal_image(end);
-    outcome = together ? reduction_run() : NOT_GATHERED;
-    if (outcome == WRITTEN)
+    outcome = !together ? NOT_GATHERED : agree_to_skip() ? skip_profile() : reduction_run();
+    if (outcome == WRITTEN || outcome == SKIPPED)
         ending_disarm();
     else
         fallback_finish();

@@ -26,6 +26,7 @@ Summary *summary_new(Profile *profile) {
                          .heaps = heaps_new(profile),
                          .timeline = timeline_new(profile),
                          .regions = region_table_new(profile)};
+    summary->plain = allocate(profile->ranks.count, sizeof *summary->plain);
     calls_start(summary);
     return summary;
 }
@@ -35,6 +36,7 @@ void summary_add_rank(void *context, RankDetail *detail) {
     if (summary->is_stored)
         return;
     calls_add_rank(summary, detail);
+    plain_sums_add_rank(summary->plain, summary->profile, detail);
     summary->ranks.items[detail->rank].memory =
         timeline_add_rank(&summary->timeline, rank_of(summary->profile, detail), detail);
     routines_add_rank(&summary->routines, detail);
@@ -70,6 +72,7 @@ static void join_faults(Profile *profile, Parcel *parcel) {
 void summary_join(Summary *summary, Parcel *parcel) {
     agree_on_method(summary->profile, parcel);
     calls_join(summary, parcel);
+    plain_sums_join(summary->plain, parcel);
     timeline_join(&summary->timeline, parcel);
     routines_join(&summary->routines, parcel);
     teams_join(&summary->teams, parcel);
@@ -151,5 +154,6 @@ void summary_free(Summary *summary) {
     teams_free(&summary->teams);
     routines_free(&summary->routines);
     calls_free(summary);
+    free(summary->plain);
     free(summary);
 }

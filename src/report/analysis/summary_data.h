@@ -7,6 +7,7 @@
 #include "report/analysis/ending.h"
 #include "report/analysis/region_table.h"
 #include "report/analysis/sums/heaps.h"
+#include "report/analysis/sums/plain_sums.h"
 #include "report/analysis/sums/routines.h"
 #include "report/analysis/sums/stops.h"
 #include "report/analysis/sums/teams.h"
@@ -123,6 +124,7 @@ typedef struct Summary {
     Cell total;       /* of all calls but MPI_Init */
     uint64_t reductions, overflow_calls;
     VEC(RankTotals) ranks;  /* by rank; all zeros for a missing one */
+    PlainSums *plain;       /* by rank */
     VEC(CallRow) functions; /* by Id */
     CallSites call_sites;
     Id *path_call_sites; /* by path */

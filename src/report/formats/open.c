@@ -70,7 +70,7 @@ static bool is_directory(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool holds_snapshots(const char *path) {
+bool holds_snapshots(const char *path) {
     DIR *directory = opendir(path);
     if (!directory)
         return false;

@@ -21,6 +21,8 @@ char *xml_name_of_snapshots(const char *directory);
  */
 char *existing_xml(const char *path);
 
+bool holds_snapshots(const char *path);
+
 /* Whether a job has left snapshots under this name since the XML was written. */
 bool has_newer_snapshots(const char *xml_path);
 

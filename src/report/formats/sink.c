@@ -31,6 +31,10 @@ void sink_free(Sink *sink) {
 }
 
 static void give(Sink *sink, const void *data, size_t bytes) {
+    size_t unchecked = less_by(SINK_CHECKED_BYTES, sink->given_bytes);
+    if (sink->out && bytes)
+        sink->checksum =
+            (uint32_t)crc32(sink->checksum, data, (uInt)(bytes < unchecked ? bytes : unchecked));
     if (sink->out)
         fwrite(data, 1, bytes, sink->out);
     else if (sink->memory)

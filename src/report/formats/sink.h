@@ -11,7 +11,7 @@
 
 bool is_gzip_name(const char *path);
 
-enum { SINK_ROOM = 8 << 10 };
+enum { SINK_ROOM = 8 << 10, SINK_CHECKED_BYTES = 4 << 20 };
 
 /* How to compress what follows. */
 typedef enum { AS_IT_IS, AS_TAGS, AS_ROWS } Packing;
@@ -20,6 +20,7 @@ typedef struct {
     FILE *out;     /* which keeps any error; or NULL */
     Bytes *memory; /* otherwise; with neither, the text is dropped */
     uint64_t given_bytes;
+    uint32_t checksum; /* the CRC-32 of the first SINK_CHECKED_BYTES that were given to `out` */
     /* Text goes at `next`, which has SINK_ROOM bytes after each sink_advance(). */
     char *next, *buffer, *limit;
     struct z_stream_s *member; /* that is under way, or NULL */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/output.h"
+#include "report/analysis/jobs/stored_digest.h"
 #include "report/views/banner/banner.h"
 #include "report/views/part.h"
 
@@ -29,6 +30,7 @@ static void write_end(Part *part) {
     if (part->compresses && xml_rows_written(part->writer) > LARGE_PROFILE_ROWS)
         summary_store(part->summary, &part->sink);
     summary_finish(part->summary);
+    digest_store(part->summary, &part->sink, part->compresses);
 }
 
 /* If it succeeds, the part's summary is finished. */

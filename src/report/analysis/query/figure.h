@@ -13,7 +13,8 @@ typedef enum {
     UNIT_BYTES,
     UNIT_BYTES_PER_S,
     UNIT_PERCENT,
-    UNIT_RATIO
+    UNIT_RATIO,
+    UNIT_HOURS
 } Unit;
 
 /* All zeros is one that was not recorded. */
@@ -37,6 +38,7 @@ static inline Figure known_if(bool known, Figure figure) { return known ? figure
 static inline Figure as_count(uint64_t count) { return as_whole(UNIT_COUNT, count); }
 static inline Figure as_id(Id id) { return known_if(id != NO_ID, as_whole(UNIT_RANK, id)); }
 static inline Figure as_time(double ns) { return as_real(UNIT_NS, ns); }
+static inline Figure as_hours(double ns) { return as_real(UNIT_HOURS, ns / 3600e9); }
 static inline Figure as_flag(bool flag) { return (Figure){FIGURE_FLAG, .whole = flag}; }
 static inline Figure as_text(const char *text) { return (Figure){FIGURE_TEXT, .text = text}; }
 static inline Figure text_if_any(const char *text) { return known_if(text, as_text(text)); }

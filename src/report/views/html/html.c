@@ -2,21 +2,11 @@
 
 #include "report/model/scan.h"
 #include "report/model/threads.h"
+#include "report/views/html/embedding.h"
 #include "report/views/html/page_data.h"
 #include "report/views/html/whereabouts.h"
 
-#include <string.h>
-
-/* The build puts the files in page/ together: see make/html.mk. */
-__asm__(".pushsection .rodata.html_page, \"a\"\n"
-        ".hidden html_page\n"
-        "html_page:\n"
-        ".incbin \"" HTML_PAGE "\"\n"
-        ".byte 0\n"
-        ".popsection\n");
-extern const char html_page[] __attribute__((visibility("hidden")));
-
-#define DATA_MARK "@DATA@"
+EMBED_PAGE(html_page, HTML_PAGE);
 
 typedef struct {
     Summary *summary;
@@ -58,10 +48,7 @@ static void put_code(Json *json, Figures *figures) {
 
 static bool put_page(Figures *figures, FILE *out) {
     Profile *profile = figures->summary->profile;
-    const char *mark = strstr(html_page, DATA_MARK);
-    fwrite(html_page, 1, (size_t)(mark - html_page), out);
-    Json json = {out, .is_packed = true};
-    json_open(&json, NULL, '{');
+    Json json = start_page(html_page, out);
     if (profile_is_partial(profile) && !put_whereabouts(&json, profile))
         return false;
     put_summary(&json, figures->summary);
@@ -69,8 +56,7 @@ static bool put_page(Figures *figures, FILE *out) {
     put_timelines(&json, figures->timelines, figures->summary);
     put_facets(&json, figures->facets);
     put_code(&json, figures);
-    json_close(&json, '}');
-    fputs(mark + strlen(DATA_MARK), out);
+    end_page(html_page, &json);
     return true;
 }
 

@@ -37,6 +37,8 @@ static Brief human_figure(Figure figure, bool in_full) {
         return in_full || figure.real > 0 ? human_bytes(figure.real) : brief("-");
     case UNIT_BYTES_PER_S:
         return human_rate(figure.real, 1e9);
+    case UNIT_HOURS:
+        return human_hours(figure.real);
     case UNIT_PERCENT:
         return brief("%.1f%%", figure.real);
     case UNIT_RATIO:

@@ -28,6 +28,8 @@ void json_close(Json *json, char bracket) {
 }
 
 Brief exact_figure(Figure number) {
+    if (number.unit == UNIT_HOURS)
+        return brief("%.9f", number.real);
     if (number.unit == UNIT_NS)
         return number.type == FIGURE_REAL ? brief("%.9f", number.real / 1e9)
                                           : exact_seconds(number.whole);

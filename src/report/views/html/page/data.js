@@ -1,20 +1,9 @@
-/* The figures that the tool worked out, and the site that the reader has chosen. */
-/* global el, redraw, keepInAddress */
-/* exported data, selection, records, breakdown, sumBy, siteLink, groupName, scopeTitle,
-   chosenCalls */
+/* The site that the reader has chosen, and the figures that follow it. */
+/* global data, records, el, redraw, keepInAddress */
+/* exported selection, breakdown, sumBy, siteLink, groupName, scopeTitle, chosenCalls */
 
-const data = JSON.parse(document.getElementById("data").textContent);
 const selection = {site: null}; // a key of data.sites
 keepInAddress("site", selection, "site", Object.keys(data.sites).map(Number));
-
-/* An object for each row of a table. */
-function records({fields, rows}) {
-    return rows.map(row => {
-        const record = {};
-        fields.forEach((name, i) => record[name] = row[i]);
-        return record;
-    });
-}
 
 /* The entries of a breakdown for the chosen site, or for all sites. Each has a `row`, a `column`
  * and measures. Where rows and columns are ranks or nodes, each stands for `width` of them. */

@@ -1,6 +1,6 @@
 /* Builds elements. Strings always become text nodes, so a user's names cannot become markup. */
 /* global redraw */
-/* exported el, svg, card, hint, choice, button, controls, definitions */
+/* exported el, svg, card, hint, choice, button, controls, definitions, figureTiles */
 
 function fill(element, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) {
@@ -56,4 +56,9 @@ function choice(title, state, key, labels) {
 
 function definitions(pairs) {
     return el("dl", {}, pairs.map(([term, text]) => [el("dt", {}, term), el("dd", {}, text)]));
+}
+
+function figureTiles(figures) {
+    return el("div", {class: "figures"}, figures.map(([name, value, basis]) =>
+        el("div", {}, el("span", {}, name), el("b", {}, value), el("small", {}, basis))));
 }

@@ -1,7 +1,7 @@
 /* The first view: how the run ended, what was found, and the headline figures. */
 /* global data, selection, chosenCalls, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table,
    rankChart, siteTable, routineTable, routineLink, routinesBeforeSite, TIME_PARTS, BYTES, COUNT, PERCENT,
-   MEAN_TIME, SUMMED_TIME, TIME */
+   MEAN_TIME, SUMMED_TIME, TIME, figureTiles */
 /* exported overviewView */
 
 const overviewChart = {by: "rank", order: "number", x: null};
@@ -37,11 +37,6 @@ function findings() {
     const found = records(data.findings);
     return card("Findings", found.length ? el("ol", {class: "findings"}, found.map(findingItem)) :
         el("p", {}, data.verdict));
-}
-
-function figureTiles(figures) {
-    return el("div", {class: "figures"}, figures.map(([name, value, basis]) =>
-        el("div", {}, el("span", {}, name), el("b", {}, value), el("small", {}, basis))));
 }
 
 function rankSums() {
