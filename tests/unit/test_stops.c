@@ -136,6 +136,8 @@ static void one_cause_on_many_paths(int tracers, int32_t size, double sample_ms,
                                       : "MPI_Allreduce (model.F90:901);");
     if (sample_ms)
         CHECK_CONTAINS(finding->text, ": limiter");
+    else if (tracers == 15)
+        CHECK_CONTAINS(finding->text, "x the average compute over the whole run");
     if (has_ice)
         CHECK_CONTAINS(finding[1].text, "called from model.F90:30); rank 0");
     finish_with_any_sites(job, summary);
@@ -162,6 +164,7 @@ int main(void) {
         two_causes_behind_one_wrapper(8, sample_ms);
         one_cause_on_many_paths(4, 2, sample_ms, false);
         one_cause_on_many_paths(14, 8, sample_ms, true);
+        one_cause_on_many_paths(15, 8, sample_ms, false);
         one_cause_on_many_paths(22, 8, sample_ms, false);
         one_cause_on_many_paths(300, 2, sample_ms, true);
     }

@@ -256,11 +256,34 @@ static void test_all_shapes_hold_the_same_time(Random *random) {
     profile_free(profile);
 }
 
+/* A routine at the start of a cut path is no root, and must not be taken for one. */
+static void test_cut_paths_say_so(void) {
+    Simulation *job = simulate(1);
+    Id send = call_site(job, "MPI_Send", KIND_SEND, "ocean", 10);
+    Id work = add_samples(job, 0, 0, "solve;kernel", 40)->path;
+    job->profile->paths.items[send].flags = job->profile->paths.items[work].flags = PATH_CUT;
+    compute(job, 0, 40 * MILLISECONDS);
+    call(job, 0, send, 8, 0, 70000);
+    Summary *summary = finish(job);
+    Tree tree = tree_of(job->profile, OF_BOTH, TREE_FOLDS_LIBRARIES);
+    check_node(&tree, 0, "...", 0, 40070000, 0);
+    check_node(&tree, 1, "solve", 1, 40000000, 0);
+    tree_free(&tree);
+    char *samples = folded(job->profile, OF_SAMPLES), *calls = folded(job->profile, OF_CALLS);
+    CHECK_TEXT(samples, "...;solve;kernel 40000000\n");
+    CHECK_CONTAINS(calls, "...;main;ocean;MPI_Send 70000\n");
+    CHECK(!strstr(calls, "...;main;stop"));
+    free(samples);
+    free(calls);
+    discard(job, summary);
+}
+
 int main(void) {
     Random random = {check_seed()};
     for (int trial = 0; trial < 40; trial++)
         test_all_shapes_hold_the_same_time(&random);
     test_calls_add_up();
+    test_cut_paths_say_so();
     test_the_whole_run_has_spreads();
     test_workers_count_under_those_who_forked();
     test_an_uneven_loop_keeps_its_time();

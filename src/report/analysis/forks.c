@@ -152,8 +152,9 @@ void forks_join_names(const Forks *forks, Id fork, Id path, Names *names) {
     Id forking_path = forks->forks.items[fork].path;
     Names joined = {0};
     path_names(forks->profile, forking_path, &joined);
-    joined.count = forks->paths[forking_path].callers;
-    for (size_t i = forks->paths[path].callers; i < names->count; i++)
+    joined.count = forks->paths[forking_path].callers + path_is_cut(forks->profile, forking_path);
+    for (size_t i = forks->paths[path].callers + path_is_cut(forks->profile, path);
+         i < names->count; i++)
         *VEC_ADD(joined) = names->items[i];
     free(names->items);
     *names = joined;

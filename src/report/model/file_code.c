@@ -82,7 +82,7 @@ static uint8_t rule_at(Search *search, const Place *place) {
 static Within enter(Search *search, Within outer, const Place *place, Id module) {
     uint8_t rule = rule_at(search, place);
     if (!rule)
-        return place->layer == LAYER_USER && module != outer.module ? (Within){0} : outer;
+        return place_is_own(place) && module != outer.module ? (Within){0} : outer;
     if (rules[rule - 1].condition == (outer.work ? CALLED_DIRECTLY : CALLED_BY_LIBRARY) ||
         (outer.work && outer.work != WORK_LIBRARY))
         return outer;
@@ -111,7 +111,7 @@ void find_file_code(Profile *profile) {
                         &profile->frames.items[stack->frame]);
     }
     for (Id id = 0; id < profile->places.count; id++)
-        if (search.sightings[id] == ONLY_WITHIN && profile->places.items[id].layer == LAYER_USER)
+        if (search.sightings[id] == ONLY_WITHIN && place_is_own(&profile->places.items[id]))
             profile->places.items[id].layer = LAYER_WRAPPER;
     VEC_EACH (path, profile->paths)
         if (path->stack != NO_ID && profile->leaves.items[path->leaf].kind == KIND_OUTSIDE)

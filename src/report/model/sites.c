@@ -247,7 +247,10 @@ void path_places(const Profile *profile, Id path, Places *places) {
 void path_names(Profile *profile, Id path, Names *names) {
     Places places = {0};
     path_places(profile, path, &places);
-    for (names->count = 0; places.count;)
+    names->count = 0;
+    if (path_is_cut(profile, path))
+        *VEC_ADD(*names) = profile_text(profile, "...");
+    while (places.count)
         *VEC_ADD(*names) = profile->places.items[places.items[--places.count]].routine;
     free(places.items);
 }

@@ -33,7 +33,11 @@ void path_places(const Profile *profile, Id path, Places *places);
 
 typedef VEC(const char *) Names;
 
-/* The same as the names of their routines, outermost first. */
+static inline bool path_is_cut(const Profile *profile, Id path) {
+    return profile->paths.items[path].flags & PATH_CUT && profile->paths.items[path].stack != NO_ID;
+}
+
+/* The names of its places' routines, outermost first, after "..." if it is cut. */
 void path_names(Profile *profile, Id path, Names *names);
 
 /* Appends up to `most` place_label()s, innermost first, with "..." where some are left out. A

@@ -239,6 +239,20 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
         *VEC_ADD(blame->late) = *rank;
 }
 
+/* Where the first stretch is only one of many, the ranks' whole compute describes them better. */
+static void widen(const Inquiry *inquiry, Blame *blame) {
+    if (blame->kind != BLAME_RANKS || 2 * (blame->late_ns - blame->mean_ns) > blame->explained_ns)
+        return;
+    const Blame *whole_run = &inquiry->suspects.items[inquiry->suspects.count - 1];
+    if (!is_same_cause(blame, whole_run) ||
+        whole_run->late_ns - whole_run->mean_ns < NEARLY * blame->explained_ns)
+        return;
+    blame->from = blame->to = NO_ID;
+    blame->late_ns = whole_run->late_ns;
+    blame->others_ns = whole_run->others_ns;
+    blame->mean_ns = whole_run->mean_ns;
+}
+
 Blames blame_waiting(const Summary *summary, const Role *role) {
     Inquiry inquiry = {summary, role, (double)role->ranks.count,
                        .stretches = role_stretches(summary, role)};
@@ -260,6 +274,8 @@ Blames blame_waiting(const Summary *summary, const Role *role) {
         cause.explained_ns = suspect ? explained_ns(&inquiry, symptom, suspect) : 0;
         charge(&inquiry, &blames, &cause, symptom);
     }
+    VEC_EACH (blame, blames)
+        widen(&inquiry, blame);
     VEC_EACH (suspect, inquiry.suspects)
         free(suspect->late.items);
     free(inquiry.suspects.items);

@@ -22,9 +22,9 @@ typedef struct {
     const Summary *summary;
     const Id *stops;
     size_t stop_count;
-    Id call_site; /* that has nearly all their time; NO_ID if none has */
-    double own_ns, rivals_ns;
-    VEC(Caller) callers; /* innermost first */
+    Id call_site;                    /* that has nearly all their time; NO_ID if none has */
+    double own_ns, rivals_ns, paths; /* the rivals are the other paths of the same name */
+    VEC(Caller) callers;             /* innermost first */
     Places places;
 } Naming;
 
@@ -45,11 +45,14 @@ static bool is_alike(const Naming *naming, Id path) {
 }
 
 static void weigh_paths(Naming *naming) {
-    naming->own_ns = naming->rivals_ns = 0;
-    for (Id path = 0; path < naming->summary->profile->paths.count; path++)
-        if (is_alike(naming, path))
-            *(is_own(naming, path) ? &naming->own_ns : &naming->rivals_ns) +=
-                naming->summary->heaps.calls[path].spent_ns;
+    naming->own_ns = naming->rivals_ns = naming->paths = 0;
+    for (Id path = 0; path < naming->summary->profile->paths.count; path++) {
+        if (!is_alike(naming, path))
+            continue;
+        naming->paths++;
+        *(is_own(naming, path) ? &naming->own_ns : &naming->rivals_ns) +=
+            naming->summary->heaps.calls[path].spent_ns;
+    }
 }
 
 static void choose_call_site(Naming *naming) {
@@ -91,9 +94,11 @@ static void add_path_to_callers(Naming *naming, Id path) {
     }
 }
 
+/* Most paths have next to no time, and to follow them all would slow the report. */
 static void weigh_callers(Naming *naming) {
+    double least_ns = NEXT_TO_NONE * ratio(naming->own_ns, naming->paths);
     for (Id path = 0; path < naming->summary->profile->paths.count; path++)
-        if (naming->summary->heaps.calls[path].spent_ns && is_alike(naming, path))
+        if (naming->summary->heaps.calls[path].spent_ns > least_ns && is_alike(naming, path))
             add_path_to_callers(naming, path);
 }
 

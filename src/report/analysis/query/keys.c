@@ -134,13 +134,12 @@ static const char *path_label(Profile *profile, Id id) {
     const Path *path = &profile->paths.items[id];
     Names names = {0};
     path_names(profile, id, &names);
-    if (!names.count)
+    if (names.count == path_is_cut(profile, id))
         *VEC_ADD(names) = profile->sites.items[path->site].label;
-    const char *start = path->flags & PATH_CUT && path->stack != NO_ID ? "...;" : "";
-    size_t bytes = strlen(start);
+    size_t bytes = 0;
     VEC_EACH (name, names)
         bytes += strlen(*name) + 1;
-    char *joined = allocate(bytes + 1, 1), *end = stpcpy(joined, start);
+    char *joined = allocate(bytes + 1, 1), *end = joined;
     VEC_EACH (name, names)
         end = stpcpy(stpcpy(end, *name), ";");
     end[-1] = 0;
