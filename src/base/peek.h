@@ -37,6 +37,10 @@ static inline __attribute__((no_sanitize_address)) void copy_foreign(char *to, u
         memcpy(to + at, &(char){*(const volatile char *)(from + at)}, 1);
 }
 
+static inline __attribute__((no_sanitize_address)) uintptr_t read_foreign(uintptr_t address) {
+    return *(const uintptr_t *)address;
+}
+
 INLINE bool memory_read(Memory *memory, void *to, uintptr_t from, size_t bytes) {
     if (UNLIKELY(from < memory->start || from >= memory->end || memory->end - from < bytes))
         return memory_peek(memory, to, from, bytes) == bytes;

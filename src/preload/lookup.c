@@ -28,11 +28,6 @@ void *lookup_next(const char *name) {
     return found;
 }
 
-bool same_object(const void *address, const void *other) {
-    Dl_info first, second;
-    return dladdr(address, &first) && dladdr(other, &second) && first.dli_fbase == second.dli_fbase;
-}
-
 static int copy_unloads(struct dl_phdr_info *object, size_t size, void *count) {
     (void)size;
     *(uint64_t *)count = object->dlpi_subs;
@@ -107,6 +102,12 @@ static Holder holder_of(const void *address) {
     return holder;
 }
 
+/* dladdr() would go through all the symbols of both. */
+bool same_object(const void *address, const void *other) {
+    Holder first = holder_of(address), second = holder_of(other);
+    return first.segment.bytes && second.segment.bytes && first.path == second.path;
+}
+
 Extent segment_around(const void *address) { return holder_of(address).segment; }
 
 void *lookup_from(const void *address, const char *name) {
@@ -116,5 +117,5 @@ void *lookup_from(const void *address, const char *name) {
     if (handle)
         lookup_release(handle);
     dlerror();
-    return found && holder_of(found).path != holder_of((void *)lookup_from).path ? found : NULL;
+    return found && !same_object(found, (void *)lookup_from) ? found : NULL;
 }

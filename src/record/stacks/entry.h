@@ -14,6 +14,5 @@ typedef struct {
 
 typedef struct CallTrail CallTrail;
 typedef struct Walk Walk;
-typedef struct WalkedFrame WalkedFrame;
 
 #endif

@@ -36,6 +36,18 @@ INLINE bool place_is_register(Place place, unsigned number) {
     return place_is(place, PLACE_SUM, number) && !place.offset;
 }
 
+/* As nearly all frames are: the top is at a fixed distance from one of the two pointers, and the
+ * return address and any saved frame pointer are at fixed distances from the top. */
+INLINE bool layout_is_plain(const FrameLayout *layout) {
+    bool saves_pointer = place_is(layout->kept[0], PLACE_SLOT, TOP);
+    if (!place_is(layout->return_address, PLACE_SLOT, TOP))
+        return false;
+    if (place_is(layout->top, PLACE_SUM, FRAME_POINTER))
+        return saves_pointer;
+    return place_is(layout->top, PLACE_SUM, STACK_POINTER) &&
+           (saves_pointer || place_is_register(layout->kept[0], FRAME_POINTER));
+}
+
 typedef uint64_t Symbolic;
 #define UNKNOWN_VALUE ((Symbolic)0)
 

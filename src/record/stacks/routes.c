@@ -4,6 +4,7 @@
 #include "record/python/python.h"
 #include "record/stacks/internal.h"
 #include "record/stacks/paths.h"
+#include "record/stacks/steps.h"
 #include "record/stacks/tools.h"
 #include "record/stacks/trail.h"
 #include "record/store.h"

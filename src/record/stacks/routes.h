@@ -10,7 +10,8 @@
 #include "base/clock.h"
 #include "base/functions.h"
 #include "record/image.h"
-#include "record/stacks/steps.h"
+#include "record/stacks/entry.h"
+#include "record/stacks/step.h"
 #include "record/table.h"
 
 typedef struct Route {

@@ -24,6 +24,7 @@ typedef struct Span {
     uint8_t kind;   /* SpanKind */
     bool permanent; /* as its module is */
     uint8_t python; /* PythonPart */
+    bool is_plain;  /* see layout_is_plain() */
     const struct Span *next;
     const LoadedModule *module;
     const struct Span *last_caller; /* a guess, by which a walk saves the search */

@@ -28,16 +28,11 @@ static size_t frames_to_compare(const Walk *walk) {
 
 bool steps_reach_thread_start(const Walk *walk) { return frames_to_compare(walk) < walk->count; }
 
-/* The steps from a frame to its caller: the return address; before it, the frame pointer if that
- * locates the frame; and between them the top, if the frame is realigned. 0 for any other frame. */
-INLINE size_t steps_over(const WalkedFrame *frame) {
-    const FrameLayout *layout = &frame->span->layout;
+size_t steps_over_odd_frame(const Span *span) {
+    const FrameLayout *layout = &span->layout;
     Place pointer = layout->kept[0];
-    if (frame->span->kind != SPAN_DESCRIBED || !place_is(layout->return_address, PLACE_SLOT, TOP))
-        return 0;
-    if (place_is(layout->top, PLACE_SUM, STACK_POINTER))
-        return place_is(pointer, PLACE_SLOT, TOP) || place_is_register(pointer, FRAME_POINTER);
-    if (!place_is(pointer, PLACE_SLOT, TOP) && !place_is(pointer, PLACE_SLOT, FRAME_POINTER))
+    if (span->kind != SPAN_DESCRIBED || !place_is(layout->return_address, PLACE_SLOT, TOP) ||
+        !(place_is(pointer, PLACE_SLOT, TOP) || place_is(pointer, PLACE_SLOT, FRAME_POINTER)))
         return 0;
     return place_is(layout->top, PLACE_SUM, FRAME_POINTER)    ? 2
            : place_is(layout->top, PLACE_SLOT, FRAME_POINTER) ? 3
@@ -52,26 +47,6 @@ size_t steps_count(const Walk *walk) {
             return 0;
         count += more;
     }
-    return count;
-}
-
-INLINE uintptr_t write_step(Step *step, uint8_t *kind, StepKind which, uintptr_t address) {
-    const uintptr_t *slot = (const uintptr_t *)address;
-    *kind = (uint8_t)which;
-    *step = (Step){slot, *slot};
-    return *slot;
-}
-
-size_t steps_write_over(const WalkedFrame *frame, Step *steps, uint8_t *kinds) {
-    size_t count = steps_over(frame);
-    if (count > 1) {
-        uintptr_t pointer = write_step(steps, kinds, STEP_POINTER, frame->pointer.at);
-        if (count > 2)
-            write_step(steps + 1, kinds + 1, STEP_TOP,
-                       pointer + (uintptr_t)frame->span->layout.top.offset);
-    }
-    if (count)
-        write_step(steps + count - 1, kinds + count - 1, STEP_RETURN, frame[1].return_slot);
     return count;
 }
 

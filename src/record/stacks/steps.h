@@ -1,53 +1,46 @@
-/* The stack slots that a walk read, in order, and what they held. */
+/* Turns a walk from an MPI call into steps. */
 #ifndef MPIPROF_STEPS_H
 #define MPIPROF_STEPS_H
 
-#include "record/stacks/entry.h"
-
-typedef struct {
-    const uintptr_t *slot;
-    uintptr_t expected;
-} Step;
-
-typedef enum {
-    STEP_RETURN,  /* a return address: another value is another path */
-    STEP_POINTER, /* a frame pointer: another value only moves the slots that follow */
-    STEP_TOP,     /* a realigned frame's top: another distance is another route to the same path */
-    STEP_END      /* never matches, so that the fast loop needs no count */
-} StepKind;
-
-extern HIDDEN const uintptr_t never_one;
-#define END_STEP ((Step){&never_one, 1})
+#include "record/stacks/step.h"
+#include "record/stacks/walker.h"
 
 /* Of a whole walk from an entry. 0 if it depended on more than steps can tell. */
 size_t steps_count(const Walk *walk);
 void steps_write(const Walk *walk, Step *steps, uint8_t *kinds);
 
-/* Writes those from one frame of a walk to the next. Returns how many, or 0 as above. */
+size_t steps_over_odd_frame(const Span *span);
+
+/* The steps from a frame to its caller: the return address; before it, the frame pointer if that
+ * locates the frame; and between them the top, if the frame is realigned. 0 for any other frame. */
 enum { MOST_STEPS_OVER = 3 };
-size_t steps_write_over(const WalkedFrame *frame, Step *steps, uint8_t *kinds);
+INLINE size_t steps_over(const WalkedFrame *frame) {
+    return LIKELY(frame->span->is_plain) ? 1 + (frame->span->layout.top.base == FRAME_POINTER)
+                                         : steps_over_odd_frame(frame->span);
+}
+
+INLINE uintptr_t write_step(Step *step, uint8_t *kind, StepKind which, uintptr_t address) {
+    const uintptr_t *slot = (const uintptr_t *)address;
+    *kind = (uint8_t)which;
+    *step = (Step){slot, *slot};
+    return *slot;
+}
+
+/* Returns how many. */
+INLINE size_t steps_write_over(const WalkedFrame *frame, Step *steps, uint8_t *kinds) {
+    size_t count = steps_over(frame);
+    if (count > 1) {
+        uintptr_t pointer = write_step(steps, kinds, STEP_POINTER, frame->pointer.at);
+        if (count > 2)
+            write_step(steps + 1, kinds + 1, STEP_TOP,
+                       pointer + (uintptr_t)frame->span->layout.top.offset);
+    }
+    if (count)
+        write_step(steps + count - 1, kinds + count - 1, STEP_RETURN, frame[1].return_slot);
+    return count;
+}
 
 /* Whether the walk ends where libc began the thread, and so not in a coroutine. */
 bool steps_reach_thread_start(const Walk *walk);
-
-/* Unlike UNLIKELY, this keeps the code that follows it close by. */
-#if __GNUC__ >= 9 || __clang_major__ >= 11
-#define SELDOM(condition) __builtin_expect_with_probability(condition, 1, 0.1)
-#else
-#define SELDOM(condition) UNLIKELY(condition)
-#endif
-
-INLINE const Step *first_mismatch(const Step *step) {
-    for (;; step += 4) {
-        if (SELDOM(*step[0].slot != step[0].expected))
-            return step;
-        if (SELDOM(*step[1].slot != step[1].expected))
-            return step + 1;
-        if (SELDOM(*step[2].slot != step[2].expected))
-            return step + 2;
-        if (SELDOM(*step[3].slot != step[3].expected))
-            return step + 3;
-    }
-}
 
 #endif

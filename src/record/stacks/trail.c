@@ -25,14 +25,15 @@ void trail_keep(CallTrail *trail, const Walk *walk) {
     if (!can_be_checked(walk))
         return;
     const WalkedFrame *frame = walk->frames + walk->count - 1;
+    uint8_t kinds[MOST_STEPS_OVER]; /* of no use, since any change counts */
     TrailFrame *kept = trail->frames + walk->outer;
     for (size_t steps = walk->outer ? kept->steps_beyond : 0, more;; steps += more) {
         *kept++ = (TrailFrame){frame->stack_pointer, frame->address, frame->pointer.at, steps};
-        trail->steps[steps] = END_STEP;
-        if (frame == walk->frames)
+        if (frame == walk->frames) {
+            trail->steps[steps] = END_STEP;
             break;
-        if (!(more =
-                  steps_write_over(--frame, trail->steps + steps, (uint8_t[MOST_STEPS_OVER]){0})))
+        }
+        if (!(more = steps_write_over(--frame, trail->steps + steps, kinds)))
             return;
     }
     trail->count = (size_t)(kept - trail->frames);

@@ -4,7 +4,6 @@
 #define MPIPROF_TRAIL_H
 
 #include "record/stacks/steps.h"
-#include "record/stacks/walker.h"
 
 typedef struct {
     uintptr_t stack_pointer, address, pointer_slot;
@@ -22,6 +21,11 @@ void trails_open(void);
 
 /* Drops the frames beyond which the stack has changed. */
 void trail_check(CallTrail *trail);
+
+/* The stack pointer below which no walk can meet it. */
+INLINE uintptr_t trail_lowest(const CallTrail *trail) {
+    return trail && trail->count ? trail->frames[trail->count - 1].stack_pointer : UINTPTR_MAX;
+}
 
 /* Whether a walk would go on from `frame` as the trail does. Drops the frames that it has passed.
  */

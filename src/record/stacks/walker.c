@@ -115,12 +115,15 @@ static bool step_out_by_deduction(Walk *walk, WalkedFrame *frame) {
            walker_is_return_address(walk, frame[1].address);
 }
 
+INLINE const Span **guess_by_address(uintptr_t address) {
+    static const Span *guesses[1 << 12];
+    return &guesses[address % LENGTH(guesses)];
+}
+
 /* A sample finds the caches cold, and its frames mostly called as they were the last time. An MPI
  * call walks just the frames of which that is not so. */
 INLINE const Span **guess_for(const Walk *walk, const WalkedFrame *frame) {
-    enum { BITS = 12 };
-    static const Span *by_address[1 << BITS];
-    return walk->trusting || frame == walk->frames ? &by_address[frame->address % (1 << BITS)]
+    return walk->trusting || frame == walk->frames ? guess_by_address(frame->address)
                                                    : (const Span **)&frame[-1].span->last_caller;
 }
 
@@ -133,12 +136,39 @@ INLINE const Span *find_span(const Walk *walk, const WalkedFrame *frame, bool in
     return span;
 }
 
+/* The short way for a trusting walk, up to a frame that is not plain or not guessed, or that lies
+ * as high as `ceiling`. Returns that frame, which has all but its span. */
+static __attribute__((noinline)) WalkedFrame *
+pass_plain_frames(const Walk *walk, WalkedFrame *frame, uintptr_t ceiling) {
+    uintptr_t address = frame->address, top = frame->stack_pointer, pointer = frame->pointer.at;
+    for (const WalkedFrame *end = walk->frames + IMAGE_MAX_FRAMES; top < ceiling && frame < end;) {
+        const Span *span = __atomic_load_n(guess_by_address(address), __ATOMIC_ACQUIRE);
+        if (UNLIKELY(!span_serves(span, address, true) || !span->is_plain))
+            break;
+        const FrameLayout *layout = &span->layout;
+        if (layout->top.base == FRAME_POINTER)
+            top = read_foreign(pointer);
+        top += (uintptr_t)layout->top.offset;
+        if (layout->kept[0].kind == PLACE_SLOT)
+            pointer = top + (uintptr_t)layout->kept[0].offset;
+        uintptr_t slot = top + (uintptr_t)layout->return_address.offset;
+        address = plain_address(read_foreign(slot));
+        frame++->span = span;
+        *frame = (WalkedFrame){address, NULL, top, slot, {PLACE_SLOT, pointer}};
+    }
+    return frame;
+}
+
 void walker_go(Walk *walk, WalkedFrame *frame, bool interrupted) {
     walk->out_of_room = false;
     walk->outer = 0;
     bool stepped = true;
-    /* A return address of zero marks the outermost frame of some threads and coroutines. */
-    for (; stepped && frame->address; frame++) {
+    for (; stepped; frame++) {
+        if (walk->trusting && !interrupted && frame->pointer.kind == PLACE_SLOT)
+            frame = pass_plain_frames(walk, frame, trail_lowest(walk->trail));
+        /* This marks the outermost frame of some threads and coroutines. */
+        if (!frame->address)
+            break;
         stepped = frame < walk->frames + IMAGE_MAX_FRAMES;
         if (!stepped)
             break;

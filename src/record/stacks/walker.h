@@ -12,13 +12,13 @@ typedef struct {
     uintptr_t at; /* the address of a slot, or the value of a sum */
 } Location;
 
-struct WalkedFrame {
+typedef struct {
     uintptr_t address; /* a return address, or one more than that of an interrupted instruction */
     const Span *span;
     uintptr_t stack_pointer;
     uintptr_t return_slot; /* where `address` was read */
     Location pointer;      /* its frame pointer */
-};
+} WalkedFrame;
 
 /* For paths.c: a frame of the previous walk, and its node in the tree. */
 typedef struct {

@@ -132,10 +132,12 @@ const char *accused_phrase(const Summary *summary, const Case *one) {
     enum { MOST_NAMED = 2 };
     const char *text = "";
     for (size_t i = 0; i < one->accused.count && i < MOST_NAMED; i++)
-        text = phrase(summary, "%s%s %s accounts for %s%s", text, i ? " and" : "; by the samples,",
-                      culprit_phrase(summary, &one->accused.items[i].culprit),
-                      share_of_run(summary, fmin(one->blame.wait_ns, accused_ns(one, &one->accused.items[i]))).text,
-                      i ? "" : " of the run");
+        text = phrase(
+            summary, "%s%s %s accounts for %s%s", text, i ? " and" : "; by the samples,",
+            culprit_phrase(summary, &one->accused.items[i].culprit),
+            share_of_run(summary, fmin(one->blame.wait_ns, accused_ns(one, &one->accused.items[i])))
+                .text,
+            i ? "" : " of the run");
     return text;
 }
 
