@@ -46,16 +46,16 @@ static void write_slot(const Object *object, char **slot, char *value) {
         mprotect((void *)page, page_size, PROT_READ);
 }
 
+/* Large programs have many thousands of these, and their symbols are slow to reach. */
 static void restore_reference(const Object *object, const ElfW(Rela) * relocation) {
-    const ElfW(Sym) *symbol = &object->symbols[ELF64_R_SYM(relocation->r_info)];
     char **slot = (char **)(object->base + relocation->r_offset);
-    bool weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF;
-    bool variable = ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
-    /* Large programs have many thousands of these, and their names are slow to reach. */
-    if (!(weak || variable) || (uintptr_t)slot % sizeof *slot ||
+    if (!ELF64_R_SYM(relocation->r_info) || (uintptr_t)slot % sizeof *slot ||
         !is_entry(*slot - relocation->r_addend))
         return;
-    variable = variable && hook_named(object->names + symbol->st_name) != HOOK_COUNT;
+    const ElfW(Sym) *symbol = &object->symbols[ELF64_R_SYM(relocation->r_info)];
+    bool weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF;
+    bool variable = ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+                    hook_named(object->names + symbol->st_name) != HOOK_COUNT;
     if (!weak && !variable)
         return;
     char *next = lookup_next(object->names + symbol->st_name);
