@@ -64,7 +64,7 @@ const char *python_script(const char *start, const char *end) {
     return word && strcmp(word, "-") != 0 ? word : NULL;
 }
 
-static bool is_python(const char *name) {
+bool is_python_program(const char *name) {
     static const char *const stems[] = {"python", "pypy", "platform-python"};
     for (size_t i = 0; i < LENGTH(stems); i++) {
         size_t length = strlen(stems[i]);
@@ -92,7 +92,7 @@ static const char *find_script(char *words, size_t size) {
 ProgramName program_name(void) {
     char words[2 * PATH_MAX];
     const char *own = program_invocation_short_name;
-    const char *script = is_python(own) ? find_script(words, sizeof words) : NULL;
+    const char *script = is_python_program(own) ? find_script(words, sizeof words) : NULL;
     ProgramName name;
     snprintf(name.text, sizeof name.text, "%s", script ? script : own);
     return name;

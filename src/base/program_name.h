@@ -12,6 +12,8 @@ typedef struct {
 
 ProgramName program_name(void);
 
+bool is_python_program(const char *name); /* by the name of its file */
+
 /* The script or module that an interpreter's command line runs; NULL if it names none. The words
  * end in zeros, and the last of them at `end`. */
 const char *python_script(const char *start, const char *end);

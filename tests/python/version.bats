@@ -18,6 +18,11 @@ setting() { "$PYTHON" -c "import sysconfig; print(sysconfig.get_config_var('$1')
 
 @test "samples of running and sleeping threads fall on their lines" { check_samples; }
 
+@test "samples do no harm, and calls keep their lines, while threads and code come and go" {
+    MPIPROF_SAMPLE=1000 launch 1 "$PYTHON" -W ignore "$SCRIPTS/churn.py" "${CHURN_SECONDS:-3}"
+    python3 "$SCRIPTS/check_callers.py" "$(profile)"
+}
+
 @test "marks are built-in functions, and take any name" { check_regions; }
 
 @test "the interpreter may be a library that is loaded late" {

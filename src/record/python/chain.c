@@ -83,13 +83,13 @@ static int64_t instruction_offset(Memory *memory, const PythonFrame *frame, uint
     return (int64_t)(frame->instruction - first);
 }
 
-/* A sample may catch the innermost frame after its code has been freed. */
+/* A sample may catch the innermost frame just after its code has been freed. */
 static bool find_function(Chain *chain, PythonFrame *frame, uintptr_t code, bool is_call) {
     if (!is_call && (frame->function = code_remembered(code)))
         return true;
     if (!code_read(&chain->memory, code, &chain->names, is_call ? DETAIL : SPARE, &frame->function))
         return false;
-    if (frame->function && (is_call || frame != chain->frames))
+    if (frame->function && (is_call || frame != chain->frames || !chain->follows_death))
         code_remember(code, frame->function, chain->freed);
     return true;
 }
@@ -119,18 +119,20 @@ static void read_from(Chain *chain, uintptr_t innermost, bool is_call) {
     }
 }
 
-static void begin(Chain *chain, bool reads_directly) {
+static void begin(Chain *chain) {
+    uint64_t freed = codes_freed();
     chain->count = 0;
     chain->cut = chain->out_of_room = false;
-    chain->freed = codes_freed();
-    memory_trust(&chain->memory, 0, reads_directly ? UINTPTR_MAX : 0);
+    chain->follows_death = freed != chain->freed;
+    chain->freed = freed;
 }
 
 /* An interpreter may differ from the version that it claims to be, so it is read through the
  * kernel until one whole chain has made sense. */
 void chain_read_own(Chain *chain) {
     bool reads_directly = __atomic_load_n(&python.is_proven, __ATOMIC_RELAXED);
-    begin(chain, reads_directly);
+    begin(chain);
+    memory_trust(&chain->memory, 0, reads_directly ? UINTPTR_MAX : 0);
     if (reads_directly) {
         read_from(chain, own_innermost_frame(), true);
         return;
@@ -140,7 +142,8 @@ void chain_read_own(Chain *chain) {
         __atomic_store_n(&python.is_proven, true, __ATOMIC_RELAXED);
 }
 
-void chain_read_any(Chain *chain, pthread_t thread) {
-    begin(chain, false);
+void chain_read_any(Chain *chain, pthread_t thread, const Memory *stack) {
+    begin(chain);
+    memory_trust(&chain->memory, stack->start, stack->end);
     read_from(chain, find_innermost_frame(chain, thread), false);
 }

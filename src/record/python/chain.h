@@ -18,9 +18,10 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    bool cut;         /* there are more frames than these */
-    bool out_of_room; /* because of the memory cap */
-    uint64_t freed;   /* codes_freed(), before they were read */
+    bool cut;           /* there are more frames than these */
+    bool out_of_room;   /* because of the memory cap */
+    bool follows_death; /* code has been freed since the chain before this one was read */
+    uint64_t freed;     /* codes_freed(), before they were read */
     uintptr_t thread_state;
     PythonFrame frames[MOST_PYTHON_FRAMES]; /* innermost first */
     Memory memory;
@@ -30,7 +31,7 @@ typedef struct {
 /* These leave no frames if the thread has none, or they cannot be read. The first is for an MPI
  * call, and the second for any thread at any moment. */
 void chain_read_own(Chain *chain);
-void chain_read_any(Chain *chain, pthread_t thread);
+void chain_read_any(Chain *chain, pthread_t thread, const Memory *stack);
 
 INLINE size_t most_python_frames(void) {
     return python.layout.entry_mark == ENTRY_HAS_OWNER ? MOST_PYTHON_FRAMES : IMAGE_MAX_FRAMES;

@@ -1,5 +1,6 @@
 #include "record/python/interpreter.h"
 
+#include "base/program_name.h"
 #include "record/python/exports.h"
 #include "record/store.h"
 
@@ -38,8 +39,7 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 static bool is_named_after_python(const char *name) {
-    return starts_with(name, "python") || starts_with(name, "libpython") ||
-           starts_with(name, "platform-python");
+    return is_python_program(name) || starts_with(name, "libpython");
 }
 
 /* The standard library's modules in C are built in or not, as the builder chose. One is ctypes. */
@@ -55,7 +55,7 @@ static PythonContent examine(Exports *exports, const LoadedModule *module) {
         return HOLDS_ONLY_PYTHON;
     if (!exports_open(exports, module) ||
         !(has(exports, "Py_GetVersion") || has(exports, "PyPy_GetVersion")))
-        return HOLDS_NO_PYTHON;
+        return is_python_program(basename(path)) ? HOLDS_ONLY_PYTHON : HOLDS_NO_PYTHON;
     if (describe_interpreter(exports, module, &(Interpreter){0}))
         return is_named_after_python(basename(path)) ? HOLDS_ONLY_PYTHON : HOLDS_SOME_PYTHON;
     note_unknown_interpreter();
@@ -89,11 +89,12 @@ static bool may_be_pythons(const NameStart *name) {
 }
 
 /* Where the interpreter is linked into a program, its private functions lie among its public ones.
- */
+ * The linker puts those that are marked as hot between main() and the entry point. */
 static bool lies_among_pythons(const Span *span, Exports *exports) {
     NameStart before, after;
     exports_around(exports, span->start, &before, &after);
-    return may_be_pythons(&before) && may_be_pythons(&after);
+    return (may_be_pythons(&before) || !strcmp(before.text, "main")) &&
+           (may_be_pythons(&after) || !strcmp(after.text, "_start"));
 }
 
 PythonPart python_part_of(const Span *span, LoadedModule *module) {

@@ -73,7 +73,7 @@ const JoinedWalk *python_join(Walk *walk, pthread_t thread) {
     if (walk->trusting)
         chain_read_own(&own->chain);
     else
-        chain_read_any(&own->chain, thread);
+        chain_read_any(&own->chain, thread, &walk->memory);
     own->joined.count = 0;
     own->joined.cut = own->outline.cut || own->chain.cut;
     if (own->chain.count && !own->chain.out_of_room)
