@@ -23,7 +23,8 @@ needs_mpi4py() { [[ -z ${TEST_MPI:-} ]] || skip "mpi4py is built for the default
     local slow waits
     slow=$(line_in model.py 'pow(7') waits=$(line_in model.py 'allreduce(2.0')
     assert_contains "$(<banner)" "chemistry ($waits)"
-    assert_contains "$(mpiprof report "$(profile)" --format json | grep -A99 '"findings"')" "$slow"
+    assert_contains "$(mpiprof report "$(profile)" --format json | grep late_sender)" "chemistry ($waits)"
+    assert_value 2 "$(profile)" calls function=MPI_Finalize 'site=(Python itself)'
     assert_contains "$(mpiprof table "$(profile)" --by path --format csv)" $'\n"<module>;dynamics",'
     assert_contains "$(mpiprof tree "$(profile)")" $'  <module>\n'
     assert_contains "$(mpiprof export "$(profile)" --format folded)" '<module>;chemistry '

@@ -56,7 +56,7 @@ static void watch_for_deaths(uintptr_t type) {
 }
 
 typedef struct {
-    const CodeNames *names;
+    const char *name, *file;
     int32_t first_line;
     uintptr_t table, table_bytes;
     uint64_t hash;
@@ -68,9 +68,8 @@ static uint64_t hash_on(uint64_t hash, const void *data, size_t bytes) {
 
 static bool hash_code(Memory *memory, Code *code) {
     uint8_t part[256];
-    uint64_t hash =
-        hash_on((uint64_t)code->first_line, code->names->name, strlen(code->names->name));
-    hash = hash_on(hash, code->names->file, strlen(code->names->file));
+    uint64_t hash = hash_on((uint64_t)code->first_line, code->name, strlen(code->name));
+    hash = hash_on(hash, code->file, strlen(code->file));
     for (size_t at = 0, bytes; at < code->table_bytes; at += bytes) {
         bytes = code->table_bytes - at < sizeof part ? code->table_bytes - at : sizeof part;
         if (!memory_read(memory, part, code->table + at, bytes))
@@ -87,7 +86,7 @@ static bool describe_code(Memory *memory, uintptr_t object, CodeNames *names, Co
     uintptr_t name = word_at(memory, object + layout->code.name),
               file = word_at(memory, object + layout->code.file),
               lines = word_at(memory, object + layout->code.lines);
-    *code = (Code){names, .table = lines + layout->bytes.data};
+    *code = (Code){names->name, names->file, .table = lines + layout->bytes.data};
     return memory_read(memory, &code->first_line, object + layout->code.first_line,
                        sizeof code->first_line) &&
            read_string(memory, name, names->name, sizeof names->name) &&
@@ -104,20 +103,21 @@ static bool is_machinery(const char *file) {
 }
 
 static ScriptFunction *add_function(Memory *memory, const Code *code, Need need) {
-    size_t name_bytes = strlen(code->names->name) + 1, file_bytes = strlen(code->names->file) + 1;
+    size_t name_bytes = strlen(code->name) + 1, file_bytes = strlen(code->file) + 1;
     size_t name_at = offsetof(ScriptFunction, table) + code->table_bytes;
     ScriptFunction head = {{.name_at = (uint32_t)name_at, (uint32_t)(name_at + name_bytes)},
                            code->hash,
                            .first_line = code->first_line,
                            (uint32_t)code->table_bytes,
-                           is_machinery(code->names->file)};
+                           is_machinery(code->file)};
     ScriptFunction *added =
         store_add(RECORD_SCRIPT_FUNCTION, &head, offsetof(ScriptFunction, table),
                   head.shown.file_at + file_bytes, need);
-    if (!added || !memory_read(memory, added->table, code->table, code->table_bytes))
+    if (!added ||
+        (code->table_bytes && !memory_read(memory, added->table, code->table, code->table_bytes)))
         return NULL;
-    memcpy((char *)added + head.shown.name_at, code->names->name, name_bytes);
-    memcpy((char *)added + head.shown.file_at, code->names->file, file_bytes);
+    memcpy((char *)added + head.shown.name_at, code->name, name_bytes);
+    memcpy((char *)added + head.shown.file_at, code->file, file_bytes);
     return added;
 }
 
@@ -142,6 +142,10 @@ bool code_read(Memory *memory, uintptr_t object, CodeNames *scratch, Need need, 
     watch_for_deaths(type);
     *function = intern_function(memory, &code, need);
     return true;
+}
+
+Ref function_of_no_script(void) {
+    return intern_function(NULL, &(Code){"(Python itself)", "<python>", .hash = 1}, DETAIL);
 }
 
 /* A caller stays at one instruction for many samples. */

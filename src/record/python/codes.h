@@ -37,6 +37,8 @@ void code_remember(uintptr_t code, Ref function, uint64_t freed);
 
 Ref code_remembered(uintptr_t code); /* or 0 */
 
+Ref function_of_no_script(void); /* stands for the interpreter itself; 0 if there is no room */
+
 uint32_t function_line(Ref function, int32_t offset);
 
 #endif

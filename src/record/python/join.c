@@ -65,6 +65,19 @@ static void interleave(PythonWalk *own, size_t idle_loops) {
     add_python_frames(own, next, true);
 }
 
+/* While the interpreter starts or ends, its frames stand as one. If it has never been read, they
+ * are all that there is to show. */
+static void add_without_script(PythonWalk *own) {
+    Ref itself = __atomic_load_n(&python.is_proven, __ATOMIC_RELAXED) ? function_of_no_script() : 0;
+    for (size_t i = 0; i < own->outline.count; i++) {
+        const OutlineFrame *frame = &own->outline.frames[i];
+        if (frame->span->python == NOT_PYTHON || !itself)
+            add_native(&own->joined, frame);
+        else if (!i || frame[-1].span->python == NOT_PYTHON)
+            add(&own->joined, (ImageFrame){.module = itself}, FRAME_PYTHON);
+    }
+}
+
 const JoinedWalk *python_join(Walk *walk, pthread_t thread) {
     if (!python_may_be_in(walk))
         return NULL;
@@ -76,11 +89,10 @@ const JoinedWalk *python_join(Walk *walk, pthread_t thread) {
         chain_read_any(&own->chain, thread, &walk->memory);
     own->joined.count = 0;
     own->joined.cut = own->outline.cut || own->chain.cut;
-    if (own->chain.count && !own->chain.out_of_room)
+    if (!own->chain.count)
+        add_without_script(own);
+    else if (!own->chain.out_of_room)
         interleave(own, !walk->trusting && has_idle_loop(own));
-    /* With no script, as while the interpreter ends, its own frames tell what it is doing. */
-    for (size_t i = 0; !own->chain.count && i < own->outline.count; i++)
-        add_native(&own->joined, &own->outline.frames[i]);
     if (walk->trusting && own->outline.loops && !own->chain.count &&
         !(python.is_proven && may_be_freed(0)))
         note_unknown_interpreter();

@@ -210,7 +210,7 @@ void scripts_finish_places(Profile *profile) {
     }
     VEC_EACH (place, profile->places) {
         const Frame *frame = &profile->frames.items[place->frame];
-        if (frame_is_script(frame) && !uses[frame->module].is_main &&
+        if (frame_is_script(frame) && !uses[frame->module].is_main && *place->routine != '(' &&
             (!place_is_own(place) || !strcmp(place->routine, TOP_LEVEL) ||
              *VEC_FOR_KEY(home_plus_one, names, place->routine) == NO_ID))
             place->routine = qualified(profile, place, path_of(profile, frame->module));
