@@ -32,11 +32,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        goal: [test-models, test-apps, test-cluster, test-browser, fuzz, test-mpis, test-old-glibc, test-sanitizers, test-aarch64, test-packages]
+        goal: [test-models, test-apps, test-cluster, test-browser, fuzz, test-mpis, test-old-glibc, test-python, test-sanitizers, test-aarch64, test-packages]
     steps:
       - run: apt-get update && apt-get install -y git make curl bzip2 ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
-      - if: matrix.goal == 'test-mpis' || matrix.goal == 'test-old-glibc'
+      - if: matrix.goal == 'test-mpis' || matrix.goal == 'test-old-glibc' || matrix.goal == 'test-python'
         uses: mamba-org/setup-micromamba@v2
       - run: make -j4 ${{ matrix.goal }}
