@@ -25,8 +25,8 @@ def _built_in(action: int, in_python: _Mark) -> _Mark:
     """The profiler's own function for this mark, which takes a fraction of the time of ctypes."""
     try:
         describe, make = _process.mpiprof_python_mark, _process.PyCFunction_NewEx
-        needed = [_process.PyUnicode_AsUTF8AndSize, _process.Py_IncRef, _process.PyErr_Clear,
-                  getattr(_process, "PyObject_Vectorcall", None) or _process["_PyFunction_Vectorcall"]]
+        call = getattr(_process, "PyObject_Vectorcall", None) or _process["_PyFunction_Vectorcall"]
+        needed = [_process.PyUnicode_AsUTF8AndSize, _process.Py_IncRef, _process.PyErr_Clear, call]
     except AttributeError:
         return in_python
     addresses = [ctypes.cast(function, ctypes.c_void_p).value for function in needed] + [id(None)]

@@ -1,5 +1,6 @@
 #include "base/program_name.h"
 #include "check.h"
+#include "path_names.h"
 #include "report/formats/image/merge.h"
 #include "report/model/scripts.h"
 #include "report/model/sites.h"
@@ -32,14 +33,7 @@ static void check_path(const char *frames, const char *site, const char *joined_
     *VEC_ADD(profile->settings) = "MPIPROF_SKIP=halo,comms.py";
     profile_find_sites(profile);
     CHECK_TEXT(profile->sites.items[profile->paths.items[path].site].label, site);
-
-    Names names = {0};
-    char joined[256] = "", *end = joined;
-    path_names(profile, path, &names);
-    VEC_EACH (name, names)
-        end += sprintf(end, end == joined ? "%s" : ";%s", *name);
-    CHECK_TEXT(joined, joined_names);
-    free(names.items);
+    check_path_names(profile, path, joined_names);
     free(packed.items);
     profile_free(profile);
     profile_free(sent);

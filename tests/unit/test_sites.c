@@ -1,4 +1,5 @@
 #include "check.h"
+#include "path_names.h"
 #include "report/model/sites.h"
 
 /* `frames` lists "module function" outermost first, with commas between. A function is absent in
@@ -34,14 +35,7 @@ static void check_path(const char *frames, const char *site, const char *joined_
     Id path = add_frames(profile, frames);
     profile_find_sites(profile);
     CHECK_TEXT(site_label(profile, path), site);
-
-    Names names = {0};
-    char joined[256] = "", *end = joined;
-    path_names(profile, path, &names);
-    VEC_EACH (name, names)
-        end += sprintf(end, end == joined ? "%s" : ";%s", *name);
-    CHECK_TEXT(joined, joined_names);
-    free(names.items);
+    check_path_names(profile, path, joined_names);
     profile_free(profile);
 }
 

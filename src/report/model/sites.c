@@ -48,7 +48,8 @@ static const char *line_or_address(Profile *profile, Id id) {
     const Frame *frame = &profile->frames.items[place->frame];
     if (has_line(profile, id))
         return profile_format(profile, "%s:%u", basename(symbol->file), symbol->line);
-    return address_in(profile, frame->module, frame->offset);
+    return frame_is_script(frame) ? place->routine
+                                  : address_in(profile, frame->module, frame->offset);
 }
 
 const char *place_line(Profile *profile, Id id) {

@@ -1,4 +1,4 @@
-"""check_callers.py PROFILE: compares the barriers in it with what tinympi noted of their callers."""
+"""check_callers.py PROFILE: compares its barriers with what tinympi noted of their callers."""
 import collections
 import csv
 import json

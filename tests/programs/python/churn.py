@@ -39,10 +39,12 @@ threading.Thread(target=forever, daemon=True).start()
 rounds = 0
 while time.monotonic() < END:
     rounds += 1
-    threads = [threading.Thread(target=work, args=(rounds * 37,)) for work in (brief, from_c, brief)]
+    threads = [threading.Thread(target=work, args=(rounds * 37,))
+               for work in (brief, from_c, brief)]
     for thread in threads:
         thread.start()
-    exec(compile("\n" * (rounds % 11) + "barrier()", f"/made/{rounds % 13}.py", "exec"))
+    exec(compile("\n" * (rounds % 11) + "barrier()", f"/made/{rounds % 13}.py", "exec"),
+         {"barrier": barrier})
     for thread in threads:
         thread.join()
     if rounds % 200 == 0:
