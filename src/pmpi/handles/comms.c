@@ -73,11 +73,24 @@ static Sibling *join_heaps(Sibling *one, Sibling *other) {
     return joined;
 }
 
+/* Two handles with one slot may be used in turn, so each has a second choice. */
+static CachedComm *second_slot(Recorder *own, Handle key) {
+    return &own->comms[(comm_slot(own, key) - own->comms) ^ 1];
+}
+
+static bool holds(const CachedComm *cached, Handle key) {
+    return __atomic_load_n(&cached->handle, __ATOMIC_RELAXED) == key;
+}
+
+static void evict(CachedComm *cached, Handle key) {
+    if (holds(cached, key))
+        __atomic_store_n(&cached->handle, NO_HANDLE, __ATOMIC_RELAXED);
+}
+
 static void forget(Handle key) {
     for (Recorder *each = recorders_first(); each; each = each->next) {
-        CachedComm *cached = comm_slot(each, key);
-        if (__atomic_load_n(&cached->handle, __ATOMIC_RELAXED) == key)
-            __atomic_store_n(&cached->handle, NO_HANDLE, __ATOMIC_RELAXED);
+        evict(comm_slot(each, key), key);
+        evict(second_slot(each, key), key);
     }
     Registered *gone = registered(key);
     if (!gone)
@@ -266,13 +279,18 @@ static bool ask_quietly(MPI_Comm handle, LiveComm *comm) {
 }
 
 LiveComm *comms_find(Recorder *own, Handle key, MPI_Comm handle) {
+    CachedComm *cached = comm_slot(own, key), *second = second_slot(own, key);
+    if (holds(second, key))
+        return second->comm;
     KEEP_ERRNO;
     LiveComm fresh, *comm = look_up(key, NULL);
     if (!comm && ask_quietly(handle, &fresh))
         comm = look_up(key, &fresh);
     if (!comm)
         return &unknown_comm;
-    CachedComm *cached = comm_slot(own, key);
+    /* A toss ends any round in which handles keep driving each other out. */
+    if (!holds(cached, NO_HANDLE) && scatter(clock_now()) >> 63)
+        cached = second;
     cached->comm = comm;
     __atomic_store_n(&cached->handle, key, __ATOMIC_RELAXED);
     return comm;
