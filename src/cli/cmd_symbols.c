@@ -49,7 +49,8 @@ static _Noreturn void fail_for_want_of_names(const Profile *profile) {
         if (strstr(*note, NO_NAMES_NOTE))
             cli_warn("%s", *note);
     VEC_EACH (frame, profile->frames)
-        if (frame->module != NO_ID && knowledge(profile, frame) < 2 &&
+        if (frame->kind == FRAME_NATIVE && frame->module != NO_ID &&
+            knowledge(profile, frame) < 2 &&
             profile->places.items[frame->first_place].layer > LAYER_MPI && !listed[frame->module]) {
             const Module *module = &profile->modules.items[frame->module];
             cli_warn("%s has %s%s", module->path, *module->build_id ? "build ID " : "no build ID",

@@ -64,11 +64,6 @@ static Package package_of(const char *path) {
                 : (Package){LAYER_USER, NULL, 0};
 }
 
-static bool share_package(const char *first, const char *second) {
-    size_t end = package_of(first).end;
-    return end && end == package_of(second).end && !strncmp(first, second, end);
-}
-
 /* Of `python -m`, and of `python -m mpi4py`. */
 static bool starts_scripts(const char *path) {
     return !strcmp(path, FROZEN "runpy>") || fits("*/lib*/python3*/runpy.py", path) ||
@@ -83,7 +78,8 @@ static bool is_command(const char *path) {
 
 typedef struct {
     bool is_script;
-    bool is_main;         /* it was run, and not imported */
+    bool is_main; /* it was run, and not imported */
+    bool is_in_main_package;
     bool is_under_script; /* native code that a script has called */
 } ModuleUse;
 
@@ -117,11 +113,19 @@ static ModuleUse *survey_modules(const Profile *profile) {
     return uses;
 }
 
-static bool is_in_main_package(const Profile *profile, const ModuleUse *uses, const char *path) {
-    for (Id id = 0; id < profile->modules.count; id++)
-        if (uses[id].is_main && share_package(path_of(profile, id), path))
-            return true;
-    return false;
+/* A script may run thousands of generated files, so this takes linear time. */
+static void find_main_packages(const Profile *profile, ModuleUse *uses) {
+    Index packages = {0};
+    for (Id id = 0; id < profile->modules.count; id++) {
+        const char *path = path_of(profile, id);
+        if (uses[id].is_main && package_of(path).name)
+            index_add(&packages, path, package_of(path).end);
+    }
+    for (Id id = 0; id < profile->modules.count; id++) {
+        const char *path = path_of(profile, id);
+        uses[id].is_in_main_package = index_find(&packages, path, package_of(path).end) != NO_ID;
+    }
+    index_free(&packages);
 }
 
 /* As PREFIX/lib/libgeos.so came with PREFIX/bin/python, for the sake of some package. */
@@ -141,7 +145,7 @@ static Layer judge_script(const Profile *profile, const ModuleUse *uses, Id modu
     const char *path = path_of(profile, module);
     if (starts_scripts(path))
         return LAYER_STARTUP;
-    if (uses[module].is_main || is_in_main_package(profile, uses, path))
+    if (uses[module].is_main || uses[module].is_in_main_package)
         return LAYER_USER;
     if (!strcmp(basename(path), "mpiprof.py") || *path == '<')
         return LAYER_RUNTIME;
@@ -151,7 +155,7 @@ static Layer judge_script(const Profile *profile, const ModuleUse *uses, Id modu
 static bool is_installed_library(const Profile *profile, const ModuleUse *uses, Id module) {
     const char *path = path_of(profile, module);
     if (package_of(path).name)
-        return !is_in_main_package(profile, uses, path);
+        return !uses[module].is_in_main_package;
     return uses[module].is_under_script && came_with_interpreter(profile, path);
 }
 
@@ -159,6 +163,7 @@ void scripts_judge_modules(const Profile *profile, Layer *layers) {
     if (!has_scripts(profile))
         return;
     ModuleUse *uses = survey_modules(profile);
+    find_main_packages(profile, uses);
     for (Id id = 0; id < profile->modules.count; id++) {
         if (uses[id].is_script) {
             Layer layer = judge_script(profile, uses, id);
