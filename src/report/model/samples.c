@@ -68,7 +68,9 @@ static void survey_threads(Weighing *weighing, const RankDetail *detail) {
     VEC_EACH (sample, detail->samples) {
         ThreadLife *life = life_of(weighing, sample->thread);
         bool is_busy = sample_is_busy(weighing->profile, sample);
-        life->is_ever_awake |= sample->samples && (is_busy || sample->cpu_ns);
+        bool spins =
+            sample->cpu_ns && path_activity(weighing->profile, sample->path) == ACTIVITY_IDLE;
+        life->is_ever_awake |= sample->samples && (is_busy || spins);
         life->is_in_team |= sample->role != ROLE_NONE;
         life->busy_ns += is_busy ? (double)sample->time_ns : 0;
     }

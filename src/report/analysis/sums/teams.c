@@ -26,8 +26,9 @@ typedef struct {
     Index member_ids, share_ids, pair_ids;
     VEC(Member) members;
     VEC(Share) shares;
-    VEC(double) pair_ns;                /* by part and thread */
-    double stray_work_ns, stray_mpi_ns; /* in a region that is not known */
+    VEC(double) pair_ns; /* by part and thread */
+    Share stray;         /* of workers, in a region that is not known */
+    double stray_mpi_ns;
 } Account;
 
 Teams teams_new(const Profile *profile) {
@@ -102,13 +103,12 @@ static double scale_of(Account *account, const Sample *sample) {
     return scale;
 }
 
-static void add_work(Account *account, Id part, const Sample *sample, double scale) {
+static void add_work(Account *account, Share *share, const Sample *sample, double scale) {
     bool needs_core = sample_needs_core(account->teams->profile, sample);
     double ns = scale * (double)sample->time_ns;
     double net_ns = needs_core ? fmin(ns, scale * (double)sample->cpu_ns) : ns;
-    Id pair[] = {part, sample->thread};
+    Id pair[] = {share->part, sample->thread};
     double own_ns = *VEC_FOR_KEY(account->pair_ns, account->pair_ids, pair) += net_ns;
-    Share *share = share_of(account, part);
     share->times.work_ns += ns;
     share->times.idle_ns -= ns;
     share->times.net_ns += net_ns;
@@ -126,11 +126,12 @@ static void add_sample(Account *account, const Sample *sample) {
         times->wall_ns += ns / account->detail->team.leaders;
         times->idle_ns += ns * account->size;
     } else if (!is_led(account, part) || is_serial(account, part)) {
-        account->stray_work_ns += is_idle ? 0 : ns;
+        if (!is_idle)
+            add_work(account, &account->stray, sample, scale);
         return;
     }
     if (!is_idle)
-        add_work(account, part, sample, scale);
+        add_work(account, share_of(account, part), sample, scale);
     if (is_idle != is_serial(account, part))
         teams->path_ns[sample->path] += ns;
 }
@@ -154,6 +155,7 @@ static void add_call(Account *account, const Cell *cell) {
 
 /* What workers did in no known region, they did where there is room for it. */
 static void place_strays(Account *account) {
+    const PartTimes *stray = &account->stray.times;
     double room_ns = 0;
     VEC_EACH (share, account->shares)
         room_ns += is_serial(account, share->part) ? 0 : fmax(0, share->times.idle_ns);
@@ -161,15 +163,13 @@ static void place_strays(Account *account) {
         if (is_serial(account, share->part))
             continue;
         double part = ratio(fmax(0, share->times.idle_ns), room_ns);
-        double work_ns = part * account->stray_work_ns, mpi_ns = part * account->stray_mpi_ns;
-        RankTeam team = account->detail->team;
+        double work_ns = part * stray->work_ns, mpi_ns = part * account->stray_mpi_ns;
         share->workers_ns += work_ns;
         share->times.wall_ns -= mpi_ns;
         share->times.work_ns += work_ns;
-        share->times.net_ns += work_ns;
-        share->times.idle_ns -= work_ns + mpi_ns * team.threads;
-        share->times.busiest_ns =
-            fmax(share->times.busiest_ns, work_ns / (team.threads - team.leaders));
+        share->times.net_ns += part * stray->net_ns;
+        share->times.idle_ns -= work_ns + mpi_ns * account->detail->team.threads;
+        share->times.busiest_ns = fmax(share->times.busiest_ns, part * stray->busiest_ns);
     }
 }
 
@@ -220,7 +220,8 @@ static TeamTotals close_account(Account *account, double run_ns) {
 }
 
 static TeamTotals account_for(Teams *teams, const RankDetail *detail, double run_ns) {
-    Account account = {teams, detail, .size = (double)detail->team.threads / detail->team.leaders};
+    Account account = {teams, detail, .size = (double)detail->team.threads / detail->team.leaders,
+                       .stray.part = NO_ID};
     survey_members(&account);
     for (TeamRole role = ROLE_LEADER; role <= ROLE_WORKER; role++)
         VEC_EACH (sample, detail->samples)
