@@ -8,7 +8,7 @@
 static const double LEAST_SAVING = 0.05; /* of the run */
 /* Of the threads' work. With so much of it in the queue for a core, their idleness says little. */
 static const double CROWDED = 0.25;
-/* Of the loss in serial code, for a second routine to be named. */
+/* Of a loss, for a second routine or a line to be named. */
 static const double NOTABLE = 0.2;
 enum { MOST_REGIONS = 2 };
 
@@ -181,12 +181,18 @@ static bool is_uneven(const PartTimes *times) {
 
 static const char *cause_phrase(const Summary *summary, Id part) {
     const PartTimes *times = &summary->teams.times[part];
+    double manned = round(ratio(times->manned_ns, times->wall_ns));
+    if (is_uneven(times) && manned > 1 && manned < (double)summary->teams.threads.least)
+        return phrase(summary, "only %.0f of %s are seen at work there", manned,
+                      team_size(summary).text);
     if (is_uneven(times))
         return phrase(summary, "one of %s does %.0f%% of the work", team_size(summary).text,
                       100 * ratio(times->busiest_ns, times->net_ns));
     Hottest hottest = hottest_in(summary, part, true);
-    if (2 * hottest.site_ns > times->idle_ns)
-        return phrase(summary, "they wait mostly at %s", site_label(summary, hottest.path));
+    if (hottest.site_ns > NOTABLE * times->idle_ns)
+        return phrase(summary, "%.0f%% of that is at %s",
+                      fmin(100, 100 * ratio(hottest.site_ns, times->idle_ns)),
+                      site_label(summary, hottest.path));
     return "no one thread has most of the work";
 }
 

@@ -29,6 +29,10 @@ static Id part_at(Division *division, bool is_serial, Id id) {
     return part;
 }
 
+static void add_starter(Division *division, Id place) {
+    index_add(&division->starters, &division->profile->places.items[place].routine, sizeof(char *));
+}
+
 /* A library's region goes by the user's line that calls the library. */
 static Id region_started_at(Division *division, Id start) {
     const Profile *profile = division->profile;
@@ -38,7 +42,7 @@ static Id region_started_at(Division *division, Id start) {
         const Frame *frame = &profile->frames.items[stacks[id].frame];
         own = own == NO_ID ? own_place_in(profile, stacks[id].frame) : own;
         for (Id at = frame->first_place; at < frame->first_place + frame_place_count(frame); at++)
-            index_add(&division->starters, &profile->places.items[at].routine, sizeof(char *));
+            add_starter(division, at);
     }
     return part_at(division, false,
                    own == NO_ID ? profile->frames.items[stacks[start].frame].first_place : own);
@@ -64,6 +68,8 @@ static void name_after_bodies(Division *division) {
         is_named[number] |= place->routine == profile->places.items[part->place].routine;
         part->body = is_named[number] ? NO_ID : (Id)(place - profile->places.items);
     }
+    VEC_EACH (part, division->result.parts)
+        add_starter(division, part_place(part));
     free(is_named);
 }
 
@@ -93,8 +99,9 @@ static Id serial_routine_of(Division *division, Id path) {
         const Place *place = &profile->places.items[division->places.items[i]];
         if (!place_is_own(place))
             continue;
+        bool is_main = found == NO_ID;
         found = division->places.items[i];
-        if (index_find(&division->starters, &place->routine, sizeof(char *)) == NO_ID)
+        if (!is_main && index_find(&division->starters, &place->routine, sizeof(char *)) == NO_ID)
             break;
     }
     return part_at(division, true, found);

@@ -17,6 +17,7 @@ typedef struct {
     Id part;
     PartTimes times;
     double workers_ns; /* their part of the work */
+    uint32_t threads;  /* that were seen at work */
 } Share;
 
 typedef struct {
@@ -108,7 +109,9 @@ static void add_work(Account *account, Share *share, const Sample *sample, doubl
     double ns = scale * (double)sample->time_ns;
     double net_ns = needs_core ? fmin(ns, scale * (double)sample->cpu_ns) : ns;
     Id pair[] = {share->part, sample->thread};
+    size_t known = account->pair_ns.count;
     double own_ns = *VEC_FOR_KEY(account->pair_ns, account->pair_ids, pair) += net_ns;
+    share->threads += account->pair_ns.count > known;
     share->times.work_ns += ns;
     share->times.idle_ns -= ns;
     share->times.net_ns += net_ns;
@@ -165,6 +168,7 @@ static void place_strays(Account *account) {
         double part = ratio(fmax(0, share->times.idle_ns), room_ns);
         double work_ns = part * stray->work_ns, mpi_ns = part * account->stray_mpi_ns;
         share->workers_ns += work_ns;
+        share->threads += work_ns > 0 ? account->stray.threads : 0;
         share->times.wall_ns -= mpi_ns;
         share->times.work_ns += work_ns;
         share->times.net_ns += part * stray->net_ns;
@@ -180,7 +184,7 @@ static double variance_of(double part_ns, double whole_ns, double sample_ns) {
 
 #define PART_TIMES(each)                                                                           \
     each(wall_ns) each(work_ns) each(idle_ns) each(saving_ns) each(variance) each(net_ns)          \
-        each(busiest_ns) each(average_ns)
+        each(busiest_ns) each(average_ns) each(manned_ns)
 
 void part_times_add(PartTimes *sum, const PartTimes *more) {
 #define ADD(name) sum->name += more->name;
@@ -202,6 +206,7 @@ static TeamTotals close_account(Account *account, double run_ns) {
         PartTimes *times = &share->times;
         bool in_series = is_serial(account, share->part);
         times->saving_ns = times->idle_ns / threads;
+        times->manned_ns = times->wall_ns * fmin(threads, share->threads);
         times->average_ns = times->net_ns / threads;
         times->variance = others * others * variance_of(times->wall_ns, outside_ns, sample_ns);
         if (!in_series)

@@ -19,6 +19,7 @@ typedef struct {
     double variance;  /* of saving_ns, from sampling */
     /* The work less the waits for a core: of all threads, the busiest, and the average one. */
     double net_ns, busiest_ns, average_ns;
+    double manned_ns; /* wall_ns, once for each thread that was seen at work there */
 } PartTimes;
 
 void part_times_add(PartTimes *sum, const PartTimes *more);
