@@ -43,6 +43,7 @@ function jobsLink(key, value) {
         searchTable("job-table", "");
         shown.view = "jobs";
         redraw();
+        window.scrollTo(0, 0);
     }
     return el("button", {class: "link", type: "button", title: "Show these jobs", click}, value);
 }
@@ -141,10 +142,11 @@ function surveyOverview() {
 function jobsView() {
     const chosen = Object.keys(narrowing).filter(key => narrowing[key] !== null);
     const rows = jobs.rows.filter(row => chosen.every(key => row[key] === narrowing[key]));
+    const keys = jobs.keys.filter(key => jobs.rows.some(row => row[key] !== "(absent)"));
     const widen = () => chosen.forEach(key => narrowing[key] = null);
     return card(["Jobs", ...chosen.map(key => `, ${KEY_NAMES[key].toLowerCase()} ${narrowing[key]}`)],
         chosen.length && button("all-jobs", "Show all jobs", widen),
-        usageTable("job-table", {keys: jobs.keys, rows}),
+        usageTable("job-table", {keys, rows}),
         hint("mpiprof report and mpiprof html take any of these profiles."));
 }
 
