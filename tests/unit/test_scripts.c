@@ -47,6 +47,8 @@ static void test_libraries_are_passed_over(void) {
                "<module>;lib.so+0x10;libgeos.so+0x10");
     check_path("/m.py|<module>,/env/lib/libffi.so.8,/work/libocean.so", "libocean.so+0x10",
                "<module>;libffi.so.8+0x10;libocean.so+0x10");
+    check_path("/m.py|<module>,/opt/mpi4py/util/pkl5.py|send", "<module> (m.py:7)",
+               "<module>;pkl5.send");
     check_path("/m.py|<module>,/m.py|halo,/comms.py|send", "<module> (m.py:7)",
                "<module>;halo;send");
 }

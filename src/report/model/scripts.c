@@ -149,7 +149,8 @@ static Layer judge_script(const Profile *profile, const ModuleUse *uses, Id modu
         return LAYER_USER;
     if (!strcmp(basename(path), "mpiprof.py") || *path == '<')
         return LAYER_RUNTIME;
-    return package_of(path).layer;
+    bool is_mpi4py = fits("*/mpi4py/util/*", path) || fits("*/mpi4py/futures/*", path);
+    return is_mpi4py ? LAYER_WRAPPER : package_of(path).layer;
 }
 
 static bool is_installed_library(const Profile *profile, const ModuleUse *uses, Id module) {
