@@ -78,12 +78,22 @@ report() { mpiprof report "$1" | tr -s ' \n' ' '; }
     assert_contains "$(report coupled.xml)" "Group of ranks"
 }
 
-@test "counters and flops are left out with a note" {
-    sed 's|gflop="0[^"]*"|gflop="5"|' "$LOG" >flops.xml
-    sed '/<hash/i <hpm><counter name="PAPI_TOT_INS">5</counter></hpm>' "$LOG" >counters.xml
-    assert_contains "$(report flops.xml)" "counters and flops are left out"
-    assert_contains "$(report counters.xml)" "counters and flops are left out"
-    assert_lacks "$(report "$LOG")" "counters"
+# Rank 0 logs the whole run as ipm_noregion, as IPM has since 2017; rank 1 logs what is left.
+@test "counters and flops are read, by region, and survive an export" {
+    local log=$TESTS/data/counters.ipm.xml expected
+    expected="rank,region,PAPI_TOT_INS,PAPI_TOT_CYC,flops 0,none,7,200,1000000000"
+    expected+=" 0,step,9007199254740393,600,1000000000 0,step/solve,600,200,3000000000 1,none,,900, 1,step,,200,"
+    run --separate-stderr mpiprof table "$log" --of counters --by rank,region --format csv \
+        --columns PAPI_TOT_INS,PAPI_TOT_CYC,flops
+    assert_equal "${lines[*]}" "$expected"
+    assert_contains "$(report "$log")" "counts below zero"
+    assert_contains "$(mpiprof regions "$log" --format json | grep step/solve)" '"flops": 3000000000'
+    mpiprof export "$log" --format ipm -o again.xml
+    run --separate-stderr mpiprof table again.xml --of counters --format csv --columns PAPI_TOT_CYC,flops
+    assert_equal "${lines[*]}" "rank,PAPI_TOT_CYC,flops 0,1000,5000000000 1,1100,"
+    assert_lacks "$(report "$LOG")" "IPM's counters"
+    sed 's/> 600 </> 6x </' "$log" >bad.xml
+    run -1 mpiprof report bad.xml
 }
 
 @test "a function has the kind that it has in our own profiles" {

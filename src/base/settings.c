@@ -30,6 +30,8 @@ const Setting settings[SETTING_COUNT] = {
                           "partners that each rank tells apart; further ones fold into one"},
     [SETTING_PCONTROL] = {"MPIPROF_PCONTROL", "standard|ipm", "standard", 0, 0,
                           "ipm: MPI_Pcontrol(1, \"name\") and (-1, \"name\") mark a region"},
+    [SETTING_COUNTERS] = {"MPIPROF_COUNTERS", "EVENT,...", "", 0, 0,
+                          "events to count, as in cycles,instructions; the names are perf's"},
     [SETTING_TRACE] = {"MPIPROF_TRACE", "EVENTS", "0", 0, 10000000,
                        "keep a trace of each thread's first EVENTS calls and regions"},
     [SETTING_CHECK_PATHS] = {"MPIPROF_CHECK_PATHS", "0|1", "0", 0, 1,

@@ -119,4 +119,16 @@ typedef enum {
     IMAGE_FILE_BYTES = 128   /* the bytes read and written were counted */
 } ImageFlag;
 
+/* What started the ranks, and so binds them. */
+typedef enum {
+    LAUNCHER_UNKNOWN,
+    LAUNCHER_OPEN_MPI,
+    LAUNCHER_HYDRA,
+    LAUNCHER_INTEL,
+    LAUNCHER_SRUN,
+    LAUNCHER_COUNT
+} Launcher;
+
+typedef enum { MACHINE_IN_BATCH_JOB = 1, MACHINE_WITH_GPUS = 2 } MachineFlag;
+
 #endif

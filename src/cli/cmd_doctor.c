@@ -1,5 +1,6 @@
 /* mpiprof doctor: whether a job would be profiled, found out before it is queued. */
 #include "base/clock.h"
+#include "base/event_plan.h"
 #include "base/libraries.h"
 #include "base/settings.h"
 #include "base/text.h"
@@ -172,6 +173,22 @@ static void complain_of_setting(const char *sentence) {
     state(LESS_DETAIL, "settings", "%s", sentence);
 }
 
+static void check_counters(void) {
+    static EventPlan plan;
+    event_plan_make(&plan, setting_text(SETTING_COUNTERS));
+    size_t hardware_groups = 0;
+    for (size_t i = 0; i < plan.group_count; i++)
+        hardware_groups += !event_is_software(&plan.events[plan.groups[i].members[0]]);
+    if (plan.event_count)
+        state(FINE, "counters", "%zu event%s can be counted", plan.event_count,
+              plan.event_count == 1 ? "" : "s");
+    if (*plan.trouble)
+        state(LESS_DETAIL, "counters", "without %s", plan.trouble);
+    if (hardware_groups > 1)
+        state(LESS_DETAIL, "counters",
+              "they must take turns in %zu groups, so counts are estimates", hardware_groups);
+}
+
 static void check_installation(void) {
     const char *error = preload_obstacle();
     if (error)
@@ -190,6 +207,7 @@ static void check_installation(void) {
               ? "the processor's cycle counter"
               : "clock_gettime, which is slower; the kernel does not use the cycle counter here");
     settings_check(complain_of_setting);
+    check_counters();
 }
 
 static void put_shell_word(const char *word) {

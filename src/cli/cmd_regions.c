@@ -1,38 +1,55 @@
 /* mpiprof regions: the model's own timers, with the MPI calls inside them. */
 #include "cli/cli.h"
 #include "report/model/labels.h"
+#include "report/views/print/counters.h"
 #include "report/views/print/regions.h"
 
 #include <stdlib.h>
 
+static void add_row(Grid *grid, const Summary *summary, const CounterColumns *columns,
+                    const RegionRow *row, bool flat) {
+    const Counters *counters = &summary->counters;
+    if (columns->all.count)
+        grid_set_counters(
+            grid, columns,
+            counters_row(counters, flat ? counters->by_name : counters->inclusive, row->region));
+    grid_add_region(grid, summary, row);
+}
+
 static void print_for_scripts(const Summary *summary, const RegionRows *rows, bool flat,
                               Format format) {
-    Grid grid = grid_start(stdout, format, REGION_COLUMNS);
+    CounterColumns columns = region_counter_columns(summary->profile, SHOWS_ALL);
+    Grid grid = grid_start(
+        stdout, format,
+        profile_format(summary->profile, "%s%s", REGION_COLUMNS, counter_layout(&columns)));
     VEC_EACH (row, *rows) {
         grid_set(&grid, "region",
                  as_text(flat ? summary->profile->regions.items[row->region].name
                               : region_label(summary->profile, row->region)));
-        grid_add_region(&grid, summary, row);
+        add_row(&grid, summary, &columns, row, flat);
     }
     grid_end(&grid);
+    free(columns.all.items);
 }
 
 /* The columns that only some programs fill are there if any row needs them. */
-static void print_for_people(const Summary *summary, const RegionRows *rows) {
+static void print_for_people(const Summary *summary, const RegionRows *rows, bool flat) {
+    CounterColumns columns = region_counter_columns(summary->profile, SHOWS_OUTSIDE);
     RegionTotals any = {0};
     VEC_EACH (row, *rows)
         region_totals_add(&any, &row->totals);
     char *layout = format_text(
         "<Region=name|Entries=entries|Max time=max_rank_s|Max/min=max_over_min|"
         "Of run=inclusive_percent|Excl=exclusive_percent|UNBAL=unbal_percent|MPI=mpi_within|"
-        "Waiting=wait_within|Messages=messages_sent|Length=mean_length|Reduct=reductions%s%s%s",
+        "Waiting=wait_within|Messages=messages_sent|Length=mean_length|Reduct=reductions%s%s%s%s",
         any.flops ? "|Flop=flops|Flop/s=flops_per_s" : "",
         any.peak_growth_bytes ? "|Growth=peak_growth_bytes" : "",
-        any.misnested ? "|Misnested=misnested" : "");
+        any.misnested ? "|Misnested=misnested" : "", counter_layout(&columns));
     Grid grid = grid_start(stdout, FORMAT_TEXT, layout);
     VEC_EACH (row, *rows)
-        grid_add_region(&grid, summary, row);
+        add_row(&grid, summary, &columns, row, flat);
     grid_end(&grid);
+    free(columns.all.items);
     free(layout);
 }
 
@@ -73,7 +90,7 @@ static int run(const Arguments *arguments) {
     if (format != FORMAT_TEXT)
         print_for_scripts(summary, &rows, flat, format);
     else if (rows.count)
-        print_for_people(summary, &rows);
+        print_for_people(summary, &rows, flat);
     else if (!dropped)
         puts("This profile has no regions. `mpiprof tree` shows MPI time by the program's "
              "functions.");

@@ -1,5 +1,6 @@
 /* mpiprof table: any view of a profile's calls or samples. */
 #include "cli/cli.h"
+#include "cli/table_hardware.h"
 #include "report/analysis/blame/causes.h"
 #include "report/analysis/summary.h"
 #include "report/model/scan.h"
@@ -112,7 +113,8 @@ static void choose_order(Request *request, const char *name, bool wants_top) {
 
 static void parse_request(Request *request, const Arguments *arguments) {
     request->format = option_format(arguments);
-    const char *const choices[] = {subjects[OF_CALLS].name, subjects[OF_SAMPLES].name, NULL};
+    const char *const choices[] = {subjects[OF_CALLS].name, subjects[OF_SAMPLES].name, "counters",
+                                   "binding", NULL};
     request->subject = option_choice(arguments, "of", choices) ? OF_SAMPLES : OF_CALLS;
     bool text = request->format == FORMAT_TEXT;
     VEC_EACH (given, arguments->options)
@@ -234,6 +236,11 @@ static bool wants_column(const Request *request, const char *name) {
 }
 
 static int run(const Arguments *arguments) {
+    const char *subject = option_text(arguments, "of") ?: "";
+    if (!strcmp(subject, "counters"))
+        return table_of_counters(arguments);
+    if (!strcmp(subject, "binding"))
+        return table_of_binding(arguments);
     Request request = {0};
     parse_request(&request, arguments);
     Profile *profile = cli_open(arguments->operands[0]);
@@ -277,6 +284,7 @@ static void list_keys_and_columns(void) {
             printf("  %-19s %s\n", (*column)->name, (*column)->help);
         free(all.items);
     }
+    list_hardware_keys_and_columns();
 }
 
 const Command command_table = {
@@ -285,7 +293,8 @@ const Command command_table = {
     .summary = "sum calls, time and traffic by function, site, routine, rank and more",
     .options =
         (const Option[]){
-            {"of", "mpi|compute", "MPI calls (the default), or the sampled time outside MPI", 0},
+            {"of", "mpi|compute|counters|binding",
+             "what to sum: MPI calls by default; compute is sampled", 0},
             {"by", "KEY,...",
              "one row for each combination of these (default function, or routine)", 0},
             {"where", "KEY=VALUE", "count only such calls; VALUE may be a short form or a glob", 0},

@@ -8,7 +8,6 @@
 #include "pmpi/real.h"
 #include "record/cells.h"
 #include "record/run/ending.h"
-#include "record/trace.h"
 
 #define FAST_WRAPPER __attribute__((flatten))
 #define SMALL_WRAPPER
@@ -147,9 +146,9 @@ static inline int call_end(Call *call) {
         own->pass_began = call->ended;
     if (!call->deferred)
         call_book(call);
-    if (UNLIKELY(own->trace))
-        trace_add(own, call->key.path, call->started, call->ended - call->started, call->bytes,
-                  call->key.partner);
+    if (UNLIKELY(own->is_observed))
+        recorder_observe(own, call->key.path, call->started, call->ended - call->started,
+                         call->bytes, call->key.partner);
     own->mpi_time += call->ended - call->started;
     own->thread.left = call->ended;
     own->thread.entered = 0;

@@ -2,6 +2,7 @@
 #include "base/peek.h"
 #include "base/settings.h"
 #include "pmpi/call.h"
+#include "record/counters/counters.h"
 #include "record/job/snapshot.h"
 #include "record/regions/regions.h"
 
@@ -56,6 +57,7 @@ static void mark_ipm_region(int level, const char *text) {
 
 static void pause_run(bool paused) {
     regions_read_usage();
+    counters_gather();
     recorders_pause(paused);
 }
 

@@ -30,6 +30,8 @@ typedef struct ProgramThread {
     pthread_t handle;
     struct Recorder *recorder; /* the rest are the back end's */
     struct SampledThread *sampled;
+    struct PlacedThread *placed;
+    struct CountedThread *counted;
     ThreadBytes bytes;
 } ProgramThread;
 

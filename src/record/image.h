@@ -12,6 +12,7 @@
 #define MPIPROF_IMAGE_H
 
 #include "base/clock.h"
+#include "base/cpu_set.h"
 #include "base/quantities.h"
 #include "base/vocabulary.h"
 
@@ -26,7 +27,6 @@ enum {
     IMAGE_READINGS = 64,
     IMAGE_LONG_CALLS = 5,
     IMAGE_AWAITED = 64,
-    IMAGE_CPU_WORDS = 16,
     IMAGE_NAME_BYTES = 128,
     IMAGE_MAX_FRAMES = 128
 };
@@ -60,11 +60,11 @@ typedef struct {
     uint64_t user_ns, system_ns; /* CPU time since `started` */
     uint64_t resident_bytes, peak_resident_bytes;
     uint64_t involuntary_switches;
-    uint64_t runqueue_ns;           /* after MPI_Init: the main thread was ready, but had no core */
-    uint64_t cpus[IMAGE_CPU_WORDS]; /* affinity mask */
-    Ticks paused, paused_since;     /* by MPI_Pcontrol; paused_since is 0 while recording */
-    Ticks cost_per_1000_calls;      /* the profiler's own cost, as measured at start-up */
-    Ticks cost_other;               /* start-up, learning call paths, snapshots */
+    uint64_t runqueue_ns;       /* after MPI_Init: the main thread was ready, but had no core */
+    CpuSet cpus;                /* on which its working threads may run */
+    Ticks paused, paused_since; /* by MPI_Pcontrol; paused_since is 0 while recording */
+    Ticks cost_per_1000_calls;  /* the profiler's own cost, as measured at start-up */
+    Ticks cost_other;           /* start-up, learning call paths, snapshots */
     uint32_t reading_count;
     ImageReading readings[IMAGE_READINGS];
 } ImageHeader;
@@ -91,6 +91,9 @@ typedef enum {
     RECORD_FILE,
     RECORD_FILE_BYTES,
     RECORD_OVERLAP,
+    RECORD_PLACEMENT,
+    RECORD_MACHINE,
+    RECORD_COUNTS,
     RECORD_TYPE_COUNT
 } RecordType;
 
@@ -105,7 +108,8 @@ typedef enum {
     FACT_COMMAND,
     FACT_MPI_LIBRARY,
     FACT_SETTING, /* NAME=VALUE, from the allow-list */
-    FACT_NOTE     /* a sentence on something that limits this profile */
+    FACT_NOTE,    /* a sentence on something that limits this profile */
+    FACT_COUNTER  /* the name of the next event of each ImageCounts */
 } FactKind;
 
 typedef struct {
@@ -322,6 +326,36 @@ typedef struct {
     Record record;
     ImageInterval intervals[IMAGE_READINGS];
 } ImageIntervals;
+
+/* The threads that work: see Rank in report/model/profile.h. */
+typedef struct {
+    Record record;
+    uint32_t threads, mpi_threads;
+    uint64_t worker_cpu_ns, worker_queue_ns;
+} ImagePlacement;
+
+/* Only the first rank of a node has one. See Machine in report/model/profile.h. */
+typedef struct {
+    Record record;
+    uint32_t launcher, flags; /* Launcher, MachineFlag */
+    CpuSet online, allowed, siblings;
+    uint32_t sibling_stride, granted_cpus, quota_percent, idle_percent;
+    uint64_t memory_bytes;
+} ImageMachine;
+
+/* See Count in report/model/detail.h. */
+typedef struct {
+    uint64_t count, enabled_ns, missed_ns;
+} ImageCount;
+
+/* What all threads counted in a region, without its children. Regions may repeat. */
+typedef struct {
+    Record record;
+    Ref region;
+    Ref next; /* the recorder's own */
+    uint32_t event_count, unused;
+    ImageCount counts[]; /* of each event outside MPI, and then of each in MPI */
+} ImageCounts;
 
 /* Where the quantities end in each type of record. An image's first record. */
 typedef struct {

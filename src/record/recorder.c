@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/settings.h"
+#include "record/binding/placement.h"
+#include "record/counters/counters.h"
 #include "record/files/bytes.h"
 #include "record/nesting.h"
 #include "record/overlap.h"
@@ -42,6 +44,11 @@ static void release(void *ended) {
     __atomic_store_n(&own->thread.ended, true, __ATOMIC_RELEASE);
 }
 
+static void count_events(Recorder *own) {
+    __atomic_store_n(&own->is_observed, true, __ATOMIC_RELAXED);
+    __atomic_or_fetch(&own->alerts, ALERT_COUNTING, __ATOMIC_RELEASE);
+}
+
 /* It is filled in where it lies, being too large for a small stack. */
 static Recorder *add_recorder(void) {
     Routes routes;
@@ -63,6 +70,9 @@ static Recorder *add_recorder(void) {
         added->comms[i].handle = NO_HANDLE;
     added->last_cell = added->discarded.next = &added->discarded;
     trace_open(added);
+    added->is_observed = added->trace;
+    if (counters_are_on())
+        count_events(added);
     overlap_add_thread(added);
     __atomic_store_n(&recorders, added, __ATOMIC_RELEASE);
     return added;
@@ -125,7 +135,23 @@ Recorder *recorder_admit(FunctionId function, Entry entry) {
     }
     if (alerts & ALERT_CHECK_PATHS && unwinder_is_loaded())
         check_path(own, function, entry);
+    if (alerts & ALERT_COUNTING)
+        counters_call_begins();
     return own;
+}
+
+void recorder_observe(Recorder *own, Ref path, Ticks started, Ticks time, uint64_t bytes,
+                      int32_t partner) {
+    if (own->trace)
+        trace_add(own, path, started, time, bytes, partner);
+    counters_call_ends(time);
+}
+
+void recorders_count_events(void) {
+    pthread_mutex_lock(&lock);
+    for (Recorder *each = recorders; each; each = each->next)
+        count_events(each);
+    pthread_mutex_unlock(&lock);
 }
 
 void recorders_alert(uint32_t alert) {
@@ -158,6 +184,8 @@ static bool is_in_call(void) { return recorder->open_call; }
 
 static void thread_changed(ProgramThread *thread) {
     sampler_thread_changed(thread);
+    placement_thread_changed(thread);
+    counters_thread_changed(thread);
     file_bytes_thread_changed(thread);
 }
 
@@ -176,6 +204,8 @@ void recorders_stop(void) {
 
 void recorders_disown(void) {
     sampler_disown();
+    placement_disown();
+    counters_disown();
     file_bytes_disown();
     recording = false;
     recorders = NULL;

@@ -41,6 +41,7 @@ enum {
     ALERT_CODE_UNLOADED = 1,
     ALERT_CHECK_PATHS = 2,
     ALERT_STOPPED = 4,
+    ALERT_COUNTING = 128,      /* MPIPROF_COUNTERS is on; this one stays set */
     ALERT_FAULTED = 256,       /* the program's handler for a fault has not returned */
     ALERT_STRETCH_ENDED = 512, /* the sampler wants to know how long the last call took */
     /* The upper half is only for calls that can wait. */
@@ -82,6 +83,7 @@ typedef struct Recorder {
     Ref cell_lanes[1 << CELL_LANE_BITS]; /* lists of all its cells: see cells_add_up() */
     ImageOverlap *overlap;               /* NULL unless several threads may be in MPI at once */
     Regions *regions;
+    bool is_observed; /* by the trace or the counters */
     ImageTrace *trace;
     uint64_t trace_room;
     uint64_t paths_checked, paths_differing;
@@ -96,6 +98,7 @@ void recorders_stop(void);
 void recorders_disown(void); /* in a forked child, which shares the image and must not touch it */
 void recorders_alert(uint32_t alert);
 void recorders_pause(bool paused);
+void recorders_count_events(void); /* from now on, all calls tell the counters */
 
 /* The rank has outlived the fault that its image names. Safe in a signal handler. */
 void recorders_clear_suspicion(void);
@@ -114,6 +117,10 @@ INLINE uint32_t recorder_alerts(const Recorder *own, FunctionKind kind) {
 
 /* The slow start of a call. Returns the thread's recorder, or NULL to let the call pass. */
 Recorder *recorder_admit(FunctionId function, Entry entry);
+
+/* The slow end of a call, if the recorder `is_observed`. */
+void recorder_observe(Recorder *own, Ref path, Ticks started, Ticks time, uint64_t bytes,
+                      int32_t partner);
 
 /* Returns NULL without memory. The contents are not kept. */
 void *scratch_grow(Scratch *scratch, size_t bytes);

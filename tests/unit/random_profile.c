@@ -72,6 +72,21 @@ static int32_t partner(Maker *maker) {
 #define ANY_OR_NONE(table) optional(maker, maker->profile->table.count)
 #define NUMBER number(maker)
 
+static const char *cpu_list(Maker *maker) {
+    return profile_format(maker->profile, "%u-%u", below(maker, 3), below(maker, 8));
+}
+
+static void add_hardware(Maker *maker) {
+    SOME (3)
+        profile_machine(maker->profile,
+                        (Machine){ANY(nodes), below(maker, LAUNCHER_COUNT), below(maker, 4),
+                                  cpu_list(maker), text(maker), cpu_list(maker), below(maker, 3),
+                                  (uint32_t)NUMBER, (uint32_t)NUMBER, (uint32_t)NUMBER, NUMBER});
+    static const char *const names[] = {"cycles", "instructions", "task-clock"};
+    SOME (5)
+        profile_counter(maker->profile, below(maker, 3) ? names[below(maker, 3)] : text(maker));
+}
+
 static void add_ranks(Maker *maker) {
     Profile *profile = maker->profile;
     AT_LEAST_ONE (3)
@@ -101,7 +116,12 @@ static void add_ranks(Maker *maker) {
                      NUMBER,
                      NUMBER,
                      NUMBER,
-                     NUMBER};
+                     NUMBER,
+                     .busy_threads = below(maker, 5),
+                     .busy_mpi_threads = below(maker, 2),
+                     .worker_cpu_ns = NUMBER,
+                     .worker_queue_ns = NUMBER};
+        rank.cpus = below(maker, 4) ? cpu_list(maker) : rank.cpus;
         if (rank.state == RANK_MISSING)
             rank = (Rank){.node = NO_ID, .program = empty, .command = empty, .cpus = empty};
         *VEC_ADD(profile->ranks) = rank;
@@ -229,6 +249,11 @@ static void fill_detail(Maker *maker, RankDetail *detail) {
             NUMBER,         NUMBER,          NUMBER, path, path == NO_ID ? ANY(regions) : NO_ID,
             partner(maker), (uint32_t)NUMBER};
     }
+    SOME (3 * maker->profile->counters.count)
+        *VEC_ADD(detail->counts) = (RegionCount){ANY(counters),
+                                                 ANY_OR_NONE(regions),
+                                                 {NUMBER, NUMBER, NUMBER},
+                                                 {NUMBER, NUMBER, NUMBER}};
     detail->dropped_events = NUMBER;
 }
 
@@ -260,6 +285,7 @@ Profile *random_profile(Random *random, unsigned bits) {
     SOME (2)
         profile_note(profile, text(maker));
     add_ranks(maker);
+    add_hardware(maker);
     add_paths(maker);
     add_comms(maker);
     AT_LEAST_ONE (5)

@@ -56,6 +56,15 @@ static void check_job(const Profile *read, const Profile *written) {
         CHECK_TEXT(*a, *b);
     EACH_PAIR (nodes)
         CHECK_TEXT(*a, *b);
+    EACH_PAIR (counters)
+        CHECK_TEXT(*a, *b);
+    EACH_PAIR (machines) {
+        SAME_BYTES(a, b, node, flags);
+        CHECK_TEXT(a->online, b->online);
+        CHECK_TEXT(a->allowed, b->allowed);
+        CHECK_TEXT(a->siblings, b->siblings);
+        SAME_REST(a, b, sibling_stride);
+    }
     EACH_PAIR (ranks) {
         SAME_BYTES(a, b, state, node);
         CHECK_TEXT(a->program, b->program);
@@ -146,6 +155,8 @@ static void check_detail(void *context, RankDetail *read) {
     }
     EACH_PAIR (collectives)
         SAME_REST(a, b, comm);
+    EACH_PAIR (counts)
+        SAME_REST(a, b, counter);
     EACH_PAIR (events)
         SAME_REST(a, b, at_ns);
     CHECK_EQUAL(read->dropped_events, written->dropped_events);

@@ -8,6 +8,8 @@
 #include "pmpi/run/reduction.h"
 #include "pmpi/run/relay.h"
 #include "pmpi/run/roll_call.h"
+#include "record/binding/placement.h"
+#include "record/counters/counters.h"
 #include "record/image_memory.h"
 #include "record/job/directory.h"
 #include "record/regions/regions.h"
@@ -18,6 +20,7 @@
 #include "record/samples/sampler.h"
 #include "record/stacks/stacks.h"
 #include "record/stacks/tools.h"
+#include "record/trace.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -136,6 +139,7 @@ static void report_path_check(void) {
 
 static void stop_recording(void) {
     stage = FINISHED;
+    counters_stop();
     sampler_stop();
     recorders_pause(false);
     recorders_stop();
@@ -145,6 +149,7 @@ static void stop_recording(void) {
 
 static void seal_image(ClockReading end) {
     watcher_stop();
+    placement_stop();
     sampler_seal();
     ending_averted();
     usage_update();

@@ -6,6 +6,8 @@
 #include "pmpi/run/apart.h"
 #include "pmpi/run/roll_call.h"
 #include "pmpi/run/run.h"
+#include "record/binding/placement.h"
+#include "record/counters/counters.h"
 #include "record/files/bytes.h"
 #include "record/job/node.h"
 #include "record/regions/regions.h"
@@ -134,14 +136,18 @@ static int end_init(Call *call, int result, void (*open)(void)) {
     Ticks began = clock_now();
     if (result == MPI_SUCCESS)
         with_ample_stack(open);
+    if (result == MPI_SUCCESS && run_is_active())
+        with_ample_stack(counters_open);
     call_stop(call, result);
     call_end(call);
     if (open == open_world && result == MPI_SUCCESS && !setting_number(SETTING_CHECK_PATHS))
         measure_own_cost(call->own);
     regions_start();
     if (result == MPI_SUCCESS && run_is_active()) {
+        placement_start();
         sampler_start(setting_number(SETTING_SAMPLE));
         file_bytes_start();
+        counters_start();
     }
     __atomic_add_fetch(&image->cost_other, clock_now() - began, __ATOMIC_RELAXED);
     return result;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/containers.h"
+#include "record/counters/counters.h"
 #include "record/regions/early.h"
 #include "record/trace.h"
 
@@ -30,7 +31,7 @@ struct Regions {
     Visit open[DEEPEST_REGION], suspended[DEEPEST_REGION];
     Visit set_aside[DEEPEST_REGION]; /* for extract(), since the stack may be small */
     Table known;
-    Ticks usage_due, usage_interval;
+    Ticks look_due, usage_due, usage_interval;
     uint64_t flops, cpu_ns, peak_bytes;
 };
 
@@ -108,10 +109,19 @@ static COLD void read_usage(const Recorder *own, Ticks now) {
     regions->peak_bytes = peak_bytes;
 }
 
+/* Counters are read at every boundary, so with them the next look is always due. */
+static COLD void look_closer(const Recorder *own, Ticks now) {
+    Regions *regions = own->regions;
+    if (now >= regions->usage_due)
+        read_usage(own, now);
+    counters_region_changes(now);
+    regions->look_due = counters_are_on() ? 0 : regions->usage_due;
+}
+
 INLINE Ticks boundary(const Recorder *own) {
     Ticks now = clock_now();
-    if (UNLIKELY(now >= own->regions->usage_due))
-        read_usage(own, now);
+    if (UNLIKELY(now >= own->regions->look_due))
+        look_closer(own, now);
     return now;
 }
 
@@ -354,9 +364,10 @@ void regions_end_all(void) {
         return;
     Ticks now = clock_now();
     read_usage(own, now);
+    counters_region_changes(now);
     while (regions->depth)
         cut_short(pop(own, now));
     while (regions->suspended_count)
         cut_short(regions->suspended[--regions->suspended_count]);
-    regions->spare_ends = regions->usage_due = 0;
+    regions->spare_ends = regions->look_due = regions->usage_due = 0;
 }

@@ -104,7 +104,7 @@ void facts_record(char *mpi_version) {
     record_command();
     record_library(mpi_version);
     record_settings();
-    sched_getaffinity(0, sizeof image->cpus, (cpu_set_t *)(void *)image->cpus);
+    sched_getaffinity(0, sizeof image->cpus, (cpu_set_t *)(void *)&image->cpus);
 }
 
 void facts_record_user(void) {

@@ -4,6 +4,7 @@
 #include "base/descriptor.h"
 #include "base/own_io.h"
 #include "record/cells.h"
+#include "record/counters/counters.h"
 #include "record/files/bytes.h"
 #include "record/stacks/paths.h"
 
@@ -103,6 +104,7 @@ void usage_restart_queue(void) { POST(at_start.runqueue_ns, read_counters().runq
 void usage_update(void) {
     if (__atomic_load_n(&image->state, __ATOMIC_ACQUIRE) != RANK_RUNNING)
         return;
+    counters_gather();
     Counters now = read_counters();
     POST(image->user_ns, now.user_ns - at_start.user_ns);
     POST(image->system_ns, now.system_ns - at_start.system_ns);

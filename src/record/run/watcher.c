@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "record/binding/machine.h"
+#include "record/binding/placement.h"
 #include "record/job/directory.h"
 #include "record/job/last_call.h"
 #include "record/job/snapshot.h"
@@ -97,6 +99,7 @@ static void do_rounds(uint64_t now) {
     static uint64_t last_done_ns;
     ending_review();
     usage_update();
+    placement_look(now);
     if (last_done_ns && now > last_done_ns + SUSPENDED_AFTER_NS)
         own_seat->last_progress = resumed = clock_now();
     else if (node_is_named())
@@ -145,6 +148,7 @@ static void sleep_until(uint64_t wake_ns) {
 }
 
 static void watch(void) {
+    machine_survey();
     for (uint64_t wake = 0; __atomic_load_n(&running, __ATOMIC_ACQUIRE); sleep_until(wake)) {
         wake = UINT64_MAX;
         for (size_t i = 0; i < LENGTH(tasks); i++)
@@ -155,6 +159,7 @@ static void watch(void) {
 bool watcher_start(void) {
     stall_seconds = setting_number(SETTING_STALL);
     longest_interval_ns = setting_number(SETTING_SNAPSHOT) * NS_PER_SECOND;
+    machine_start();
     running = true;
     if (own_thread_start(watch))
         return true;

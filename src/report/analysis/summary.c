@@ -24,6 +24,7 @@ Summary *summary_new(Profile *profile) {
                          .routines = routines_new(profile),
                          .teams = teams_new(profile),
                          .heaps = heaps_new(profile),
+                         .counters = counters_new(profile),
                          .timeline = timeline_new(profile),
                          .regions = region_table_new(profile)};
     summary->plain = allocate(profile->ranks.count, sizeof *summary->plain);
@@ -43,6 +44,7 @@ void summary_add_rank(void *context, RankDetail *detail) {
     RankTotals *totals = &summary->ranks.items[detail->rank];
     totals->team = teams_add_rank(&summary->teams, detail, totals->compute_ns);
     heaps_add_rank(&summary->heaps, detail);
+    counters_add_rank(&summary->counters, detail);
     region_table_add_rank(&summary->regions, detail);
 }
 
@@ -79,6 +81,7 @@ void summary_join(Summary *summary, Parcel *parcel) {
     PARCEL_RANKS (rank, parcel)
         team_totals_join(&summary->ranks.items[rank].team, parcel);
     heaps_join(&summary->heaps, parcel);
+    counters_join(&summary->counters, parcel);
     region_table_join(&summary->regions, parcel);
     join_faults(summary->profile, parcel);
     JOIN_FIELD(parcel, summary->profile->report_ns);
@@ -87,6 +90,8 @@ void summary_join(Summary *summary, Parcel *parcel) {
 void summary_finish(Summary *summary) {
     calls_finish(summary);
     region_table_finish(&summary->regions);
+    counters_finish(&summary->counters);
+    summary->binding = binding_of(summary->profile);
     tell_namesakes_apart(summary);
     find_roles(summary);
     teams_finish(&summary->teams, summary->efficiency.parallel);
@@ -151,6 +156,8 @@ void summary_free(Summary *summary) {
     region_table_free(&summary->regions);
     free(summary->charges);
     heaps_free(&summary->heaps);
+    counters_free(&summary->counters);
+    binding_free(&summary->binding);
     teams_free(&summary->teams);
     routines_free(&summary->routines);
     calls_free(summary);

@@ -4,8 +4,10 @@
 #ifndef MPIPROF_SUMMARY_DATA_H
 #define MPIPROF_SUMMARY_DATA_H
 
+#include "report/analysis/binding.h"
 #include "report/analysis/ending.h"
 #include "report/analysis/region_table.h"
+#include "report/analysis/sums/counters.h"
 #include "report/analysis/sums/heaps.h"
 #include "report/analysis/sums/plain_sums.h"
 #include "report/analysis/sums/routines.h"
@@ -88,6 +90,8 @@ typedef enum {
     FINDING_FILE_IO,
     FINDING_START_UP,
     FINDING_SHARED_CORES,
+    FINDING_BINDING,
+    FINDING_UNUSED_CORES,
     FINDING_SLOWDOWN,
     FINDING_MEMORY_GROWTH,
     FINDING_SERIAL_CODE,
@@ -107,6 +111,7 @@ typedef struct {
     Id region;          /* that has nearly all of that call's time; or NO_ID */
     Id code; /* the routine or line that it blames, with its callers: a node of heaps.code; or NO_ID
               */
+    const char *advice; /* in place of its kind's; or NULL */
 } Finding;
 
 typedef struct {
@@ -141,10 +146,12 @@ typedef struct Summary {
     Routines routines;
     Teams teams;
     Heaps heaps;
+    Counters counters;
 
     Spread run, compute;
 
     /* These come from summary_finish(). */
+    Binding binding;
     Efficiency efficiency;
     double imbalance_ns;   /* each stretch's most compute less its mean, summed; within roles */
     VEC(Role) roles;       /* largest first */

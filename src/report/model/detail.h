@@ -168,6 +168,18 @@ typedef struct {
     uint32_t thread;
 } Event;
 
+/* What the kernel counted of an event, while the threads ran for `enabled_ns` in all. For
+ * `missed_ns` of that, it was waiting for its turn on a counter. */
+typedef struct {
+    uint64_t count, enabled_ns, missed_ns;
+} Count;
+
+/* Of all threads, in a region without its children. Keys may repeat. */
+typedef struct {
+    Id counter, region;
+    Count outside, in_mpi;
+} RegionCount;
+
 /* Items hold no pointers, so that they can be sent between ranks as they are. */
 typedef struct {
     int32_t rank;
@@ -181,6 +193,7 @@ typedef struct {
     VEC(PendingRequest) pending;
     VEC(CollectiveCount) collectives;
     VEC(Event) events;
+    VEC(RegionCount) counts;
     VEC(Overlap) overlaps;
     uint64_t dropped_events;
     uint64_t in_mpi_ns;       /* derived: see threads.h */
@@ -191,7 +204,7 @@ typedef struct {
 /* Applies `each` to the name of every array in a RankDetail. */
 #define RANK_DETAIL_ARRAYS(each)                                                                   \
     each(cells) each(samples) each(threads) each(readings) each(long_calls) each(regions)          \
-        each(positions) each(pending) each(collectives) each(events) each(overlaps)
+        each(positions) each(pending) each(collectives) each(events) each(counts) each(overlaps)
 
 void rank_detail_clear(RankDetail *detail); /* keeps the memory for the next rank */
 void rank_detail_free(RankDetail *detail);

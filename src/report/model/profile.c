@@ -25,7 +25,8 @@ void profile_free(Profile *profile) {
                       profile->symbols.items,  profile->frames.items,  profile->stacks.items,
                       profile->paths.items,    profile->sites.items,   profile->groups.items,
                       profile->comms.items,    profile->regions.items, profile->floors.items,
-                      profile->places.items,   profile->faults.items};
+                      profile->places.items,   profile->faults.items,  profile->machines.items,
+                      profile->counters.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     Index *indexes = (Index *)&profile->index;
@@ -82,6 +83,13 @@ void profile_note(Profile *profile, const char *sentence) {
 Id profile_node(Profile *profile, const char *host) {
     host = profile_text(profile, host);
     return INTERN(nodes, host, host);
+}
+
+void profile_machine(Profile *profile, Machine machine) { INTERN(machines, machine.node, machine); }
+
+Id profile_counter(Profile *profile, const char *name) {
+    name = profile_text(profile, name);
+    return INTERN(counters, name, name);
 }
 
 /* Older profiles lack the traits that wrappers.def has gained since. */

@@ -15,6 +15,7 @@
 /* Readers refuse more. */
 enum {
     MOST_RANKS = 1 << 22,
+    MOST_COUNTERS = 64,
     MOST_THREADS = 1 << 20, /* of one rank */
     MOST_NESTING = 1024     /* frames in a stack, symbols in a frame, regions within regions */
 };
@@ -133,7 +134,7 @@ typedef struct {
     int32_t end_code, pid;
     Id node;
     const char *program, *command;
-    const char *cpus;             /* affinity, as in "0-3,8" */
+    const char *cpus;             /* on which its working threads may run, as in "0-3,8" */
     uint32_t threads;             /* that called MPI, at most at once */
     uint64_t started_at, wall_ns; /* from entering MPI_Init to the end or the snapshot */
     uint64_t init_ns;             /* in MPI_Init */
@@ -144,7 +145,26 @@ typedef struct {
     uint64_t bytes_read, bytes_written; /* with IMAGE_FILE_BYTES */
     uint64_t cost_ns;                   /* the profiler's own, estimated */
     uint64_t work_ns; /* for which other ranks may have had to wait: see waiting.h */
+    /* The threads that work, or 0 if that is not known; and those of them that are MPI's own. */
+    uint32_t busy_threads, busy_mpi_threads;
+    uint64_t worker_cpu_ns;   /* of all of them but the busiest */
+    uint64_t worker_queue_ns; /* as runqueue_ns, of all but the main thread */
 } Rank;
+
+/* A node's CPUs, which are its hardware threads. A figure that is not known is 0. */
+typedef struct {
+    Id node;
+    Launcher launcher;
+    unsigned flags;               /* MachineFlag */
+    const char *online, *allowed; /* all of them, and those of the job's cpuset */
+    const char *siblings;         /* each shares a core with the CPU `sibling_stride` before it */
+    uint32_t sibling_stride;
+    uint32_t granted_cpus;  /* as the scheduler says */
+    uint32_t quota_percent; /* of one CPU, that the job's control group may use */
+    /* These two are known only in a batch job. */
+    uint32_t idle_percent; /* of one CPU, that the whole node left idle during the run */
+    uint64_t memory_bytes; /* that the job may use */
+} Machine;
 
 /* What a profile from another tool does not record. Views show it as absent, never as zero. */
 typedef enum {
@@ -156,10 +176,11 @@ typedef enum {
     ABSENT_COMPUTE = 32,
     ABSENT_SPREAD = 64, /* sums of squares, and a region's shortest and longest entry */
     ABSENT_COST = 128,
-    ABSENT_EXTREMES = 256, /* the shortest and longest call */
-    ABSENT_INIT = 512,     /* the time in MPI_Init and MPI_Finalize */
-    ABSENT_THREADS = 1024, /* which thread made a call */
-    ABSENT_SIDES = 2048    /* more than one side of a call's traffic: see cell_unrecorded() */
+    ABSENT_EXTREMES = 256,      /* the shortest and longest call */
+    ABSENT_INIT = 512,          /* the time in MPI_Init and MPI_Finalize */
+    ABSENT_THREADS = 1024,      /* which thread made a call */
+    ABSENT_SIDES = 2048,        /* more than one side of a call's traffic: see cell_unrecorded() */
+    ABSENT_COUNTS_IN_MPI = 4096 /* they are within those outside MPI */
 } Absent;
 
 /* The shortest call of one sort on any rank: the basis of the estimate of waiting. */
@@ -203,8 +224,10 @@ struct Profile {
     VEC(const char *) settings; /* NAME=VALUE, of the lowest rank */
     VEC(const char *) notes;
     VEC(const char *) nodes;
-    VEC(Rank) ranks;    /* all of MPI_COMM_WORLD */
-    int32_t first_rank; /* of `ranks`; 0 but in the middle of a merge: see merge.h */
+    VEC(Machine) machines;      /* at most one for each node */
+    VEC(const char *) counters; /* their names */
+    VEC(Rank) ranks;            /* all of MPI_COMM_WORLD */
+    int32_t first_rank;         /* of `ranks`; 0 but in the middle of a merge: see merge.h */
     VEC(Leaf) leaves;
     VEC(Module) modules;
     VEC(Symbol) symbols;
@@ -230,7 +253,8 @@ struct Profile {
     void (*show_progress)(const char *what, uint64_t done, uint64_t total);
     char *error; /* why the last operation failed */
     struct {
-        Index texts, files, notes, nodes, leaves, modules, groups, comms, regions, floors;
+        Index texts, files, notes, nodes, machines, counters, leaves, modules, groups, comms,
+            regions, floors;
     } index;
     struct {
         IdTable frames, stacks, paths;
@@ -249,6 +273,8 @@ const char *profile_format(Profile *profile, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void profile_note(Profile *profile, const char *sentence);
 Id profile_node(Profile *profile, const char *host);
+void profile_machine(Profile *profile, Machine machine); /* by its node */
+Id profile_counter(Profile *profile, const char *name);
 Id profile_leaf(Profile *profile, const char *name, FunctionKind kind, unsigned traits);
 Id profile_activity(Profile *profile, Activity activity); /* gives a leaf */
 Id profile_module(Profile *profile, const char *path, const char *build_id);

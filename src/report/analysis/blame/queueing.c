@@ -10,6 +10,25 @@ static const double SLICE_DOUBT = 2;
 /* With more ranks, those that queue do so mostly at the same time. */
 static const double HELD_UP_BY_ONE = 3;
 
+/* Work that takes each thread a time on a CPU of its own takes `load` times as long. The time that
+ * they did queue bounds that, since they need not all have been ready at once. */
+double threads_queued_ns(const Summary *summary, int32_t rank) {
+    const Rank *own = &summary->profile->ranks.items[rank];
+    double load = summary->binding.loads.items[rank];
+    if (load <= 1 || rank_demand(own) < 2 ||
+        summary->binding.nodes.items[own->node].shape.crowding == CROWDING_SIBLINGS)
+        return 0;
+    double each_ns = (double)own->worker_cpu_ns / (own->busy_threads - 1);
+    double in_queue_ns = (double)own->runqueue_ns + (double)own->worker_queue_ns;
+    double run_ns = (double)summary->ranks.items[rank].run_ns;
+    return fmin(fmin(each_ns * (load - 1), in_queue_ns), run_ns * (1 - 1 / load));
+}
+
+double queued_ns(const Summary *summary, int32_t rank) {
+    return fmax((double)summary->profile->ranks.items[rank].runqueue_ns,
+                threads_queued_ns(summary, rank));
+}
+
 double queued_share(const Summary *summary, const Role *role) {
     double queued = 0;
     VEC_EACH (rank, role->ranks)

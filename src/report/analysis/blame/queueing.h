@@ -4,9 +4,11 @@
 
 #include "report/analysis/blame/blame.h"
 
-static inline double queued_ns(const Summary *summary, int32_t rank) {
-    return (double)summary->profile->ranks.items[rank].runqueue_ns;
-}
+/* For how long a rank was held up because its threads took turns on too few CPUs. */
+double threads_queued_ns(const Summary *summary, int32_t rank);
+
+/* That, or its main thread's time in the queue if that is longer. */
+double queued_ns(const Summary *summary, int32_t rank);
 
 /* The part of the run that the role spent in that queue. */
 double queued_share(const Summary *summary, const Role *role);

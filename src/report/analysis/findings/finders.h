@@ -18,6 +18,7 @@ void find_start_up(Summary *summary);
 
 /* cores.c */
 void find_shared_cores(Summary *summary, double blamed_ns);
+void find_unused_cores(Summary *summary);
 
 /* idle_threads.c */
 void find_idle_threads(Summary *summary);

@@ -103,6 +103,7 @@ void make_findings(Summary *summary) {
     if ((double)summary->run.most >= SHORTEST_RUN_NS) {
         find_file_io(summary);
         find_trends(summary);
+        find_unused_cores(summary);
         find_polling(summary);
         find_idle_threads(summary);
         if (summary->profile->absent & ABSENT_WAITING) {

@@ -33,6 +33,8 @@ const FindingKindInfo finding_kinds[FINDING_COUNT] = {
                           "Set up less often: make longer runs, and reuse communicators.", true},
     [FINDING_SHARED_CORES] = {"shared_cores", "Ranks share cores",
                               "Bind each rank and thread to a core of its own.", false},
+    [FINDING_BINDING] = {"binding", "Binding", "Bind each thread to a core of its own.", true},
+    [FINDING_UNUSED_CORES] = {"unused_cores", "Unused cores", "Use more ranks or threads.", true},
     [FINDING_SLOWDOWN] = {"slowdown", "Slowdown",
                           "Look for work that grows with each step, to keep the early pace.", true},
     [FINDING_MEMORY_GROWTH] = {"memory_growth", "Memory growth",
@@ -50,14 +52,18 @@ const FindingKindInfo finding_kinds[FINDING_COUNT] = {
          true},
 };
 
+const char *advice_of(const Finding *finding) {
+    return finding->advice ?: finding_kinds[finding->kind].advice;
+}
+
 const char *remedy_of(const Summary *summary, const Finding *finding) {
     const FindingKindInfo *kind = &finding_kinds[finding->kind];
     if (isnan(finding->gain_ns))
-        return kind->advice;
+        return advice_of(finding);
     if (finding->gain_ns < LITTLE_GAIN * finding->stake_ns)
         return profile_format(summary->profile,
                               "%s That alone would save little, since other work takes as long.",
-                              kind->advice);
-    return profile_format(summary->profile, "%s That would save %s %s.", kind->advice,
+                              advice_of(finding));
+    return profile_format(summary->profile, "%s That would save %s %s.", advice_of(finding),
                           kind->is_bound ? "up to" : "about", human_time(finding->gain_ns).text);
 }

@@ -13,6 +13,8 @@ typedef struct {
 
 extern const FindingKindInfo finding_kinds[FINDING_COUNT];
 
+const char *advice_of(const Finding *finding); /* what to try */
+
 /* The sentences that follow a finding's text: what to try, and what that would save. */
 const char *remedy_of(const Summary *summary, const Finding *finding);
 

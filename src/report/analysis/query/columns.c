@@ -175,8 +175,7 @@ typedef struct {
     size_t first_key;
 } Order;
 
-/* An absent figure is the smallest. */
-static int compare_figures(Figure a, Figure b) {
+int compare_figures(Figure a, Figure b) {
     if (a.type != b.type)
         return a.type < b.type ? -1 : 1;
     if (a.whole != b.whole)

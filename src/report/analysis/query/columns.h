@@ -27,6 +27,8 @@ Figure column_figure(const Column *column, const Query *query, const Row *row);
 /* The row's value for the query's key number `position`. */
 Figure key_figure(const Query *query, const Row *row, size_t position);
 
+int compare_figures(Figure a, Figure b); /* an absent one is the smallest */
+
 /* Sorts the rows by `column`, largest first, or if that is NULL by the key number `first_key`.
  * The keys break ties. */
 void sort_rows(Query *query, const Column *column, size_t first_key);

@@ -336,3 +336,11 @@ bool key_matches(const KeyMap *map, Id value, const char *pattern) {
         return false;
     }
 }
+
+bool key_accept(const KeyMap *map, const char *pattern, bool *accepted) {
+    bool found = false;
+    for (Id value = VALUE_ABSENT; key_slot(value) < map->value_count; value++)
+        if (map->labels[key_slot(value)] && key_matches(map, value, pattern))
+            found = accepted[key_slot(value)] = true;
+    return found;
+}

@@ -93,6 +93,9 @@ static inline Id key_value(const KeyMap *map, const Id *sources) {
  * docs/tool.md lists them. */
 bool key_matches(const KeyMap *map, Id value, const char *pattern);
 
+/* Marks the values that match in `accepted`, which is by slot. Returns whether any do. */
+bool key_accept(const KeyMap *map, const char *pattern, bool *accepted);
+
 /* Numeric keys by number, and the others by label. */
 int key_compare(const KeyMap *map, Id a, Id b);
 

@@ -76,12 +76,7 @@ static Filter *filter_for(Query *query, const KeyMap *map) {
 
 bool query_where(Query *query, Key key, const char *pattern) {
     const KeyMap *map = use_key(query, key);
-    Filter *filter = filter_for(query, map);
-    bool found = false;
-    for (Id value = VALUE_ABSENT; key_slot(value) < map->value_count; value++)
-        if (map->labels[key_slot(value)] && key_matches(map, value, pattern))
-            found = filter->accepted[key_slot(value)] = true;
-    return found;
+    return key_accept(map, pattern, filter_for(query, map)->accepted);
 }
 
 /* Whether the key looks at callers, and not only at the innermost place. */

@@ -45,6 +45,9 @@ static const size_t least_bytes[RECORD_TYPE_COUNT] = {
     [RECORD_THREAD_TIMES] = sizeof(ImageThreadTimes),
     [RECORD_FILE] = sizeof(ImageFile),
     [RECORD_FILE_BYTES] = sizeof(ImageFileBytes),
+    [RECORD_PLACEMENT] = sizeof(ImagePlacement),
+    [RECORD_MACHINE] = sizeof(ImageMachine),
+    [RECORD_COUNTS] = sizeof(ImageCounts),
     [RECORD_INTERVALS] = sizeof(ImageIntervals)};
 
 static bool is_whole(const Decoder *decoder, Record head) {

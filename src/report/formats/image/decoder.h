@@ -110,6 +110,10 @@ void decode_history(Decoder *decoder,
                     RankDetail *detail); /* readings, long calls, regions, trace */
 void decode_samples(Decoder *decoder, RankDetail *detail);   /* and their threads */
 void decode_positions(Decoder *decoder, RankDetail *detail); /* and requests and collectives */
+void decode_counts(Decoder *decoder, RankDetail *detail);
+
+/* Fills in a rank that has its node, and adds that node's machine. */
+void decode_binding(const Decoder *decoder, Rank *rank);
 
 void sum_equal_cells(RankDetail *detail);
 

@@ -5,29 +5,7 @@
 #include "report/model/census.h"
 #include "report/model/waiting.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-static bool has_cpu(const ImageHeader *header, int cpu) {
-    return cpu < 64 * IMAGE_CPU_WORDS && header->cpus[cpu / 64] >> cpu % 64 & 1;
-}
-
-static const char *describe_cpus(Profile *profile, const ImageHeader *header) {
-    char text[64 * IMAGE_CPU_WORDS * sizeof "1023"] = "", *end = text;
-    for (int first = 0; first < 64 * IMAGE_CPU_WORDS; first++) {
-        if (!header->cpus[first / 64])
-            first += 63;
-        if (!has_cpu(header, first))
-            continue;
-        end += sprintf(end, end == text ? "%d" : ",%d", first);
-        if (has_cpu(header, first + 1)) {
-            while (has_cpu(header, first + 1))
-                first++;
-            end += sprintf(end, "-%d", first);
-        }
-    }
-    return profile_text(profile, text);
-}
 
 static void decode_facts(const Decoder *decoder, Rank *rank) {
     Profile *profile = decoder->profile;
@@ -69,7 +47,6 @@ static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
     Rank rank = {.state = decoder->state,
                  .end_code = header->end_code,
                  .pid = header->pid,
-                 .cpus = describe_cpus(decoder->profile, header),
                  .threads = count_threads(decoder),
                  .started_at = header->started.unix_ns,
                  .wall_ns = decode_span(decoder, header->started.ticks, decoder->end),
@@ -93,6 +70,7 @@ static Rank summarise(const Decoder *decoder, const RankDetail *detail) {
         rank.bytes_written = bytes->written;
     }
     decode_facts(decoder, &rank);
+    decode_binding(decoder, &rank);
     return rank;
 }
 
@@ -160,6 +138,7 @@ static bool decode_image(Profile *profile, const Image *image, bool with_positio
     decode_calls_under_way(&decoder, detail);
     decode_history(&decoder, detail);
     decode_samples(&decoder, detail);
+    decode_counts(&decoder, detail);
     if (with_positions || decoder.state != RANK_FINALIZED)
         decode_positions(&decoder, detail);
     add_summary(&decoder, detail, finished_cells);

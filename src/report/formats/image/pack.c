@@ -221,11 +221,35 @@ static void pack_run(const Profile *profile, Bytes *packed) {
     put_text(packed, profile->mpi_library);
     PUT_TEXTS(profile->settings);
     PUT_ARRAY(profile->floors);
+    PUT_TEXTS(profile->counters);
+}
+
+static void pack_machines(const Profile *profile, Bytes *packed) {
+    PUT(profile->machines.count);
+    VEC_EACH (machine, profile->machines) {
+        PUT(*machine);
+        put_text(packed, machine->online);
+        put_text(packed, machine->allowed);
+        put_text(packed, machine->siblings);
+    }
+}
+
+static void merge_machines(Profile *profile, const char **next, const IdMaps *maps) {
+    for (size_t count = take_count(next); count; count--) {
+        Machine machine;
+        TAKE(machine);
+        machine.node = maps->nodes[machine.node];
+        machine.online = profile_text(profile, take_text(next));
+        machine.allowed = profile_text(profile, take_text(next));
+        machine.siblings = profile_text(profile, take_text(next));
+        profile_machine(profile, machine);
+    }
 }
 
 static void pack_ranks(const Profile *profile, Bytes *packed) {
     PUT_TEXTS(profile->notes);
     PUT_TEXTS(profile->nodes);
+    pack_machines(profile, packed);
     Index sent = {0};
     VEC_EACH (rank, profile->ranks) {
         PUT(*rank);
@@ -267,6 +291,7 @@ static void merge_summaries(Profile *profile, const char **next, IdMaps *maps, R
         profile_note(profile, take_text(next));
     MAP_EACH (id, maps->nodes)
         *id = profile_node(profile, take_text(next));
+    merge_machines(profile, next, maps);
     Texts taken = {0};
     size_t count = (size_t)(range.end - range.first);
     Rank *ranks = count ? merge_ranks(profile, range.first, count) : NULL;
@@ -295,6 +320,8 @@ static RankRange merge_run(Profile *profile, const char **next, const IdMaps *ma
     profile->detail_rows += take_count(next);
     merge_settings(profile, next, rank_count && is_lowest_rank(profile, first_rank));
     merge_floors(profile, next, maps);
+    for (size_t count = take_count(next); count; count--)
+        profile_counter(profile, take_text(next));
     return (RankRange){first_rank, first_rank + (int32_t)rank_count};
 }
 

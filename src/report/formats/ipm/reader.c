@@ -4,9 +4,11 @@
 #include "base/functions.h"
 #include "base/text.h"
 #include "report/formats/image/spool.h"
+#include "report/formats/ipm/counters.h"
 #include "report/formats/ipm/ipm.h"
 #include "report/formats/ipm/mender.h"
 #include "report/formats/ipm/values.h"
+#include "report/model/counts.h"
 #include "report/model/spread.h"
 
 #include <fnmatch.h>
@@ -34,14 +36,17 @@ typedef struct {
     Index commands;             /* their first words */
     VEC(const char *) programs; /* by commands */
     size_t tasks, tasks_with_calls, terse_tasks;
-    bool any_other_calls, any_counters;
+    bool any_other_calls, any_flops, any_bad_counts;
 
     /* Of the element under way. */
     VEC(char) text;
     Cell calls; /* all bytes count as sent until the task ends */
+    const char *counter;
+    uint64_t region_ns;
 
     /* Of the task under way. */
-    bool in_task, is_full;
+    bool in_task, is_full, logs_flop_rates;
+    IpmCounters counters;
     RankDetail detail;
     Rank rank;
     const char *host;
@@ -110,11 +115,13 @@ static void start_calls(Reader *reader, const char *function, Id region) {
         .compute_from = NO_ID};
 }
 
+static Id open_region(const Reader *reader) {
+    size_t depth = reader->open_regions.count;
+    return depth ? reader->open_regions.items[depth - 1] : NO_ID;
+}
+
 static void start_func(Reader *reader, const char **attributes) {
-    Id region = NO_ID;
-    if (reader->open_regions.count)
-        region = reader->open_regions.items[reader->open_regions.count - 1];
-    start_calls(reader, find_attribute(attributes, "name"), region);
+    start_calls(reader, find_attribute(attributes, "name"), open_region(reader));
     reader->calls.calls = (uint64_t)ipm_whole(reader->stream, attributes, "count", 0, INT64_MAX);
     reader->calls.bytes_sent = ipm_amount(reader->stream, attributes, "bytes", 1);
 }
@@ -209,13 +216,11 @@ static void add_region_totals(Reader *reader, Id region, const char **attributes
 
 static void start_region(Reader *reader, const char **attributes) {
     const char *label = keep_text(reader, find_attribute(attributes, "label"));
-    size_t depth = reader->open_regions.count;
     Id region = NO_ID;
+    reader->region_ns = ipm_time(reader->stream, attributes, "wtime");
     if (strcmp(label, IPM_NO_REGION) != 0) {
-        Id parent = depth ? reader->open_regions.items[depth - 1] : NO_ID;
-        region = profile_region(reader->profile, parent, label);
-        if (ipm_amount(reader->stream, attributes, "nexits", 1) ||
-            ipm_time(reader->stream, attributes, "wtime"))
+        region = profile_region(reader->profile, open_region(reader), label);
+        if (ipm_amount(reader->stream, attributes, "nexits", 1) || reader->region_ns)
             add_region_totals(reader, region, attributes);
     }
     *VEC_ADD(reader->open_regions) = region;
@@ -232,6 +237,48 @@ static void end_region(Reader *reader, const char *text) {
     reader->open_regions.count--;
 }
 
+/* Counters */
+
+/* Since IPM 2, gflop is a rate. It is not a number where IPM divided by no time. */
+static uint64_t logged_flops(Reader *reader, const char **attributes, uint64_t ns) {
+    const char *text = find_attribute(attributes, "gflop");
+    double flops = text ? strtod(text, NULL) * (reader->logs_flop_rates ? (double)ns : 1e9) : 0;
+    uint64_t count = isfinite(flops) ? whole_number(flops + 0.5) : 0;
+    reader->any_flops |= count > 0;
+    return count;
+}
+
+static void start_hpm(Reader *reader, const char **attributes) {
+    Id region = open_region(reader), place = index_find(&reader->regions, &region, sizeof region);
+    uint64_t flops = place == NO_ID ? 0 : logged_flops(reader, attributes, reader->region_ns);
+    if (!flops)
+        return;
+    reader->detail.regions.items[place].flops += flops;
+    ipm_counters_add(&reader->counters, reader->profile, FLOPS_COUNTER, region, flops);
+}
+
+static void start_counter(Reader *reader, const char **attributes) {
+    reader->counter = keep_text(reader, find_attribute(attributes, "name"));
+}
+
+/* Some releases of IPM subtract wrongly, and log counts below zero. */
+static void end_counter(Reader *reader, const char *text) {
+    char *end;
+    text += strspn(text, " \t\n");
+    uint64_t count = strtoull(text, &end, 10);
+    if (*text == '-')
+        reader->any_bad_counts = true;
+    else if (end == text || end[strspn(end, " \t\n")])
+        xml_stream_fail(reader->stream, "a <counter> does not hold a whole number");
+    else
+        ipm_counters_add(&reader->counters, reader->profile, reader->counter, open_region(reader),
+                         count);
+}
+
+static void start_module(Reader *reader, const char **attributes) {
+    reader->counters.may_log_whole_run |= find_attribute(attributes, "domain") != NULL;
+}
+
 /* Tasks */
 
 static void start_perf(Reader *reader, const char **attributes) {
@@ -240,13 +287,7 @@ static void start_perf(Reader *reader, const char **attributes) {
     reader->rank.system_ns = ipm_time(reader->stream, attributes, "stime");
     reader->rank.peak_resident_bytes = ipm_amount(reader->stream, attributes, "gbyte", 0x1p30);
     reader->stated_mpi_ns = ipm_time(reader->stream, attributes, "mtime");
-    const char *flops = find_attribute(attributes, "gflop");
-    reader->any_counters |= flops && strtod(flops, NULL) > 0;
-}
-
-static void start_counter(Reader *reader, const char **attributes) {
-    (void)attributes;
-    reader->any_counters = true;
+    reader->counters.run_flops = logged_flops(reader, attributes, reader->rank.wall_ns);
 }
 
 static void end_host(Reader *reader, const char *text) { reader->host = keep_text(reader, text); }
@@ -307,6 +348,7 @@ static void start_task(Reader *reader, const char **attributes) {
     keep_batch_fact(reader, "USER", find_attribute(attributes, "username"));
     keep_batch_fact(reader, "IPM_ACCOUNT", find_attribute(attributes, "allocationname"));
     const char *version = find_attribute(attributes, "ipm_version");
+    reader->logs_flop_rates = !version || strtol(version, NULL, 10) >= 2;
     reader->profile->producer = keep_text(reader, brief("IPM %s", version ? version : "").text);
 }
 
@@ -314,6 +356,7 @@ static void forget_task(Reader *reader) {
     index_free(&reader->keys);
     index_free(&reader->regions);
     index_free(&reader->region_numbers);
+    ipm_counters_free(&reader->counters);
     rank_detail_clear(&reader->detail);
     reader->numbered.count = 0;
     reader->in_task = false;
@@ -348,6 +391,7 @@ static void end_task(Reader *reader, const char *text) {
     detail->cells.count = kept;
     if (!kept)
         reader->rank.mpi_ns = reader->stated_mpi_ns;
+    ipm_counters_finish(&reader->counters, reader->profile, detail);
     reader->rank.node = profile_node(reader->profile, reader->host);
     reader->profile->ranks.items[detail->rank] = reader->rank;
     spool_add(reader->profile, reader->spool, detail); /* a failure comes back at the scan */
@@ -371,7 +415,9 @@ static const Handler handlers[] = {
     {"func", start_func, end_func},
     {"region", start_region, end_region},
     {"task", start_task, end_task},
-    {"counter", start_counter, NULL},
+    {"counter", start_counter, end_counter},
+    {"hpm", start_hpm, NULL},
+    {"module", start_module, NULL},
     {"perf", start_perf, NULL},
     {"host", NULL, end_host},
     {"job", NULL, end_job},
@@ -438,6 +484,10 @@ static void describe_limits(const Reader *reader, bool is_whole) {
         ~(quantities_between(NO_QUANTITY, QUANTITY_CALL_thread) |
           quantities_between(QUANTITY_REGION_misnested, QUANTITY_REGION_time_squares) |
           quantities_between(QUANTITY_REGION_cpu_ns, QUANTITY_REGION_cpu_ns));
+    if (reader->any_flops)
+        profile->lacking &= ~quantities_between(QUANTITY_REGION_flops, QUANTITY_REGION_flops);
+    if (profile->counters.count)
+        profile->absent |= ABSENT_COUNTS_IN_MPI;
     if (reader->terse_tasks)
         profile->absent |= ABSENT_PARTNERS | ABSENT_SIZES | ABSENT_EXTREMES;
     note_coverage(reader, reader->tasks_with_calls, "their calls",
@@ -452,8 +502,11 @@ static void describe_limits(const Reader *reader, bool is_whole) {
                  "traffic of persistent requests or of receives that ignore their status.");
     if (reader->any_other_calls)
         profile_note(profile, "The log's calls from outside MPI, such as POSIX I/O, are left out.");
-    if (reader->any_counters)
-        profile_note(profile, "The log's hardware counters and flops are left out.");
+    if (profile->counters.count)
+        profile_note(profile, "IPM's counters include the time in MPI, and it does not say whether "
+                              "they were multiplexed.");
+    if (reader->any_bad_counts)
+        profile_note(profile, "The log has counts below zero, which are left out.");
     if (!is_whole)
         profile_note(profile, TRUNCATED_NOTE);
 }

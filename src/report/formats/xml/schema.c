@@ -47,11 +47,14 @@
 /* In the order of their bits. */
 static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned", "serialized",
                                           "sampled",      "aarch64",       "files",   "file_bytes"};
-static const char *const absent_flags[] = {"paths",    "partners", "sizes",   "comms",
-                                           "waiting",  "compute",  "spread",  "cost",
-                                           "extremes", "init",     "threads", "sides"};
+static const char *const absent_flags[] = {
+    "paths", "partners", "sizes", "comms",   "waiting", "compute",      "spread",
+    "cost",  "extremes", "init",  "threads", "sides",   "counts_in_mpi"};
 static const char *const trait_flags[] = {"nonblocking", "rooted", "sends", "probes", "awaits_any"};
 static const char *const frame_kinds[FRAME_KIND_COUNT] = {"native", "python"};
+static const char *const launchers[LAUNCHER_COUNT] = {"unknown", "open_mpi", "hydra", "intel",
+                                                      "srun"};
+static const char *const machine_flags[] = {"in_batch_job", "with_gpus"};
 static const char *const path_flags[] = {"cut", "overflow"};
 
 #define RECORD RootRecord
@@ -67,12 +70,30 @@ static const Field root_fields[] = {
 static const Field text_fields[] = {{.name = "text", .type = FIELD_TEXT}};
 static const Field node_fields[] = {{.name = "name", .type = FIELD_TEXT}};
 
+#define RECORD Machine
+static const Field machine_fields[] = {
+    ID("node", node, nodes),
+    WORDS("launcher", FIELD_WORD, launcher, launchers),
+    WORDS("flags", FIELD_FLAGS, flags, machine_flags),
+    TEXT(online),
+    TEXT(allowed),
+    TEXT(siblings),
+    UNSIGNED(sibling_stride),
+    UNSIGNED(granted_cpus),
+    UNSIGNED(quota_percent),
+    UNSIGNED(idle_percent),
+    COUNT(memory_bytes),
+};
+#undef RECORD
+
 #define RECORD CommandRecord
 static const Field command_fields[] = {TEXT(program), TEXT(line)};
 #undef RECORD
 
 #define RECORD RankRecord
 #define RANK_COUNT(member) FIELD(#member, FIELD_COUNT, rank.member, 0)
+#define RANK_BINDING(member, type)                                                                 \
+    { #member, type, offsetof(RECORD, rank.member), (size_t)UINT32_MAX + 1, .optional = true }
 static const Field rank_fields[] = {
     WORDS("state", FIELD_WORD, rank.state, rank_state_names),
     FIELD("end_code", FIELD_SIGNED, rank.end_code, 0),
@@ -95,6 +116,10 @@ static const Field rank_fields[] = {
     RANK_COUNT(peak_resident_bytes),
     RANK_COUNT(cost_ns),
     RANK_COUNT(work_ns),
+    RANK_BINDING(busy_threads, FIELD_BELOW),
+    RANK_BINDING(busy_mpi_threads, FIELD_BELOW),
+    RANK_BINDING(worker_cpu_ns, FIELD_COUNT),
+    RANK_BINDING(worker_queue_ns, FIELD_COUNT),
     {"bytes_read", FIELD_COUNT, offsetof(RankRecord, rank.bytes_read), .optional = true},
     {"bytes_written", FIELD_COUNT, offsetof(RankRecord, rank.bytes_written), .optional = true},
 };
@@ -205,6 +230,8 @@ const Element root_element = ELEMENT(mpiprof, RootRecord, root_fields);
 const Element setting_element = ELEMENT(setting, const char *, text_fields);
 const Element note_element = ELEMENT(note, const char *, text_fields);
 const Element node_element = ELEMENT(node, const char *, node_fields);
+const Element machine_element = ELEMENT(machine, Machine, machine_fields);
+const Element counter_element = ELEMENT(counter, const char *, node_fields);
 const Element command_element = ELEMENT(command, CommandRecord, command_fields);
 const Element rank_element = ELEMENT(rank, RankRecord, rank_fields);
 const Element function_element = ELEMENT(function, Leaf, function_fields);
@@ -336,6 +363,19 @@ static const Field overlap_fields[] = {THREAD(thread), COUNT(timed_ns), COUNT(he
                                        COUNT(alone_ns)};
 #undef RECORD
 
+#define RECORD RegionCount
+static const Field count_fields[] = {
+    ID("counter", counter, counters),
+    OPTIONAL("region", region, regions),
+    FIELD("count", FIELD_COUNT, outside.count, 0),
+    FIELD("enabled_ns", FIELD_COUNT, outside.enabled_ns, 0),
+    FIELD("mpi_count", FIELD_COUNT, in_mpi.count, 0),
+    FIELD("mpi_enabled_ns", FIELD_COUNT, in_mpi.enabled_ns, 0),
+    FIELD("missed_ns", FIELD_COUNT, outside.missed_ns, 0),
+    FIELD("mpi_missed_ns", FIELD_COUNT, in_mpi.missed_ns, 0),
+};
+#undef RECORD
+
 #define ROWS(name, Record, fields, array) ELEMENT(name, Record, fields), offsetof(RankDetail, array)
 
 /* A row leaves out the zeros and absent Ids at its end, so the rarest columns come last. */
@@ -359,6 +399,7 @@ const RowTable row_tables[] = {
      "kind awaited path comm partner tag age_ns"},
     {ROWS(collectives, CollectiveCount, collective_fields, collectives), "comm last_path entered"},
     {ROWS(events, Event, event_fields, events), "at_ns time_ns path region partner bytes thread"},
+    {ROWS(counts, RegionCount, count_fields, counts), ""},
     {ROWS(overlaps, Overlap, overlap_fields, overlaps), ""},
 };
 

@@ -71,10 +71,11 @@ typedef struct {
     Cell sum;
 } TotalRecord;
 
-extern const Element root_element, setting_element, note_element, node_element, command_element,
-    rank_element, function_element, module_element, frame_element, symbol_element, stack_element,
-    path_element, group_element, run_element, comm_element, region_element, file_element,
-    floor_element, columns_element, detail_element, totals_element, total_element;
+extern const Element root_element, setting_element, note_element, node_element, machine_element,
+    counter_element, command_element, rank_element, function_element, module_element, frame_element,
+    symbol_element, stack_element, path_element, group_element, run_element, comm_element,
+    region_element, file_element, floor_element, columns_element, detail_element, totals_element,
+    total_element;
 
 typedef struct {
     const char *of, *names;
@@ -87,7 +88,7 @@ typedef struct {
     const char *order; /* its columns in format 1, which are still the first; or "" */
 } RowTable;
 
-enum { ROW_TABLE_COUNT = 11, MOST_ROW_FIELDS = 64 };
+enum { ROW_TABLE_COUNT = 12, MOST_ROW_FIELDS = 64 };
 extern const RowTable row_tables[ROW_TABLE_COUNT];
 
 /* A table's fields in the order of one file: its `count` columns, then those that it lacks. */

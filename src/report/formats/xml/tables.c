@@ -25,6 +25,7 @@ typedef struct {
 typedef union {
     const char *text;
     CommandRecord command;
+    Machine machine;
     RankRecord rank;
     Leaf function;
     Module module;
@@ -54,6 +55,17 @@ static Id add_note(Tables *tables, const AnyRecord *entry) {
 
 static Id add_node(Tables *tables, const AnyRecord *entry) {
     return profile_node(tables->profile, entry->text);
+}
+
+static Id add_machine(Tables *tables, const AnyRecord *entry) {
+    profile_machine(tables->profile, entry->machine);
+    return NO_ID;
+}
+
+static Id add_counter(Tables *tables, const AnyRecord *entry) {
+    if (tables->profile->counters.count == MOST_COUNTERS)
+        xml_stream_fail(tables->stream, "more than the limit of %d counters", MOST_COUNTERS);
+    return profile_counter(tables->profile, entry->text);
 }
 
 static Id add_command(Tables *tables, const AnyRecord *entry) {
@@ -227,6 +239,7 @@ static const Rule rules[] = {
     {&region_element, NULL, add_region},     {&command_element, NULL, add_command},
     {&setting_element, NULL, add_setting},   {&note_element, NULL, add_note},
     {&file_element, NULL, add_file},         {&columns_element, NULL, add_columns},
+    {&machine_element, NULL, add_machine},   {&counter_element, NULL, add_counter},
 };
 
 static const Rule *find_rule(const Tables *tables, const char *name) {

@@ -205,6 +205,7 @@ void xml_write_head(XmlWriter *writer) {
     PUT_TABLE(setting_element, settings, false);
     PUT_TABLE(note_element, notes, false);
     PUT_TABLE(node_element, nodes, true);
+    PUT_TABLE(machine_element, machines, false);
     put_ranks(out, profile);
     PUT_TABLE(function_element, leaves, true);
     PUT_TABLE(module_element, modules, true);
@@ -214,6 +215,7 @@ void xml_write_head(XmlWriter *writer) {
     put_groups(out, profile);
     PUT_TABLE(comm_element, comms, true);
     PUT_TABLE(region_element, regions, true);
+    PUT_TABLE(counter_element, counters, true);
     PUT_TABLE(file_element, files, true);
     PUT_TABLE(floor_element, floors, false);
     for (size_t i = 0; i < ROW_TABLE_COUNT; i++)

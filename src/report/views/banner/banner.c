@@ -11,6 +11,7 @@ static void print_top(const Report *report) {
     print_roles(report);
     print_routines(report);
     print_over_ranks(report);
+    print_counters(report);
     print_functions(report);
     print_sites(report);
     print_sizes(report);
@@ -51,7 +52,9 @@ void banner_print_full(const Summary *summary, FILE *out) {
     print_stretches(&report);
     print_comms(&report);
     print_regions(&report);
+    print_region_counters(&report);
     print_nodes(&report);
+    print_node_kinds(&report);
     print_ranks(&report);
     print_timeline(&report);
     print_long_calls(&report);

@@ -49,7 +49,7 @@ static void put_finding(Json *json, const Summary *summary, const Finding *findi
     json_open(json, NULL, '{');
     json_put(json, "kind", as_text(kind->key));
     json_put(json, "text", as_text(finding->text));
-    json_put(json, "advice", as_text(kind->advice));
+    json_put(json, "advice", as_text(advice_of(finding)));
     json_put(json, "gain_s", as_time(finding->gain_ns));
     json_put(json, "gain_is_upper_bound", as_flag(kind->is_bound));
     put_ranks(json, &finding->ranks);
@@ -207,6 +207,7 @@ void banner_print_json(const Summary *summary, FILE *out) {
     put_job(&json, summary);
     put_over_ranks(&(Report){summary, summary->profile, out, true}, &json);
     put_balance(&json, summary);
+    put_hardware(&(Report){summary, summary->profile, out, true}, &json);
     put_roles(&json, summary);
     json_break(&json);
     put_teams(&json, summary);

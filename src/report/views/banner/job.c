@@ -196,6 +196,7 @@ void print_job(const Report *report) {
     print_commands(report);
     print_machine(report);
     print_owner(report);
+    print_binding(report);
     if (!report->summary->roles.count)
         return;
     print_time(report);

@@ -47,6 +47,13 @@ void print_ranks(const Report *report);
 void print_timeline(const Report *report);
 void print_long_calls(const Report *report);
 
+/* hardware.c */
+void print_binding(const Report *report);
+void print_node_kinds(const Report *report);
+void print_counters(const Report *report);
+void print_region_counters(const Report *report);
+void put_hardware(const Report *report, Json *json);
+
 /* figures.c */
 static const char *const ABSENT = "n/a";
 

@@ -114,6 +114,19 @@ static void check_cores(Caveats *caveats) {
                    shares);
 }
 
+static void check_binding(Caveats *caveats) {
+    const char *bindings[2];
+    for (size_t run = 0; run < 2; run++) {
+        const Binding *binding = &caveats->comparison->runs[run].summary->binding;
+        if (!binding->kinds.count || !node_kind_is_known(binding->kinds.items))
+            return;
+        bindings[run] = describe_node_kind(caveats->texts, binding->kinds.items);
+    }
+    if (bindings[0] != bindings[1] &&
+        profile_of(caveats, 0)->ranks.count == profile_of(caveats, 1)->ranks.count)
+        ADD_CAVEAT(caveats, "The binding differs. In A, %s. In B, %s.", bindings[0], bindings[1]);
+}
+
 static void check_samples(Caveats *caveats) {
     size_t sampled = 0, lacking = 0;
     for (size_t run = caveats->comparison->run_count; run--;)
@@ -130,8 +143,10 @@ Sentences comparison_caveats(const Comparison *comparison, bool by_size) {
     Caveats caveats = {comparison, by_size, comparison->runs->summary->profile, {0}};
     for (size_t run = 1; run < comparison->run_count; run++)
         check_program(&caveats, run);
-    if (!by_size) /* with the number of ranks, arguments usually change too */
+    if (!by_size) { /* with the number of ranks, these usually change too */
         check_arguments(&caveats);
+        check_binding(&caveats);
+    }
     check_cores(&caveats);
     check_samples(&caveats);
     return caveats.sentences;

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "report/views/compare/caveats.h"
+#include "report/views/compare/counters.h"
 #include "report/views/compare/lists.h"
 #include "report/views/compare/reports.h"
 #include "report/views/compare/teams.h"
@@ -14,16 +15,6 @@
 #define LEAST_START_UP_NS 1e9
 /* Counts repeat exactly, so a far smaller change in them means something. */
 #define LEAST_SHARE_OF_COUNT 0.005
-
-static Brief relative_change(double before, double after) {
-    if (before == after)
-        return brief("none");
-    if (before > 0 && after > 10 * before)
-        return brief("x %.0f", after / before);
-    if (before > 0)
-        return brief("%+.1f%%", 100 * (after - before) / before);
-    return brief("new");
-}
 
 static double time_change(const Item *item, TimeKinds kinds) {
     return amounts_ns(&item->runs[1], kinds) - amounts_ns(&item->runs[0], kinds);
@@ -240,6 +231,7 @@ void diff_print(Comparison *comparison, size_t top, bool all, FILE *out) {
                 comparison->has_routines ? "routine, " : "", human_time(least_ns).text,
                 comparison->has_routines || comparison->is_corrected ? ", or within noise" : "");
     put_traffic(comparison, top, out);
+    put_counter_changes(comparison, top, out);
     if (comparison->absent & ABSENT_PATHS)
         fputs("\nSites are not compared: a profile does not record them.\n", out);
 }
@@ -271,12 +263,19 @@ static void add_csv_row(const Comparison *comparison, List list, const Item *ite
 void diff_print_csv(Comparison *comparison, FILE *out) {
     static const char layout[] = "by|name|of_weight|change_s" RUN_COLUMNS("a")
         RUN_COLUMNS("b") "|noise_s|queued_s_a|queued_s_b|samples_a|samples_b";
-    Grid grid = grid_start(out, FORMAT_CSV, layout);
+    bool has_counters = share_counters(comparison);
+    Grid grid = grid_start(out, FORMAT_CSV,
+                           profile_format(comparison->runs->summary->profile, "%s%s", layout,
+                                          has_counters ? "|counter|count_a|count_b" : ""));
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
         List list = list_by(comparison, grouping);
         const Items *items = sort_by_change(comparison, list);
-        VEC_EACH (item, *items)
+        VEC_EACH (item, *items) {
             add_csv_row(comparison, list, item, &grid);
+            if (has_counters)
+                GRID_PUT(&grid, (Figure){0}, (Figure){0}, (Figure){0});
+        }
     }
+    add_counter_changes(comparison, &grid);
     grid_end(&grid);
 }

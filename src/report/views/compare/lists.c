@@ -38,3 +38,13 @@ Figure list_time(List list, const Amounts *amounts) {
 Brief signed_time(double ns) {
     return brief("%s%s", ns >= 0.5 ? "+" : "", human_time(fabs(ns) < 0.5 ? 0 : ns).text);
 }
+
+Brief relative_change(double before, double after) {
+    if (before == after)
+        return brief("none");
+    if (before > 0 && after > 10 * before)
+        return brief("x %.0f", after / before);
+    if (before > 0)
+        return brief("%+.1f%%", 100 * (after - before) / before);
+    return brief("new");
+}

@@ -28,4 +28,6 @@ Figure list_time(List list, const Amounts *amounts);
 
 Brief signed_time(double ns); /* "+1.20 s" */
 
+Brief relative_change(double before, double after); /* "+12.5%", "x 30", "new" or "none" */
+
 #endif

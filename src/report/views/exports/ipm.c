@@ -4,6 +4,7 @@
 #include "base/base.h"
 #include "base/text.h"
 #include "report/analysis/tally.h"
+#include "report/model/counts.h"
 #include "report/model/ownership.h"
 #include "report/model/scan.h"
 #include "report/views/exports/exports.h"
@@ -29,6 +30,7 @@ typedef struct {
     Tally functions, hash;
     Tally regions; /* their time in MPI */
     Spread started, ended;
+    CounterSum *counts; /* of the rank under way: by IPM's region, and then by counter */
 } Log;
 
 /* ipm_parse puts these names into shell commands and file names without quoting them. */
@@ -139,6 +141,53 @@ static Brief function_name(const Log *log, Id function) {
     return plain_name(log->profile->leaves.items[function].name);
 }
 
+static CounterSum *counts_in(const Log *log, Id region) {
+    return log->counts + region * log->profile->counters.count;
+}
+
+static void sum_counts(Log *log, const RankDetail *detail) {
+    memset(log->counts, 0,
+           index_count(&log->labels) * log->profile->counters.count * sizeof *log->counts);
+    VEC_EACH (count, detail->counts) {
+        CounterSum more = counter_sum_of(count);
+        Id region = count->region == NO_ID ? 0 : log->outermost[count->region];
+        counter_sum_add(counts_in(log, region) + count->counter, &more);
+    }
+}
+
+static bool is_flops(const Log *log, Id counter) {
+    return !strcmp(log->profile->counters.items[counter], FLOPS_COUNTER);
+}
+
+static uint64_t rank_flops(const Log *log, const RankDetail *detail) {
+    uint64_t counted = 0, in_regions = 0;
+    VEC_EACH (count, detail->counts)
+        counted += is_flops(log, count->counter) ? count->outside.count : 0;
+    VEC_EACH (totals, detail->regions)
+        in_regions +=
+            log->profile->regions.items[totals->region].parent == NO_ID ? totals->flops : 0;
+    return counted ? counted : in_regions;
+}
+
+/* IPM's counts include those in MPI, and its gflop is a rate. */
+static void put_counters(const Log *log, Id region, const RegionTotals *totals) {
+    const CounterSum *sums = counts_in(log, region);
+    size_t logged = 0;
+    for (Id id = 0; id < log->profile->counters.count; id++)
+        logged += sums[id].parts && !is_flops(log, id);
+    if (!logged && !totals->flops)
+        return;
+    fprintf(log->out, "<hpm api=\"perf_event\" ncounter=\"%zu\" eventset=\"0\" gflop=\"%.15g\" >\n",
+            logged, ratio((double)totals->flops, (double)totals->time_ns));
+    for (Id id = 0; id < log->profile->counters.count; id++) {
+        CountSum whole = count_sum_whole(&sums[id]);
+        if (sums[id].parts && !is_flops(log, id))
+            fprintf(log->out, "<counter name=\"%s\" > %" PRIu64 " </counter>\n",
+                    plain_name(log->profile->counters.items[id]).text, count_value(&whole));
+    }
+    fputs("</hpm>\n", log->out);
+}
+
 /* The region's functions come from number `*next` on. */
 static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t *next) {
     const Cell *mpi = tally_of(&log->regions, id);
@@ -148,6 +197,7 @@ static void put_region(const Log *log, Id id, const RegionTotals *totals, size_t
             (const char *)index_key(&log->labels, id), totals->entries,
             exact_seconds(totals->time_ns).text, exact_seconds(totals->cpu_ns).text,
             exact_seconds(mpi ? mpi->time_ns : 0).text, id);
+    put_counters(log, id, totals);
     for (; *next < log->functions.sums.count; ++*next) {
         const Cell *sum = &log->functions.sums.items[*next].sum;
         LogKey key = key_of(&log->functions, log->functions.sums.items[*next].row);
@@ -210,7 +260,7 @@ static Brief plain_fact(const Profile *profile, BatchFact fact) {
     return plain_name(profile_batch_fact(profile, fact) ?: "unknown");
 }
 
-static void put_task_facts(const Log *log, int32_t number, const Rank *rank) {
+static void put_task_facts(const Log *log, int32_t number, const Rank *rank, uint64_t flops) {
     const Profile *profile = log->profile;
     fprintf(log->out,
             "<task ipm_version=\"2.0.6\" cookie=\"nocookie\" mpi_rank=\"%d\" mpi_size=\"%zu\" "
@@ -228,10 +278,11 @@ static void put_task_facts(const Log *log, int32_t number, const Rank *rank) {
     fprintf(log->out, "<host mach_name=\"unknown\" mach_info=\"unknown\" >%s</host>\n",
             plain_name(profile->nodes.items[rank->node]).text);
     fprintf(log->out,
-            "<perf wtime=\"%s\" utime=\"%s\" stime=\"%s\" mtime=\"%s\" gflop=\"0\" gbyte=\"%.9f\" "
-            "omp_num_threads=\"1\"></perf>\n",
+            "<perf wtime=\"%s\" utime=\"%s\" stime=\"%s\" mtime=\"%s\" gflop=\"%.15g\" "
+            "gbyte=\"%.9f\" omp_num_threads=\"1\"></perf>\n",
             exact_seconds(rank->wall_ns).text, exact_seconds(rank->user_ns).text,
             exact_seconds(rank->system_ns).text, exact_seconds(rank->mpi_ns).text,
+            ratio((double)flops, (double)rank->wall_ns),
             (double)rank->peak_resident_bytes / 0x1p30);
     fprintf(log->out,
             "<modules nmod=\"1\">\n<module name=\"MPI\" time=\"%s\" ></module>\n</modules>\n"
@@ -246,7 +297,8 @@ static void put_task(void *context, RankDetail *detail) {
     Log *log = context;
     const Rank *rank = &log->profile->ranks.items[detail->rank];
     fill_tables(log, detail);
-    put_task_facts(log, detail->rank, rank);
+    sum_counts(log, detail);
+    put_task_facts(log, detail->rank, rank, rank_flops(log, detail));
     put_regions(log, rank, detail);
     if (!(log->profile->absent & ABSENT_SIZES))
         put_hash(log, rank);
@@ -269,11 +321,13 @@ bool export_ipm(Profile *profile, FILE *out) {
         spread_add(&log.ended, 0, rank->started_at + rank->wall_ns);
     }
     flatten_regions(&log);
+    log.counts = allocate(index_count(&log.labels) * profile->counters.count, sizeof *log.counts);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ipm_job_profile>\n", out);
     bool scanned = profile_scan(profile, put_task, &log);
     if (scanned)
         fputs("</ipm_job_profile>\n", out);
     free(log.outermost);
+    free(log.counts);
     index_free(&log.labels);
     tally_free(&log.functions);
     tally_free(&log.hash);

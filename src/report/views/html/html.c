@@ -6,6 +6,8 @@
 #include "report/views/html/page_data.h"
 #include "report/views/html/whereabouts.h"
 
+#include <stdlib.h>
+
 EMBED_PAGE(html_page, HTML_PAGE);
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
     Timelines *timelines;
     RoutineTables *routines;
     Tree tree;
+    RankCounters counters;
     Tally paths; /* of all ranks */
 } Figures;
 
@@ -24,6 +27,7 @@ static void add_rank(void *context, RankDetail *detail) {
     timelines_add_rank(figures->timelines, detail);
     routine_tables_add_rank(figures->routines, detail);
     tree_add_rank(&figures->tree, detail);
+    rank_counters_add_rank(&figures->counters, detail);
     Cell room;
     VEC_EACH (cell, detail->cells)
         tally_add(&figures->paths, cell->key.path, cell_weighed(cell, &room));
@@ -53,6 +57,7 @@ static bool put_page(Figures *figures, FILE *out) {
         return false;
     put_summary(&json, figures->summary);
     put_rank_groups(&json, figures->summary);
+    put_hardware_views(&json, &figures->counters, figures->summary);
     put_timelines(&json, figures->timelines, figures->summary);
     put_facets(&json, figures->facets);
     put_code(&json, figures);
@@ -62,8 +67,11 @@ static bool put_page(Figures *figures, FILE *out) {
 
 bool html_write(Profile *profile, FILE *out) {
     Figures figures = {
-        summary_open(profile), facets_new(profile), timelines_new(profile),
+        summary_open(profile),
+        facets_new(profile),
+        timelines_new(profile),
         routine_tables_new(profile),
+        .counters = rank_counters_new(profile),
         .tree = tree_new(profile, profile->flags & IMAGE_SAMPLED ? OF_BOTH : OF_CALLS, 0)};
     profile->will_rescan |= profile_is_partial(profile);
     bool written = profile_scan(profile, add_rank, &figures);
@@ -77,6 +85,7 @@ bool html_write(Profile *profile, FILE *out) {
     timelines_free(figures.timelines);
     routine_tables_free(figures.routines);
     tree_free(&figures.tree);
+    free(figures.counters.sums);
     tally_free(&figures.paths);
     return written;
 }

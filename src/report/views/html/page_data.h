@@ -35,6 +35,16 @@ void timelines_add_rank(Timelines *timelines, const RankDetail *detail);
 void put_timelines(Json *json, const Timelines *timelines, const Summary *summary);
 void timelines_free(Timelines *timelines);
 
+/* The counters of each group of neighbouring ranks. Free `sums`. */
+typedef struct {
+    size_t counters, groups;
+    unsigned shift;
+    CounterSum *sums;
+} RankCounters;
+RankCounters rank_counters_new(const Profile *profile);
+void rank_counters_add_rank(RankCounters *ranks, const RankDetail *detail);
+void put_hardware_views(Json *json, const RankCounters *ranks, const Summary *summary);
+
 /* The breakdowns that let the page filter its views by site. */
 typedef struct Facets Facets;
 Facets *facets_new(Profile *profile);

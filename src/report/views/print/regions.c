@@ -71,12 +71,16 @@ static void set_resources(Grid *grid, const Profile *profile, const RegionRow *r
     grid_set(grid, "misnested", dash_unless(totals->misnested, as_count(totals->misnested)));
 }
 
+Figure region_row_name(const Profile *profile, const RegionRow *row) {
+    return as_indented(profile->regions.items[row->region].name, row->depth, DEEPEST_INDENT);
+}
+
 void grid_add_region(Grid *grid, const Summary *summary, const RegionRow *row) {
     const Region *region = &summary->profile->regions.items[row->region];
     grid_set_sum(grid, summary->profile, (Sum){row->mpi, row->inclusive});
     grid_set(grid, "id", as_id(row->region));
     grid_set(grid, "parent", as_id(region->parent));
-    grid_set(grid, "name", as_indented(region->name, row->depth, DEEPEST_INDENT));
+    grid_set(grid, "name", region_row_name(summary->profile, row));
     grid_set(grid, "depth", as_count(row->depth));
     set_times(grid, summary, row);
     set_calls(grid, summary, row);

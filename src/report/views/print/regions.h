@@ -18,4 +18,6 @@
  * of the spread over ranks describe its own time. */
 void grid_add_region(Grid *grid, const Summary *summary, const RegionRow *row);
 
+Figure region_row_name(const Profile *profile, const RegionRow *row); /* indented by its depth */
+
 #endif

@@ -1,7 +1,7 @@
 /* The tables of sites, MPI functions, communicators and regions. */
 /* global data, selection, records, breakdown, sumBy, siteLink, scopeTitle, el, card, hint, table,
    chosenCalls, BYTES, COUNT, PERCENT, RATIO, SUMMED_TIME */
-/* exported siteTable, sitesView, functionsView, commsView, regionsView */
+/* exported siteTable, sitesView, functionsView, commsView, regionsView, regionTree, indentedRegion */
 
 const CALL_COLUMNS = [
     {key: "calls", label: "Calls", unit: COUNT},

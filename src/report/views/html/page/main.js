@@ -1,7 +1,7 @@
 /* The page of one profile. */
 /* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView,
    routinesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
-   timelineView, detailsView, startPage, redraw */
+   timelineView, countersView, detailsView, startPage, redraw */
 
 const VIEWS = [
     {id: "overview", name: "Overview", draw: overviewView},
@@ -14,6 +14,7 @@ const VIEWS = [
     {id: "functions", name: "Functions", draw: functionsView},
     {id: "comms", name: "Communicators", draw: commsView},
     {id: "regions", name: "Regions", draw: regionsView},
+    ...(data.counters ? [{id: "counters", name: "Counters", draw: countersView}] : []),
     {id: "timeline", name: "Timeline", draw: timelineView},
     {id: "details", name: "Details", draw: detailsView},
 ];

@@ -1,7 +1,7 @@
 /* Time by rank or by node, split into compute, transfer and waiting. */
 /* global data, selection, records, breakdown, scopeTitle, card, hint, controls, choice, columnChart,
    Viewport, zoomButtons, indexTicks, lookUpForm, table, searchTable, redraw, groupName, keepInAddress,
-   BYTES, COUNT, MEAN_TIME, TIME */
+   bindingCard, BYTES, COUNT, MEAN_TIME, TIME */
 /* exported TIME_PARTS, rankChart, ranksView */
 
 const MOST_RANK_COLUMNS = 512;
@@ -129,6 +129,7 @@ function ranksView() {
                 "Compute is the time on the way to this site from the previous MPI call. ",
             data.absent.waiting ? "This profile does not record waiting." :
                 "Waiting, the part of MPI time spent on a late partner, is an estimate.")),
+        bindingCard(),
         card(scopeTitle(`By ${ranksState.by}`), rankTable(ranksState.by)),
     ];
 }

@@ -30,7 +30,8 @@ function tableCell(column, row) {
     if (!column.unit)
         return el("td", {class: "name", "data-key": column.key}, column.draw ? column.draw(row) : value);
     const exact = Number.isFinite(value) ? value : undefined;
-    const cell = el("td", {"data-key": column.key, title: exact}, show(column.unit, value));
+    const cell = el("td", {"data-key": column.key, title: exact},
+        column.text ? column.text(row) : show(column.unit, value));
     if (column.unit === PERCENT && exact !== undefined) {
         cell.className = "share";
         cell.style.setProperty("--share", `${100 * Math.min(1, value)}%`);
@@ -85,8 +86,9 @@ function searchBox(id, noun, state, update) {
     }));
 }
 
-/* A column shows row[key] under `label`: a number if it has a unit, else text or draw(row). It
- * sorts by the number row[order] if that is given. At first, rows are sorted by column `sort`.
+/* A column shows row[key] under `label`: a number if it has a unit, perhaps worded by text(row);
+ * else text or draw(row). It sorts by the number row[order] if that is given. At first, rows are
+ * sorted by column `sort`.
  * If `rows` are only a summary, allRows() gives those to search. */
 function table({id, noun, columns, rows, allRows, sort, pageRows = 50}) {
     const state = tableState(id);
