@@ -63,3 +63,18 @@ BATS_TEST_RETRIES=1
         assert_between "$(reported "openmp['openmp_percent']")" 97 100
     done
 }
+
+@test "Fortran routines are named, though they end in a jump into the runtime" {
+    OMP_NUM_THREADS=3 launch 1 "$(program openmp_model)"
+    mpiprof report "$(profile)" --format json >report.json
+    assert_contains "$(finding serial_code code)" "'routine': 'physics::radiation'"
+    assert_contains "$(finding uneven_loop code)" "'routine': 'physics::chemistry'"
+}
+
+@test "a C++ library may bring the runtime with it, after MPI has started" {
+    launch 1 "$(program openmp_plugin -ldl)" "$(program openmp_plugin -DPLUGIN -fopenmp -shared -fPIC)"
+    mpiprof report "$(profile)" --format json >report.json
+    assert_contains "$(finding uneven_loop text)" "ocean::mix<3>"
+    assert_near "$(reported "openmp['hybrid_percent']")" 44.4 3 100
+    assert_between "$(sampled time_s thread=2 'path=main;*mix*')" 0.15 2
+}

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 
 static const double LEAST_SAVING = 0.05; /* of the run */
-/* Of the threads' work. With so much of it in the queue for a core, their idleness says little. */
-static const double CROWDED = 0.25;
 /* Of a loss, for a second routine or a line to be named. */
 static const double NOTABLE = 0.2;
 enum { MOST_REGIONS = 2 };
@@ -38,10 +36,6 @@ static Losses losses_in(const Teams *teams, bool is_serial) {
         }
     }
     return losses;
-}
-
-static bool is_crowded(const PartTimes *times) {
-    return times->net_ns < (1 - CROWDED) * times->work_ns;
 }
 
 static double per_rank(const Summary *summary, double ns) {
@@ -147,7 +141,7 @@ static const char *serial_part_phrase(const Summary *summary, Id part) {
     return phrase(summary, "%s in %s%s", share_of_rank(summary, times->wall_ns).text, name, where);
 }
 
-static void find_serial_code(Summary *summary, bool lacks_cores) {
+static void find_serial_code(Summary *summary) {
     const Teams *teams = &summary->teams;
     Losses losses = losses_in(teams, true);
     if (!is_sure_loss(summary, losses.all.saving_ns, losses.all.variance))
@@ -167,15 +161,16 @@ static void find_serial_code(Summary *summary, bool lacks_cores) {
                share_of_rank(summary, teams->time.serial_wall_ns).text, team_size(summary).text,
                is_scattered ? ", in many routines. The longest" : "", parts));
     finding->code = code;
-    finding->gain_ns =
-        lacks_cores ? NAN : gain_ns(summary, true, ratio(mended_ns, losses.all.saving_ns));
+    finding->gain_ns = is_crowded(&teams->in_regions)
+                           ? NAN
+                           : gain_ns(summary, true, ratio(mended_ns, losses.all.saving_ns));
 }
 
 /* Whether one thread has so much more work that this explains most of the idleness. */
 static bool is_uneven(const PartTimes *times) {
     double excess_ns = times->busiest_ns - times->average_ns;
     if (is_crowded(times))
-        return excess_ns > CROWDED * times->busiest_ns;
+        return 4 * excess_ns > times->busiest_ns;
     return 2 * excess_ns > times->saving_ns;
 }
 
@@ -238,8 +233,8 @@ static void tell_of_all_regions(Summary *summary, const Losses *losses) {
 void find_idle_threads(Summary *summary) {
     if (!has_teams(&summary->teams))
         return;
+    find_serial_code(summary);
     Losses losses = losses_in(&summary->teams, false);
-    find_serial_code(summary, is_crowded(&losses.all));
     bool is_told = false;
     for (size_t i = 0; i < MOST_REGIONS; i++)
         is_told |= tell_of_region(summary, losses.worst[i], losses.all.saving_ns);

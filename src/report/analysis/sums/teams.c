@@ -293,9 +293,11 @@ static void add_up_parts(Teams *teams) {
         if (teams->code.parts.items[id].is_serial) {
             time->serial_idle_ns += times->idle_ns;
             time->serial_wall_ns += times->wall_ns;
-        } else if (times->idle_ns > 0 || !is_beyond_chance(times->saving_ns, times->variance)) {
-            time->region_idle_ns += times->idle_ns;
+            continue;
         }
+        part_times_add(&teams->in_regions, times);
+        if (times->idle_ns > 0 || !is_beyond_chance(times->saving_ns, times->variance))
+            time->region_idle_ns += times->idle_ns;
     }
 }
 

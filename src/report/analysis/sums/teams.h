@@ -24,6 +24,14 @@ typedef struct {
 
 void part_times_add(PartTimes *sum, const PartTimes *more);
 
+/* The part of the work in which threads were ready, but had no core. */
+static inline double part_without_core(const PartTimes *times) {
+    return ratio(fmax(0, times->work_ns - times->net_ns), times->work_ns);
+}
+
+/* Their idleness then says little of the code. */
+static inline bool is_crowded(const PartTimes *times) { return part_without_core(times) > 0.25; }
+
 /* Of one rank. */
 typedef struct {
     uint32_t threads;                          /* 0 if it has no team */
@@ -50,7 +58,9 @@ typedef struct {
     double *path_ns;  /* by path: the wall time in serial code, and the idle time in regions */
     Spread threads, unused; /* over the ranks that have any: see RankTeam */
     ThreadTime time;
-    HybridEfficiency efficiency; /* from teams_finish() */
+    /* These come from teams_finish(). */
+    PartTimes in_regions;
+    HybridEfficiency efficiency;
 } Teams;
 
 Teams teams_new(const Profile *profile);

@@ -50,6 +50,11 @@ void print_teams(const Report *report) {
             "parallel regions %.0f%%)",
             100 * efficiency->hybrid, 100 * summary->efficiency.parallel, 100 * efficiency->openmp,
             100 * efficiency->serial, 100 * efficiency->regions);
+    if (is_crowded(&teams->in_regions))
+        page_paragraph(
+            report->out, "          ",
+            "threads queued for a core for %.0f%% of their work, which also keeps the others idle",
+            100 * part_without_core(&teams->in_regions));
 }
 
 static double idle_weight(const Summary *summary, Id id) {

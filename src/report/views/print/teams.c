@@ -11,6 +11,7 @@ static void put_time(Json *json, const Teams *teams) {
     json_put(json, "region_idle_s", as_time(time->region_idle_ns));
     json_put(json, "mpi_s", as_time(time->mpi_ns));
     json_put(json, "serial_s", as_time(time->serial_wall_ns));
+    json_put(json, "queued_percent", as_percent(part_without_core(&teams->in_regions), 1));
     json_put(json, "error_percent", as_real(UNIT_PERCENT, thread_time_error(time)));
 }
 
