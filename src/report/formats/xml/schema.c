@@ -291,7 +291,7 @@ static const Field thread_fields[] = {
     OPTIONAL("common_path", common_path, paths),
     COUNT(stretch_ns),
     FILE_ID(file),
-    FIELD("worker", FIELD_BOOL, is_worker, 0),
+    {"worker", FIELD_BOOL, offsetof(Thread, is_worker), .optional = true},
 };
 #undef RECORD
 
