@@ -29,8 +29,8 @@ static void test_ticks_become_exact_nanoseconds(void) {
     uint64_t week = SECONDS(7 * 86400);
     image->updated = moment(week);
     image->updated.ticks = image->started.ticks + 3 * week;
-    image->cpus[0] = 0x10f | 1ULL << 63;
-    image->cpus[1] = 1;
+    image->cpus.words[0] = 0x10f | 1ULL << 63;
+    image->cpus.words[1] = 1;
     add_cell(image, key_at(image, "MPI_Init", KIND_INIT, 1), 1, 0)->time = 3 * 500;
     add_cell(image, key_at(image, "MPI_Send", KIND_SEND, 2), 1, 0)->time = 3 * SECONDS(1000);
     add_cell(image, key_at(image, "MPI_Send", KIND_SEND, 2), 2, 0)->time = 3;
