@@ -8,6 +8,7 @@
 #include "report/views/compare/reports.h"
 #include "report/views/exports/exports.h"
 #include "report/views/html/html.h"
+#include "report/views/jobs/reports.h"
 #include "report/views/status.h"
 
 #include <stdlib.h>
@@ -43,6 +44,19 @@ static void run_exports(Profile *profile, FILE *out) {
     export_perfetto(profile, out, &dropped);
 }
 
+static void run_survey(const Summary *summary, FILE *out) {
+    Survey survey = {0};
+    VEC_GROW(survey.tables, 1);
+    survey_plan_page(&survey);
+    Digest digest = digest_of(summary);
+    survey_add(&survey, "first", &digest);
+    survey_add(&survey, "second", &digest);
+    survey_finish(&survey);
+    survey_write_page(&survey, out);
+    digest_free(&digest);
+    survey_free(&survey);
+}
+
 void exercise(Profile *profile) {
     static FILE *out;
     if (!out)
@@ -51,6 +65,7 @@ void exercise(Profile *profile) {
     if (!summary)
         return;
     banner_print_full(summary, out);
+    run_survey(summary, out);
     Comparison comparison;
     if (!comparison_make(&comparison, (Profile *[]){profile, profile}, 2, false)) {
         diff_print(&comparison, SIZE_MAX, true, out);
