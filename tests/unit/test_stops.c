@@ -143,6 +143,25 @@ static void one_cause_on_many_paths(int tracers, int32_t size, double sample_ms,
     finish_with_any_sites(job, summary);
 }
 
+/* Each routine calls MPI itself, and none has a thousandth of the run. */
+static void one_cause_at_many_sites(void) {
+    enum { ROUTINES = 1200 };
+    Simulation *job = start(4, 0);
+    for (uint32_t line = 0; line < ROUTINES; line++) {
+        for (int32_t rank = 0; rank < job->size; rank++)
+            work(job, rank, "step", rank == 2 ? 2 : 1);
+        collective(job, job->size,
+                   call_site(job, "MPI_Barrier", KIND_BARRIER, "step", FIRST_LINE + line), 0,
+                   MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    check_count(summary, 1);
+    CHECK_CONTAINS(summary->findings.items[0].text, "most of all at MPI_Barrier");
+    CHECK_CONTAINS(summary->findings.items[0].text, "rank 2 arrives last");
+    CHECK(fabs(summary->findings.items[0].gain_ns / (0.75 * ROUTINES * MILLISECONDS) - 1) < 0.1);
+    discard(job, summary);
+}
+
 /* A compiler has copied the call, so that rank 0 makes it from another address of the same line. */
 static void one_line_is_one_stop(void) {
     Simulation *job = simulate(2);
@@ -168,6 +187,7 @@ int main(void) {
         one_cause_on_many_paths(22, 8, sample_ms, false);
         one_cause_on_many_paths(300, 2, sample_ms, true);
     }
+    one_cause_at_many_sites();
     one_line_is_one_stop();
     return EXIT_SUCCESS;
 }

@@ -90,10 +90,20 @@ static bool is_below(const Inquiry *inquiry, double ns, double share) {
     return ns < share * inquiry->role->run.sum;
 }
 
+static bool is_mostly_in_small_stretches(const Inquiry *inquiry) {
+    double kept_ns = 0;
+    VEC_EACH (stretch, inquiry->stretches)
+        kept_ns += stretch->compute.sum;
+    double calls = (double)inquiry->summary->total.calls;
+    return 2 * kept_ns < inquiry->role->compute.sum &&
+           inquiry->summary->compute.sum > LEAST_STRETCH_NS * calls;
+}
+
 static void find_suspects(Inquiry *inquiry) {
-    qsort_r(inquiry->stretches.items, inquiry->stretches.count, sizeof(RoleStretch),
-            by_most_compute, &inquiry->ranks);
-    bool any_work = false;
+    if (inquiry->stretches.count)
+        qsort_r(inquiry->stretches.items, inquiry->stretches.count, sizeof(RoleStretch),
+                by_most_compute, &inquiry->ranks);
+    bool any_work = is_mostly_in_small_stretches(inquiry);
     VEC_EACH (stretch, inquiry->stretches) {
         const CallSite *stop = &inquiry->summary->stops.items[stretch->stop];
         if (inquiry->suspects.count == MOST_SUSPECTS ||
@@ -211,9 +221,9 @@ static double earliness(const Summary *summary, Id symptom, const Blame *blame) 
     return nearness(summary, symptom, blame->to) - sends * 1.5 / LONGEST_CHAIN;
 }
 
-/* Symptoms come largest first. */
-static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
-                   const RoleStretch *symptom) {
+/* Symptoms come largest first. Returns the blame that gets it. */
+static Blame *charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
+                     const RoleStretch *symptom) {
     double wait_ns = symptom->wait.sum / inquiry->ranks;
     VEC_EACH (blame, *blames) {
         if (!is_same_cause(blame, cause))
@@ -226,7 +236,7 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
             earliness(inquiry->summary, symptom->stop, blame) >
                 earliness(inquiry->summary, blame->symptom, blame))
             blame->symptom = symptom->stop;
-        return;
+        return blame;
     }
     Blame *blame = VEC_ADD(*blames);
     *blame = *cause;
@@ -237,6 +247,7 @@ static void charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
     memset(&blame->late, 0, sizeof blame->late);
     VEC_EACH (rank, cause->late)
         *VEC_ADD(blame->late) = *rank;
+    return blame;
 }
 
 /* Where the first stretch is only one of many, the ranks' whole compute describes them better. */
@@ -253,33 +264,89 @@ static void widen(const Inquiry *inquiry, Blame *blame) {
     blame->mean_ns = whole_run->mean_ns;
 }
 
+static Blame cause_of(const Inquiry *inquiry, const Blames *blames, const RoleStretch *symptom) {
+    const Blame *suspect =
+        usual_suspect(inquiry, symptom, blames, likeliest_suspect(inquiry, symptom));
+    Blame cause = suspect ? *suspect : blame_jitter(inquiry, symptom);
+    cause.explained_ns = suspect ? explained_ns(inquiry, symptom, suspect) : 0;
+    return cause;
+}
+
+/* Of the stops that are not among the first `told` stretches. */
+static Id next_largest_symptom(const Inquiry *inquiry, size_t told) {
+    const Summary *summary = inquiry->summary;
+    Id best = NO_ID;
+    uint64_t most_ns = 0;
+    for (Id id = 0; id < summary->stops.count; id++) {
+        const Sum *sum = &stop_at(summary, id)->row.sum;
+        bool is_open =
+            sum->total.wait_ns > most_ns &&
+            &summary->roles.items[summary->ranks.items[sum->time.most_rank].role] == inquiry->role;
+        for (size_t i = 0; is_open && i < told; i++)
+            is_open = inquiry->stretches.items[i].stop != id;
+        best = is_open ? id : best;
+        most_ns = is_open ? sum->total.wait_ns : most_ns;
+    }
+    return best;
+}
+
+/* In a large program much of the waiting is at stops that each have next to none. `tail_ns` is by
+ * rank. It is blamed as one, on ranks that wait less in it, or else on a straggler that moves. */
+static void charge_tail(const Inquiry *inquiry, Blames *blames, const double *tail_ns,
+                        size_t told) {
+    RoleStretch tail = {.stop = next_largest_symptom(inquiry, told)};
+    VEC_EACH (rank, inquiry->role->ranks) {
+        inquiry->at_symptom[*rank] = (Stretch){.time_ns = 1, .wait_ns = (float)tail_ns[*rank]};
+        spread_add(&tail.wait, *rank, whole_number(tail_ns[*rank]));
+    }
+    if (tail.stop == NO_ID || is_below(inquiry, tail.wait.sum, NEGLIGIBLE))
+        return;
+    Blame cause = cause_of(inquiry, blames, &tail);
+    if (cause.kind == BLAME_NOBODY)
+        return;
+    const Sum *sum = &stop_at(inquiry->summary, tail.stop)->row.sum;
+    RoleStretch largest = {tail.stop, .wait.sum = fmin(tail.wait.sum, (double)sum->total.wait_ns)};
+    charge(inquiry, blames, &cause, &largest)->wait_ns +=
+        (tail.wait.sum - largest.wait.sum) / inquiry->ranks;
+}
+
+static void charge_symptoms(Inquiry *inquiry, Blames *blames) {
+    const Summary *summary = inquiry->summary;
+    if (inquiry->stretches.count)
+        qsort(inquiry->stretches.items, inquiry->stretches.count, sizeof(RoleStretch),
+              by_most_waiting);
+    inquiry->at_symptom = allocate(summary->ranks.count, sizeof(Stretch));
+    double *tail_ns = allocate(summary->ranks.count, sizeof *tail_ns);
+    VEC_EACH (rank, inquiry->role->ranks)
+        tail_ns[*rank] = (double)summary->ranks.items[*rank].wait_ns;
+    size_t told = 0;
+    for (; told < inquiry->stretches.count && told + 1 < MOST_SYMPTOMS; told++) {
+        const RoleStretch *symptom = &inquiry->stretches.items[told];
+        if (!symptom->wait.sum || is_below(inquiry, symptom->wait.sum, NEGLIGIBLE))
+            break;
+        VEC_EACH (rank, inquiry->role->ranks) {
+            inquiry->at_symptom[*rank] = rank_stretch(summary, *rank, symptom->stop);
+            tail_ns[*rank] -= inquiry->at_symptom[*rank].wait_ns;
+        }
+        Blame cause = cause_of(inquiry, blames, symptom);
+        charge(inquiry, blames, &cause, symptom);
+    }
+    charge_tail(inquiry, blames, tail_ns, told);
+    free(tail_ns);
+    free(inquiry->at_symptom);
+}
+
 Blames blame_waiting(const Summary *summary, const Role *role) {
     Inquiry inquiry = {summary, role, (double)role->ranks.count,
                        .stretches = role_stretches(summary, role)};
     Blames blames = {0};
-    if (!inquiry.stretches.count)
-        return blames;
     find_suspects(&inquiry);
-    inquiry.at_symptom = allocate(summary->ranks.count, sizeof(Stretch));
-    qsort(inquiry.stretches.items, inquiry.stretches.count, sizeof(RoleStretch), by_most_waiting);
-    for (size_t i = 0; i < inquiry.stretches.count && i < MOST_SYMPTOMS; i++) {
-        const RoleStretch *symptom = &inquiry.stretches.items[i];
-        if (!symptom->wait.sum || is_below(&inquiry, symptom->wait.sum, NEGLIGIBLE))
-            break;
-        VEC_EACH (rank, role->ranks)
-            inquiry.at_symptom[*rank] = rank_stretch(summary, *rank, symptom->stop);
-        const Blame *suspect =
-            usual_suspect(&inquiry, symptom, &blames, likeliest_suspect(&inquiry, symptom));
-        Blame cause = suspect ? *suspect : blame_jitter(&inquiry, symptom);
-        cause.explained_ns = suspect ? explained_ns(&inquiry, symptom, suspect) : 0;
-        charge(&inquiry, &blames, &cause, symptom);
-    }
+    charge_symptoms(&inquiry, &blames);
     VEC_EACH (blame, blames)
         widen(&inquiry, blame);
     VEC_EACH (suspect, inquiry.suspects)
         free(suspect->late.items);
     free(inquiry.suspects.items);
-    free(inquiry.at_symptom);
     free(inquiry.stretches.items);
     return blames;
 }

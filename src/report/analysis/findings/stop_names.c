@@ -147,6 +147,11 @@ static const char *routine_before(const Naming *naming, const char *caller) {
 
 static const char *caller_name(const Naming *naming, const Caller *caller) {
     Profile *profile = naming->summary->profile;
+    const Place *place = &profile->places.items[caller->place];
+    if (!caller->line.line && !place_is_named(profile, place))
+        return profile_format(profile, "%s+0x%" PRIx64,
+                              module_name(profile, profile->frames.items[place->frame].module),
+                              profile->frames.items[place->frame].offset);
     if (caller->line.line ||
         caller->rivals_in_routine_ns - caller->rivals_ns <= NEXT_TO_NONE * naming->own_ns)
         return place_line(profile, caller->place);
@@ -172,6 +177,8 @@ static StopName name_of(const Summary *summary, const Id *stops, size_t count, b
         const Caller *caller = telling_caller(&naming);
         caller = caller || !wants_caller ? caller : usual_caller(&naming);
         name.caller = caller ? caller_name(&naming, caller) : NULL;
+        name.is_caller_named =
+            caller && place_is_named(profile, &profile->places.items[caller->place]);
     }
     free(naming.callers.items);
     free(naming.places.items);

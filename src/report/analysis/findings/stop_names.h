@@ -5,8 +5,9 @@
 #include "report/analysis/summary_data.h"
 
 typedef struct {
-    const char *place;  /* "halo.F90:31", or "MAIN after chem" */
-    const char *caller; /* in the same form; NULL if none is needed, or none would tell */
+    const char *place;    /* "halo.F90:31", or "MAIN after chem" */
+    const char *caller;   /* in the same form; NULL if none is needed, or none would tell */
+    bool is_caller_named; /* rather than given by an address */
 } StopName;
 
 /* For several stops of one family together. The first has the most time. */

@@ -20,8 +20,9 @@ const char *ranks_phrase(const Summary *summary, const RankSet *ranks) {
 
 const char *place_phrase(const Summary *summary, Id stop) {
     StopName name = name_stops(summary, &stop, 1);
-    return name.caller ? phrase(summary, "%.100s (called from %.100s)", name.place, name.caller)
-                       : phrase(summary, "%.100s", name.place);
+    return name.is_caller_named
+               ? phrase(summary, "%.100s (called from %.100s)", name.place, name.caller)
+               : phrase(summary, "%.100s", name.place);
 }
 
 static const char *named_call_phrase(const Summary *summary, Id stop, StopName name) {
