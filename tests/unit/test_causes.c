@@ -283,6 +283,45 @@ static void queueing_is_no_routines_fault(int extra_ms) {
     discard(job, summary);
 }
 
+/* The ranks can run dynamics at the same time, but solve only one after another. */
+static void turns_have_their_routine(void) {
+    Simulation *job = simulate(4);
+    Id send = call_site(job, "MPI_Send", KIND_SEND, "sweep", 60);
+    Id receive = call_site(job, "MPI_Recv", KIND_RECEIVE, "sweep", 50);
+    double sent_ns = 0;
+    for (int turn = 0; turn < 160; turn++) {
+        int32_t rank = turn % 4;
+        call(job, rank, receive, SMALL, sent_ns, MICROSECONDS);
+        spend(job, rank, routine(job, "solve", ACTIVITY_COMPUTE), 20 * MILLISECONDS);
+        call(job, rank, send, SMALL, 0, 200);
+        sent_ns = job->ranks[rank].now_ns;
+        spend(job, rank, routine(job, "dynamics", ACTIVITY_COMPUTE), 30 * MILLISECONDS);
+    }
+    Summary *summary = finish(job);
+    CHECK_CONTAINS(first_finding(summary), "one after another in solve.");
+    discard(job, summary);
+}
+
+/* Drift starts small. With `all_grow`, dynamics grows as much, and neither may be singled out. */
+static void a_slowdown_has_its_routine(bool all_grow) {
+    Simulation *job = simulate(8);
+    for (int step = 0; step < 100; step++) {
+        for (int32_t rank = 0; rank < 8; rank++) {
+            spend(job, rank, routine(job, "dynamics", ACTIVITY_COMPUTE),
+                  (40 + all_grow * 0.5 * step) * MILLISECONDS);
+            spend(job, rank, routine(job, "drift", ACTIVITY_COMPUTE), 0.5 * step * MILLISECONDS);
+        }
+        collective(job, 8, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0,
+                   MICROSECONDS);
+        take_readings(job);
+    }
+    Summary *summary = finish(job);
+    CHECK_CONTAINS(first_finding(summary),
+                   all_grow ? "%." : "the longer steps have more of drift.");
+    CHECK_EQUAL(summary->findings.items[0].kind, FINDING_SLOWDOWN);
+    discard(job, summary);
+}
+
 static void too_few_samples_name_no_code(void) {
     Model model = {"few samples", 2, barrier, 10, true, .steps = 4};
     Summary *summary = run(&model);
@@ -436,6 +475,9 @@ int main(void) {
     other_ways_to_wait(4 + 2 * (int32_t)random_below(&dice, 15));
     is_told(MODEL(16, one_node_is_slow, 0), "Slow node: ");
     late_and_then_waiting();
+    turns_have_their_routine();
+    a_slowdown_has_its_routine(false);
+    a_slowdown_has_its_routine(true);
     queueing_is_no_routines_fault(0);
     queueing_is_no_routines_fault(3);
     too_few_samples_name_no_code();

@@ -143,6 +143,21 @@ static void one_cause_on_many_paths(int tracers, int32_t size, double sample_ms,
     finish_with_any_sites(job, summary);
 }
 
+/* With mixing mended, the ranks would wait for the limiter. That lessens the gain. */
+static void one_cause_hides_another(void) {
+    Simulation *job = start(8, 1);
+    for (int step = 0; step < STEPS; step++) {
+        for (int32_t rank = 0; rank < job->size; rank++)
+            work(job, rank, "step;ocean", 10);
+        work(job, 1, "step;mixing", 20);
+        work(job, 2, "step;limiter", 8);
+        global_sum(job, "step:10");
+    }
+    Summary *summary = finish(job);
+    CHECK(summary->findings.items[0].gain_ns < 0.7 * summary->findings.items[0].stake_ns);
+    finish_with_any_sites(job, summary);
+}
+
 /* Each routine calls MPI itself, and none has a thousandth of the run. */
 static void one_cause_at_many_sites(void) {
     enum { ROUTINES = 1200 };
@@ -187,6 +202,7 @@ int main(void) {
         one_cause_on_many_paths(22, 8, sample_ms, false);
         one_cause_on_many_paths(300, 2, sample_ms, true);
     }
+    one_cause_hides_another();
     one_cause_at_many_sites();
     one_line_is_one_stop();
     return EXIT_SUCCESS;

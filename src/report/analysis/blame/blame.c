@@ -252,11 +252,11 @@ static Blame *charge(const Inquiry *inquiry, Blames *blames, const Blame *cause,
 
 /* Where the first stretch is only one of many, the ranks' whole compute describes them better. */
 static void widen(const Inquiry *inquiry, Blame *blame) {
-    if (blame->kind != BLAME_RANKS || 2 * (blame->late_ns - blame->mean_ns) > blame->explained_ns)
+    if (blame->kind != BLAME_RANKS || stretch_has_most(blame))
         return;
     const Blame *whole_run = &inquiry->suspects.items[inquiry->suspects.count - 1];
     if (!is_same_cause(blame, whole_run) ||
-        whole_run->late_ns - whole_run->mean_ns < NEARLY * blame->explained_ns)
+        whole_run->late_ns - whole_run->mean_ns < 2 * (blame->late_ns - blame->mean_ns))
         return;
     blame->from = blame->to = NO_ID;
     blame->late_ns = whole_run->late_ns;

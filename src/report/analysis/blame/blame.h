@@ -35,6 +35,11 @@ typedef struct {
     double pass_ns, deviation_ns;
 } Blame;
 
+/* Whether the late ranks' extra compute is mostly in the stretch that the blame names. */
+static inline bool stretch_has_most(const Blame *blame) {
+    return 2 * (blame->late_ns - blame->mean_ns) > blame->explained_ns;
+}
+
 typedef VEC(Blame) Blames;
 
 /* The caller frees the items, and the late ranks of each. */

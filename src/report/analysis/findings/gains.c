@@ -49,10 +49,10 @@ static bool is_within(const CodeTree *code, Id node, const char *routine) {
 }
 
 /* By how much the routine's slowest rank surely exceeds the role's average; or 0. */
-static double sure_excess_ns(const Summary *summary, const Role *role, const RoutineRow *row) {
-    const Spread *time = &row->sum.time;
+static double sure_excess_ns(const Summary *summary, const Role *role, const OwnTime *row) {
+    const Spread *time = &row->time;
     double excess_ns = (double)time->most - time->sum / (double)role->ranks.count;
-    double sample_ns = ratio(time->sum, (double)row->sum.total.samples);
+    double sample_ns = ratio(time->sum, row->samples);
     bool is_sure = excess_ns > BEYOND_CHANCE * sqrt((double)time->most * sample_ns);
     return is_sure && &summary->roles.items[summary->ranks.items[time->most_rank].role] == role
                ? excess_ns
@@ -60,13 +60,12 @@ static double sure_excess_ns(const Summary *summary, const Role *role, const Rou
 }
 
 /* Whether it runs mostly on the way to the same call as the culprit, and not as a part of it. */
-static bool runs_beside(const Summary *summary, const RoutineRow *row, const Culprit *culprit) {
-    const Profile *profile = summary->profile;
+static bool runs_beside(const Summary *summary, const OwnTime *row, const Culprit *culprit) {
     const CodeTree *code = &summary->heaps.code;
     double lead_ns = 0;
     VEC_EACH (heap, summary->heaps.heaps) {
-        Id site = profile->paths.items[heap->path].site, before = heap->key.before;
-        if (profile->sites.items[site].routine != row->site->routine)
+        Id before = heap->key.before;
+        if (own_routine_name(code, heap->key.code) != row->routine)
             continue;
         bool is_beside =
             before != NO_ID && stop_of_path(summary, before) == culprit->stop &&
@@ -80,8 +79,8 @@ static bool runs_beside(const Summary *summary, const RoutineRow *row, const Cul
  * That rank's measured lead bounds it, for it may do less of something else. */
 static double remaining_ns(const Summary *summary, const Case *one, const Accused *accused) {
     double most_ns = 0;
-    VEC_EACH (row, summary->routines.rows) {
-        Stretch own = rank_stretch(summary, row->sum.time.most_rank, accused->symptom);
+    VEC_EACH (row, summary->heaps.own_times.rows) {
+        Stretch own = rank_stretch(summary, row->time.most_rank, accused->symptom);
         double ns =
             fmin(sure_excess_ns(summary, one->role, row), one->blame.longest_wait_ns - own.wait_ns);
         if (ns > most_ns && runs_beside(summary, row, &accused->culprit))

@@ -51,6 +51,8 @@ static bool is_serial_root(const Summary *summary, const Role *role, const Blame
     /* Only a late root holds up most ranks in a broadcast or scatter. */
     if (is_rooted(summary, blame->symptom))
         return is_first || operation_at(summary, blame->symptom)->kind != KIND_REDUCTION;
+    if (!stretch_has_most(blame))
+        return false;
     if (is_first && (is_rooted(summary, blame->to) || is_rooted(summary, blame->from)))
         return true;
     return role->ranks.count > 2 &&
@@ -151,7 +153,7 @@ static void tell_late_ranks(Summary *summary, const Case *one) {
     const Blame *blame = &one->blame;
     Lateness lateness = lateness_of(summary, one, blame->symptom);
     bool is_serial = lateness.kind == FINDING_IMBALANCE && works_alone(blame) &&
-                     blame->late.items[0] == one->role->ranks.items[0];
+                     stretch_has_most(blame) && blame->late.items[0] == one->role->ranks.items[0];
     tell_case(summary, one, lateness.kind, blame->symptom,
               phrase(summary, "%s, after %s%s", lateness.who, work_phrase(summary, blame),
                      is_serial ? " (serial work)" : ""));

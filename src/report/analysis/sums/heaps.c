@@ -15,6 +15,7 @@ void heaps_free(Heaps *heaps) {
     free(heaps->heaps.items);
     index_free(&heaps->keys);
     free(heaps->calls);
+    own_times_free(&heaps->own_times);
 }
 
 static HeapKey key_of(Heaps *heaps, const Rank *rank, const Sample *sample) {
@@ -53,6 +54,7 @@ void heaps_add_rank(Heaps *heaps, const RankDetail *detail) {
                                    .passes = (double)sample->passes / WHOLE_PASS});
         heaps->samples += sample->weight ? (double)sample->samples : 0;
     }
+    own_times_add_rank(&heaps->own_times, &heaps->code, detail);
 }
 
 /* Each side numbers the code as it meets it, so a heap travels with its path instead. */
@@ -80,6 +82,7 @@ void heaps_join(Heaps *heaps, Parcel *parcel) {
         JOIN_FIELD(parcel, heaps->calls[path].spent_ns);
     }
     JOIN_FIELD(parcel, heaps->samples);
+    own_times_join(&heaps->own_times, &heaps->code, parcel);
 }
 
 const Heap *heap_of(Heaps *heaps, const Rank *rank, const Sample *sample) {

@@ -3,7 +3,7 @@
 #ifndef MPIPROF_HEAPS_H
 #define MPIPROF_HEAPS_H
 
-#include "report/analysis/sums/code_tree.h"
+#include "report/analysis/sums/own_times.h"
 #include "report/model/parcel.h"
 
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
     VEC(Heap) heaps;
     Index keys;
     PathCalls *calls; /* by path */
+    OwnTimes own_times;
     double samples;
     uint64_t busiest_work_ns; /* the least work of the busiest ranks */
 } Heaps;
