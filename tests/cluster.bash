@@ -31,7 +31,7 @@ empty_cluster() { find . ../spare -mindepth 1 -delete; }
 
 # assert_unharmed SHAPE RANKS: the job ran as without us, and a profile is whole or a line says why not.
 assert_unharmed() {
-    local status=0 expected xml fault="$1 with '${MOCK_FAULT:-}${MOCK_MPI_FAULT:-}'"
+    local status=0 expected xml fault="$1 with '${MOCK_FAULT:-}${MOCK_MPI_FAULT:-}${MOCK_MEMORY_FAULT:-}'"
     expected=$(seq 0 $(($2 - 1)) | xargs)
     [[ $1 == *all ]] || expected=${expected% *}
     mkdir -p ../spare && empty_cluster

@@ -9,7 +9,8 @@
  *       slow      takes longer than any node waits for another
  *       dies      fails, and so do all later ones
  *       stale     and all later ones see no new file, entry or contents, as from a cache
- *   MOCK_MPI_FAULT="RANK NUMBER"     that call of the reduction's gives an error */
+ *   MOCK_MPI_FAULT="RANK NUMBER"     that call of the reduction's gives an error
+ *   MOCK_MEMORY_FAULT="RANK NUMBER"  that call of realloc in the reduction fails */
 #undef _FORTIFY_SOURCE
 #define _GNU_SOURCE 1
 #include <dirent.h>
@@ -222,6 +223,24 @@ static bool mpi_fails(void) {
     int faulty = -1, number = 0;
     sscanf(getenv("MOCK_MPI_FAULT") ?: "", "%d %d", &faulty, &number);
     return rank == faulty && ++calls == number;
+}
+
+static int allocations_left; /* until the one that fails */
+
+int PMPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *made) {
+    int faulty = -1, number = 0;
+    sscanf(getenv("MOCK_MEMORY_FAULT") ?: "", "%d %d", &faulty, &number);
+    allocations_left = rank == faulty ? number : 0;
+    return REAL(PMPI_Comm_create)(comm, group, made);
+}
+
+void *__libc_realloc(void *memory, size_t bytes);
+
+void *realloc(void *memory, size_t bytes) {
+    if (!allocations_left || !OURS || --allocations_left)
+        return __libc_realloc(memory, bytes);
+    log_to(getenv("MOCK_MESSAGES"), "realloc");
+    return NULL;
 }
 
 int PMPI_Iallreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op,
