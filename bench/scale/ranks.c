@@ -149,7 +149,7 @@ ImageHeader *simulated_image(const Shape *shape, int32_t rank, int32_t world_siz
     char host[32];
     snprintf(host, sizeof host, "node%05d", rank / RANKS_PER_NODE);
     add_fact(image, FACT_HOST, host);
-    image->cpus[rank % RANKS_PER_NODE / 64] = UINT64_C(1) << rank % 64;
+    cpu_set_add(&image->cpus, (size_t)(rank % RANKS_PER_NODE));
     image->user_ns = SECONDS(100);
     Random random = {(uint64_t)rank};
     Ref module = add_module(image, ""), regions[REGIONS];

@@ -33,7 +33,9 @@ function bindingCard() {
     ];
     return rows.length > 0 && card("Binding",
         hint("Figures are for one node. Only threads that do work are counted."),
-        table({id: "binding-table", noun: "node shape", rows, sort: "nodes", columns: columns.filter(Boolean)}));
+        table({
+            id: "binding-table", noun: "node shape", rows, sort: "nodes", columns: columns.filter(Boolean),
+        }));
 }
 
 function counterUnit(name) {
@@ -66,7 +68,9 @@ function counterTotalsCard() {
     const rows = counterTotals.map((row, place) =>
         ({...row, place, counted: row.counted_percent === null ? null : row.counted_percent / 100}));
     return card("Counters",
-        table({id: "counter-table", noun: "counter", rows, sort: "counter", columns: columns.filter(Boolean)}),
+        table({
+            id: "counter-table", noun: "counter", rows, sort: "counter", columns: columns.filter(Boolean),
+        }),
         caveat && hint(caveat));
 }
 
