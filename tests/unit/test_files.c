@@ -115,7 +115,7 @@ static void test_linked_in_libraries_are_known_by_name(void) {
         {{"main", "dump", "for_write_seq_xmit", "for__put_sf"}, WORK_LIBRARY, "dump"},
         {{"main", "get", "nc_get_vara_float", "H5Dread", "inflate"}, WORK_COMPRESSION, "get"},
         {{"main", "get", "nc_open", "snprintf"}, WORK_LIBRARY, "get"},
-        {{"main", "filter", "inflate"}, WORK_NONE, NULL},
+        {{"main", "filter", "deflate"}, WORK_NONE, "deflate"},
         {{"main", "for_each_cell"}, WORK_NONE, "for_each_cell"},
     };
     Profile *profile = profile_new();
@@ -126,8 +126,7 @@ static void test_linked_in_libraries_are_known_by_name(void) {
     for (Id id = 0; id < LENGTH(cases); id++) {
         const Path *path = &profile->paths.items[id];
         CHECK_EQUAL(path->work, cases[id].work);
-        if (cases[id].site)
-            CHECK_TEXT(profile->sites.items[path->site].routine, cases[id].site);
+        CHECK_TEXT(profile->sites.items[path->site].routine, cases[id].site);
     }
     profile_free(profile);
 }

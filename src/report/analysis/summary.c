@@ -23,6 +23,7 @@ Summary *summary_new(Profile *profile) {
                          .ages_differ = census.ages_differ,
                          .routines = routines_new(profile),
                          .teams = teams_new(profile),
+                         .file_time = file_time_new(profile),
                          .heaps = heaps_new(profile),
                          .counters = counters_new(profile),
                          .timeline = timeline_new(profile),
@@ -41,6 +42,7 @@ void summary_add_rank(void *context, RankDetail *detail) {
     summary->ranks.items[detail->rank].memory =
         timeline_add_rank(&summary->timeline, rank_of(summary->profile, detail), detail);
     routines_add_rank(&summary->routines, detail);
+    file_time_add_rank(&summary->file_time, detail);
     RankTotals *totals = &summary->ranks.items[detail->rank];
     totals->team = teams_add_rank(&summary->teams, detail, totals->compute_ns);
     heaps_add_rank(&summary->heaps, detail);
@@ -77,6 +79,7 @@ void summary_join(Summary *summary, Parcel *parcel) {
     plain_sums_join(summary->plain, parcel);
     timeline_join(&summary->timeline, parcel);
     routines_join(&summary->routines, parcel);
+    file_time_join(&summary->file_time, parcel);
     teams_join(&summary->teams, parcel);
     PARCEL_RANKS (rank, parcel)
         team_totals_join(&summary->ranks.items[rank].team, parcel);
@@ -89,6 +92,7 @@ void summary_join(Summary *summary, Parcel *parcel) {
 
 void summary_finish(Summary *summary) {
     calls_finish(summary);
+    file_time_finish(&summary->file_time);
     region_table_finish(&summary->regions);
     counters_finish(&summary->counters);
     summary->binding = binding_of(summary->profile);
@@ -160,6 +164,7 @@ void summary_free(Summary *summary) {
     binding_free(&summary->binding);
     teams_free(&summary->teams);
     routines_free(&summary->routines);
+    file_time_free(&summary->file_time);
     calls_free(summary);
     free(summary->plain);
     free(summary);

@@ -8,6 +8,7 @@
 #include "report/analysis/ending.h"
 #include "report/analysis/region_table.h"
 #include "report/analysis/sums/counters.h"
+#include "report/analysis/sums/file_time.h"
 #include "report/analysis/sums/heaps.h"
 #include "report/analysis/sums/plain_sums.h"
 #include "report/analysis/sums/routines.h"
@@ -97,6 +98,10 @@ typedef enum {
     FINDING_SERIAL_CODE,
     FINDING_UNEVEN_LOOP,
     FINDING_THREAD_WAITING,
+    FINDING_SERIAL_IO,
+    FINDING_SLOW_METADATA,
+    FINDING_FORMATTED_IO,
+    FINDING_SLOW_FILES,
     FINDING_COUNT
 } FindingKind;
 
@@ -112,6 +117,7 @@ typedef struct {
     Id code; /* the routine or line that it blames, with its callers: a node of heaps.code; or NO_ID
               */
     const char *advice; /* in place of its kind's; or NULL */
+    const char *file;   /* that it blames; or NULL */
 } Finding;
 
 typedef struct {
@@ -144,6 +150,7 @@ typedef struct Summary {
     VEC(RankLongCall) long_calls; /* longest first */
     RegionTable regions;
     Routines routines;
+    FileTime file_time;
     Teams teams;
     Heaps heaps;
     Counters counters;

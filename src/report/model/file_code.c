@@ -114,7 +114,8 @@ void find_file_code(Profile *profile) {
         if (search.sightings[id] == ONLY_WITHIN && place_is_own(&profile->places.items[id]))
             profile->places.items[id].layer = LAYER_WRAPPER;
     VEC_EACH (path, profile->paths)
-        if (path->stack != NO_ID && profile->leaves.items[path->leaf].kind == KIND_OUTSIDE)
+        if (path->stack != NO_ID && profile->leaves.items[path->leaf].kind == KIND_OUTSIDE &&
+            path_activity(profile, (Id)(path - profile->paths.items)) != ACTIVITY_BLOCKED)
             path->work = of_stack[path->stack].work;
     free(of_stack);
     free(search.sightings);

@@ -29,6 +29,8 @@ static const Rule library_rules[] = {
     {LAYER_RUNTIME,
      "lib*openblas*,libblas.*,libcblas.*,liblapack*,libblis*,libflexiblas*,libarmpl*,"
      "libmkl_[adgirtv]*,libmkl_core*,libmkl_seq*,libmkl_mc*,libfftw3.*,libfftw3[flq].*,libxsmm*"},
+    {LAYER_RUNTIME, "libz-*,libzstd*,libbz2*,liblzma*,liblz4*,libsz.*,libaec*,libblosc*,libsnappy*,"
+                    "libdeflate*,libzfp*,libopenjp2*,libjasper*,libh5*,lib__nch5*"},
     {LAYER_WRAPPER, "*/mpi4py/*,libfiat*,libboost_mpi*,libeckit_mpi*"},
     {LAYER_WRAPPER, "libhdf5*,libnetcdf*,libpnetcdf*,libpetsc[._]*,libscalapack*,libblacs*,"
                     "libmkl_scalapack*,libmkl_blacs*"},

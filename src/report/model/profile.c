@@ -112,6 +112,8 @@ Id profile_activity(Profile *profile, Activity activity) {
 Activity path_activity(const Profile *profile, Id path) {
     if (profile->paths.items[path].team.is_idle)
         return ACTIVITY_IDLE;
+    if (profile->paths.items[path].work)
+        return ACTIVITY_IO;
     Activity activity = 0;
     while (activity < ACTIVITY_BLOCKED &&
            strcmp(activity_names[activity], path_leaf(profile, path)->name) != 0)

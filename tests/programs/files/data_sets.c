@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
         for (int point = 0; point < POINTS; point++)
             field[step][point] = (float)(random() % 1000);
     MPI_Init(&argc, &argv);
-    access("run begins", F_OK); /* for a trace of system calls */
+    CHECK(access("run begins", F_OK) != 0); /* for a trace of system calls */
     double started = now();
     const char *routine = !strcmp(argv[1], "write")  ? "write_history"
                           : !strcmp(argv[1], "read") ? "read_ozone"
@@ -47,6 +47,6 @@ int main(int argc, char **argv) {
     else
         (!strcmp(argv[1], "read") ? read_ozone : read_hdf5)(argv[2]);
     printf("%s %.6f\n", routine, now() - started);
-    access("run ends", F_OK);
+    CHECK(access("run ends", F_OK) != 0);
     MPI_Finalize();
 }

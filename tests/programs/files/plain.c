@@ -1,6 +1,5 @@
 /* Input and output by plain system calls and stdio: plain SCENARIO [ARGUMENT...]
  * Rank 0 prints the seconds that it took over each routine. */
-#define _GNU_SOURCE
 #include "../samples/work.h"
 
 #include <fcntl.h>
@@ -145,7 +144,7 @@ ROUTINE void probe_inputs(const char *pattern, int count) {
     char name[4096];
     for (int i = 0; i < count; i++) {
         snprintf(name, sizeof name, "%s.%d", pattern, i);
-        access(name, F_OK);
+        CHECK(access(name, F_OK) != 0);
     }
 }
 
@@ -179,8 +178,8 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     arguments = argv + 2;
-    access("run begins", F_OK); /* for a trace of system calls */
+    CHECK(access("run begins", F_OK) != 0); /* for a trace of system calls */
     run_scenario(scenarios, LENGTH(scenarios), argv[1]);
-    access("run ends", F_OK);
+    CHECK(access("run ends", F_OK) != 0);
     MPI_Finalize();
 }

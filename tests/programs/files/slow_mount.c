@@ -1,7 +1,6 @@
 /* A file system that shows a directory, slowly: slow_mount DIRECTORY MOUNT_POINT DATA_MS NAME_MS
  * CLOSE_MS Each read or write takes DATA_MS, each look-up of a name NAME_MS, and each close
- * CLOSE_MS. test-flags: -I/usr/include/fuse3 -lfuse3 */
-#define _GNU_SOURCE
+ * CLOSE_MS. test-flags: -D_GNU_SOURCE -I/usr/include/fuse3 -lfuse3 */
 #define FUSE_USE_VERSION 31
 #include <errno.h>
 #include <fuse.h>

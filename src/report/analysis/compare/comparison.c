@@ -1,5 +1,6 @@
 #include "report/analysis/compare/comparison.h"
 
+#include "report/analysis/compare/match_files.h"
 #include "report/analysis/compare/match_routines.h"
 #include "report/analysis/compare/match_sites.h"
 #include "report/analysis/compare/shared_cores.h"
@@ -91,6 +92,7 @@ static void match_summaries(Comparison *comparison) {
     }
     index_free(&functions);
     index_free(&regions);
+    comparison_match_files(comparison);
     if (!(comparison->absent & ABSENT_PATHS))
         comparison_match_sites(comparison);
 }

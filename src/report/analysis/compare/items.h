@@ -47,7 +47,9 @@ typedef VEC(Item) Items;
 
 void items_sort(Items *items); /* heaviest first */
 
-typedef enum { BY_SITE, BY_FUNCTION, BY_REGION, BY_ROUTINE, GROUPING_COUNT } Grouping;
+typedef enum { BY_SITE, BY_FUNCTION, BY_REGION, BY_ROUTINE, BY_FILE, GROUPING_COUNT } Grouping;
+
+static inline bool is_sampled(Grouping grouping) { return grouping >= BY_ROUTINE; }
 
 typedef struct {
     Summary *summary;

@@ -4,6 +4,7 @@
  */
 #include "report/analysis/compare/match_routines.h"
 
+#include "report/model/files.h"
 #include "report/model/sites.h"
 
 #include <math.h>
@@ -205,7 +206,7 @@ void routine_matcher_add_rank(RoutineMatcher *matcher, size_t run, const RankDet
             continue;
         if (!own->item_plus_one[sample->path])
             own->item_plus_one[sample->path] = item_of_path(matcher, run, sample->path) + 1;
-        bool needs_core = path_activity(profile_of(matcher, run), sample->path) == ACTIVITY_COMPUTE;
+        bool needs_core = sample_needs_core(profile_of(matcher, run), sample);
         double own_ns = needs_core ? sample->weight * (double)sample->cpu_ns : ns;
         double count = fmax(1, (double)sample->samples);
         Cell cell = {.time_ns = whole_number(ns),

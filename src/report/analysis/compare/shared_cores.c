@@ -1,5 +1,6 @@
 #include "report/analysis/compare/shared_cores.h"
 
+#include "report/model/files.h"
 #include "report/model/waiting.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ static double sampled_queueing_ns(const Profile *profile, const RankDetail *deta
         if (!sample->samples)
             continue;
         seen_ns += sample->weight * (double)sample->time_ns;
-        if (path_activity(profile, sample->path) == ACTIVITY_COMPUTE)
+        if (sample_needs_core(profile, sample))
             queued_ns += sample->weight * (double)less_by(sample->time_ns, sample->cpu_ns);
     }
     return seen_ns > compute_ns / 2 ? compute_ns * queued_ns / seen_ns : -1;

@@ -97,7 +97,7 @@ static const char *routine_phrase(const Summary *summary, const Culprit *culprit
 static const char *culprit_phrase(const Summary *summary, const Culprit *culprit) {
     static const char *const activities[ACTIVITY_COUNT] = {
         [ACTIVITY_COMPUTE] = "",
-        [ACTIVITY_IO] = "waiting for a file",
+        [ACTIVITY_IO] = "in input or output",
         [ACTIVITY_IDLE] = "waiting for its threads",
         [ACTIVITY_BLOCKED] = "asleep or blocked"};
     const char *aside = activities[culprit->activity], *name = routine_phrase(summary, culprit);

@@ -23,6 +23,9 @@ void find_unused_cores(Summary *summary);
 /* idle_threads.c */
 void find_idle_threads(Summary *summary);
 
+/* input_output.c */
+void find_input_output(Summary *summary); /* it adds to the findings about late ranks */
+
 /* trends.c */
 void find_trends(Summary *summary);
 

@@ -113,6 +113,7 @@ void make_findings(Summary *summary) {
             find_tiny_messages(summary);
             find_transfer(summary);
         }
+        find_input_output(summary);
     }
     while (summary->findings.count > MOST_FINDINGS)
         free(summary->findings.items[--summary->findings.count].ranks.items);

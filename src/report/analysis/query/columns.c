@@ -15,6 +15,13 @@ static Figure if_charged(const Query *query, double ns) {
     return whole_if(query->has_causes, whole_number(ns));
 }
 
+/* They are counted for whole ranks only. */
+static Figure file_bytes(const Query *query, const Row *row, bool wants_written) {
+    const Rank *rank =
+        query->profile->flags & IMAGE_FILE_BYTES ? query_whole_rank(query, row) : NULL;
+    return rank ? as_count(wants_written ? rank->bytes_written : rank->bytes_read) : (Figure){0};
+}
+
 static Figure bandwidth(const Row *row) {
     uint64_t bytes = traffic_of(&row->sum.total).bytes;
     return per(1e9 * (double)bytes, bytes && !row->untimed_traffic ? row->sum.total.time_ns : 0);
@@ -56,7 +63,11 @@ static Figure spread_of_calls(const Cell *total) {
          per((double)traffic_of(total).bytes, traffic_of(total).messages),                         \
          "mean message length, in the direction with more bytes")                                  \
     each(bytes_per_s, UNIT_BYTES_PER_S, OF_CALLS, 0, bandwidth(row),                               \
-         "bandwidth in that direction, for calls that block")
+         "bandwidth in that direction, for calls that block")                                      \
+    each(bytes_read, UNIT_BYTES, OF_BOTH, 0, file_bytes(query, row, false),                        \
+         "with --by rank: the bytes that the rank read, exactly")                                  \
+    each(bytes_written, UNIT_BYTES, OF_BOTH, 0, file_bytes(query, row, true),                      \
+         "the same for those that it wrote")
 
 /* Scripts count on this order. Any other column comes after these. */
 static const char *const first_columns[] = {
@@ -64,7 +75,7 @@ static const char *const first_columns[] = {
     "messages_sent", "bytes_sent", "messages_received",
     "bytes_received", "wait_s", "compute_before_s", "sync_s", "percent", "min_call_s",
     "mean_call_s", "max_call_s", "stddev_call_s", "ranks", "min_rank_s", "mean_rank_s",
-    "max_rank_s", "min_rank", "max_rank", "mean_length", "bytes_per_s"};
+    "max_rank_s", "min_rank", "max_rank", "mean_length", "bytes_per_s", "cpu_s"};
 
 /* clang-format on */
 

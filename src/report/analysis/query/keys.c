@@ -1,5 +1,6 @@
 #include "report/analysis/query/keys.h"
 
+#include "report/model/files.h"
 #include "report/model/labels.h"
 #include "report/model/sites.h"
 
@@ -45,6 +46,10 @@ const KeyInfo key_info[KEY_COUNT] = {
     [KEY_BEFORE] = {"before", OF_SAMPLES, SOURCE_ORIGIN, 0,
                     "the site of the thread's next call that can wait"},
     [KEY_ACTIVITY] = {"activity", OF_SAMPLES, SOURCE_PATH, 0, "compute, io, idle or blocked"},
+    [KEY_FILE] = {"file", OF_SAMPLES, SOURCE_FILE, 0,
+                  "of input or output; a star stands for a number"},
+    [KEY_OPERATION] = {"operation", OF_SAMPLES, SOURCE_WORK, 0,
+                       "read, write, metadata, formatting, compression or library"},
 };
 
 Key key_named(const char *name) {
@@ -74,12 +79,18 @@ void key_sources(const Profile *profile, const Cell *cell, int32_t rank, Id *sou
     sources[SOURCE_REGION] = key->region;
     sources[SOURCE_THREAD] = key->thread < MOST_THREADS_APART ? key->thread : (Id)PARTNER_FOLDED;
     sources[SOURCE_PLACE] = NO_ID;
+    sources[SOURCE_FILE] = sources[SOURCE_WORK] = NO_ID;
     if (path->stack != NO_ID && path_leaf(profile, key->path)->kind == KIND_OUTSIDE)
         sources[SOURCE_PLACE] =
             profile->frames.items[profile->stacks.items[path->stack].frame].first_place;
     for (Source source = 0; path->flags & PATH_OVERFLOW && source < SOURCE_COUNT; source++)
         if (sources[source] == (source == SOURCE_SIZE ? SIZE_NONE : NO_ID))
             sources[source] = VALUE_OVERFLOW;
+}
+
+void key_sample_sources(const Sample *sample, Id *sources) {
+    sources[SOURCE_FILE] = sample->work ? sample->file : NO_ID;
+    sources[SOURCE_WORK] = sample->work ? sample->work : NO_ID;
 }
 
 static size_t count_sources(const Profile *profile, Source source) {
@@ -92,12 +103,15 @@ static size_t count_sources(const Profile *profile, Source source) {
                                          [SOURCE_SIZE] = SIZE_COUNT,
                                          [SOURCE_REGION] = profile->regions.count,
                                          [SOURCE_THREAD] = MOST_THREADS_APART,
+                                         [SOURCE_FILE] = profile->files.count,
+                                         [SOURCE_WORK] = WORK_COUNT,
                                          [SOURCE_PLACE] = profile->places.count};
     return counts[source];
 }
 
 static Id value_of_source(const Profile *profile, Key key, Id source) {
-    if (profile->absent & key_info[key].absent)
+    if (profile->absent & key_info[key].absent ||
+        ((key == KEY_FILE || key == KEY_OPERATION) && !(profile->flags & IMAGE_FILES)))
         return VALUE_ABSENT;
     if (is_special(source))
         return source;
@@ -181,6 +195,10 @@ static const char *make_label(Profile *profile, Key key, Id value) {
         return profile_text(profile, size_label(value).text);
     case KEY_REGION:
         return region_label(profile, value);
+    case KEY_FILE:
+        return file_label(profile, value);
+    case KEY_OPERATION:
+        return profile_text(profile, work_names[value]);
     default:
         return profile->sites.items[value].label;
     }
@@ -321,6 +339,7 @@ bool key_matches(const KeyMap *map, Id value, const char *pattern) {
     case KEY_PATH:
         return fits_ending(pattern, label, ";");
     case KEY_REGION:
+    case KEY_FILE:
         return fits_ending(pattern, label, "/");
     case KEY_RANK:
     case KEY_PARTNER:

@@ -31,6 +31,8 @@ typedef enum {
     KEY_OWN_ROUTINE,  /* a site's Id, labelled with its routine */
     KEY_BEFORE,       /* the Id of the site of the next call that can wait */
     KEY_ACTIVITY,     /* a leaf's Id */
+    KEY_FILE,         /* a file's Id; NO_FILE where that of input or output is not known */
+    KEY_OPERATION,    /* FileWork */
     KEY_COUNT
 } Key;
 
@@ -50,6 +52,8 @@ typedef enum {
     SOURCE_REGION,
     SOURCE_THREAD,
     SOURCE_PLACE,
+    SOURCE_FILE,
+    SOURCE_WORK,
     SOURCE_COUNT
 } Source;
 
@@ -84,6 +88,8 @@ void key_map_free(KeyMap *map);
 
 /* Fills in all sources of a cell. */
 void key_sources(const Profile *profile, const Cell *cell, int32_t rank, Id *sources);
+
+void key_sample_sources(const Sample *sample, Id *sources); /* those that its cell lacks */
 
 static inline Id key_value(const KeyMap *map, const Id *sources) {
     return map->values[key_slot(sources[key_info[map->key].source])];

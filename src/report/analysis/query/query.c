@@ -164,10 +164,12 @@ static void add_to_callers(Query *query, const Cell *cell, Id *sources, Id own_r
     }
 }
 
-/* Returns the number of its row, or NO_ID. */
-static Id add_cell(Query *query, const Cell *cell, int32_t rank) {
+/* Returns the number of its row, or NO_ID. `sample` is that of the cell, or NULL. */
+static Id add_cell(Query *query, const Cell *cell, const Sample *sample, int32_t rank) {
     Id sources[SOURCE_COUNT];
     key_sources(query->profile, cell, rank, sources);
+    if (sample)
+        key_sample_sources(sample, sources);
     Id number = find_row(query, sources);
     if (number != NO_ID) {
         Row *row = row_numbered(query, number);
@@ -190,7 +192,7 @@ static void add_sample(Query *query, const Sample *sample, int32_t rank) {
     if (query->weighs && !sample->weight)
         return;
     Cell cell = cell_of_sample(sample), room;
-    Id number = add_cell(query, query->weighs ? cell_weighed(&cell, &room) : &cell, rank);
+    Id number = add_cell(query, query->weighs ? cell_weighed(&cell, &room) : &cell, sample, rank);
     if (number != NO_ID)
         charge_add(&row_numbered(query, number)->caused, sample->caused);
 }
@@ -205,7 +207,7 @@ void query_add_rank(void *context, RankDetail *detail) {
     Cell room;
     for (size_t i = 0; query->subject & OF_CALLS && i < detail->cells.count; i++) {
         const Cell *cell = &detail->cells.items[i];
-        add_cell(query, query->weighs ? cell_weighed(cell, &room) : cell, detail->rank);
+        add_cell(query, query->weighs ? cell_weighed(cell, &room) : cell, NULL, detail->rank);
     }
     for (size_t i = 0; query->subject & OF_SAMPLES && i < detail->samples.count; i++)
         if (!detail->samples.items[i].is_dormant)
@@ -227,6 +229,16 @@ static void add_rank_to_all(void *context, RankDetail *detail) {
 
 bool query_run(Query *const *queries, size_t count) {
     return profile_scan(queries[0]->profile, add_rank_to_all, &(Batch){queries, count});
+}
+
+const Rank *query_whole_rank(const Query *query, const Row *row) {
+    VEC_EACH (filter, query->work->filters)
+        if (key_info[filter->map->key].source != SOURCE_RANK)
+            return NULL;
+    for (size_t i = 0; i < query->key_count; i++)
+        if (key_info[query->keys[i]].source != SOURCE_RANK)
+            return NULL;
+    return query->work->by_rank ? &query->profile->ranks.items[row->sum.time.most_rank] : NULL;
 }
 
 const char *query_label(const Query *query, const Row *row, size_t position) {

@@ -51,6 +51,9 @@ bool query_run(Query *const *queries, size_t count);
  * If KEY_RANK is among the keys they are also final, and the caller may sort or drop them. */
 void query_add_rank(void *context, RankDetail *detail);
 
+/* The rank of which the row has everything; or NULL. */
+const Rank *query_whole_rank(const Query *query, const Row *row);
+
 /* The label of a row's value for the query's key number `position`: a profile_text() string. */
 const char *query_label(const Query *query, const Row *row, size_t position);
 

@@ -6,6 +6,7 @@
 
 #include "report/analysis/ending.h"
 #include "report/analysis/tally.h"
+#include "report/model/files.h"
 #include "report/model/sites.h"
 
 #include <stdlib.h>
@@ -70,11 +71,16 @@ static Id common_chain(const Lookout *lookout, Id a, Id b) {
     return a;
 }
 
+/* The latest sample of a thread that runs has this leaf, also in input and output. */
+static bool was_running(const Profile *profile, Id path) {
+    return !strcmp(path_leaf(profile, path)->name, activity_names[ACTIVITY_COMPUTE]);
+}
+
 static Doing doing_at(Lookout *lookout, Id path) {
     Activity activity = path_activity(lookout->profile, path);
     if (activity == ACTIVITY_IDLE)
         return IS_IDLE;
-    return activity == ACTIVITY_COMPUTE ? IS_COMPUTING : IS_BLOCKED;
+    return was_running(lookout->profile, path) ? IS_COMPUTING : IS_BLOCKED;
 }
 
 static bool is_under(const Profile *profile, Id path, Id callers) {
@@ -96,7 +102,8 @@ static void survey_stretch(Lookout *lookout, const RankDetail *detail, const Thr
         if (!chain)
             continue;
         tally_add(&lookout->stretch, chain, &(Cell){.time_ns = sample->time_ns});
-        ns[doing_at(lookout, sample->path)] += (double)sample->time_ns;
+        bool runs = sample->work && sample_needs_core(lookout->profile, sample);
+        ns[runs ? IS_COMPUTING : doing_at(lookout, sample->path)] += (double)sample->time_ns;
         all_ns += (double)sample->time_ns;
     }
     tally_nest(&lookout->stretch, lookout->callers.items);
@@ -149,11 +156,12 @@ static void sight(Lookout *lookout, const RankDetail *detail, const Thread *thre
                      .doing = doing_at(lookout, thread->last_path),
                      .path = thread->last_path,
                      .system_call = thread->system_call,
+                     .file = thread->file,
                      .for_ns = thread->for_ns < outside_ns ? thread->for_ns : outside_ns};
     bool is_steady = seen.for_ns >= STEADY_NS || seen.for_ns >= outside_ns / 2;
     if (thread->thread && seen.doing != IS_COMPUTING && !chain_of(lookout, seen.path))
         seen.doing = IS_SPARE;
-    else if (!is_steady || path_activity(lookout->profile, seen.path) == ACTIVITY_COMPUTE)
+    else if (!is_steady || seen.doing == IS_COMPUTING)
         place_loop(lookout, detail, thread, is_steady, &seen);
     *VEC_ADD(*sightings) = seen;
 }

@@ -19,6 +19,7 @@ typedef struct {
     Id path;             /* of its latest sample, or of its fault */
     const char *routine; /* on that path; for a loop, the one that holds it */
     int32_t system_call; /* if it is blocked */
+    Id file;             /* the same */
     uint64_t for_ns;     /* that it has been computing or blocked, without a break */
     Id mostly, within;   /* for the Lookout */
 } Sighting;

@@ -1,6 +1,7 @@
 #include "report/analysis/status/whereabouts.h"
 
 #include "report/analysis/status/system_calls.h"
+#include "report/model/files.h"
 #include "report/model/sites.h"
 #include "report/model/spread.h"
 
@@ -65,6 +66,23 @@ static const char *describe_place(Profile *profile, const Whereabouts *group) {
                                     : profile_format(profile, "%s, lately in %s", label, callee);
 }
 
+/* " on /data/a.nc". Threads on files of one family share a pattern. */
+static const char *describe_files(Profile *profile, const Whereabouts *group) {
+    const char *name = "";
+    bool has_others = false;
+    VEC_EACH (thread, group->threads) {
+        const char *own = profile->files.items[thread->seen->file].name;
+        if (!*name)
+            name = own;
+        else if (file_name_family(own) == file_name_family(name))
+            name = files_pattern(profile, name, own);
+        else
+            has_others |= *own != '\0';
+    }
+    return *name ? profile_format(profile, " on %s%s", name, has_others ? " and other files" : "")
+                 : "";
+}
+
 static const char *describe_doing(Profile *profile, const Whereabouts *group) {
     static const char *const verbs[] = {[HAS_CRASHED] = "crashed",
                                         [IS_COMPUTING] = "computing",
@@ -74,8 +92,12 @@ static const char *describe_doing(Profile *profile, const Whereabouts *group) {
     const char *place = describe_place(profile, group);
     if (seen->doing != IS_BLOCKED)
         return profile_format(profile, "%s in %s", verbs[seen->doing], place);
-    return profile_format(profile, "blocked in the system call %s, in %s",
-                          system_call_label(profile, seen->system_call).text, place);
+    if (seen->system_call < 0 && seen->file != NO_FILE)
+        return profile_format(profile, "blocked in a page fault%s, in %s",
+                              describe_files(profile, group), place);
+    return profile_format(profile, "blocked in the system call %s%s, in %s",
+                          system_call_label(profile, seen->system_call).text,
+                          describe_files(profile, group), place);
 }
 
 bool share_last_call(const Profile *profile, const Whereabouts *group) {

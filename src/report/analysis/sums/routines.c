@@ -1,5 +1,6 @@
 #include "report/analysis/sums/routines.h"
 
+#include "report/model/files.h"
 #include "report/model/sites.h"
 #include "report/model/threads.h"
 
@@ -56,8 +57,7 @@ void routines_add_rank(Routines *routines, const RankDetail *detail) {
         Cell whole = cell_of_sample(sample), room;
         const Cell *cell = cell_weighed(&whole, &room);
         work->path_ns[sample->path] += (double)cell->time_ns;
-        if (sample->time_ns > sample->cpu_ns &&
-            path_activity(work->profile, sample->path) == ACTIVITY_COMPUTE)
+        if (sample->time_ns > sample->cpu_ns && sample_needs_core(work->profile, sample))
             routines->queued_ns += sample->weight * (double)(sample->time_ns - sample->cpu_ns);
         const Path *path = &work->profile->paths.items[sample->path];
         if (path->stack != NO_ID)

@@ -87,8 +87,7 @@ static void survey_members(Account *account) {
         member->polling_ns += is_between_polls(profile, sample) ? (double)sample->time_ns : 0;
         if (is_placed(account, sample))
             member->placed_ns += (double)sample->time_ns;
-        else if (sample->role == ROLE_LEADER ||
-                 path_activity(profile, sample->path) == ACTIVITY_COMPUTE)
+        else if (sample->role == ROLE_LEADER || sample_needs_core(profile, sample))
             member->unplaced_ns += (double)sample->time_ns;
     }
     VEC_EACH (cell, account->detail->cells)

@@ -10,6 +10,7 @@ static void print_top(const Report *report) {
     print_job(report);
     print_roles(report);
     print_routines(report);
+    print_files(report);
     print_over_ranks(report);
     print_counters(report);
     print_functions(report);

@@ -5,6 +5,7 @@
 #include "report/model/ownership.h"
 #include "report/views/banner/banner.h"
 #include "report/views/banner/sections.h"
+#include "report/views/print/files.h"
 #include "report/views/print/regions.h"
 #include "report/views/print/teams.h"
 
@@ -54,6 +55,7 @@ static void put_finding(Json *json, const Summary *summary, const Finding *findi
     json_put(json, "gain_is_upper_bound", as_flag(kind->is_bound));
     put_ranks(json, &finding->ranks);
     put_code(json, summary, finding->code);
+    json_put(json, "file", known_if(finding->file, as_text(finding->file)));
     json_put(json, "site",
              finding->site == NO_ID ? (Figure){0} : as_text(sites[finding->site].label));
     json_put(json, "caller", finding->caller ? as_text(finding->caller) : (Figure){0});
@@ -212,6 +214,8 @@ void banner_print_json(const Summary *summary, FILE *out) {
     json_break(&json);
     put_teams(&json, summary);
     put_routines(&json, summary);
+    json_break(&json);
+    put_files(&json, summary);
     put_calls(&json, summary);
     put_sizes(&json, summary);
     put_regions(&json, summary);

@@ -66,6 +66,13 @@ MEASURE(messages, totals->messages_sent)
 MEASURE(bytes, totals->bytes_sent)
 MEASURE(length, totals->messages_sent ? totals->bytes_sent / totals->messages_sent : 0)
 MEASURE(reductions, totals->reductions)
+MEASURE(bytes_read, rank->bytes_read)
+MEASURE(bytes_written, rank->bytes_written)
+
+static bool is_uncounted(const Report *report, Measure *measure) {
+    return (measure == bytes_read || measure == bytes_written) &&
+           !(report->profile->flags & IMAGE_FILE_BYTES);
+}
 
 static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 
@@ -201,6 +208,7 @@ void print_job(const Report *report) {
         return;
     print_time(report);
     print_outside(report);
+    print_file_totals(report);
     print_balance(report);
     print_teams(report);
     print_traffic(report);
@@ -247,12 +255,14 @@ void print_over_ranks(const Report *report) {
         {"Messages sent", messages, human_count, ABSENT_SIZES, true},
         {"Message length", length, human_bytes, ABSENT_SIZES, true},
         {"Reductions", reductions, human_count, 0, true},
+        {"Bytes read", bytes_read, human_bytes, 0, false},
+        {"Bytes written", bytes_written, human_bytes, 0, false},
     };
     if (!report->summary->roles.count)
         return;
     Grid grid = grid_new("<Over ranks|Max|on rank|Min|on rank|Max/min|Average|Total");
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
-        if (figures[i].in_brief || report->full)
+        if ((figures[i].in_brief || report->full) && !is_uncounted(report, figures[i].measure))
             add_quantity(report, &grid, &figures[i]);
     grid_print(&grid, report->out, NULL);
 }
@@ -278,12 +288,15 @@ void put_over_ranks(const Report *report, Json *json) {
         {"messages_sent", messages, UNIT_COUNT, ABSENT_SIZES},
         {"bytes_sent", bytes, UNIT_BYTES, ABSENT_SIZES},
         {"reductions", reductions, UNIT_COUNT, 0},
+        {"bytes_read", bytes_read, UNIT_BYTES, 0},
+        {"bytes_written", bytes_written, UNIT_BYTES, 0},
     };
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
         Spread spread = over_ranks(report, figures[i].measure);
         Unit unit = figures[i].unit;
         json_break(json);
-        if (!spread.ranks || report->profile->absent & figures[i].needs) {
+        if (!spread.ranks || report->profile->absent & figures[i].needs ||
+            is_uncounted(report, figures[i].measure)) {
             json_put(json, figures[i].key, (Figure){0});
             continue;
         }

@@ -39,7 +39,8 @@ static const char *activities_phrase(const Report *report) {
     const struct {
         double ns;
         const char *words;
-    } parts[] = {{routines->activity_ns[ACTIVITY_IO], "waiting for files"},
+    } parts[] = {{report->profile->flags & IMAGE_FILES ? 0 : routines->activity_ns[ACTIVITY_IO],
+                  "waiting for files"},
                  {routines->activity_ns[ACTIVITY_IDLE], "idle"},
                  {routines->activity_ns[ACTIVITY_BLOCKED], "asleep or blocked"},
                  {routines->unplaced_ns, "in no known routine"}};

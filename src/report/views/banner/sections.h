@@ -36,6 +36,10 @@ void print_routines(const Report *report);
 void print_teams(const Report *report);
 void print_team_tables(const Report *report);
 
+/* files.c */
+void print_file_totals(const Report *report);
+void print_files(const Report *report);
+
 /* regions.c */
 void print_top_regions(const Report *report);
 void print_regions(const Report *report);

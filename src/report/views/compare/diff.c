@@ -78,6 +78,23 @@ static void put_runs(const Comparison *comparison, FILE *out) {
     }
 }
 
+static void put_file_bytes(const Comparison *comparison, FILE *out) {
+    double read[2] = {0}, written[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        const Run *run = &comparison->runs[i];
+        if (!(run->summary->profile->flags & IMAGE_FILE_BYTES))
+            return;
+        VEC_EACH (rank, run->summary->profile->ranks) {
+            read[i] += mean_of(run, (double)rank->bytes_read);
+            written[i] += mean_of(run, (double)rank->bytes_written);
+        }
+    }
+    if (read[0] || read[1])
+        put_total(out, "  bytes read", human_bytes, read[0], read[1], 0);
+    if (written[0] || written[1])
+        put_total(out, "  bytes written", human_bytes, written[0], written[1], 0);
+}
+
 static void put_totals(const Comparison *comparison, FILE *out) {
     const Run *a = &comparison->runs[0], *b = &comparison->runs[1];
     bool has_waiting = !(comparison->absent & ABSENT_WAITING);
@@ -95,6 +112,7 @@ static void put_totals(const Comparison *comparison, FILE *out) {
                   amounts_margin(&a->whole, 1, &b->whole, 1 << kind));
     put_total(out, "  messages sent", mean_count, a->whole.messages, b->whole.messages, 0);
     put_total(out, "  bytes sent", human_bytes, a->whole.bytes, b->whole.bytes, 0);
+    put_file_bytes(comparison, out);
 }
 
 static bool has_kind(const Comparison *comparison, TimeKinds kinds, TimeKind kind) {
@@ -106,13 +124,14 @@ static Grid start_list(List list, FILE *out) {
         [BY_SITE] = ": time in the call and on the way to it",
         [BY_FUNCTION] = "",
         [BY_REGION] = ", without their children",
-        [BY_ROUTINE] = ", sampled, with the library code that they call"};
+        [BY_ROUTINE] = ", sampled, with the library code that they call",
+        [BY_FILE] = ", sampled; this time is in the routines too"};
     const char *detail = list.grouping != BY_SITE || list.kinds == ALL_TIME ? details[list.grouping]
                          : list.kinds == INSIDE_MPI                         ? ": time in the call"
                                                     : ", measured, by the call that ends them";
     fprintf(out, "\n%s%s (mean per rank)\n", list.name, detail);
     return list_start(out, list,
-                      list.grouping == BY_ROUTINE ? "change|A|B|noise"
+                      is_sampled(list.grouping)   ? "change|A|B|noise"
                       : list.kinds == OUTSIDE_MPI ? "change|A|B"
                       : list.kinds == INSIDE_MPI  ? "change|A|B|transfer|waiting"
                                                   : "change|A|B|compute|transfer|waiting");
@@ -130,7 +149,7 @@ static void add_item(const Comparison *comparison, List list, const Item *item, 
     const Amounts *a = &item->runs[0], *b = &item->runs[1];
     GRID_PUT(grid, as_text(signed_time(time_change(item, list.kinds)).text), list_time(list, a),
              list_time(list, b));
-    if (list.grouping == BY_ROUTINE)
+    if (is_sampled(list.grouping))
         GRID_PUT(grid, as_time(margin_of(item, list.kinds)));
     for (TimeKind kind = 0; list.kinds != OUTSIDE_MPI && kind < TIME_KINDS; kind++)
         if (list.kinds >> kind & 1)
@@ -224,6 +243,7 @@ void diff_print(Comparison *comparison, size_t top, bool all, FILE *out) {
     double least_ns = fmax(LEAST_NS, LEAST_SHARE_OF_RUN * comparison->runs[0].ns);
     size_t listed = put_team_changes(comparison, least_ns, top, out);
     listed += comparison->has_routines ? put_compute(comparison, top, all, out) : 0;
+    listed += put_changes(comparison, list_by(comparison, BY_FILE), top, all, out);
     for (Grouping grouping = 0; grouping < BY_ROUTINE; grouping++)
         listed += put_changes(comparison, list_by(comparison, grouping), top, all, out);
     if (!listed)
@@ -237,8 +257,8 @@ void diff_print(Comparison *comparison, size_t top, bool all, FILE *out) {
 }
 
 static void add_csv_row(const Comparison *comparison, List list, const Item *item, Grid *grid) {
-    static const char *const names[GROUPING_COUNT] = {"site", "function", "region", "routine"};
-    bool is_sampled = list.grouping == BY_ROUTINE;
+    static const char *const names[GROUPING_COUNT] = {"site", "function", "region", "routine",
+                                                      "file"};
     TimeKinds kinds = list.grouping == BY_SITE ? ALL_TIME : list.kinds;
     const Amounts *a = &item->runs[0], *b = &item->runs[1];
     GRID_PUT(grid, as_text(names[list.grouping]), as_text(item->label),
@@ -249,11 +269,12 @@ static void add_csv_row(const Comparison *comparison, List list, const Item *ite
             GRID_PUT(grid, known_if(has_kind(comparison, kinds, kind), as_time(run->ns[kind])));
         const double means[] = {run->calls, run->messages, run->bytes};
         for (size_t i = 0; i < sizeof means / sizeof *means; i++)
-            GRID_PUT(grid, known_if(!is_sampled, as_text(brief("%.15g", means[i]).text)));
+            GRID_PUT(grid,
+                     known_if(!is_sampled(list.grouping), as_text(brief("%.15g", means[i]).text)));
     }
     GRID_PUT(grid, as_time(margin_of(item, kinds)), as_time(a->queued_ns), as_time(b->queued_ns),
-             known_if(is_sampled, as_count(whole_number(a->samples))),
-             known_if(is_sampled, as_count(whole_number(b->samples))));
+             known_if(is_sampled(list.grouping), as_count(whole_number(a->samples))),
+             known_if(is_sampled(list.grouping), as_count(whole_number(b->samples))));
 }
 
 #define RUN_COLUMNS(run)                                                                           \

@@ -8,7 +8,8 @@ List list_by(const Comparison *comparison, Grouping grouping) {
     static const List lists[GROUPING_COUNT] = {{BY_SITE, ALL_TIME, "Sites"},
                                                {BY_FUNCTION, INSIDE_MPI, "MPI functions"},
                                                {BY_REGION, ALL_TIME, "Regions"},
-                                               {BY_ROUTINE, OUTSIDE_MPI, "Routines"}};
+                                               {BY_ROUTINE, OUTSIDE_MPI, "Routines"},
+                                               {BY_FILE, OUTSIDE_MPI, "Files"}};
     List list = lists[grouping];
     list.kinds = grouping == BY_SITE && comparison->has_routines ? INSIDE_MPI : list.kinds;
     return list;

@@ -104,11 +104,11 @@ static Brief scales_to(const Scaling *scaling, List list, const Item *item) {
 }
 
 static Grid start_list(const Scaling *scaling, List list) {
-    bool is_sampled = list.grouping == BY_ROUTINE;
     fprintf(scaling->out,
             "\n%s that stop scaling%s: time lost at %zu ranks, and mean time per rank\n", list.name,
-            is_sampled ? " (sampled)" : "", ranks_of(scaling, scaling->last));
-    const char *figures = is_sampled ? "lost|noise|scales to" : "lost|mostly|scales to";
+            is_sampled(list.grouping) ? " (sampled)" : "", ranks_of(scaling, scaling->last));
+    const char *figures =
+        is_sampled(list.grouping) ? "lost|noise|scales to" : "lost|mostly|scales to";
     for (size_t run = 0; run <= scaling->last; run++)
         figures = profile_format(scaling->comparison->runs->summary->profile, "%s|at %zu", figures,
                                  ranks_of(scaling, run));

@@ -57,6 +57,7 @@ static bool put_page(Figures *figures, FILE *out) {
         return false;
     put_summary(&json, figures->summary);
     put_rank_groups(&json, figures->summary);
+    put_file_tables(&json, figures->summary);
     put_hardware_views(&json, &figures->counters, figures->summary);
     put_timelines(&json, figures->timelines, figures->summary);
     put_facets(&json, figures->facets);

@@ -55,6 +55,8 @@ void facets_free(Facets *facets);
 /* `paths` has the calls of all ranks by path. The tree must be finished, and may gain nodes. */
 void put_flame(Json *json, Tree *tree, const Tally *paths, const Summary *summary, Index *names);
 
+void put_file_tables(Json *json, const Summary *summary);
+
 /* The parts of the Routines view. */
 void put_callers(Json *json, const Tree *tree, const Profile *profile, Index *names);
 typedef struct RoutineTables RoutineTables;

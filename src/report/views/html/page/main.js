@@ -1,12 +1,13 @@
 /* The page of one profile. */
 /* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView,
-   routinesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
+   routinesView, filesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
    timelineView, countersView, detailsView, startPage, redraw */
 
 const VIEWS = [
     {id: "overview", name: "Overview", draw: overviewView},
     {id: "ranks", name: "Ranks", draw: ranksView},
     {id: "routines", name: "Routines", draw: routinesView},
+    {id: "files", name: "Files", draw: filesView},
     {id: "matrix", name: "Matrix", draw: matrixView},
     {id: "sizes", name: "Sizes", draw: sizesView},
     {id: "flame", name: "Flame graph", draw: flameView},

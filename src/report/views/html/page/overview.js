@@ -2,7 +2,7 @@
 /* global data, selection, chosenCalls, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table,
    rankChart, siteTable, routineTable, routineLink, routinesBeforeSite, TIME_PARTS, BYTES, COUNT, PERCENT,
    MEAN_TIME, SUMMED_TIME, TIME, figureTiles */
-/* exported overviewView */
+/* exported overviewView, figureTiles */
 
 const overviewChart = {by: "rank", order: "number", x: null};
 

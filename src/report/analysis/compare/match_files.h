@@ -1,0 +1,10 @@
+/* Pairs the files of several runs, which may have run in other directories and on other dates. */
+#ifndef MPIPROF_MATCH_FILES_H
+#define MPIPROF_MATCH_FILES_H
+
+#include "report/analysis/compare/items.h"
+
+/* Fills the items BY_FILE, from the runs' finished summaries. */
+void comparison_match_files(Comparison *comparison);
+
+#endif
