@@ -133,7 +133,7 @@ static void add_paths(Maker *maker) {
     AT_LEAST_ONE (6)
         profile_leaf(profile, text(maker), below(maker, KIND_COUNT), below(maker, 4));
     SOME (3)
-        profile_module(profile, text(maker), text(maker));
+        profile_module(profile, below(maker, 3) ? text(maker) : "libgomp.so.1", text(maker));
     AT_LEAST_ONE (8)
         profile_frame(profile, (Frame){below(maker, FRAME_KIND_COUNT), ANY_OR_NONE(modules), NUMBER,
                                        .into_function = below(maker, 3)});
@@ -209,7 +209,10 @@ static void add_samples(Maker *maker, RankDetail *detail) {
                                              ANY_OR_NONE(paths),
                                              ANY_OR_NONE(paths),
                                              NUMBER,
-                                             .file = ANY(files)};
+                                             .file = ANY(files),
+                                             .is_worker = below(maker, 2)};
+    SOME (2)
+        *VEC_ADD(detail->overlaps) = (Overlap){below(maker, 3), NUMBER, NUMBER, NUMBER};
 }
 
 static void fill_detail(Maker *maker, RankDetail *detail) {

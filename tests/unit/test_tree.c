@@ -1,5 +1,6 @@
 /* The call tree, and the views that are drawn from it. */
 #include "base/text.h"
+#include "named_stacks.h"
 #include "random_profile.h"
 #include "report/analysis/tree.h"
 #include "report/model/scan.h"
@@ -7,7 +8,6 @@
 #include "report/model/threads.h"
 #include "report/views/exports/exports.h"
 #include "report/views/html/html.h"
-#include "simulator.h"
 
 #include <math.h>
 
@@ -51,34 +51,6 @@ static void test_calls_add_up(void) {
     check_node(&tree, 2, "main", 2, 120000, 0);
     tree_free(&tree);
     discard(job, summary);
-}
-
-/* "main;libm.so.6:exp": outermost first, and in the program unless a library is named. */
-static Id sampled_path(Profile *profile, const char *names) {
-    char *copy = format_text("%s", names), *rest = copy;
-    Id stack = NO_ID;
-    for (char *name; (name = strsep(&rest, ";"));) {
-        const char *file = strchr(name, ':') ? strsep(&name, ":") : "model";
-        Id id = profile_frame(profile, (Frame){.module = profile_module(profile, file, ""),
-                                               .offset = hash_bytes(name, strlen(name)) >> 8,
-                                               .into_function = 1});
-        profile->frames.items[id].first_symbol = (Id)profile->symbols.count;
-        profile->frames.items[id].symbol_count = 1;
-        *VEC_ADD(profile->symbols) =
-            (Symbol){profile_text(profile, name), profile_text(profile, ""), 0};
-        stack = profile_stack(profile, stack, id);
-    }
-    free(copy);
-    return profile_path(profile, profile_activity(profile, ACTIVITY_COMPUTE), stack, 0);
-}
-
-static Sample *add_samples(Simulation *job, int32_t rank, uint32_t thread, const char *names,
-                           uint64_t ms) {
-    Sample *sample = VEC_ADD(job->ranks[rank].detail.samples);
-    *sample = (Sample){sampled_path(job->profile, names), NO_ID,        NO_ID, thread,
-                       .time_ns = ms * 1000000,           .samples = ms};
-    job->profile->flags |= IMAGE_SAMPLED;
-    return sample;
 }
 
 static char *folded(Profile *profile, Subject subject) {
@@ -138,9 +110,7 @@ static void test_workers_count_under_those_who_forked(void) {
     add_samples(job, 0, 0, "main;ice;libgomp.so.1:GOMP_parallel;loop", 100);
     for (uint32_t thread = 1; thread < 4; thread++)
         add_samples(job, 0, thread, "libgomp.so.1:worker;loop", 400);
-    Sample *sleep = add_samples(job, 0, 4, "logger", 400);
-    sleep->path = profile_path(job->profile, profile_activity(job->profile, ACTIVITY_BLOCKED),
-                               job->profile->paths.items[sleep->path].stack, 0);
+    put_to_sleep(job, add_samples(job, 0, 4, "logger", 400));
     compute(job, 0, 400 * MILLISECONDS);
     Summary *summary = finish(job);
     Tree tree = tree_of(job->profile, OF_BOTH, 0);

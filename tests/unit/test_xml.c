@@ -137,7 +137,11 @@ static void check_detail(void *context, RankDetail *read) {
     }
     EACH_PAIR (threads) {
         SAME_BYTES(a, b, thread, last_path);
-        SAME_REST(a, b, age_ns);
+        SAME_BYTES(a, b, age_ns, is_worker);
+    }
+    EACH_PAIR (overlaps) {
+        CHECK_EQUAL(a->thread, b->thread);
+        SAME_REST(a, b, timed_ns);
     }
     EACH_PAIR (readings)
         SAME_REST(a, b, at_ns);

@@ -18,7 +18,6 @@ typedef enum {
 typedef struct {
     PathInTeam team;
     Stage stage;
-    Id own_place; /* the innermost in the user's code; or NO_ID */
 } Reached;
 
 static const char *module_path(const Profile *profile, const Frame *frame) {
@@ -82,12 +81,14 @@ static const char **name_of_body(BodyNames *bodies, const Frame *frame) {
 }
 
 /* Before version 17, clang gives the bodies of all parallel regions one name. */
-static void name_bodies(Profile *profile, const Reached *reached) {
+static void name_bodies(Profile *profile) {
     BodyNames bodies = {0};
     VEC_EACH (stack, profile->stacks) {
         const Frame *frame = &profile->frames.items[stack->frame];
-        Id caller = stack->caller == NO_ID ? NO_ID : reached[stack->caller].own_place;
-        if (caller == NO_ID || !is_outlined(outermost_place(profile, frame)))
+        Id caller = is_outlined(outermost_place(profile, frame))
+                        ? own_place_under(profile, stack->caller)
+                        : NO_ID;
+        if (caller == NO_ID)
             continue;
         const Place *outer = &profile->places.items[caller];
         const char *name = is_outlined(outer)
@@ -107,16 +108,18 @@ static void name_bodies(Profile *profile, const Reached *reached) {
     free(bodies.names.items);
 }
 
-Id own_place_in(const Profile *profile, Id id) {
-    const Frame *frame = &profile->frames.items[id];
-    for (Id at = frame->first_place; at < frame->first_place + frame_place_count(frame); at++)
-        if (place_is_own(&profile->places.items[at]))
-            return at;
+Id own_place_under(const Profile *profile, Id stack) {
+    for (; stack != NO_ID; stack = profile->stacks.items[stack].caller) {
+        const Frame *frame = &profile->frames.items[profile->stacks.items[stack].frame];
+        for (Id at = frame->first_place; at < frame->first_place + frame_place_count(frame); at++)
+            if (place_is_own(&profile->places.items[at]))
+                return at;
+    }
     return NO_ID;
 }
 
 void openmp_mark_paths(Profile *profile) {
-    static const Reached nowhere = {{.start = NO_ID, .body = NO_ID}, AT_THREAD_START, NO_ID};
+    static const Reached nowhere = {{.start = NO_ID, .body = NO_ID}, AT_THREAD_START};
     Stage *stages = allocate(profile->frames.count, sizeof *stages);
     for (Id id = 0; id < profile->frames.count; id++)
         stages[id] = stage_of(profile, &profile->frames.items[id]);
@@ -126,8 +129,6 @@ void openmp_mark_paths(Profile *profile) {
         const Stack *stack = &profile->stacks.items[id];
         reached[id] = go_into(profile, stack->caller == NO_ID ? nowhere : reached[stack->caller],
                               id, stages[stack->frame]);
-        Id own = own_place_in(profile, stack->frame);
-        reached[id].own_place = own == NO_ID ? reached[id].own_place : own;
         has_bodies |= reached[id].team.body != NO_ID;
     }
     VEC_EACH (path, profile->paths) {
@@ -135,7 +136,7 @@ void openmp_mark_paths(Profile *profile) {
         path->team.is_idle &= profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
     }
     if (has_bodies)
-        name_bodies(profile, reached);
+        name_bodies(profile);
     free(reached);
     free(stages);
 }

@@ -9,8 +9,8 @@
  * routines. It needs the places. */
 void openmp_mark_paths(Profile *profile);
 
-/* The innermost of a frame's places that is in the user's own code; or NO_ID. */
-Id own_place_in(const Profile *profile, Id frame);
+/* The innermost of a stack's places that is in the user's own code; or NO_ID. */
+Id own_place_under(const Profile *profile, Id stack);
 
 static inline bool is_in_parallel_region(const Path *path) {
     return path->team.start != NO_ID || path->team.body != NO_ID;

@@ -38,13 +38,8 @@ static ThreadLife *life_of(Weighing *weighing, uint32_t thread) {
     return VEC_FOR_KEY(weighing->threads, weighing->thread_ids, thread);
 }
 
-/* The innermost in the user's code; or NO_ID. */
 static Id own_place_of(const Profile *profile, const Sample *sample) {
-    Id place = NO_ID;
-    for (Id id = profile->paths.items[sample->path].stack; id != NO_ID && place == NO_ID;
-         id = profile->stacks.items[id].caller)
-        place = own_place_in(profile, profile->stacks.items[id].frame);
-    return place;
+    return own_place_under(profile, profile->paths.items[sample->path].stack);
 }
 
 static const char *routine_of(const Profile *profile, const Sample *sample) {
@@ -86,13 +81,18 @@ static uint32_t count_working_threads(const Weighing *weighing, const RankDetail
 
 /* A helper that spins in its runtime, or works for a BLAS call, adds nothing to what the leading
  * thread shows meanwhile. */
+static bool counts_for_rank(const Profile *profile, const ThreadLife *life, const Sample *sample) {
+    if (sample->role == ROLE_WORKER && path_activity(profile, sample->path) == ACTIVITY_IDLE)
+        return false;
+    return life->leads || (!sample->is_dormant && sample_is_busy(profile, sample) &&
+                           own_place_of(profile, sample) != NO_ID);
+}
+
 static void choose_samples(Weighing *weighing, RankDetail *detail) {
     VEC_EACH (sample, detail->samples) {
         ThreadLife *life = life_of(weighing, sample->thread);
         sample->is_dormant = !life->calls && !life->is_ever_awake && !life->is_in_team;
-        sample->weight =
-            life->leads || (!sample->is_dormant && sample_is_busy(weighing->profile, sample) &&
-                            own_place_of(weighing->profile, sample) != NO_ID);
+        sample->weight = counts_for_rank(weighing->profile, life, sample);
         if (!sample->weight)
             continue;
         life->counted_ns += (double)sample->time_ns;

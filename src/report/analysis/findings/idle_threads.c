@@ -184,7 +184,7 @@ static const char *cause_phrase(const Summary *summary, Id part) {
         return phrase(summary, "one of %s does %.0f%% of the work", team_size(summary).text,
                       100 * ratio(times->busiest_ns, times->net_ns));
     Hottest hottest = hottest_in(summary, part, true);
-    if (hottest.site_ns > NOTABLE * times->idle_ns)
+    if (hottest.site_ns > NOTABLE * fmax(0, times->idle_ns))
         return phrase(summary, "%.0f%% of that is at %s",
                       fmin(100, 100 * ratio(hottest.site_ns, times->idle_ns)),
                       site_label(summary, hottest.path));

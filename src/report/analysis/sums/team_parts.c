@@ -37,10 +37,9 @@ static void add_starter(Division *division, Id place) {
 static Id region_started_at(Division *division, Id start) {
     const Profile *profile = division->profile;
     const Stack *stacks = profile->stacks.items;
-    Id own = NO_ID;
+    Id own = own_place_under(profile, start);
     for (Id id = start; id != NO_ID; id = stacks[id].caller) {
         const Frame *frame = &profile->frames.items[stacks[id].frame];
-        own = own == NO_ID ? own_place_in(profile, stacks[id].frame) : own;
         for (Id at = frame->first_place; at < frame->first_place + frame_place_count(frame); at++)
             add_starter(division, at);
     }
