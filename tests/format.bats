@@ -125,7 +125,7 @@ stored_figures() {
     MPIPROF_OUTPUT=new.xml launch 1 "$(program barriers)"
     # shellcheck disable=SC2016
     sed -nE 's/^<columns of="(.*)" names="(.*)".*/| `\1` | `\2` |/p' new.xml >rows
-    assert_equal "$(grep -cFxf rows "$ROOT/docs/format.md")" 10
+    assert_equal "$(grep -cFxf rows "$ROOT/docs/format.md")" "$(grep -c '^<columns ' new.xml)"
 }
 
 @test "a file gives the same result however it was saved" {
