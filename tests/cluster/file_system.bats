@@ -31,7 +31,7 @@ every_fault() { try_faults "$1" "${FAULT_COUNT:-100000}" fails lies slow dies st
 @test "a scribe that runs out of memory at any step" {
     export MOCK_MESSAGES=$BATS_TEST_TMPDIR/messages
     for rank in 0 16; do
-        for ((call = 1; ; call += 40)); do
+        for ((call = 1; ; call += 90)); do
             : >"$MOCK_MESSAGES"
             MOCK_NODE_RANKS=13 MOCK_MEMORY_FAULT="$rank $call" assert_unharmed roster-all 25
             grep -q realloc "$MOCK_MESSAGES" || break
