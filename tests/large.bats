@@ -10,6 +10,21 @@ setup_file() {
     export LARGE=$PWD/neighbours.25.7.mpiprof.xml
 }
 
+# gzip_members FILE: the number of those that hold text.
+gzip_members() {
+    python3 -c 'import sys, zlib
+rest, count = open(sys.argv[1], "rb").read(), 0
+while rest:
+    member = zlib.decompressobj(31)
+    count += bool(member.decompress(rest))
+    rest = member.unused_data
+print(count)' "$1"
+}
+
+@test "each scribe compresses its own part, between the tables and the totals" {
+    assert_equal "$(gzip_members "$LARGE.gz")" 6
+}
+
 @test "a large profile is compressed, and is XML with every rank's figures" {
     assert_equal "$(cd "$BATS_FILE_TMPDIR" && echo ./*.mpiprof*)" "./${LARGE##*/}.gz"
     zcat "$LARGE.gz" >plain.xml

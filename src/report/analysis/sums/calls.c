@@ -40,7 +40,7 @@ struct CallWork {
 static Table table_new(const Profile *profile, CallSites *rows, const Id *of_path) {
     for (Id path = 0; path < profile->paths.count; path++)
         if (of_path[path] == rows->count)
-            *VEC_ADD(*rows) = (CallSite){.row = {profile->paths.items[path].leaf, NO_ID},
+            *VEC_ADD(*rows) = (CallSite){.row = {profile->paths.items[path].leaf, .site = NO_ID},
                                          .compute_from = NO_ID,
                                          .posted_at = NO_ID,
                                          .region = NO_ID};
