@@ -2,7 +2,7 @@
 PAGE_DIR := src/report/views/html/page
 page_scripts = $(patsubst %,$(PAGE_DIR)/%.js,dom units address records frame viewport plot columns table $(1))
 PAGE_SCRIPTS := $(call page_scripts,data heatmap \
-	ranks lists routines overview files matrix sizes flame timeline hardware details main)
+	ranks lists routines teams overview files matrix sizes flame timeline hardware details main)
 PAGE := $(BUILD)/gen/page.html
 JOBS_PAGE := $(BUILD)/gen/jobs.html
 PROJECT_CFLAGS += -DHTML_PAGE='"$(PAGE)"' -DJOBS_PAGE='"$(JOBS_PAGE)"'

@@ -206,8 +206,8 @@ static Workers *workers_of(Profile *profile, const Seen *seen) {
     for (Id id = 0; id < profile->stacks.count; id++)
         workers_add_stack(workers, (Backtrace){id, false});
     for (const Seen *each = seen; each->names; each++)
-        workers_add_sample(workers, named_stack(profile, each->names), 0,
-                           1e7 * (double)each->samples, each->samples);
+        workers_add_sample(workers, named_stack(profile, each->names), 1e7 * (double)each->samples,
+                           each->samples);
     workers_finish(workers, 2);
     return workers;
 }
@@ -219,8 +219,7 @@ static void check_continues(Workers *workers, Profile *profile, const char *from
     CHECK_EQUAL(joined.is_cut, is_cut);
 }
 
-static void count_at(void *context, Backtrace joined, uint32_t region, uint64_t count) {
-    (void)region;
+static void count_at(void *context, Backtrace joined, uint64_t count) {
     ((uint64_t *)context)[joined.stack] += count;
 }
 

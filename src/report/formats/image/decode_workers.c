@@ -33,8 +33,8 @@ void decode_workers(Decoder *decoder) {
     }
     DECODER_EACH (ImageSampleCell, record, decoder, RECORD_SAMPLE_CELL) {
         ImageSampleCell cell = whole_cell(decoder, record);
-        workers_add_sample(workers, decode_stack(decoder, cell.key.stack).stack, cell.key.region,
-                           (double)cell.time, cell.samples);
+        workers_add_sample(workers, decode_stack(decoder, cell.key.stack).stack, (double)cell.time,
+                           cell.samples);
     }
     workers_finish(workers, decoder->records[RECORD_THREAD_TIMES].count);
 }
@@ -68,13 +68,11 @@ static uint64_t take_part(uint64_t *left, double share) {
     return part;
 }
 
-static void take_share(void *context, Backtrace joined, uint32_t region, uint64_t count) {
+static void take_share(void *context, Backtrace joined, uint64_t count) {
     Dealing *dealing = context;
     double share = (double)count / (double)dealing->count_left;
     Sample part = dealing->left;
     part.path = path_of(dealing->decoder->profile, dealing->leaf, joined);
-    if (part.region == NO_ID)
-        part.region = decode_region(dealing->decoder, region);
     part.time_ns = take_part(&dealing->left.time_ns, share);
 #define TAKE(field, ...) part.field = take_part(&dealing->left.field, share);
 #define AS_TAKING(...) STORED(TAKE, __VA_ARGS__)

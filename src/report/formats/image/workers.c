@@ -20,7 +20,6 @@ typedef struct {
     double time;      /* of the samples at or below it */
     double idle_time; /* of those in the runtime that it called */
     uint64_t samples;
-    uint32_t region; /* of them all; 0 if they differ */
 } Node;
 
 typedef struct {
@@ -108,17 +107,16 @@ void workers_add_stack(Workers *workers, Backtrace backtrace) {
     *VEC_ADD(workers->nodes) = node;
 }
 
-static void add_time(Node *node, uint32_t region, double time, uint64_t samples) {
-    node->region = !node->time || node->region == region ? region : 0;
+static void add_time(Node *node, double time, uint64_t samples) {
     node->time += time;
     node->samples += samples;
 }
 
-void workers_add_sample(Workers *workers, Id stack, uint32_t region, double time, uint64_t count) {
+void workers_add_sample(Workers *workers, Id stack, double time, uint64_t count) {
     Node *node = node_of(workers, stack);
     if (!node || !time)
         return;
-    add_time(node, region, time, count);
+    add_time(node, time, count);
     if (node->owner == RUNTIME && node->start != NO_ID && !node->is_workers)
         workers->nodes.items[node->start].idle_time += time;
 }
@@ -186,7 +184,7 @@ void workers_finish(Workers *workers, size_t thread_count) {
     Node *nodes = workers->nodes.items;
     for (size_t id = workers->nodes.count; id--;)
         if (nodes[id].caller != NO_ID && nodes[id].time)
-            add_time(&nodes[nodes[id].caller], nodes[id].region, nodes[id].time, nodes[id].samples);
+            add_time(&nodes[nodes[id].caller], nodes[id].time, nodes[id].samples);
     for (Id id = 0; id < workers->nodes.count; id++)
         if (nodes[id].entry == id)
             note_entry(workers, &nodes[id]);
@@ -273,8 +271,7 @@ bool workers_deal(Workers *workers, Id stack, uint64_t count, TakeShare *take, v
         if (due <= dealt)
             continue;
         Id last = take_frames(workers, node, &ways[id]);
-        take(context, put_frames(workers, workers->nodes.items[last].own),
-             workers->nodes.items[ways[id].start].region, due - dealt);
+        take(context, put_frames(workers, workers->nodes.items[last].own), due - dealt);
         dealt = due;
     }
     return true;

@@ -20,7 +20,7 @@ typedef struct Workers Workers;
 /* First come all the rank's stacks, callers before callees; then all its samples. */
 Workers *workers_new(Profile *profile);
 void workers_add_stack(Workers *workers, Backtrace backtrace);
-void workers_add_sample(Workers *workers, Id stack, uint32_t region, double time, uint64_t count);
+void workers_add_sample(Workers *workers, Id stack, double time, uint64_t count);
 void workers_finish(Workers *workers, size_t thread_count);
 void workers_free(Workers *workers);
 
@@ -30,8 +30,8 @@ bool is_workers_stack(const Workers *workers, Id stack);
 Backtrace workers_continue(Workers *workers, Backtrace backtrace);
 
 /* Deals `count` samples at a stack to the ways, in proportion to the time on each. Returns false
- * if it knows none. `region` is the starter's, or 0 if that varies. */
-typedef void TakeShare(void *context, Backtrace joined, uint32_t region, uint64_t count);
+ * if it knows none. */
+typedef void TakeShare(void *context, Backtrace joined, uint64_t count);
 bool workers_deal(Workers *workers, Id stack, uint64_t count, TakeShare *take, void *context);
 
 #endif

@@ -1,7 +1,7 @@
 /* The first view: how the run ended, what was found, and the headline figures. */
 /* global data, selection, chosenCalls, records, sumBy, siteLink, scopeTitle, el, card, hint, show, table,
    rankChart, siteTable, routineTable, routineLink, routinesBeforeSite, TIME_PARTS, BYTES, COUNT, PERCENT,
-   MEAN_TIME, SUMMED_TIME, TIME, figureTiles */
+   MEAN_TIME, SUMMED_TIME, TIME, figureTiles, teamCard */
 /* exported overviewView, figureTiles */
 
 const overviewChart = {by: "rank", order: "number", x: null};
@@ -29,7 +29,8 @@ function findingItem({sentence, remedy, site, routine}, i) {
     const [, cause = "", rest = sentence] = sentence.match(/^([^:]{1,40}:)(.*)$/s) || [];
     return el("li", {}, el("b", {}, cause), rest, " ", el("em", {}, remedy), " ",
         data.names.includes(routine) &&
-            [routineLink(data.names.indexOf(routine), `blamed-${i}`, "Show the routine"), " \u00b7 "],
+            [routineLink(data.names.indexOf(routine), `blamed-${i}`, "Show the routine"),
+                site === null ? "" : " \u00b7 "],
         site !== null && !data.absent.paths && siteLink(site, `finding-${i}`, "Filter by this site"));
 }
 
@@ -51,7 +52,8 @@ function runFigures() {
         ...TIME_PARTS.map(({key, name}) => [name, show(PERCENT, sums[key] / whole),
             `${show(TIME, sums[key] / sums.ranks)}, ${MEAN_TIME.basis}`]),
         ["Load balance", show(PERCENT, data.run.load_balance), "mean compute over most"],
-        ["Parallel efficiency", show(PERCENT, data.run.parallel_efficiency), "compute over run time"],
+        [data.openmp ? "MPI efficiency" : "Parallel efficiency", show(PERCENT, data.run.parallel_efficiency),
+            "compute over run time"],
         ["Bytes sent", show(BYTES, sums.bytes_sent), SUMMED_TIME.basis],
     ]);
 }
@@ -80,6 +82,7 @@ function overviewView() {
         data.ending && ending(),
         findings(),
         whole ? card("The run", runFigures()) : card(scopeTitle("The calls"), siteFigures()),
+        data.openmp && teamCard(),
         card(scopeTitle("Time by rank"), rankChart(overviewChart, 190)),
         data.sampled && card(scopeTitle("Where the time outside MPI goes, estimated from samples"),
             whole ? routineTable("top-routine-table", "own", 5) : routinesBeforeSite("top-before-table", 5)),
