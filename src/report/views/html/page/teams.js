@@ -1,5 +1,5 @@
 /* What OpenMP's threads did. As everywhere in the page, times come in nanoseconds. */
-/* global data, records, routineLink, el, card, hint, show, plural, table, figureTiles, PERCENT, MEAN_TIME */
+/* global data, records, routineLink, card, hint, show, plural, table, figureTiles, PERCENT, MEAN_TIME */
 /* exported teamCard */
 
 function teamTiles(team) {
