@@ -33,7 +33,7 @@ lint-python:
 			--cache-dir $(BUILD)/mypy $$file || exit; done
 
 JNI = $(dir $(realpath $(shell command -v javac)))../include
-FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi python3) \
+FOREIGN_FLAGS = $(shell $(firstword $(MPICC)) -show; $(PKG_CONFIG) --cflags petsc hdf5-openmpi fuse3 python3) \
 	-I$(shell $(PKG_CONFIG) --variable=prefix netcdf-mpi)/include -I$(JNI) -I$(JNI)/linux
 TIDY_FLAGS = $(filter-out -M%,$(PROJECT_CFLAGS)) $(CPPFLAGS) -Iinclude \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(FOREIGN_FLAGS)))

@@ -32,7 +32,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        goal: [test-models, test-apps, test-cluster, test-browser, fuzz, test-mpis, test-old-glibc, test-python, test-sanitizers, test-aarch64, test-packages]
+        goal: [test-models, test-apps, test-files, test-cluster, test-browser, fuzz, test-mpis, test-old-glibc, test-python, test-sanitizers, test-aarch64, test-packages]
     steps:
       - run: apt-get update && apt-get install -y git make curl bzip2 ca-certificates
       - uses: actions/checkout@v4

@@ -40,6 +40,11 @@ check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
     check culprit "$(profile)"
 }
 
+@test "the files are the table's, and one leads to its code" {
+    launch 1 "$(program "$TESTS/programs/files/plain.c")" cached '<img src=x onerror=alert()>' 0.4
+    check files "$(profile)"
+}
+
 @test "a profile without samples has the graph of its MPI calls, and says that it has no routines" {
     check unsampled "$TESTS/profiles/version-1.xml"
 }

@@ -134,6 +134,18 @@ const checks = {
             await checkFlame(page, profile, of);
     }),
 
+    files: profile => withPage(profile, {}, async page => {
+        await openView(page, "files");
+        const expected = toolTable(profile, "file", "--of", "compute").filter(row => row.file !== "none");
+        const shown = await pageTable(page, "file-table");
+        assertSameRows(shown, ["file", "ranks"], expected);
+        assert.ok(Math.abs(sum(shown, "time_ns") - sum(expected, "time_ns")) < 1000);
+        await page.click('#file-table button:has-text("<img")');
+        const uses = await pageTable(page, "file-use-table");
+        assert.ok(uses.every(({file}) => file.includes("<img")));
+        assert.ok(uses.some(({site, operation}) => site.startsWith("reread") && operation === "read"));
+    }),
+
     culprit: profile => withPage(profile, {}, async page => {
         await page.click('.findings li:has-text("pass_time") button:text-is("Show the routine")');
         assert.equal(await page.textContent("#routine h2"), "pass_time");

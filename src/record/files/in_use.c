@@ -12,10 +12,19 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 bool is_system_file(const char *path) {
-    static const char *const places[] = {
-        "/proc/", "/sys/", "/memfd:", "/SYSV", "/usr/lib", "/var/lib/sss/"};
-    static const char *const marks[] = {"/ompi.", "/open_mpi.", "/Intel_MPI", "/psm", "/pmix",
-                                        "/prte.", "_segment.",  "/mpich_",    "/ucx_"};
+    static const char *const places[] = {"/proc/",
+                                         "/sys/",
+                                         "/memfd:",
+                                         "/SYSV",
+                                         "/usr/lib",
+                                         "/var/lib/sss/",
+                                         "/dev/shm/open_mpi.",
+                                         "/dev/shm/mpich_",
+                                         "/dev/shm/Intel_MPI",
+                                         "/dev/shm/psm",
+                                         "/dev/shm/ucx_"};
+    static const char *const marks[] = {"/ompi.",      "/prte.",          "/pmix.",
+                                        "/pmix_dstor", "/vader_segment.", "/sm_segment."};
     for (size_t i = 0; i < LENGTH(places); i++)
         if (starts_with(path, places[i]))
             return true;
@@ -28,9 +37,10 @@ bool is_system_file(const char *path) {
 /* As in "a.nc4" and "restart.nc.0007". */
 static bool is_named_as_data_set(const char *path) {
     static const char *const endings[] = {".nc", ".h5", ".hdf", ".he5", ".cdf"};
-    for (size_t i = 0; i < LENGTH(endings); i++)
-        if (strstr(basename(path), endings[i]))
-            return true;
+    for (const char *dot = basename(path); (dot = strchr(dot, '.')); dot++)
+        for (size_t i = 0; i < LENGTH(endings); i++)
+            if (starts_with(dot, endings[i]) && strchr("0123456789._-", dot[strlen(endings[i])]))
+                return true;
     return false;
 }
 

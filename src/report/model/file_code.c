@@ -23,11 +23,13 @@ static const struct {
      "formatted_transfer* list_formatted_* _gfortrani_list_formatted_* _gfortrani_namelist_* "},
     {WORK_LIBRARY, ANYWHERE,
      "for_read_seq* for_read_dir* for_write_seq* for_write_dir* for_open for_close for_inquire "
-     "_gfortran_st_* _gfortran_transfer_* _gfortrani_st_* data_transfer_init* "
+     "_gfortran_st_* _gfortran_transfer_* _gfortrani_st_* _gfortrani_unlock_unit "
+     "data_transfer_init* "
      "transfer_array_inner* unformatted_read unformatted_write "},
     {WORK_FORMATTING, CALLED_DIRECTLY,
      "vfprintf sprintf snprintf __sprintf_chk __snprintf_chk sscanf __isoc99_* __isoc23_* strtod "
-     "strtof strtol atof std::ostream& std::istream& std::num_put<* std::num_get<* "},
+     "strtof strtol atof std::ostream& std::istream& std::ostream::* std::istream::* "
+     "std::num_put<* std::num_get<* "},
     {WORK_LIBRARY, ANYWHERE,
      "nc_get_var* nc_put_var* nc_open nc_create nc_close nc_sync nc_enddef nf_get_var* nf_put_var* "
      "netcdf::nf90_* ncmpi_* H5Dread H5Dwrite H5Dopen* H5Dcreate* H5Dclose H5Fopen H5Fcreate "

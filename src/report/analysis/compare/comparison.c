@@ -92,7 +92,6 @@ static void match_summaries(Comparison *comparison) {
     }
     index_free(&functions);
     index_free(&regions);
-    comparison_match_files(comparison);
     if (!(comparison->absent & ABSENT_PATHS))
         comparison_match_sites(comparison);
 }
@@ -129,6 +128,7 @@ Profile *comparison_make(Comparison *comparison, Profile *const *profiles, size_
     if (reader.run == count) {
         match_summaries(comparison);
         comparison_weigh_queueing(comparison, reader.crowdings, !as_measured);
+        comparison_match_files(comparison);
     }
     if (reader.routines)
         routine_matcher_finish(reader.routines);

@@ -36,12 +36,15 @@ static Item *item_for(Matcher *matcher, Profile *profile, const char *name) {
 }
 
 static void add_file(const Run *run, const FileRow *file, Amounts *to) {
-    double ns = mean_of(run, file->time.sum), samples = fmax(1, (double)file->samples);
+    double queued_ns = run->is_corrected ? fmin(file->queued_ns, file->time.sum) : 0;
+    double ns = mean_of(run, file->time.sum - queued_ns), samples = fmax(1, (double)file->samples);
+    double most_ns = (double)file->time.most * (1 - queued_ns / file->time.sum);
+    to->queued_ns += mean_of(run, queued_ns);
     to->ns[TIME_COMPUTE] += ns;
     to->samples += (double)file->samples;
     to->variance += ns * ns / samples;
-    if (!run->summary->ages_differ && (double)file->time.most > to->most_compute_ns) {
-        to->most_compute_ns = (double)file->time.most;
+    if (!run->summary->ages_differ && most_ns > to->most_compute_ns) {
+        to->most_compute_ns = most_ns;
         to->most_variance = to->most_compute_ns * file->time.sum / samples;
         to->most_compute_rank = file->time.most_rank;
     }

@@ -4,7 +4,7 @@
 
 #include "report/analysis/compare/items.h"
 
-/* Fills the items BY_FILE, from the runs' finished summaries. */
+/* Fills the items BY_FILE, once it is known whether to leave out queueing. */
 void comparison_match_files(Comparison *comparison);
 
 #endif

@@ -1,5 +1,7 @@
 #include "report/analysis/sums/file_time.h"
 
+#include "report/model/files.h"
+
 #include <stdlib.h>
 
 FileTime file_time_new(const Profile *profile) {
@@ -33,6 +35,9 @@ void file_time_add_rank(FileTime *sums, const RankDetail *detail) {
         use->samples += sample->samples;
         tally_add(&sums->rank_uses, (Id)(use - sums->uses.items), &cell);
         tally_add(&sums->rank_files, sample->file, &cell);
+        if (sample_needs_core(sums->profile, sample))
+            sums->files.items[sample->file].queued_ns +=
+                sample->weight * (double)less_by(sample->time_ns, sample->cpu_ns);
         work_ns[sample->work] += cell.time_ns;
         sums->rank_ns[detail->rank] += cell.time_ns;
     }
@@ -59,8 +64,10 @@ void file_time_join(FileTime *sums, Parcel *parcel) {
         JOIN_FIELD(parcel, use->time);
         JOIN_FIELD(parcel, use->samples);
     }
-    VEC_EACH (file, sums->files)
+    VEC_EACH (file, sums->files) {
         JOIN_FIELD(parcel, file->time);
+        JOIN_FIELD(parcel, file->queued_ns);
+    }
     for (FileWork work = 0; work < WORK_COUNT; work++)
         JOIN_FIELD(parcel, sums->work[work]);
     PARCEL_RANKS (rank, parcel)

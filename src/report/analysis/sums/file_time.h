@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Spread time;
+    double queued_ns; /* of that, in the queue for a core */
     /* The rest come from file_time_finish(). */
     uint64_t samples;
     double work_ns[WORK_COUNT];

@@ -20,8 +20,8 @@ function withFileShare(rows) {
     return rows.map((row, id) => ({...row, id, share: row.time_ns / data.run.thread_ns}));
 }
 
-function fileRoutineLink(routine, id, label = routine) {
-    return data.names.includes(routine) ? routineLink(data.names.indexOf(routine), id, label) : label;
+function fileSiteLink({routine, site, id}) {
+    return data.names.includes(routine) ? routineLink(data.names.indexOf(routine), `use-${id}`, site) : site;
 }
 
 /* The directory is long, and tells less than the name. */
@@ -68,7 +68,7 @@ function fileUseTable() {
     return table({
         id: "file-use-table", noun: "row", rows, allRows: () => rows, pageRows: 12, sort: "share",
         columns: [
-            {key: "site", label: "Site", draw: row => fileRoutineLink(row.routine, `use-${row.id}`, row.site)},
+            {key: "site", label: "Site", draw: fileSiteLink},
             {key: "file", label: "File", draw: row => filePath(row.file)},
             {key: "operation", label: "Operation"}, ...FILE_TIME_COLUMNS,
             {key: "samples", label: "Samples", unit: COUNT, help: "Few make a rough estimate"},

@@ -1,6 +1,6 @@
 /* The page of one profile. */
-/* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView,
-   routinesView, filesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
+/* global data, selection, records, el, button, plural, darkScheme, overviewView, ranksView, routinesView,
+   filesView, matrixView, sizesView, flameView, sitesView, functionsView, commsView, regionsView,
    timelineView, countersView, detailsView, startPage, redraw */
 
 const VIEWS = [
