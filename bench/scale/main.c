@@ -25,7 +25,8 @@ static Bytes *texts; /* by scribe */
 
 typedef enum { UNTIMED, ROOT_TABLES, ROOT_WRITING, ROOT_COPYING, OTHER_SCRIBE, STEP_COUNT } Step;
 static const char *const step_names[] = {"", "rank 0: tables", "rank 0: XML, sums, banner",
-                                         "rank 0: copying to the file", "another scribe, meanwhile"};
+                                         "rank 0: copying to the file",
+                                         "another scribe, meanwhile"};
 static double seconds[STEP_COUNT];
 
 /* Gives the step that ends. */

@@ -31,6 +31,7 @@ static bool admit_partner(int32_t partner) {
 }
 
 static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
+    Ticks began = clock_now();
     LiveCell cell = {{.key = key, .shortest = UINT64_MAX, .thread = ref_of(own)},
                      .next = &own->discarded};
     LiveCell *added = store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
@@ -39,6 +40,7 @@ static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
         added->earlier = *lane;
         __atomic_store_n(lane, ref_of(added), __ATOMIC_RELEASE);
     }
+    store_add_cost(clock_now() - began);
     return added;
 }
 
@@ -170,6 +172,17 @@ static void keep_if_long(ImageLongCall *longest, const ImageCell *cell, Ticks st
         (ImageLongCall){started, time, cell->key.path, cell->key.comm, cell->key.partner};
 }
 
+/* The cost of a call is calibrated with warm caches, which a call after other work does not find.
+ * So some of those are timed from their end to here, and as much is taken to have gone before. */
+static void count_cold_cost(const Recorder *own, const ImageCell *cell, Ticks started, Ticks time) {
+    enum { ONE_IN = 16, LONGEST_IN_NOTABLES = 2 };
+    if (scatter(started) > UINT64_MAX / ONE_IN || started != own->thread.entered || cell->calls < 2)
+        return;
+    Ticks booking = clock_now() - started - time;
+    if (booking < LONGEST_IN_NOTABLES * own->notable) /* or else the thread was interrupted */
+        store_add_cost(booking * 2 * ONE_IN);
+}
+
 void cell_note_call(Recorder *own, ImageCell *cell, Ticks started, Ticks time, Ticks compute,
                     Ref previous) {
     if (cell == &own->discarded.counts)
@@ -179,4 +192,5 @@ void cell_note_call(Recorder *own, ImageCell *cell, Ticks started, Ticks time, T
     keep_if_long(own->thread.long_calls, cell, started, time);
     if (UNLIKELY(__atomic_load_n(&own->overlap, __ATOMIC_ACQUIRE)))
         overlap_note_call(own, started, time);
+    count_cold_cost(own, cell, started, time);
 }

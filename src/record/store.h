@@ -43,6 +43,11 @@ void store_release(void *memory, size_t bytes);
 /* The same, but never released, and safe in a signal handler. */
 void *store_allocate_lasting(size_t bytes, Need need);
 
+/* To the estimate of what profiling has cost this rank. */
+INLINE void store_add_cost(Ticks cost) {
+    __atomic_add_fetch(&image->cost_other, cost, __ATOMIC_RELAXED);
+}
+
 INLINE Ref ref_of(const void *record) {
     return record ? (Ref)((const char *)record - (const char *)image) : 0;
 }

@@ -84,7 +84,7 @@ static void prepare(void) {
     load_unwinder();
     recorders_start(sizeof(MPI_Request));
     stage = PREPARED;
-    __atomic_add_fetch(&image->cost_other, clock_now() - image->started.ticks, __ATOMIC_RELAXED);
+    store_add_cost(clock_now() - image->started.ticks);
 }
 
 bool run_prepare(void) {

@@ -149,7 +149,7 @@ static int end_init(Call *call, int result, void (*open)(void)) {
         file_bytes_start();
         counters_start();
     }
-    __atomic_add_fetch(&image->cost_other, clock_now() - began, __ATOMIC_RELAXED);
+    store_add_cost(clock_now() - began);
     return result;
 }
 

@@ -247,7 +247,7 @@ static void book_followers(Ticks now) {
     Ticks cost = clock_now() - started;
     gathering_paid_until =
         (gathering_paid_until > now ? gathering_paid_until : now) + PARTS_OF_THE_TIME * cost;
-    __atomic_add_fetch(&image->cost_other, cost, __ATOMIC_RELAXED);
+    store_add_cost(cost);
 }
 
 void counters_region_changes(Ticks now) {

@@ -99,11 +99,9 @@ static const char *describe(int error) {
 
 static bool serve_requests(void) {
     uint64_t wanted = __atomic_load_n(&node->snapshots_wanted, __ATOMIC_ACQUIRE);
-    Ticks started = clock_now();
     find_lost_ranks();
     bool written = replace_snapshot();
     const char *trouble = describe(errno);
-    __atomic_add_fetch(&image->cost_other, clock_now() - started, __ATOMIC_RELAXED);
     if (written)
         __atomic_store_n(&node->snapshots_served, wanted, __ATOMIC_RELEASE);
     else if (node->leads && node_first_to(&node->said_failure))

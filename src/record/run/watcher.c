@@ -147,12 +147,23 @@ static void sleep_until(uint64_t wake_ns) {
         node_serve();
 }
 
+/* Where all cores are busy, this thread's time is taken from a rank. */
+static void count_own_cost(void) {
+    static uint64_t counted_ns;
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    uint64_t used_ns = (uint64_t)used.tv_sec * NS_PER_SECOND + (uint64_t)used.tv_nsec;
+    store_add_cost(ticks_in(used_ns - counted_ns));
+    counted_ns = used_ns;
+}
+
 static void watch(void) {
     machine_survey();
     for (uint64_t wake = 0; __atomic_load_n(&running, __ATOMIC_ACQUIRE); sleep_until(wake)) {
         wake = UINT64_MAX;
         for (size_t i = 0; i < LENGTH(tasks); i++)
             wake = smaller(wake, tasks[i](monotonic_ns()));
+        count_own_cost();
     }
 }
 

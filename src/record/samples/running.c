@@ -120,7 +120,7 @@ static void take_sample(SampledThread *thread, const ucontext_t *context) {
 static void count_cost(const SampledThread *thread, Ticks started) {
     Lapse cost = least((Lapse)(clock_now() - started), lapse_of(NS_PER_MS));
     if (thread->recorder)
-        __atomic_add_fetch(&image->cost_other, cost + lapse_of(DELIVERY_NS), __ATOMIC_RELAXED);
+        store_add_cost(cost + lapse_of(DELIVERY_NS));
 }
 
 /* The timer is set last, as a sample that learns new code can outlast it. */

@@ -217,23 +217,6 @@ void sampler_disown(void) {
     stage = OVER;
 }
 
-static uint64_t own_cpu_ns(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
-}
-
-/* Waking costs more than looking. The watcher's other work, which can be long, counts itself. */
-static void count_cost_of_round(uint64_t started_ns) {
-    enum { LONGEST_WAKING_NS = 50000 };
-    static uint64_t counted_ns;
-    uint64_t used_ns = own_cpu_ns();
-    int64_t cost_ns = least((int64_t)(used_ns - counted_ns),
-                            (int64_t)(monotonic_ns() - started_ns) + LONGEST_WAKING_NS);
-    counted_ns = used_ns;
-    __atomic_add_fetch(&image->cost_other, lapse_of((uint64_t)cost_ns), __ATOMIC_RELAXED);
-}
-
 uint64_t sampler_look(uint64_t now_ns) {
     static uint64_t due_ns, soonest_ns; /* a turn that comes a little early saves a waking */
     if (__atomic_load_n(&stage, __ATOMIC_ACQUIRE) == NOT_STARTED)
@@ -247,6 +230,5 @@ uint64_t sampler_look(uint64_t now_ns) {
     uint64_t rest_ns = blocked_round();
     due_ns = now_ns + rest_ns;
     soonest_ns = now_ns + rest_ns / 2;
-    count_cost_of_round(now_ns);
     return due_ns;
 }

@@ -205,7 +205,7 @@ Ticks routes_end_search(Routes *routes, Ticks began) {
     Ticks now = clock_now();
     routes->unbooked += now > began ? now - began : 0;
     if (routes->unbooked >= WORTH_TELLING) {
-        __atomic_add_fetch(&image->cost_other, routes->unbooked, __ATOMIC_RELAXED);
+        store_add_cost(routes->unbooked);
         routes->unbooked = 0;
     }
     return now;

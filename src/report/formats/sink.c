@@ -63,8 +63,8 @@ static void flush(Sink *sink, bool ends_member) {
 
 void sink_drain(Sink *sink) { flush(sink, false); }
 
-/* The next level would take much longer, to save a few per cent. In rows, short matches among the random
- * digits of times cost more than they save, and Z_FILTERED passes over them. */
+/* The next level would take much longer, to save a few per cent. In rows, short matches among the
+ * random digits of times cost more than they save, and Z_FILTERED passes over them. */
 void sink_switch(Sink *sink, Packing packing) {
     enum { GZIP_WINDOW = 16 + MAX_WBITS, TAG_LEVEL = 4, ROW_LEVEL = 5, MEMORY_LEVEL = 8 };
     flush(sink, true);
