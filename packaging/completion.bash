@@ -11,7 +11,7 @@ _mpiprof() {
         if [[ $word == -* ]]; then
             words=$(sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' <<<"$help")
         elif [[ $previous =~ ^--[a-z-]+$ ]]; then
-            words=$(sed -n "s/^  .* $previous \([a-z]*|[a-zA-Z|]*\)\( .*\)\?$/\1/p" <<<"$help" | tr '|' ' ')
+            words=$(sed -n "s/^  .* $previous \([a-z]*|[a-zA-Z_|]*\)\( .*\)\?$/\1/p" <<<"$help" | tr '|' ' ')
             [[ $words != *FILE ]] || words="${words%FILE} $(compgen -f -- "$word" | grep -x '[[:alnum:]_./+-]*')"
         fi
     fi

@@ -53,9 +53,9 @@ static bool has_unzipped_sibling(const char *path) {
 }
 
 static void take(Walk *walk, const FTSENT *entry, bool may_be_double) {
-    Paths *paths = may_be_double ? &walk->search->doubles : &walk->search->profiles;
     if (is_new(walk, entry))
-        *VEC_ADD(*paths) = format_text("%s", entry->fts_path);
+        *VEC_ADD(walk->search->profiles) =
+            (FoundProfile){format_text("%s", entry->fts_path), may_be_double};
 }
 
 /* A job that has only just begun, or is still too short to keep, has no snapshots yet. */
@@ -115,7 +115,7 @@ bool search_for_profiles(ProfileSearch *search, char *name) {
         out_of_memory();
     for (FTSENT *entry; (entry = fts_read(walk.tree));) {
         visit(&walk, entry);
-        progress_count("profiles found", search->profiles.count + search->doubles.count);
+        progress_count("profiles found", search->profiles.count);
     }
     fts_close(walk.tree);
     free(walk.real_root);
@@ -123,12 +123,9 @@ bool search_for_profiles(ProfileSearch *search, char *name) {
 }
 
 void profile_search_free(ProfileSearch *search) {
-    VEC_EACH (path, search->profiles)
-        free(*path);
-    VEC_EACH (path, search->doubles)
-        free(*path);
+    VEC_EACH (profile, search->profiles)
+        free(profile->path);
     free(search->profiles.items);
-    free(search->doubles.items);
     free(search->problems.items);
     index_free(&search->real_paths);
 }

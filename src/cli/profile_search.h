@@ -4,15 +4,17 @@
 
 #include "base/containers.h"
 
-typedef VEC(char *) Paths;
+typedef struct {
+    char *path;
+    /* It may only be another form of some other: snapshots, which may have been merged, or X.gz
+     * beside X. */
+    bool may_be_double;
+} FoundProfile;
 
 /* All zeros is an empty one. */
 typedef struct {
-    Paths profiles;
-    /* Those that may only be another form of one of the others: snapshots, which may have been
-     * merged, and X.gz beside X. */
-    Paths doubles;
-    Paths problems; /* a line for each thing that was passed over, and might have been a profile */
+    VEC(FoundProfile) profiles;
+    VEC(char *) problems; /* a line for each thing that was passed over, and might be a profile */
     Index real_paths;
 } ProfileSearch;
 

@@ -14,22 +14,26 @@
 /* Each may hold a whole profile's tables, and a login node is shared. */
 enum { MOST_READERS = 8 };
 
-/* A profile that counts only if no other turns out to be of the same run. */
+/* Of several profiles with the same mark, the ones with the highest standing count: those with the
+ * most ranks, and then those that are not doubles. Plain copies thus all count. */
+typedef struct {
+    uint64_t mark, standing;
+} Sighting;
+
+/* A double, or a profile that lacks ranks. */
 typedef struct {
     const char *path;
     Digest digest;
-    Id mark;
-} Double;
+    Sighting first_node;
+} HeldBack;
 
 typedef struct {
     Survey *survey;
-    const Paths *paths;
-    bool are_doubles;
+    const ProfileSearch *search;
     pthread_mutex_t lock; /* for the survey and all below */
-    size_t next, done, total, read;
-    VEC(Double) doubles;
-    Index marks;         /* of their first nodes */
-    VEC(bool) was_found; /* by mark */
+    size_t next, done, read;
+    VEC(Sighting) sightings;
+    VEC(HeldBack) held;
 } Intake;
 
 typedef struct {
@@ -56,59 +60,53 @@ static void take_digest(void *context) {
     summary_free(summary);
 }
 
-static void hold_back(Intake *intake, const char *path, Digest digest) {
-    uint64_t mark = digest.nodes.count ? digest.nodes.items[0].mark : 0;
-    bool *was_found = VEC_FOR_KEY(intake->was_found, intake->marks, mark);
-    *VEC_ADD(intake->doubles) = (Double){path, digest, (Id)(was_found - intake->was_found.items)};
-}
-
-static void count_in(Intake *intake, const char *path, Digest *digest) {
-    VEC_EACH (node, digest->nodes) {
-        Id mark = index_find(&intake->marks, &node->mark, sizeof node->mark);
-        if (mark != NO_ID)
-            intake->was_found.items[mark] = true;
+static void take_in(Intake *intake, const FoundProfile *found, Digest digest) {
+    uint64_t ranks = whole_number(digest_total(&digest, AMOUNT_RANKS));
+    uint64_t standing = 2 * ranks + !found->may_be_double;
+    VEC_EACH (node, digest.nodes)
+        *VEC_ADD(intake->sightings) = (Sighting){node->mark, standing};
+    if (digest.nodes.count && (found->may_be_double || ranks < digest.ranks)) {
+        *VEC_ADD(intake->held) =
+            (HeldBack){found->path, digest, {digest.nodes.items[0].mark, standing}};
+        return;
     }
-    survey_add(intake->survey, path, digest);
-    digest_free(digest);
+    survey_add(intake->survey, found->path, &digest);
+    digest_free(&digest);
 }
 
-static void book(Intake *intake, Attempt *attempt) {
+static void book(Intake *intake, const FoundProfile *found, const Attempt *attempt) {
     intake->read += !attempt->error;
     if (attempt->error)
         *VEC_ADD(intake->survey->unread) = attempt->error;
-    else if (intake->are_doubles)
-        hold_back(intake, attempt->path, attempt->digest);
     else
-        count_in(intake, attempt->path, &attempt->digest);
-    progress_show("reading profiles", ++intake->done, intake->total);
+        take_in(intake, found, attempt->digest);
+    progress_show("reading profiles", ++intake->done, intake->search->profiles.count);
 }
 
 static void *read_some(void *context) {
     Intake *intake = context;
     pthread_mutex_lock(&intake->lock);
-    while (intake->next < intake->paths->count) {
-        Attempt attempt = {.path = intake->paths->items[intake->next++]};
+    while (intake->next < intake->search->profiles.count) {
+        const FoundProfile *found = &intake->search->profiles.items[intake->next++];
+        Attempt attempt = {.path = found->path};
         pthread_mutex_unlock(&intake->lock);
         if (!survive_out_of_memory(take_digest, &attempt))
             attempt.error = format_text("%s: out of memory", attempt.path);
         if (attempt.profile)
             profile_free(attempt.profile);
         pthread_mutex_lock(&intake->lock);
-        book(intake, &attempt);
+        book(intake, found, &attempt);
     }
     pthread_mutex_unlock(&intake->lock);
     return NULL;
 }
 
-static void read_all(Intake *intake, const Paths *paths, bool are_doubles) {
+static void read_all(Intake *intake) {
     pthread_t helpers[MOST_READERS - 1];
     cpu_set_t cpus;
     size_t wanted = sched_getaffinity(0, sizeof cpus, &cpus) ? MOST_READERS : CPU_COUNT(&cpus);
     size_t count = 0;
-    intake->paths = paths;
-    intake->are_doubles = are_doubles;
-    intake->next = 0;
-    while (count < LENGTH(helpers) && count + 1 < wanted && count + 1 < paths->count &&
+    while (count < LENGTH(helpers) && count + 1 < wanted &&
            pthread_create(&helpers[count], NULL, read_some, intake) == 0)
         count++;
     read_some(intake);
@@ -116,20 +114,33 @@ static void read_all(Intake *intake, const Paths *paths, bool are_doubles) {
         pthread_join(helpers[--count], NULL);
 }
 
-size_t survey_read(Survey *survey, const ProfileSearch *search) {
-    Intake intake = {survey, .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .total = search->profiles.count + search->doubles.count};
-    VEC_EACH (line, search->problems)
-        *VEC_ADD(survey->unread) = *line;
-    read_all(&intake, &search->doubles, true);
-    read_all(&intake, &search->profiles, false);
-    VEC_EACH (held, intake.doubles) {
-        if (!intake.was_found.items[held->mark])
-            survey_add(survey, held->path, &held->digest);
+static void add_held_back(Intake *intake) {
+    Index marks = {0};
+    VEC_EACH (held, intake->held)
+        index_add(&marks, &held->first_node.mark, sizeof(uint64_t));
+    uint64_t *highest = allocate(index_count(&marks), sizeof *highest);
+    VEC_EACH (sighting, intake->sightings) {
+        Id id = index_find(&marks, &sighting->mark, sizeof(uint64_t));
+        if (id != NO_ID && sighting->standing > highest[id])
+            highest[id] = sighting->standing;
+    }
+    VEC_EACH (held, intake->held) {
+        const Sighting *own = &held->first_node;
+        if (own->standing == highest[index_find(&marks, &own->mark, sizeof(uint64_t))])
+            survey_add(intake->survey, held->path, &held->digest);
         digest_free(&held->digest);
     }
-    free(intake.doubles.items);
-    free(intake.was_found.items);
-    index_free(&intake.marks);
+    free(highest);
+    index_free(&marks);
+}
+
+size_t survey_read(Survey *survey, const ProfileSearch *search) {
+    Intake intake = {survey, search, .lock = PTHREAD_MUTEX_INITIALIZER};
+    VEC_EACH (line, search->problems)
+        *VEC_ADD(survey->unread) = *line;
+    read_all(&intake);
+    add_held_back(&intake);
+    free(intake.sightings.items);
+    free(intake.held.items);
     return intake.read;
 }

@@ -53,3 +53,16 @@ on_three_nodes() {
     on_three_nodes ocean extra=40
     assert_equal "$(rows --of outliers | cut -d, -f1)" ./odd.xml
 }
+
+@test "the parts of a job count until they are merged, and then only the whole does" {
+    MPIPROF_OUTPUT=all.xml LD_PRELOAD=$(program mock_cluster) run ! launch 2 "$(program model)" steps=1 abort=1
+    local snapshot
+    for snapshot in all.xml.partial/*.snapshot; do
+        install -D "$snapshot" "${snapshot##*/}.partial/${snapshot##*/}"
+        mpiprof merge "${snapshot##*/}.partial" -o "${snapshot##*/}.xml"
+    done
+    rm -r all.xml.partial
+    assert_equal "$(rows --columns jobs,mean_ranks)" model,2,1.000
+    mpiprof merge ./*.partial -o whole.xml
+    assert_equal "$(rows --columns jobs,mean_ranks)" model,1,2.000
+}

@@ -10,7 +10,7 @@
 enum { DIGEST_APPENDIX = 'J' };
 
 static void carry_text(Parcel *parcel, Digest *digest, const char **text) {
-    size_t length = carry_row_count(parcel, parcel->packed ? strlen(*text) : 0);
+    size_t length = carry_row_count(parcel, *text ? strlen(*text) : 0);
     if (parcel->packed) {
         bytes_append(parcel->packed, *text, length);
         return;

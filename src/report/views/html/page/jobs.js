@@ -71,7 +71,7 @@ function usageTable(id, {keys, rows}, pageRows) {
 function totalFigures() {
     const {total} = data;
     return figureTiles([
-        ["Jobs", show(COUNT, total.jobs), `${plural(programs.rows.length, "program")}`],
+        ["Jobs", show(COUNT, total.jobs), plural(programs.rows.length, "program")],
         ["Core-hours", show(HOURS, total.core_hours), "cores held, times wall time"],
         ["Efficiency", show(PERCENT, fraction(total.efficiency_percent)), "weighted by core-hours"],
         ...LOSSES.map(({key, name}) => [name, show(PERCENT, fraction(total[`${key}_percent`])),
@@ -96,7 +96,8 @@ function dayChart() {
         series: [seriesOf("The rest", "compute", row => row.core_hours - lost(row)),
             ...LOSSES.map(({key, name, colour}) => seriesOf(name, colour, row => row[`${key}_core_hours`]))],
         xTitle: "Day of the start (UTC)", xTicks: pixels => indexTicks(0, x.room, pixels * 0.6, dayName),
-        slotName: slot => [...new Set([x.itemsOf(slot)[0], x.itemsOf(slot)[1] - 1])].map(dayName).join(" to "),
+        slotName: slot =>
+            [...new Set([x.itemsOf(slot)[0], x.itemsOf(slot)[1] - 1])].map(dayName).join(" to "),
     });
 }
 
