@@ -16,4 +16,9 @@ def batch_ns() -> float:
     return (time.perf_counter_ns() - started) / (3 * STEPS)
 
 
+def fastest_ns(more_frames: int) -> float:
+    return fastest_ns(more_frames - 1) if more_frames else min(batch_ns() for _ in range(40))
+
+
 print(f"percall mpi4py {min(batch_ns() for _ in range(40)):.1f}", flush=True)
+print(f"percall mpi4py-20 {fastest_ns(16):.1f}", flush=True)
