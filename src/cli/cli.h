@@ -70,6 +70,7 @@ _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(pr
 
 /* profile_open(), or cli_fail(). Scans of the profile show progress on a terminal. */
 Profile *cli_open(const char *name);
+Profile *cli_open_into(Profile *empty, const char *name);
 /* The same, and then summary_of(). The profile is the summary's. */
 struct Summary *cli_summarise(const char *name);
 /* Fails with profile->error unless `succeeded`, as in cli_check(p, profile_scan(p, ...)). */

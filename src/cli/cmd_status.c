@@ -5,7 +5,10 @@
 #include <time.h>
 
 static int run(const Arguments *arguments) {
-    Profile *profile = cli_open(arguments->operands[0]);
+    Profile *profile = profile_new();
+    /* The cells of a large job's snapshots would fill gigabytes of a temporary file. */
+    profile->wants_only_traffic = true;
+    cli_open_into(profile, arguments->operands[0]);
     profile->will_rescan = true;
     Status *status = status_of(profile);
     cli_check(profile, status);

@@ -15,9 +15,10 @@
 
 static const char *input_path = "-";
 
-Profile *cli_open(const char *name) {
+Profile *cli_open(const char *name) { return cli_open_into(profile_new(), name); }
+
+Profile *cli_open_into(Profile *profile, const char *name) {
     input_path = name;
-    Profile *profile = profile_new();
     cli_check(profile, profile_open(profile, name));
     if (has_newer_snapshots(profile->location))
         cli_warn("%s" PARTIAL_SUFFIX " holds snapshots that are newer than this profile",

@@ -247,8 +247,10 @@ struct Profile {
     struct Hearsay *hearsay; /* NULL unless most of `ranks` are blank: see census.h */
     size_t detail_rows;      /* of the images that were added; not stored */
     DetailSource source;
-    int descriptor;   /* of the XML file, for its appendices; the source's own. Otherwise -1 */
-    bool will_rescan; /* set before a scan, so that a pipe's data is kept; not stored */
+    int descriptor; /* of the XML file, for its appendices; the source's own. Otherwise -1 */
+    bool wants_only_traffic; /* set before opening: the cells need only count each partner's
+                                messages */
+    bool will_rescan;        /* set before a scan, so that a pipe's data is kept; not stored */
     /* A scan calls it, if it is set; at the end `done` equals `total`. */
     void (*show_progress)(const char *what, uint64_t done, uint64_t total);
     char *error; /* why the last operation failed */

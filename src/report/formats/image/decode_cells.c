@@ -26,6 +26,25 @@ void sum_equal_cells(RankDetail *detail) {
     free(distinct.slots);
 }
 
+void keep_only_traffic(const Profile *profile, RankDetail *detail) {
+    Id *path_plus_one = allocate(profile->leaves.count, sizeof(Id)); /* one for each function */
+    Cell *kept = detail->cells.items;
+    VEC_EACH (cell, detail->cells) {
+        if (cell->key.partner < 0 || !(cell->messages_sent | cell->messages_received))
+            continue;
+        Id *path = &path_plus_one[profile->paths.items[cell->key.path].leaf];
+        *path = *path ? *path : cell->key.path + 1;
+        *kept++ = (Cell){
+            .key = {*path - 1, NO_ID, cell->key.comm, NO_ID, cell->key.partner, .size = SIZE_NONE},
+            .messages_sent = cell->messages_sent,
+            .messages_received = cell->messages_received,
+            .compute_from = NO_ID};
+    }
+    detail->cells.count = (size_t)(kept - detail->cells.items);
+    sum_equal_cells(detail);
+    free(path_plus_one);
+}
+
 static CellKey decode_key(Decoder *decoder, ImageCellKey key, uint32_t thread) {
     /* Ids are given in order of first use, which an initialiser would leave to the compiler. */
     CellKey decoded = {.partner = decode_partner(decoder, key.partner),

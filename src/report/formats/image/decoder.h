@@ -117,4 +117,7 @@ void decode_binding(const Decoder *decoder, Rank *rank);
 
 void sum_equal_cells(RankDetail *detail);
 
+/* Leaves a cell for each function, communicator and partner, with its numbers of messages. */
+void keep_only_traffic(const Profile *profile, RankDetail *detail);
+
 #endif

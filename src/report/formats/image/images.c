@@ -144,6 +144,8 @@ static bool decode_image(Profile *profile, const Image *image, bool with_positio
     add_summary(&decoder, detail, finished_cells);
     if (detail->cells.count > finished_cells)
         sum_equal_cells(detail);
+    if (profile->wants_only_traffic)
+        keep_only_traffic(profile, detail);
     profile->detail_rows += count_rows(detail);
     decoder_close(&decoder);
     return true;
