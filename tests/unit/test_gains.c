@@ -98,6 +98,12 @@ static void tiny_sums(Play *play) {
         collective(play->job, play->job->size, sum, SMALL, 50 * MICROSECONDS);
 }
 
+static void slowdown(Play *play) {
+    all_work(play, "drift", is_fixed(play, "Slowdown") ? 0 : 0.3 * play->step);
+    barrier(play, 10);
+    take_readings(play->job);
+}
+
 static Summary *run(Play *play, int32_t ranks, Step *step) {
     play->job = simulate(ranks);
     play->job->sample_ns = 2 * MILLISECONDS;
@@ -139,6 +145,7 @@ int main(void) {
         check_gain(ranks, transpose, "chemistry");
         check_gain(ranks, transpose, "Data transfer");
         check_gain(ranks, tiny_sums, "tiny messages");
+        check_gain(ranks, slowdown, "Slowdown");
     }
     for (int32_t ranks = 8; ranks <= 32; ranks *= 4) {
         check_gain(ranks, one_hides_another, "chemistry");

@@ -108,7 +108,8 @@ static void two_causes_behind_one_wrapper(int32_t size, double sample_ms) {
  * the ranks. With `has_ice`, rank 0 is late elsewhere too. */
 static void one_cause_on_many_paths(int tracers, int32_t size, double sample_ms, bool has_ice) {
     Simulation *job = start(size, sample_ms);
-    for (int step = 0; step < 1 + STEPS / tracers; step++) {
+    int steps = 1 + STEPS / tracers;
+    for (int step = 0; step < steps; step++) {
         for (int tracer = 0; tracer < tracers; tracer++) {
             char *code = format_text("step;transport;t%d;limiter", tracer);
             char *callers = format_text("step:10;transport:%d;t%d:%d", FIRST_LINE + 2 * tracer,
@@ -129,7 +130,7 @@ static void one_cause_on_many_paths(int tracers, int32_t size, double sample_ms,
     int32_t late = (size + 3) / 4;
     CHECK_EQUAL(finding->ranks.count, late);
     CHECK_EQUAL(finding->ranks.items[0], size - late);
-    double true_ns = (1 + STEPS / tracers) * tracers * 10 * MILLISECONDS * (size - late) / size;
+    double true_ns = steps * tracers * 10 * MILLISECONDS * (size - late) / size;
     CHECK(fabs(finding->gain_ns / true_ns - 1) < 0.1);
     CHECK_CONTAINS(finding->text, has_ice
                                       ? "MPI_Allreduce (model.F90:901, called from model.F90:10)"

@@ -72,14 +72,26 @@ typedef struct {
 
 enum { PERIODS = 4, PERIOD_SLICES = TIMELINE_SLICES / 5, SKIPPED_SLICES = TIMELINE_SLICES / 10 };
 
+static Period period_of(const Timeline *timeline, int first, int count) {
+    Period period = {0};
+    for (const Slice *slice = &timeline->slices[first]; count--; slice++)
+        period = (Period){period.calls + slice->calls, period.bytes + slice->bytes_sent,
+                          period.mpi_ns + spread_mean(&slice->mpi_ns)};
+    return period;
+}
+
+static bool has_same_messages(const Period *period, const Period *model) {
+    double length = ratio(model->bytes, model->calls);
+    return fabs(ratio(period->bytes, period->calls) - length) <= 0.2 * length;
+}
+
 /* Calls measure progress only while the program repeats one pattern, which also keeps the bytes
  * per call the same. */
 static bool slows_down(const Period *periods, double ranks) {
-    double length = ratio(periods[0].bytes, periods[0].calls);
     for (int i = 1; i < PERIODS; i++)
         if (periods[i].calls < LEAST_PERIOD_CALLS * ranks ||
             periods[i].calls > 1.05 * periods[i - 1].calls ||
-            fabs(ratio(periods[i].bytes, periods[i].calls) - length) > 0.2 * length)
+            !has_same_messages(&periods[i], periods))
             return false;
     /* A burst of calls, or a lull, changes one period only. */
     return periods[0].calls >= LEAST_SLOWDOWN * periods[3].calls &&
@@ -87,19 +99,40 @@ static bool slows_down(const Period *periods, double ranks) {
            periods[0].calls >= 1.12 * periods[2].calls;
 }
 
+/* The square of the slices that a call takes. Work that grows by the same in each step makes that
+ * a straight line in time. */
+static double pace_squared(const Period *period, int slices) {
+    return pow(ratio(slices, period->calls), 2);
+}
+
+/* The slices that it would save to keep the pace at which the pattern began: with the run, if the
+ * first tenth has that pattern too. The last tenth is taken to be like the period before it. */
+static double lost_slices(const Timeline *timeline, const Period *periods) {
+    Period start = period_of(timeline, 0, SKIPPED_SLICES);
+    double faster = ratio(start.calls * PERIOD_SLICES, periods[0].calls * SKIPPED_SLICES);
+    bool counts = faster >= 1 && faster <= 2 && has_same_messages(&start, periods);
+    int width = counts ? SKIPPED_SLICES : PERIOD_SLICES;
+    double early = pace_squared(counts ? &start : periods, width);
+    double rise =
+        (pace_squared(&periods[!counts], PERIOD_SLICES) - early) * width / (width + PERIOD_SLICES);
+    double calls =
+        counts * start.calls + periods[PERIODS - 1].calls * SKIPPED_SLICES / PERIOD_SLICES;
+    for (int i = 0; i < PERIODS; i++)
+        calls += periods[i].calls;
+    return TIMELINE_SLICES - !counts * SKIPPED_SLICES -
+           calls * sqrt(fmax(early - fmax(0, rise), early / 4));
+}
+
 static void find_slowdown(Summary *summary) {
     const Timeline *timeline = &summary->timeline;
-    Period periods[PERIODS] = {0};
+    Period periods[PERIODS];
     double calls = 0, failed_polls = 0, paused_ns = 0;
-    for (int i = 0; i < PERIODS * PERIOD_SLICES; i++) {
-        const Slice *slice = &timeline->slices[SKIPPED_SLICES + i];
-        Period *period = &periods[i / PERIOD_SLICES];
-        period->calls += slice->calls;
-        period->bytes += slice->bytes_sent;
-        period->mpi_ns += spread_mean(&slice->mpi_ns);
-        calls += slice->calls;
-        paused_ns += ratio(slice->paused_ns, summary->run.ranks);
+    for (int i = 0; i < PERIODS; i++) {
+        periods[i] = period_of(timeline, SKIPPED_SLICES + i * PERIOD_SLICES, PERIOD_SLICES);
+        calls += periods[i].calls;
     }
+    for (int i = 0; i < PERIODS * PERIOD_SLICES; i++)
+        paused_ns += ratio(timeline->slices[SKIPPED_SLICES + i].paused_ns, summary->run.ranks);
     VEC_EACH (stop, summary->stops)
         failed_polls += (double)stop->failed_polls;
     double span_ns = (double)timeline->span_ns;
@@ -111,13 +144,14 @@ static void find_slowdown(Summary *summary) {
     double lost = 1 - ratio(calls, PERIODS * periods[0].calls);
     if (queued_share(summary, summary->roles.items) >= lost)
         return;
-    Id code = growing_routine(summary, span_ns * lost);
+    double lost_ns = span_ns * fmax(lost, lost_slices(timeline, periods) / TIMELINE_SLICES);
+    Id code = growing_routine(summary, lost_ns);
     const char *where = code == NO_ID
                             ? ""
                             : phrase(summary, "; by the samples, the longer steps have more of %s",
                                      routine_name(summary, code));
     Finding *finding = add_finding(
-        summary, FINDING_SLOWDOWN, span_ns * lost, NO_ID,
+        summary, FINDING_SLOWDOWN, lost_ns, NO_ID,
         phrase(summary,
                "the same pattern of calls takes %.1f x as long late in the run as early "
                "in it, while the share of time in MPI goes from %.0f%% to %.0f%%%s",
