@@ -35,7 +35,7 @@ program budgets
 
   call comm_start()
   tracers = 1
-  do step = 1, 200
+  do step = 1, 600
     call halo_exchange(tracers)
     call diffuse(tracers, 10)
     if (mod(step, 100) == 0 .or. .not. switch('twin')) call check_extremes(tracers, switch('fixed'))

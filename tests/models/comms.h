@@ -52,9 +52,9 @@ LAYER void receive_from(int partner, double *values, int count) {
     check(MPI_Recv(values, count, MPI_DOUBLE, partner, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
 }
 
-LAYER bool has_message(void) {
+LAYER bool has_message(int tag) {
     int flag = 0;
-    check(MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE));
+    check(MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE));
     return flag;
 }
 

@@ -47,7 +47,7 @@ program history
 
   call comm_start()
   temperature = 250
-  do step = 1, 120
+  do step = 1, 220
     call diffuse(temperature, 25)
     call halo_exchange(temperature)
     if (mod(step, 5) == 0) written = write_history(temperature)

@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
     ocean::Bergs bergs(2000, 0.5);
     std::vector<double> speed(12000, 1.0);
     double total = 0;
-    for (int step = 0; step < 150; step++) {
+    for (int step = 0; step < 210; step++) {
         ocean::currents(speed);
         bergs.insert(bergs.end(), calving, 0.5);
         if (is_variant("fixed"))

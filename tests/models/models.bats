@@ -138,11 +138,18 @@ check() {
 @test "two ranks bound to one core" {
     model shallow_water
     export CROWDED=planted
-    check shared_cores --says "only 1 core"
+    check binding --says "bound to the same core"
+}
+
+@test "another process on one rank's core" {
+    model shallow_water
+    export RIVAL=planted
+    check shared_cores --says "rank 1 for"
 }
 
 @test "LAMMPS with and without balance" {
     COMMAND=(lmp -log none -in "$BATS_TEST_DIRNAME/slab.lammps" -var variant)
     RANKS=2
-    check load_imbalance --code LAMMPS_NS::PairLJCut::compute --ranks 0
+    # Rank 1 has no atoms, so the forces are rank 0's alone.
+    check serial_root --code LAMMPS_NS::PairLJCut::compute --ranks 0
 }

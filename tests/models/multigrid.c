@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     comm_start(argc, argv);
     wet_share = is_variant("twin") ? 1 : is_variant("fixed") ? 0.6 : rank ? 1 : 0.2;
     double residual = 0;
-    for (int iteration = 0; iteration < 40; iteration++) {
+    for (int iteration = 0; iteration < 100; iteration++) {
         cycle(0);
         residual += global_sum(grids[0][EDGE]);
     }

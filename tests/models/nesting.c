@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < CELLS; i++)
         field[i] = parent[i] = 1;
     comm_start(argc, argv);
-    for (int step = 0; step < 250; step++) {
+    for (int step = 0; step < 320; step++) {
         advect();
         update_nest(is_variant("fixed") || (is_variant("twin") && step) ? RIM : CELLS);
     }

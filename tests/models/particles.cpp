@@ -1,4 +1,4 @@
-// A dispersion model that looks for particles from other ranks after moving each of its own.
+// A dispersion model that looks for particles from its four sides after moving each of its own.
 // fixed: it looks after each thousand. twin: it takes them once in a step, without looking.
 #include "comms.h"
 
@@ -23,25 +23,28 @@ class Plume {
   private:
     static constexpr int LEAVING = 64;
     std::vector<double> heights = std::vector<double>(20000, 1.0);
-    int early_steps = 0, looks = 0;
+    int early_steps = 0;
 
     static void move(double &height) {
         for (int substep = 0; substep < 12; substep++)
             height += 0.01 * std::sin(height);
     }
 
-    bool look_for_arrivals() {
-        bool found = has_message();
-        looks += !found;
-        return found;
-    }
+    static bool look_for_arrivals();
 };
+
+bool Plume::look_for_arrivals() {
+    int sides = 0;
+    for (int side = 0; side < 4; side++)
+        sides += has_message(side);
+    return sides > 0;
+}
 
 int main(int argc, char **argv) {
     comm_start(argc, argv);
     Plume plume;
     size_t between_looks = is_variant("twin") ? 0 : is_variant("fixed") ? 1000 : 1;
-    for (int step = 0; step < 100; step++)
+    for (int step = 0; step < 150; step++)
         plume.step(between_looks);
     comm_stop(global_sum(plume.checksum()));
 }

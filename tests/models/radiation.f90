@@ -62,7 +62,7 @@ program atmosphere
   if (switch('fixed')) longitudes = [((j - 1) * ranks + rank + 0.5d0, j = 1, columns)]
   longitudes = 2 * pi * longitudes / (ranks * columns)
   noon = merge(pi, 1.4d0 * pi, switch('twin'))
-  do step = 1, 150
+  do step = 1, 190
     call halo_exchange(temperature)
     call diffuse(temperature, 12)
     call run_physics(temperature, longitudes, noon)

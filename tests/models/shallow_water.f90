@@ -1,4 +1,4 @@
-! Even work, which is slow only if its ranks are bound to one core. It has no switch of its own.
+! Even work, which is slow only if its ranks lack cores of their own. It has no switch of its own.
 include 'comms.inc'
 
 program shallow_water

@@ -48,7 +48,7 @@ program spectral
   highest = ranks * waves
   if (switch('twin')) highest = wave + waves
   grid = 1
-  do step = 1, 70
+  do step = 1, 110
     call fourier(grid)
     call transpose_field(grid, spectrum)
     do j = 1, waves

@@ -45,7 +45,7 @@ program storms
   has_showers = switch('twin')
   humidity = 0.5d0
   wind = 10
-  do step = 1, 100
+  do step = 1, 200
     call halo_exchange(wind)
     call diffuse(wind, 25)
     do j = 1, columns

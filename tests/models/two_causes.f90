@@ -68,7 +68,7 @@ program two_causes
   ozone = 1
   dust = 1
   wind = 5
-  do step = 1, 80
+  do step = 1, 130
     call diffuse(wind, 20)
     call halo_exchange(wind)
     call gas_phase(ozone, sunlit)

@@ -281,6 +281,20 @@ static void trend(double slowing, uint64_t growth, int growing_steps, const char
     discard(job, summary);
 }
 
+/* Each step makes thousands of sums that take 80 to 220 ns, after even work. */
+static void the_noise_of_quick_calls_is_not_waiting(void) {
+    Simulation *job = simulate(2);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int step = 0; step < STEPS; step++) {
+        compute_all(job, 2, MILLISECONDS);
+        for (int i = 0; i < 5000; i++)
+            collective(job, 2, sum, SMALL, about(80, 1.75));
+    }
+    Summary *summary = finish(job);
+    check_nobody_is_blamed(summary);
+    discard(job, summary);
+}
+
 static void one_cost(const char *function, FunctionKind kind, uint64_t bytes, int calls,
                      const char *expected) {
     Simulation *job = simulate(2);
@@ -404,6 +418,7 @@ int main(void) {
     balanced_work_is_not_waiting(SMALL, 5 * MICROSECONDS);
     balanced_work_is_not_waiting(SMALL, 5 * MILLISECONDS);
     balanced_work_is_not_waiting(LARGE, 5 * MILLISECONDS);
+    the_noise_of_quick_calls_is_not_waiting();
     health_needs_evidence();
     a_deadlock_is_a_stall();
     a_delay_is_named_where_it_first_shows();

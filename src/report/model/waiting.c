@@ -14,6 +14,8 @@ static const double FAST_LATENCY_NS = 1e3, FAST_NS_PER_BYTE = 0.1;
 static const double CONGESTION = 4;
 /* Without firm evidence of lateness, this much above the floor is taken for noise. */
 static const double USUAL_NOISE = 0.25;
+/* And at least this much a call: the quickest of millions is far quicker than the usual one. */
+static const double LEAST_NOISE_NS = 100;
 /* A loop that does less than this between two polls does nothing but poll. */
 static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
 
@@ -372,6 +374,11 @@ static void book_waiting(WaitEstimator *estimator, double outside_ns) {
             whole_number(candidate->granted_ns - surplus * between_polls_ns(candidate));
 }
 
+static double usual_noise_ns(const Candidate *candidate) {
+    double least_ns = candidate->floor_ns ? LEAST_NOISE_NS * (double)candidate->cell->calls : 0;
+    return fmax(USUAL_NOISE * candidate->floor_ns, least_ns);
+}
+
 void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     if (profile->absent & ABSENT_WAITING || !detail->cells.count)
@@ -395,7 +402,7 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
 
     /* Work that is uneven in other ways gives only an upper bound, so here the floors decide. */
     VEC_EACH (candidate, estimator->candidates)
-        candidate->asking_ns = candidate->span_ns - candidate->floor_ns * (1 + USUAL_NOISE);
+        candidate->asking_ns = candidate->span_ns - candidate->floor_ns - usual_noise_ns(candidate);
     grant(estimator,
           fmax(budgets.steady_ns, budgets.by_path_ns) + budgets.jitter_ns - budgets.known_ns);
 

@@ -138,6 +138,7 @@ static Culprits gather(Search *search) {
             .caller = telling_caller(search, node),
             .charge = charges[node],
             .time_ns = note->time_ns,
+            .all_time_ns = pool_of(search, node)->time_ns,
         };
         *VEC_ADD(culprits) = culprit;
         note->culprit = (Id)culprits.count;

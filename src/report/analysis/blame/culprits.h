@@ -14,6 +14,7 @@ typedef struct {
     Id caller; /* that tells where it is, if it has no name or other uses; or NO_ID */
     Charge charge;
     double time_ns;       /* on all ranks */
+    double all_time_ns;   /* on all its paths */
     Activity activity;    /* in which it causes most */
     Id stop;              /* that most often comes next on the late ranks; or NO_ID */
     bool stands_out;      /* it has far more of the waiting than of the time in that activity */

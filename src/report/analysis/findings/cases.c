@@ -1,9 +1,11 @@
 #include "report/analysis/findings/cases.h"
 
+#include "report/model/sites.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-static const double SMALLEST_SHARE = 0.01;
+static const double SMALLEST_SHARE = 0.01, MOST_USES = 0.9;
 
 /* Best is a symptom that soon follows the culprit, in a case that can hold all of its waiting and
  * that blames the same ranks. */
@@ -113,6 +115,13 @@ static void assign(const Summary *summary, Cases *cases, double least_ns) {
     free(culprits.items);
 }
 
+/* Its paths together may be most of its uses. */
+static void drop_needless_caller(const Summary *summary, Culprit *culprit) {
+    if (culprit->time_ns > MOST_USES * culprit->all_time_ns &&
+        place_is_named(summary->profile, own_place(&summary->heaps.code, culprit->routine)))
+        culprit->caller = NO_ID;
+}
+
 Cases cases_of(const Summary *summary, double share) {
     Cases cases = {0};
     for (size_t i = 0; i < summary->roles.count && i < MOST_ROLES; i++) {
@@ -123,6 +132,9 @@ Cases cases_of(const Summary *summary, double share) {
     }
     assign(summary, &cases, share * summary->run.sum);
     assign(summary, &cases, SMALLEST_SHARE * summary->run.sum);
+    VEC_EACH (one, cases)
+        VEC_EACH (accused, one->accused)
+            drop_needless_caller(summary, &accused->culprit);
     return cases;
 }
 

@@ -142,7 +142,8 @@ static const char *neighbour_advice(const Summary *summary, int32_t rank) {
 /* Findings */
 
 /* `measure` is what the crowding did, as the start of a sentence; or "". */
-static void tell_crowding(Summary *summary, int32_t rank, double stake_ns, const char *measure) {
+static Finding *tell_crowding(Summary *summary, int32_t rank, double stake_ns,
+                              const char *measure) {
     const NodeBinding *node = node_of(summary, rank);
     CrowdingKind kind = node->shape.crowding;
     bool is_binding = is_fault_of_binding(kind);
@@ -159,6 +160,7 @@ static void tell_crowding(Summary *summary, int32_t rank, double stake_ns, const
             *VEC_ADD(finding->ranks) = each;
     if (finding->ranks.count == summary->run.ranks)
         finding->ranks.count = 0;
+    return finding;
 }
 
 /* Threads on one core do not queue; at worst they run at the pace of one. */
@@ -208,12 +210,13 @@ static void tell_neighbour(Summary *summary, int32_t rank, double stake_ns, cons
 }
 
 /* A fault of the binding is not charged with what other processes took. */
-static void tell_own_queueing(Summary *summary, const Spread *queued, double stake_ns) {
+static void tell_own_queueing(Summary *summary, const Spread *queued, double stake_ns,
+                              double gain_ns) {
     int32_t rank = queued->most_rank;
     double foreign_ns = stake_ns - own_queueing_ns(summary, rank);
     if (!is_fault_of_binding(crowding_at(summary, rank)) ||
         !is_worth_telling(summary, foreign_ns, NOTABLE_EXCESS)) {
-        tell_crowding(summary, rank, stake_ns, queue_phrase(summary, queued));
+        tell_crowding(summary, rank, stake_ns, queue_phrase(summary, queued))->gain_ns = gain_ns;
         return;
     }
     tell_crowding(summary, rank, stake_ns - foreign_ns, "");
@@ -222,6 +225,13 @@ static void tell_own_queueing(Summary *summary, const Spread *queued, double sta
                           "%s; that is more than the binding explains, so other processes also "
                           "take time on those cores of %s",
                           queue_phrase(summary, queued), host_of(summary, rank)));
+}
+
+/* Ranks that spin for each other on one core lose more than they queue: their time in the queue
+ * outside MPI, and the waiting that the others' queueing causes. */
+static double crowded_gain_ns(const Summary *summary, const Spread *queued, double blamed_ns) {
+    return fmin(ratio(summary->routines.queued_ns, summary->run.ranks) + blamed_ns,
+                2 * (double)queued->most);
 }
 
 void find_shared_cores(Summary *summary, double blamed_ns) {
@@ -237,7 +247,8 @@ void find_shared_cores(Summary *summary, double blamed_ns) {
     bool is_own_doing = cause && cause != CROWDING_SIBLINGS;
     Spread crowded = crowding_losses(summary);
     if (is_own_doing && is_worth_telling(summary, stake_ns, NOTABLE_CROWDING))
-        tell_own_queueing(summary, &queued, stake_ns);
+        tell_own_queueing(summary, &queued, stake_ns,
+                          fmax(stake_ns, crowded_gain_ns(summary, &queued, blamed_ns)));
     else if (is_worth_telling(summary, (double)crowded.most, NOTABLE_CROWDING))
         tell_crowding(summary, crowded.most_rank, (double)crowded.most, "");
     if (!is_own_doing && is_worth_telling(summary, stake_ns, NOTABLE_QUEUE))

@@ -37,18 +37,28 @@ static bool is_file_io(const Summary *summary, const CallSite *stop) {
            (stop->posted_at != NO_ID && stop_function(summary, stop->posted_at)->kind == KIND_IO);
 }
 
+/* The time of calls holds about half of what it costs to profile them, which no fix would save. */
+static double unprofiled_ns(const Summary *summary, double wall_ns, double calls) {
+    double cost_ns = 0;
+    VEC_EACH (rank, summary->profile->ranks)
+        cost_ns += rank->state == RANK_MISSING ? 0 : (double)rank->cost_ns;
+    return fmax(wall_ns / 2, wall_ns - calls * ratio(cost_ns, (double)summary->total.calls) / 2);
+}
+
 void find_tiny_messages(Summary *summary) {
     Cost cost = {0};
     VEC_EACH (stop, summary->stops)
         add_cost(summary, &cost, stop, stop->tiny_ns, stop->tiny_calls);
     if (cost.calls < MANY_CALLS || !is_worth_telling(summary, cost.wall_ns, 0.05))
         return;
-    add_finding(summary, FINDING_TINY_MESSAGES, cost.wall_ns, cost.worst,
-                phrase(summary,
-                       "%s of the run goes to %s calls per rank that move under 1 KiB each, most "
-                       "of all at %s",
-                       share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
-                       costly_call_phrase(summary, cost.worst)));
+    Finding *finding = add_finding(
+        summary, FINDING_TINY_MESSAGES, cost.wall_ns, cost.worst,
+        phrase(summary,
+               "%s of the run goes to %s calls per rank that move under 1 KiB each, most "
+               "of all at %s",
+               share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
+               costly_call_phrase(summary, cost.worst)));
+    finding->gain_ns = unprofiled_ns(summary, cost.wall_ns, cost.calls);
 }
 
 /* Polling for a late rank is that rank's fault, and is told with it. */
@@ -61,12 +71,15 @@ void find_polling(Summary *summary) {
     }
     if (cost.calls < MANY_CALLS || !is_worth_telling(summary, wasted.wall_ns, 0.05))
         return;
-    add_finding(summary, FINDING_POLLING, wasted.wall_ns, cost.worst,
-                phrase(summary,
-                       "%s of the run goes to %s tests and probes per rank that find nothing, "
-                       "most of all at %s",
-                       share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
-                       costly_call_phrase(summary, cost.worst)));
+    Finding *finding =
+        add_finding(summary, FINDING_POLLING, wasted.wall_ns, cost.worst,
+                    phrase(summary,
+                           "%s of the run goes to %s tests and probes per rank that find nothing, "
+                           "most of all at %s",
+                           share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
+                           costly_call_phrase(summary, cost.worst)));
+    finding->gain_ns =
+        unprofiled_ns(summary, wasted.wall_ns, cost.calls * ratio(wasted.wall_ns, cost.wall_ns));
 }
 
 static bool moves_data(FunctionKind kind) {

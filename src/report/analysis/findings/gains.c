@@ -89,8 +89,18 @@ static double remaining_ns(const Summary *summary, const Case *one, const Accuse
     return most_ns;
 }
 
+/* The case's waiting is measured, and the charge only sampled. So a routine that may well have it
+ * all, and has no rival, gets it all. */
+static double likeliest_ns(const Case *one, const Accused *accused) {
+    double ns = accused_ns(one, accused);
+    double error_ns = sqrt(accused->culprit.charge.variance) / (double)one->role->ranks.count;
+    bool has_all = one->accused.count == 1 && has_whole_case(one, accused) &&
+                   ns + 2 * error_ns >= one->blame.wait_ns;
+    return has_all ? fmax(ns, one->blame.wait_ns) : ns;
+}
+
 double accused_gain_ns(const Summary *summary, const Case *one, const Accused *accused) {
-    double ns = accused_ns(one, accused), all_ns = fmax(ns, one->blame.wait_ns);
+    double ns = likeliest_ns(one, accused), all_ns = fmax(ns, one->blame.wait_ns);
     return within_other_roles(summary, one->role,
                               fmin(ns, all_ns - remaining_ns(summary, one, accused)));
 }
