@@ -23,7 +23,7 @@ csv() { mpiprof jobs "$@" --format csv | tail -n +2 | xargs -d '\n'; }
 
 @test "each job's sums are those of its table" {
     # Its stored sums no longer hold.
-    sed '0,/<rank id="0"/s/wall_ns="/&9/;/<rank id="1"/s/wall_ns="/&9/' spool/new/*.xml >spool/edited.xml
+    sed '/^<rank /s/ wall_ns="[0-9]*/&0/' spool/new/*.xml >spool/edited.xml
     python3 - <<'PYTHON'
 import json, subprocess
 def tool(*words):
