@@ -168,6 +168,7 @@ static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) 
 }
 
 typedef struct {
+    Id path;
     double work_ns, jitter_ns;
 } PathWork;
 
@@ -176,8 +177,9 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
     threads_weigh(profile, whole);
     const RankDetail *detail = &(RankDetail){.cells = {whole->cells.items, finished_cells, 0}};
     Loops loops = count_loops(profile, detail);
-    Index paths = {0};
+    Id *place_plus_one = allocate(profile->paths.count, sizeof(Id)); /* by path: in `sums` */
     VEC(PathWork) sums = {0};
+    VEC_RESERVE(sums, finished_cells);
     double work = 0, in_cells = 0;
     VEC_EACH (cell, detail->cells) {
         if (!cell->calls)
@@ -185,8 +187,11 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
         Side side = side_of(profile, cell);
         if (side != SIDE_NONE && cell->key.size != SIZE_EMPTY_POLL)
             profile_lower_floor(profile, floor_key(profile, cell, side), cell->shortest_ns);
-        Id id = index_add(&paths, &cell->key.path, sizeof(Id));
-        VEC_GROW(sums, id + 1);
+        if (!place_plus_one[cell->key.path]) {
+            VEC_ADD(sums)->path = cell->key.path;
+            place_plus_one[cell->key.path] = (Id)sums.count;
+        }
+        Id id = place_plus_one[cell->key.path] - 1;
         double weight = weight_in(profile, cell->compute_weight);
         double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
         sums.items[id].work_ns += cell_work;
@@ -195,15 +200,14 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
         work += cell_work;
         in_cells += weight * (double)cell->compute_ns;
     }
-    for (Id id = 0; id < sums.count; id++)
-        profile_raise_path(profile, *(const Id *)index_key(&paths, id),
-                           whole_number(sums.items[id].work_ns),
-                           whole_number(sums.items[id].jitter_ns));
+    VEC_EACH (sum, sums)
+        profile_raise_path(profile, sum->path, whole_number(sum->work_ns),
+                           whole_number(sum->jitter_ns));
     /* A rank that hangs or dies outside MPI has a last stretch that no cell holds. */
     double outside_ns = (double)less_by(rank_run_ns(rank), whole->in_mpi_ns);
     rank->work_ns = whole_number(work + fmax(0, outside_ns - in_cells));
     free(sums.items);
-    index_free(&paths);
+    free(place_plus_one);
     loops_free(&loops);
 }
 
