@@ -25,9 +25,10 @@ count() {
 # The program's own first touches of code and stacks add a few faults.
 assert_faults() { assert_between "$(count "$FAULTS" "$2" rank,region "rank=$3" "region=$4")" "$1" $(($1 + 150)); }
 
+# Without the sampler, whose own faults could fall between the readings of two groups.
 on_mock_processor() {
     LD_PRELOAD=$(program "$TESTS/programs/hardware/mock_counters.c") MPIPROF_COUNTERS=$1 \
-        MPIPROF_OUTPUT=mock.xml launch "$2" "$(program "$TESTS/programs/hardware/faults.c")" "${@:3}"
+        MPIPROF_SAMPLE=0 MPIPROF_OUTPUT=mock.xml launch "$2" "$(program "$TESTS/programs/hardware/faults.c")" "${@:3}"
 }
 
 @test "counts go to their rank and region, from all threads, apart from MPI and pauses" {
@@ -38,6 +39,10 @@ on_mock_processor() {
     assert_faults 3000 page-faults 0 short
     assert_faults 0 page-faults 0 packing
     assert_faults 2000 page-faults_mpi 0 packing
+    assert_faults 1000 page-faults 0 queries
+    assert_faults 0 page-faults_mpi 0 queries
+    # No thread makes 300,000 calls in less than 2 ns each.
+    assert_between "$(count "$FAULTS" task-clock_mpi rank,region rank=0 region=queries)" 6e5 1e10
     assert_equal "$(count "$FAULTS" page-faults_counted_percent rank)" 100.000
     local inclusive
     inclusive=$(mpiprof regions "$FAULTS" --format json | grep '"region": "step"' |
@@ -50,7 +55,7 @@ on_mock_processor() {
     assert_equal "${#lines[@]}" 1
     assert_contains "$output" "goes on without no-such (not one of perf's generic names"
     assert_contains "$output" "PAPI_FP_OPS (no one event stands for this PAPI preset"
-    grep -Eq '^page-faults +4[0-9]{3} +2[12][0-9]{3} ' "$BATS_FILE_TMPDIR/faults.log"
+    grep -Eq '^page-faults +4[0-9]{3} +2[34][0-9]{3} ' "$BATS_FILE_TMPDIR/faults.log"
 
     run env MOCK_ERRNO=1 MPIPROF_COUNTERS=cycles,page-faults \
         LD_PRELOAD="$(program "$TESTS/programs/hardware/mock_counters.c")" "$MPIPROF" doctor
@@ -60,7 +65,7 @@ on_mock_processor() {
 @test "the tool's views have the counters, and refuse what is not one" {
     assert_contains "$(mpiprof report "$FAULTS" --full)" "Regions: counters outside MPI"
     assert_contains "$(mpiprof report "$FAULTS" --format json)" '{"counter": "task-clock", "unit": "ns"'
-    mpiprof diff "$FAULTS" "$FAULTS" | grep -Eq '^ *none +(1[01][0-9]{3}) +\1 +page-faults +outside MPI'
+    mpiprof diff "$FAULTS" "$FAULTS" | grep -Eq '^ *none +(1[12][0-9]{3}) +\1 +page-faults +outside MPI'
     run mpiprof table "$FAULTS" --of counters --by rank --sort page-faults --top 1 --format csv
     assert_equal "${#lines[@]} ${lines[1]%%,*}" "2 1"
     run -2 mpiprof table "$FAULTS" --of counters --columns cycles
@@ -83,7 +88,7 @@ on_mock_processor() {
 
 @test "a job that aborts keeps its counts" {
     run on_mock_processor cycles,instructions 1 abort
-    assert_between "$(count mock.xml.partial cycles rank)" 100000 105000
+    assert_between "$(count mock.xml.partial cycles rank)" 110000 115000
     assert_equal "$(count mock.xml.partial cycles_counted_percent rank)" 100.000
 }
 

@@ -56,14 +56,15 @@ static bool runs_together(const EventPlan *plan, const EventGroup *group) {
 static void join_a_group(EventPlan *plan, uint8_t member) {
     bool is_software = event_is_software(&plan->events[member]);
     for (EventGroup *group = plan->groups; group < plan->groups + plan->group_count; group++) {
-        if (event_is_software(&plan->events[group->members[0]]) != is_software)
+        if (group->is_software != is_software)
             continue;
         group->members[group->size++] = member;
         if (is_software || runs_together(plan, group))
             return;
         group->size--;
     }
-    plan->groups[plan->group_count++] = (EventGroup){1, {member}};
+    plan->groups[plan->group_count++] = (EventGroup){1, {member}, is_software};
+    plan->hardware_group_count += !is_software;
 }
 
 /* 0, or the error. */
@@ -122,7 +123,7 @@ static Reason try_event(EventPlan *plan, KernelEvent *event) {
         !event_is_kernel_only(event)) {
         event->modes = IN_USER_MODE;
         error = try_alone(event);
-        plan->lacks_kernel_mode |= !error && event_meaning(event->name) != COUNTS_NS;
+        plan->lacks_kernel_mode |= !error && !event_is_clock(event);
     }
     return error ? why_refused(event, error) : reason;
 }

@@ -12,10 +12,11 @@ enum { MOST_EVENTS = 16 };
  * processor has no room together take turns. */
 typedef struct {
     uint8_t size, members[MOST_EVENTS];
+    bool is_software;
 } EventGroup;
 
 typedef struct {
-    size_t event_count, group_count;
+    size_t event_count, group_count, hardware_group_count;
     KernelEvent events[MOST_EVENTS];
     EventGroup groups[MOST_EVENTS];
     bool lacks_kernel_mode; /* for software events that would have had it */

@@ -165,6 +165,13 @@ const char *event_resolve(KernelEvent *event) {
 
 bool event_is_software(const KernelEvent *event) { return event->type == PERF_TYPE_SOFTWARE; }
 
+static bool is_clock(uint32_t type, uint64_t config) {
+    return type == PERF_TYPE_SOFTWARE &&
+           (config == PERF_COUNT_SW_TASK_CLOCK || config == PERF_COUNT_SW_CPU_CLOCK);
+}
+
+bool event_is_clock(const KernelEvent *event) { return is_clock(event->type, event->config[0]); }
+
 bool event_is_kernel_only(const KernelEvent *event) {
     return event_is_software(event) && (event->config[0] == PERF_COUNT_SW_CONTEXT_SWITCHES ||
                                         event->config[0] == PERF_COUNT_SW_CPU_MIGRATIONS);
@@ -200,7 +207,5 @@ EventMeaning event_meaning(const char *name) {
         return COUNTS_CYCLES;
     if (generic.type == PERF_TYPE_HARDWARE && generic.config == PERF_COUNT_HW_INSTRUCTIONS)
         return COUNTS_INSTRUCTIONS;
-    bool is_clock =
-        generic.config == PERF_COUNT_SW_TASK_CLOCK || generic.config == PERF_COUNT_SW_CPU_CLOCK;
-    return generic.type == PERF_TYPE_SOFTWARE && is_clock ? COUNTS_NS : COUNTS_OTHER;
+    return is_clock(generic.type, generic.config) ? COUNTS_NS : COUNTS_OTHER;
 }

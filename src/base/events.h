@@ -21,6 +21,7 @@ typedef struct {
 const char *event_resolve(KernelEvent *event);
 
 bool event_is_software(const KernelEvent *event);
+bool event_is_clock(const KernelEvent *event);
 bool event_is_kernel_only(const KernelEvent *event); /* it would count 0 in user mode */
 
 typedef enum { COUNTS_OTHER, COUNTS_CYCLES, COUNTS_INSTRUCTIONS, COUNTS_NS } EventMeaning;

@@ -176,17 +176,15 @@ static void complain_of_setting(const char *sentence) {
 static void check_counters(void) {
     static EventPlan plan;
     event_plan_make(&plan, setting_text(SETTING_COUNTERS));
-    size_t hardware_groups = 0;
-    for (size_t i = 0; i < plan.group_count; i++)
-        hardware_groups += !event_is_software(&plan.events[plan.groups[i].members[0]]);
     if (plan.event_count)
         state(FINE, "counters", "%zu event%s can be counted", plan.event_count,
               plan.event_count == 1 ? "" : "s");
     if (*plan.trouble)
         state(LESS_DETAIL, "counters", "without %s", plan.trouble);
-    if (hardware_groups > 1)
+    if (plan.hardware_group_count > 1)
         state(LESS_DETAIL, "counters",
-              "they must take turns in %zu groups, so counts are estimates", hardware_groups);
+              "they must take turns in %zu groups, so counts are estimates",
+              plan.hardware_group_count);
 }
 
 static void check_installation(void) {

@@ -144,7 +144,7 @@ void recorder_observe(Recorder *own, Ref path, Ticks started, Ticks time, uint64
                       int32_t partner) {
     if (own->trace)
         trace_add(own, path, started, time, bytes, partner);
-    counters_call_ends(time);
+    counters_call_ends();
 }
 
 void recorders_count_events(void) {

@@ -87,7 +87,7 @@ static void look_at(ProgramThread *program, pid_t id, bool is_start) {
     if (clock_ns > thread->clock_ns) {
         uint64_t worked_ns = is_start ? 0 : clock_ns - thread->clock_ns;
         thread->clock_ns = clock_ns;
-        thread->cpu_ns += worked_ns;
+        __atomic_store_n(&thread->cpu_ns, thread->cpu_ns + worked_ns, __ATOMIC_RELAXED);
         vote_for_mask(thread, worked_ns);
         if (worked_ns >= LEAST_WORK_NS)
             add_queueing(thread);
@@ -140,13 +140,16 @@ static void post(uint64_t process_ns) {
     ImagePlacement sums = {.record = placement->record};
     CpuSet cpus = {0};
     for (ProgramThread *each = front->first_thread(); each; each = each->next) {
-        const PlacedThread *thread = __atomic_load_n(&each->placed, __ATOMIC_ACQUIRE);
-        if (!thread || !does_work(thread->cpu_ns, &work))
-            continue;
-        sums.threads++;
-        sums.worker_cpu_ns += thread->cpu_ns;
-        sums.worker_queue_ns += thread->queued_ns;
-        cpu_set_join(&cpus, &thread->cpus);
+        PlacedThread *thread = hold(each);
+        if (!thread)
+            return; /* it is ending; the last sums stand until the next look */
+        if (does_work(thread->cpu_ns, &work)) {
+            sums.threads++;
+            sums.worker_cpu_ns += thread->cpu_ns;
+            sums.worker_queue_ns += thread->queued_ns;
+            cpu_set_join(&cpus, &thread->cpus);
+        }
+        release(thread);
     }
     if (!cpu_set_count(&cpus))
         return;

@@ -15,16 +15,21 @@ enum { OUTSIDE_MPI, IN_MPI, SIDES };
 
 /* Later threads take over the entries of those that have ended. */
 typedef struct CountedThread {
+    /* Only the thread itself changes these: see end_span(). */
+    Ticks span_began, brief_spans[SIDES];
+    bool span_began_unread;
+
     const void *holder; /* of all that follows */
     pid_t id;
     Meter meter;
     ImageCount unbooked[SIDES][MOST_EVENTS];
+    Ticks settled_spans[SIDES];
 } CountedThread;
 
 static enum { OFF, OPEN, COUNTING, OVER } stage;
 static EventPlan *plan;
 static ProgramThread *leader; /* started MPI; threads with no region of their own are in its */
-static Ticks brief_call, gathering_allowance, gathering_paid_until;
+static Ticks millisecond, brief_span, brief_call, gathering_allowance, gathering_paid_until;
 
 /* Its address tells the threads apart. */
 static _Thread_local char self __attribute__((tls_model("initial-exec")));
@@ -70,9 +75,36 @@ static Ref own_region(const ProgramThread *thread) {
     return own ? __atomic_load_n(&own->thread.region, __ATOMIC_RELAXED) : 0;
 }
 
+INLINE void move(uint64_t *from, uint64_t *to, uint64_t amount) {
+    amount = amount < *from ? amount : *from;
+    *from -= amount;
+    *to += amount;
+}
+
+/* A reading for one side also holds the time of the other's brief spans since the last. */
+static void settle_brief_spans(CountedThread *thread, int side) {
+    int other = side == IN_MPI ? OUTSIDE_MPI : IN_MPI;
+    Ticks unsettled[SIDES];
+    for (int each = 0; each < SIDES; each++) {
+        unsettled[each] = __atomic_load_n(&thread->brief_spans[each], __ATOMIC_RELAXED) -
+                          thread->settled_spans[each];
+        thread->settled_spans[each] += unsettled[each];
+    }
+    uint64_t ns = (uint64_t)((unsigned __int128)unsettled[other] * NS_PER_MS / millisecond);
+    for (size_t i = 0; ns && i < plan->event_count; i++) {
+        ImageCount *from = &thread->unbooked[side][i], *to = &thread->unbooked[other][i];
+        if (event_is_software(&plan->events[i]))
+            move(&from->enabled_ns, &to->enabled_ns, ns);
+        if (event_is_clock(&plan->events[i]))
+            move(&from->count, &to->count, ns);
+    }
+}
+
 static void take_reading(CountedThread *thread, int side, unsigned reader) {
     if (UNLIKELY(!meter_read(&thread->meter, reader, thread->unbooked[side])))
         NOTE_ONCE("The program closed descriptors of the counters, which lack what came after.");
+    if (!(reader & READ_HARDWARE_ONLY))
+        settle_brief_spans(thread, side);
 }
 
 /* The caller holds the thread's entry. */
@@ -164,12 +196,12 @@ static void tell_limits(void) {
 }
 
 void counters_open(void) {
-    enum { BRIEF_CALL_NS = 20000, GATHERING_ALLOWANCE_NS = 1000000000 };
+    enum { BRIEF_SPAN_NS = 200, BRIEF_CALL_NS = 20000, GATHERING_ALLOWANCE_NS = 1000000000 };
     const char *names = setting_text(SETTING_COUNTERS);
     if (stage != OFF || !*names)
         return;
     KEEP_ERRNO;
-    stage = OVER;
+    __atomic_store_n(&stage, OVER, __ATOMIC_SEQ_CST);
     leader = front->adopt_this_thread();
     if (!leader || !(plan = malloc(sizeof *plan)))
         return;
@@ -177,6 +209,8 @@ void counters_open(void) {
     tell_limits();
     if (!plan->event_count || !accounts_open(plan))
         return;
+    millisecond = ticks_in(NS_PER_MS) ?: 1;
+    brief_span = ticks_in(BRIEF_SPAN_NS);
     brief_call = ticks_in(BRIEF_CALL_NS);
     gathering_allowance = ticks_in(GATHERING_ALLOWANCE_NS);
     __atomic_store_n(&stage, OPEN, __ATOMIC_SEQ_CST);
@@ -213,21 +247,36 @@ void counters_disown(void) {
     stage = OVER;
 }
 
-INLINE CountedThread *hold_own(void) {
-    CountedThread *thread = counters_are_on() ? counted(front->this_thread()) : NULL;
-    return thread && hold(thread) ? thread : NULL;
+INLINE CountedThread *own_entry(void) {
+    return counters_are_on() ? counted(front->this_thread()) : NULL;
 }
 
-static void read_own(int side, unsigned reader) {
-    CountedThread *thread = hold_own();
+/* A span is a call, or the time between two. Software events need a system call to read, but none
+ * of them fits in a span that is briefer than a fault or a switch: it only adds its length to the
+ * clocks. */
+INLINE void end_span(int side) {
+    CountedThread *thread = own_entry();
     if (!thread)
         return;
-    take_reading(thread, side, READ_BY_ITSELF | reader);
-    release(thread);
+    Ticks now = clock_now(), length = now - thread->span_began;
+    bool is_brief = length < brief_span;
+    bool is_just_now = side == IN_MPI && length < brief_call && !thread->span_began_unread;
+    if (is_brief)
+        __atomic_store_n(&thread->brief_spans[side], thread->brief_spans[side] + length,
+                         __ATOMIC_RELAXED);
+    if ((!is_brief || plan->hardware_group_count) && hold(thread)) {
+        take_reading(thread, side,
+                     READ_BY_ITSELF | (is_brief ? READ_HARDWARE_ONLY : 0) |
+                         (is_just_now ? READ_JUST_NOW : 0));
+        release(thread);
+        now = clock_now();
+    }
+    thread->span_began = now;
+    thread->span_began_unread = is_brief;
 }
 
-void counters_call_begins(void) { read_own(OUTSIDE_MPI, 0); }
-void counters_call_ends(Ticks time) { read_own(IN_MPI, time < brief_call ? READ_JUST_NOW : 0); }
+void counters_call_begins(void) { end_span(OUTSIDE_MPI); }
+void counters_call_ends(void) { end_span(IN_MPI); }
 
 /* Reading another thread takes a system call, and interrupts it. Once that has taken a hundredth of
  * the time, the next region to end gets all that they have counted since, as a sample would. */
@@ -251,8 +300,8 @@ static void book_followers(Ticks now) {
 }
 
 void counters_region_changes(Ticks now) {
-    CountedThread *thread = hold_own();
-    if (!thread)
+    CountedThread *thread = own_entry();
+    if (!thread || !hold(thread))
         return;
     const ProgramThread *program = front->this_thread();
     book(program);

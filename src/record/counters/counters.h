@@ -17,7 +17,7 @@ bool counters_are_on(void);
 void counters_thread_changed(ProgramThread *thread); /* it has begun, or is about to end */
 
 void counters_call_begins(void);
-void counters_call_ends(Ticks time);
+void counters_call_ends(void);
 void counters_region_changes(Ticks now); /* before the calling thread enters or leaves one */
 
 /* Brings the image up to date for all threads. Safe in a signal handler. */

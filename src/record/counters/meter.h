@@ -22,7 +22,8 @@ typedef struct {
 typedef enum {
     READ_BY_ITSELF = 1,
     /* None of the program's code has had the time to close a descriptor since the last reading. */
-    READ_JUST_NOW = 2
+    READ_JUST_NOW = 2,
+    READ_HARDWARE_ONLY = 4
 } MeterReader;
 
 /* On failure it sets errno, and stays closed. */

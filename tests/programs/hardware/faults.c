@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PAGES = 1000, SHORT_THREADS = 20, MANY_THREADS = 100 };
+enum { PAGES = 1000, SHORT_THREADS = 20, MANY_THREADS = 100, QUERIES = 300 };
 
 static pthread_barrier_t turn;
 
@@ -42,6 +42,16 @@ static void *touch_now(void *pages) { return touch((size_t)pages); }
 static void fault_in_mpi(const char *source, size_t pages) {
     int bytes = (int)pages * getpagesize(), position = 0;
     MPI_Pack(source, bytes, MPI_BYTE, fresh_pages(pages), bytes, &position, MPI_COMM_SELF);
+}
+
+/* Most of these calls, and of the gaps between them, are too brief to be read. */
+static void fault_between_queries(void) {
+    volatile char *memory = fresh_pages(PAGES);
+    for (size_t page = 0; page < PAGES; page++) {
+        for (int i = 0, rank; i < QUERIES; i++)
+            MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+        memory[page * (size_t)getpagesize()] = 1;
+    }
 }
 
 static int is_event(int number) {
@@ -117,6 +127,9 @@ int main(int argc, char **argv) {
     touch(PAGES);
     MPI_Pcontrol(1);
     mpiprof_end("step");
+    mpiprof_begin("queries");
+    fault_between_queries();
+    mpiprof_end("queries");
 
     if (argc > 1 && !strcmp(argv[1], "abort"))
         MPI_Abort(MPI_COMM_WORLD, 3);
