@@ -35,11 +35,6 @@ static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
     LiveCell cell = {{.key = key, .shortest = UINT64_MAX, .thread = ref_of(own)},
                      .next = &own->discarded};
     LiveCell *added = store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
-    if (added) {
-        Ref *lane = &own->cell_lanes[scatter(ref_of(added)) >> (64 - CELL_LANE_BITS)];
-        added->earlier = *lane;
-        __atomic_store_n(lane, ref_of(added), __ATOMIC_RELEASE);
-    }
     store_add_cost(clock_now() - began);
     return added;
 }
@@ -52,20 +47,11 @@ static void add_to_reading(ImageReading *reading, const ImageCell *cell) {
     reading->bytes_received += cell->bytes_received;
 }
 
-/* Going along several lists at once lets their cache misses overlap. */
 void cells_add_up(const Recorder *of, ImageReading *reading) {
-    Ref next[LENGTH(of->cell_lanes)];
-    for (size_t i = 0; i < LENGTH(next); i++)
-        next[i] = __atomic_load_n(&of->cell_lanes[i], __ATOMIC_ACQUIRE);
-    for (Ref any = true; any;) {
-        any = 0;
-        for (Ref *lane = next; lane < next + LENGTH(next); any |= *lane++) {
-            if (!*lane)
-                continue;
-            const LiveCell *cell = record_at(*lane);
-            add_to_reading(reading, &cell->counts);
-            *lane = cell->earlier;
-        }
+    for (const Record *record = NULL; (record = store_next(record));) {
+        const ImageCell *cell = (const ImageCell *)record;
+        if (record->type == RECORD_CELL && (!of || cell->thread == ref_of(of)))
+            add_to_reading(reading, cell);
     }
 }
 
@@ -143,9 +129,7 @@ LiveCell *cells_search(Recorder *own, uint64_t paths, uint64_t scope, uint64_t t
     LiveCell *last = own->last_cell;
     uint64_t uses =
         last->counts.calls | last->counts.messages_sent | last->counts.messages_received;
-    bool is_trusted = last->wrong_guesses < FAIR_TRIAL + uses / 4;
-    last->wrong_guesses += last->wrong_guesses < UINT32_MAX;
-    last->next = is_trusted ? cell : &own->discarded;
+    last->next = ++last->wrong_guesses < FAIR_TRIAL + uses / 4 ? cell : &own->discarded;
     return cell;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t words[4];
 } StatusRoom;
 
-enum { TYPE_CACHE_BITS = 6, COMM_CACHE_BITS = 5, CELL_LANE_BITS = 3 };
+enum { TYPE_CACHE_BITS = 6, COMM_CACHE_BITS = 5 };
 
 typedef struct {
     Handle handle;
@@ -55,8 +55,7 @@ enum { REGION_PAUSED = 1 };
 typedef struct LiveCell {
     ImageCell counts;
     struct LiveCell *next; /* the cell likely to be wanted after this one */
-    uint32_t wrong_guesses;
-    Ref earlier; /* in its lane */
+    uint64_t wrong_guesses;
 } LiveCell;
 
 typedef struct Recorder {
@@ -77,11 +76,10 @@ typedef struct Recorder {
     Scratch handles, statuses;
     CachedType types[1 << TYPE_CACHE_BITS];
     CachedComm comms[1 << COMM_CACHE_BITS];
-    LiveCell discarded;                  /* counts what happens during a pause */
-    Request *returned_requests;          /* completed by other threads */
-    LiveCell **overflow;                 /* by function, once the memory cap is reached */
-    Ref cell_lanes[1 << CELL_LANE_BITS]; /* lists of all its cells: see cells_add_up() */
-    ImageOverlap *overlap;               /* NULL unless several threads may be in MPI at once */
+    LiveCell discarded;         /* counts what happens during a pause */
+    Request *returned_requests; /* completed by other threads */
+    LiveCell **overflow;        /* by function, once the memory cap is reached */
+    ImageOverlap *overlap;      /* NULL unless several threads may be in MPI at once */
     Regions *regions;
     bool is_observed; /* by the trace or the counters */
     ImageTrace *trace;

@@ -133,8 +133,3 @@ void store_release(void *memory, size_t bytes) {
         __atomic_sub_fetch(&charged, bytes, __ATOMIC_RELAXED);
     free(memory);
 }
-
-const Record *store_next(const Record *previous) {
-    size_t offset = previous ? ref_of(previous) + previous->bytes : sizeof *image;
-    return offset < __atomic_load_n(&image->used, __ATOMIC_ACQUIRE) ? record_at((Ref)offset) : NULL;
-}

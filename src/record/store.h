@@ -67,6 +67,9 @@ INLINE Ref list_push(Ref *list, const void *record, Ref *its_next) {
 }
 
 /* Iterates over the records. Other threads may add more meanwhile. */
-const Record *store_next(const Record *previous);
+INLINE const Record *store_next(const Record *previous) {
+    size_t offset = previous ? ref_of(previous) + previous->bytes : sizeof *image;
+    return offset < __atomic_load_n(&image->used, __ATOMIC_ACQUIRE) ? record_at((Ref)offset) : NULL;
+}
 
 #endif

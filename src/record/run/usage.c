@@ -126,8 +126,7 @@ static bool is_timed(Ref path) {
     return path && function_info[paths_function(path)].kind != KIND_INIT;
 }
 
-static void add_thread(ImageReading *reading, const Recorder *of) {
-    cells_add_up(of, reading);
+static void add_call_under_way(ImageReading *reading, const Recorder *of) {
     Ticks entered = __atomic_load_n(&of->thread.entered, __ATOMIC_RELAXED);
     if (entered && entered < reading->at && !image->paused_since && is_timed(of->thread.path))
         reading->mpi += reading->at - entered;
@@ -154,8 +153,9 @@ static void thin_readings(void) {
 bool usage_take_reading(Ticks now) {
     ImageReading reading = {.at = now, .resident_bytes = image->resident_bytes};
     uint64_t threads = 0;
+    cells_add_up(NULL, &reading);
     for (const Recorder *each = recorders_first(); each; each = each->next, threads++)
-        add_thread(&reading, each);
+        add_call_under_way(&reading, each);
     uint32_t count = image->reading_count;
     if (count) {
         /* The threads run on meanwhile, so a call can be seen twice or not at all. */

@@ -85,7 +85,7 @@ static Route *add_route(Routes *routes, FunctionId function, Entry entry, uint64
 /* A program with thousands of paths takes most of them a few times. A route for each would cost
  * more time than it saved, and be most of our memory. */
 static bool deserves_route(const Routes *routes, Ref path) {
-    enum { FEW_ROUTES = 128, FEW_WALKS = 12 };
+    enum { FEW_ROUTES = 128, FEW_WALKS = 8 };
     if (routes->known.count < FEW_ROUTES || !path)
         return true;
     uint32_t *count = &path_at(path)->walks, walks = __atomic_load_n(count, __ATOMIC_RELAXED);

@@ -21,15 +21,18 @@ static void walk_from(Walk *walk, WalkedFrame innermost, bool interrupted) {
     walker_go(walk, walk->frames, interrupted);
 }
 
-static WalkedFrame caller_of(Entry entry) {
-    return (WalkedFrame){.address = plain_address(entry.record[1]),
-                         .stack_pointer = entry.stack_pointer,
-                         .return_slot = (uintptr_t)(entry.record + 1),
-                         .pointer = {PLACE_SLOT, (uintptr_t)entry.record}};
+/* Field by field, since a copy of a struct that has just been written stalls the processor. */
+INLINE void walk_from_caller(Walk *walk, Entry entry) {
+    WalkedFrame *caller = walk->frames;
+    caller->address = plain_address(entry.record[1]);
+    caller->stack_pointer = entry.stack_pointer;
+    caller->return_slot = (uintptr_t)(entry.record + 1);
+    caller->pointer = (Location){PLACE_SLOT, (uintptr_t)entry.record};
+    walker_go(walk, caller, false);
 }
 
 static COLD void read_registers_at(Walk *walk, Entry entry) {
-    walk_from(walk, caller_of(THIS_ENTRY), false);
+    walk_from_caller(walk, THIS_ENTRY);
     const WalkedFrame *frame = walk->frames, *end = frame + walk->count;
     while (frame < end && frame->stack_pointer != entry.stack_pointer)
         frame++;
@@ -51,11 +54,11 @@ void walk_from_entry(Walk *walk, Entry entry) {
     walk->trusting = true;
     walk->has_registers = false;
     memory_trust(&walk->memory, 0, UINTPTR_MAX);
-    walk_from(walk, caller_of(entry), false);
+    walk_from_caller(walk, entry);
     unsigned missing = walker_missing_register(walk);
     if (UNLIKELY(missing != STACK_POINTER && missing != FRAME_POINTER)) {
         recover_registers(walk, entry);
-        walk_from(walk, caller_of(entry), false);
+        walk_from_caller(walk, entry);
     }
 }
 
