@@ -78,10 +78,10 @@ static bool survey_data_set(void *context, int descriptor) {
     return survey->named.count < 2;
 }
 
-static int find_data_set(Survey *survey) {
+static bool find_data_set(Survey *survey) {
     descriptors_visit(survey->thread, survey_data_set, survey);
     const Candidates *best = survey->named.count ? &survey->named : &survey->unmoved;
-    return best->count == 1 ? best->latest : NO_DESCRIPTOR;
+    return best->count == 1 && descriptor_path(survey->thread, best->latest, survey->path);
 }
 
 static bool survey_stream(void *context, int descriptor) {
@@ -148,22 +148,20 @@ static int choose_stream(FileSort sort, OpenFiles *last, OpenFiles *now) {
     return sort == FOR_UNIT && best->count == 1 ? best->latest : NO_DESCRIPTOR;
 }
 
-static int find_stream(Survey *survey, FileSort sort, OpenFiles *last) {
+static bool find_stream(Survey *survey, FileSort sort, OpenFiles *last) {
     uint64_t bytes = survey->streams.thread_bytes = file_bytes_of_this_thread();
     if (sort != FOR_OUTPUT && is_still_moving(survey->thread, last, bytes, survey->path))
-        return last->moving - 1;
+        return true;
     int chosen = descriptors_visit(survey->thread, survey_stream, survey)
                      ? choose_stream(sort, last, &survey->streams)
                      : NO_DESCRIPTOR;
     *last = survey->streams;
-    return chosen;
+    return chosen != NO_DESCRIPTOR && descriptor_path(survey->thread, chosen, survey->path);
 }
 
 void find_file_in_use(pid_t thread, FileSort sort, OpenFiles *last, char path[PATH_MAX]) {
     Survey survey = {.thread = thread, .path = path};
-    int chosen = sort == FOR_NO_FILE    ? NO_DESCRIPTOR
-                 : sort == FOR_DATA_SET ? find_data_set(&survey)
-                                        : find_stream(&survey, sort, last);
-    if (chosen == NO_DESCRIPTOR || !descriptor_path(thread, chosen, path))
+    if (sort == FOR_NO_FILE ||
+        !(sort == FOR_DATA_SET ? find_data_set(&survey) : find_stream(&survey, sort, last)))
         path[0] = '\0';
 }

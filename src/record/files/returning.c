@@ -1,5 +1,14 @@
 #include "record/files/returning.h"
 
+/* The bytes before the interrupted instruction. */
+static bool read_code_before(const Walk *walk, void *code, size_t bytes) {
+    if (!walk->count || !walk->frames[0].span)
+        return false;
+    Memory memory;
+    object_read_code(walk->frames[0].span->module, &memory);
+    return memory_read(&memory, code, walk->frames[0].address - 1 - bytes, bytes);
+}
+
 #if defined(__x86_64__)
 
 #include <gnu/libc-version.h>
@@ -39,8 +48,7 @@ static long number_on_stack(Walk *walk, const uint8_t *code) {
 bool call_returning(const ucontext_t *context, Walk *walk, SystemCall *call) {
     const greg_t *registers = context->uc_mcontext.gregs;
     uint8_t code[CODE_BYTES];
-    if (registers[REG_RCX] != registers[REG_RIP] ||
-        peek(code, (uintptr_t)registers[REG_RIP] - sizeof code, sizeof code) != sizeof code ||
+    if (registers[REG_RCX] != registers[REG_RIP] || !read_code_before(walk, code, sizeof code) ||
         memcmp(code + sizeof code - SYSCALL_BYTES, "\x0f\x05", SYSCALL_BYTES) != 0)
         return false;
     long number = number_in_code(code);
@@ -56,13 +64,10 @@ bool call_returning(const ucontext_t *context, Walk *walk, SystemCall *call) {
 bool call_returning(const ucontext_t *context, Walk *walk, SystemCall *call) {
     static const uint32_t supervisor_call = 0xd4000001;
     const mcontext_t *machine = &context->uc_mcontext;
-    const Span *span = walk->count ? walk->frames[0].span : NULL;
-    uint32_t instruction = 0;
-    if (!span || !work_of_number((long)machine->regs[8]))
+    uint32_t instruction;
+    if (!work_of_number((long)machine->regs[8]) ||
+        !read_code_before(walk, &instruction, sizeof instruction))
         return false;
-    Memory memory;
-    object_read_code(span->module, &memory);
-    memory_read(&memory, &instruction, machine->pc - sizeof instruction, sizeof instruction);
     *call =
         (SystemCall){(long)machine->regs[8], {0, machine->regs[1]}, .lost_first_argument = true};
     return instruction == supervisor_call;

@@ -73,6 +73,16 @@ static void find_call(SampledThread *thread, TaskFiles *files, pid_t id, const L
                                                           : on_files_keep(thread, work);
 }
 
+/* Of some time in the queue for a core. A thread that has hardly run since it was seen asleep has
+ * had no signal to count its switches, and no time to be pre-empted either. */
+static Lapse part_on_waking(const SampledThread *thread, const LastLook *look, Lapse queued) {
+    const LastLook *last = &thread->look;
+    Switches lost = thread->signal.recent_switches;
+    if (last->state == SEEN_BLOCKED && look->cpu_ns - last->cpu_ns < WORTH_A_LOOK_NS)
+        return queued;
+    return scaled(queued, lost.sleeps, most(lost.sleeps + lost.preemptions, 1));
+}
+
 /* A wait for a core is counted only when it ends. Until then it passes for blocked time, which a
  * later look takes back. */
 static void count_blocked_time(SampledThread *thread, LastLook *look) {
@@ -82,9 +92,7 @@ static void count_blocked_time(SampledThread *thread, LastLook *look) {
     Lapse outside = within(look->outside - last->outside, 0, passed);
     Lapse queued = lapse_of(look->queued_ns - last->queued_ns);
     Lapse blocked = time_off_core(last, look) - queued;
-    Switches lost = thread->signal.recent_switches;
-    look->woken +=
-        scaled(least(queued, outside), lost.sleeps, most(lost.sleeps + lost.preemptions, 1));
+    look->woken += part_on_waking(thread, look, least(queued, outside));
     if (last->state == SEEN_BLOCKED_UNRECORDED && has_slept_long(last))
         blocked -= within(blocked, 0, passed - outside);
     Lapse lately = lapse_of(LATELY_NS);

@@ -1,5 +1,6 @@
 #include "record/samples/on_files.h"
 
+#include "base/containers.h"
 #include "record/files/in_use.h"
 #include "record/files/mapped.h"
 #include "record/files/names.h"
@@ -8,6 +9,8 @@
 /* Too large for a signal handler's stack. A thread gets it with its first sample on a file. */
 typedef struct FileRoom {
     OpenFiles open_files;
+    uint64_t path_hash; /* of the path that `name` and `file` are for */
+    Ref file;
     char name[FILE_NAME_BYTES], path[PATH_MAX];
 } FileRoom;
 
@@ -20,8 +23,12 @@ static FileRoom *room_of(SampledThread *thread) {
 }
 
 static Ref file_in(FileRoom *room) {
+    uint64_t hash = hash_bytes(room->path, strlen(room->path));
+    if (room->file && room->path_hash == hash)
+        return room->file;
     file_name_from_path(room->name, room->path);
-    return file_named(room->name);
+    room->path_hash = hash;
+    return room->file = file_named(room->name);
 }
 
 static bool needs_search(const SystemCall *call, FileWork work) {

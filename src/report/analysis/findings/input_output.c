@@ -21,13 +21,6 @@ static Id own_code(Summary *summary, const FileUse *use) {
     return code == CODE_ROOT ? NO_ID : code;
 }
 
-static bool has_rank(const RankSet *ranks, int32_t rank) {
-    VEC_EACH (each, *ranks)
-        if (*each == rank)
-            return true;
-    return false;
-}
-
 static bool is_under(const Profile *profile, Id path, const char *routine, Places *places) {
     path_places(profile, path, places);
     VEC_EACH (place, *places)
@@ -46,12 +39,16 @@ static const char *blamed_routine(const Summary *summary, const Finding *finding
 static void choose_blamed(const Summary *summary, const Finding *finding, bool *is_chosen) {
     const FileTime *sums = &summary->file_time;
     const char *routine = blamed_routine(summary, finding);
+    bool *is_blamed = allocate(summary->ranks.count, sizeof *is_blamed);
+    VEC_EACH (rank, finding->ranks)
+        is_blamed[*rank] = true;
     Places places = {0};
     VEC_EACH (use, sums->uses)
         is_chosen[use - sums->uses.items] =
-            (!finding->ranks.count || has_rank(&finding->ranks, use->time.most_rank)) &&
+            (!finding->ranks.count || is_blamed[use->time.most_rank]) &&
             (!routine || is_under(summary->profile, use->key.path, routine, &places));
     free(places.items);
+    free(is_blamed);
 }
 
 /* Means over the ranks that a finding blames, and over the others of their role. */
