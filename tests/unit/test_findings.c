@@ -281,14 +281,14 @@ static void trend(double slowing, uint64_t growth, int growing_steps, const char
     discard(job, summary);
 }
 
-/* Each step makes thousands of sums that take 80 to 220 ns, after even work. */
+/* Each step makes thousands of sums that take 80 to 640 ns, after even work. */
 static void the_noise_of_quick_calls_is_not_waiting(void) {
     Simulation *job = simulate(2);
     Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
     for (int step = 0; step < STEPS; step++) {
         compute_all(job, 2, MILLISECONDS);
         for (int i = 0; i < 5000; i++)
-            collective(job, 2, sum, SMALL, about(80, 1.75));
+            collective(job, 2, sum, SMALL, about(80, 7));
     }
     Summary *summary = finish(job);
     check_nobody_is_blamed(summary);

@@ -134,7 +134,7 @@ static void one_cause_on_many_paths(int tracers, int32_t size, double sample_ms,
     CHECK(fabs(finding->gain_ns / true_ns - 1) < 0.1);
     CHECK_CONTAINS(finding->text, has_ice
                                       ? "MPI_Allreduce (model.F90:901, called from model.F90:10)"
-                                      : "MPI_Allreduce (model.F90:901);");
+                                      : "MPI_Allreduce (model.F90:901");
     if (sample_ms)
         CHECK_CONTAINS(finding->text, ": limiter");
     else if (tracers == 15)
@@ -197,6 +197,7 @@ int main(void) {
     for (int sample_ms = 0; sample_ms <= 2; sample_ms += 2) {
         two_causes_behind_one_wrapper(2, sample_ms);
         two_causes_behind_one_wrapper(8, sample_ms);
+        one_cause_on_many_paths(2, 2, sample_ms, false);
         one_cause_on_many_paths(4, 2, sample_ms, false);
         one_cause_on_many_paths(14, 8, sample_ms, true);
         one_cause_on_many_paths(15, 8, sample_ms, false);

@@ -14,8 +14,8 @@ static const double FAST_LATENCY_NS = 1e3, FAST_NS_PER_BYTE = 0.1;
 static const double CONGESTION = 4;
 /* Without firm evidence of lateness, this much above the floor is taken for noise. */
 static const double USUAL_NOISE = 0.25;
-/* And at least this much a call: the quickest of millions is far quicker than the usual one. */
-static const double LEAST_NOISE_NS = 100;
+/* And at least this much a call: latency within a node varies by as much. */
+static const double LEAST_NOISE_NS = 500;
 /* A loop that does less than this between two polls does nothing but poll. */
 static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
 

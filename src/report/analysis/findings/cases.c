@@ -115,11 +115,20 @@ static void assign(const Summary *summary, Cases *cases, double least_ns) {
     free(culprits.items);
 }
 
-/* Its paths together may be most of its uses. */
-static void drop_needless_caller(const Summary *summary, Culprit *culprit) {
-    if (culprit->time_ns > MOST_USES * culprit->all_time_ns &&
-        place_is_named(summary->profile, own_place(&summary->heaps.code, culprit->routine)))
-        culprit->caller = NO_ID;
+/* A routine that is uneven in nearly all its uses is one cause, and its callers tell nothing. */
+static void drop_needless_callers(const Summary *summary, Case *one) {
+    for (size_t i = 0; i < one->accused.count; i++) {
+        Culprit culprit = one->accused.items[i].culprit;
+        double time_ns = 0;
+        VEC_EACH (other, one->accused)
+            time_ns += is_same_routine(summary, &other->culprit, &culprit) * other->culprit.time_ns;
+        if (time_ns > MOST_USES * culprit.all_time_ns &&
+            place_is_named(summary->profile, own_place(&summary->heaps.code, culprit.routine))) {
+            join_callers(summary, one, &culprit);
+            one->accused.items[i].culprit.caller = NO_ID;
+        }
+    }
+    keep_sure(one);
 }
 
 Cases cases_of(const Summary *summary, double share) {
@@ -133,8 +142,7 @@ Cases cases_of(const Summary *summary, double share) {
     assign(summary, &cases, share * summary->run.sum);
     assign(summary, &cases, SMALLEST_SHARE * summary->run.sum);
     VEC_EACH (one, cases)
-        VEC_EACH (accused, one->accused)
-            drop_needless_caller(summary, &accused->culprit);
+        drop_needless_callers(summary, one);
     return cases;
 }
 
