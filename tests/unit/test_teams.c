@@ -159,6 +159,34 @@ static void the_gain_is_bounded_by_other_ranks(void) {
     discard(job, summary);
 }
 
+static void code_that_blas_runs_in_parallel_is_not_blamed(void) {
+    Simulation *job = simulate(1);
+    add_samples(job, 0, 0, "main;solve;libopenblas.so.0:dgemm_", 2000);
+    add_samples(job, 0, 2, "libc.so.6:clone;libopenblas.so.0:a;libopenblas.so.0:kernel", 2000);
+    for (uint32_t thread = 0; thread < 2; thread++)
+        work(job, 0, thread, "step", 1000);
+    compute(job, 0, 3000 * MILLISECONDS);
+    Summary *summary = finish(job);
+    CHECK(has_teams(&summary->teams) && !summary->findings.count);
+    CHECK_CONTAINS(summary->verdict, "is not judged");
+    discard(job, summary);
+}
+
+/* A brief, even region is sampled on the leader of one rank and on the worker of the other. */
+static void chance_cancels_between_ranks(void) {
+    Simulation *job = simulate(2);
+    work(job, 0, 0, "brief", 200);
+    work(job, 1, 1, "brief", 200);
+    for (int32_t rank = 0; rank < 2; rank++) {
+        work(job, rank, 0, "chemistry", rank ? 3100 : 2900);
+        work(job, rank, 1, "chemistry", 1000);
+        compute(job, rank, 3100 * MILLISECONDS);
+    }
+    Summary *summary = finish(job);
+    CHECK_MS(finding_of(summary, FINDING_UNEVEN_LOOP)->stake_ns, 1000);
+    discard(job, summary);
+}
+
 static Summary *with_helper(Simulation *job, const char *names, bool is_asleep) {
     for (int32_t rank = 0; rank < 2; rank++) {
         add_samples(job, rank, 0, "main;step", 1000);
@@ -256,6 +284,8 @@ int main(void) {
     dice = (Random){check_seed()};
     workers_paths_continue();
     reading_the_clock_is_work();
+    code_that_blas_runs_in_parallel_is_not_blamed();
+    chance_cancels_between_ranks();
     the_gain_is_bounded_by_other_ranks();
     helpers_are_no_team("libc.so.6:clone;libopenblas.so.0:a;libc.so.6:sched_yield", false,
                         "healthy");

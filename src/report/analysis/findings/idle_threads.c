@@ -144,7 +144,9 @@ static const char *serial_part_phrase(const Summary *summary, Id part) {
 static void find_serial_code(Summary *summary) {
     const Teams *teams = &summary->teams;
     Losses losses = losses_in(teams, true);
-    if (!is_sure_loss(summary, losses.all.saving_ns, losses.all.variance))
+    /* Code that calls a threaded BLAS is serial to OpenMP, but leaves no core idle. */
+    if (2 * teams->outsiders_ns > losses.all.idle_ns ||
+        !is_sure_loss(summary, losses.all.saving_ns, losses.all.variance))
         return;
     const char *parts = serial_part_phrase(summary, losses.worst[0]);
     double named_ns = saving_at(teams, losses.worst[0]);

@@ -25,7 +25,7 @@ static Id part_at(Division *division, bool is_serial, Id id) {
     }
     Id part = index_add(&division->part_ids, key, sizeof key);
     if (part == division->result.parts.count)
-        *VEC_ADD(division->result.parts) = (TeamPart){is_serial, id, NO_ID};
+        *VEC_ADD(division->result.parts) = (TeamPart){is_serial, .place = id, .body = NO_ID};
     return part;
 }
 
@@ -106,16 +106,21 @@ static Id serial_routine_of(Division *division, Id path) {
     return part_at(division, true, found);
 }
 
+static Id region_of_body(Division *division, Id body) {
+    const Frame *frame = &division->profile->frames.items[body];
+    Id *plus_one = part_of_body(division, body);
+    size_t known = division->result.parts.count;
+    if (!*plus_one)
+        *plus_one = part_at(division, false, frame->first_place + frame_place_count(frame) - 1) + 1;
+    if (division->result.parts.count > known)
+        division->result.parts.items[known].is_body_only = true;
+    return *plus_one == NO_ID ? NO_ID : *plus_one - 1;
+}
+
 static Id part_without_start(Division *division, Id id) {
     const Path *path = &division->profile->paths.items[id];
-    if (path->team.body != NO_ID) {
-        Id *plus_one = part_of_body(division, path->team.body);
-        const Frame *body = &division->profile->frames.items[path->team.body];
-        if (!*plus_one)
-            *plus_one =
-                part_at(division, false, body->first_place + frame_place_count(body) - 1) + 1;
-        return *plus_one == NO_ID ? NO_ID : *plus_one - 1;
-    }
+    if (path->team.body != NO_ID)
+        return region_of_body(division, path->team.body);
     bool is_serial = path_leaf(division->profile, id)->kind == KIND_OUTSIDE &&
                      path->stack != NO_ID && !(path->flags & PATH_CUT) && !path->team.is_workers;
     return is_serial ? serial_routine_of(division, id) : NO_ID;

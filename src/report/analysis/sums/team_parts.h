@@ -8,8 +8,9 @@
  * to no region, with all that it calls; or else the routine whose own lines the path ends in. */
 typedef struct {
     bool is_serial;
-    Id place; /* that starts the region; or any in the routine. NO_ID if there is none */
-    Id body;  /* a place in the region, if it is all in other routines than `place`; or NO_ID */
+    bool is_body_only; /* a region whose start no path shows */
+    Id place;          /* that starts the region; or any in the routine. NO_ID if there is none */
+    Id body; /* a place in the region, if it is all in other routines than `place`; or NO_ID */
 } TeamPart;
 
 typedef struct {

@@ -57,13 +57,16 @@ static Share *share_of(Account *account, Id part) {
     return share;
 }
 
-/* Whether the leader was seen there. Its samples are added first. */
-static bool is_led(const Account *account, Id part) {
-    return index_find(&account->share_ids, &part, sizeof part) != NO_ID;
-}
-
 static bool is_serial(const Account *account, Id part) {
     return part != NO_ID && account->teams->code.parts.items[part].is_serial;
+}
+
+/* Whether the leader's samples, which are added first, would tell how long a worker's region took.
+ */
+static bool is_known_region(const Account *account, Id part) {
+    return part != NO_ID && !is_serial(account, part) &&
+           (!account->teams->code.parts.items[part].is_body_only ||
+            index_find(&account->share_ids, &part, sizeof part) != NO_ID);
 }
 
 static bool is_between_polls(const Profile *profile, const Sample *sample) {
@@ -83,6 +86,8 @@ static void survey_members(Account *account) {
     VEC_EACH (sample, account->detail->samples) {
         Member *member = member_of(account, sample->thread);
         member->role = sample->role;
+        if (sample->role == ROLE_NONE && path_activity(profile, sample->path) != ACTIVITY_IDLE)
+            account->teams->outsiders_ns += (double)sample->cpu_ns;
         member->samples += (double)sample->samples;
         member->polling_ns += is_between_polls(profile, sample) ? (double)sample->time_ns : 0;
         if (is_placed(account, sample))
@@ -127,7 +132,7 @@ static void add_sample(Account *account, const Sample *sample) {
         PartTimes *times = &share_of(account, part)->times;
         times->wall_ns += ns / account->detail->team.leaders;
         times->idle_ns += ns * account->size;
-    } else if (!is_led(account, part) || is_serial(account, part)) {
+    } else if (!is_known_region(account, part)) {
         if (!is_idle)
             add_work(account, &account->stray, sample, scale);
         return;
@@ -143,7 +148,7 @@ static void add_call(Account *account, const Cell *cell) {
     TeamRole role = member_of(account, cell->key.thread)->role;
     Id part = part_of_path(&account->teams->code, cell->key.path);
     double in_mpi_ns = cell->time_weight * (double)cell->time_ns;
-    if (part == NO_ID || (role == ROLE_WORKER && !is_led(account, part))) {
+    if (part == NO_ID || (role == ROLE_WORKER && !is_known_region(account, part))) {
         account->stray_mpi_ns += role == ROLE_WORKER ? in_mpi_ns : 0;
         return;
     }
@@ -268,6 +273,7 @@ void teams_join(Teams *teams, Parcel *parcel) {
         JOIN_FIELD(parcel, teams->path_ns[path]);
     JOIN_FIELD(parcel, teams->threads);
     JOIN_FIELD(parcel, teams->unused);
+    JOIN_FIELD(parcel, teams->outsiders_ns);
     JOIN_FIELD(parcel, teams->time.all_ns);
     JOIN_FIELD(parcel, teams->time.work_ns);
     JOIN_FIELD(parcel, teams->time.variance);

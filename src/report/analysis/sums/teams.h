@@ -57,6 +57,7 @@ typedef struct {
     PartTimes *times; /* by part */
     double *path_ns;  /* by path: the wall time in serial code, and the idle time in regions */
     Spread threads, unused; /* over the ranks that have any: see RankTeam */
+    double outsiders_ns;    /* the CPU time in which those ranks' other threads worked */
     ThreadTime time;
     /* These come from teams_finish(). */
     PartTimes in_regions;
