@@ -21,6 +21,13 @@ BATS_TEST_RETRIES=1
     done
 }
 
+@test "so they are where threads fall asleep in each step of about a kernel's tick" {
+    for milliseconds in 1 1.4; do
+        team 1 2 llvm passive all_losses 4000 $milliseconds
+        assert_team_shares 3
+    done
+}
+
 @test "the gains are what the mended programs save" {
     team 1 2 gnu default even 20 30
     even=$(reported "run_s['max']")

@@ -84,12 +84,28 @@ static Lapse book_time_in_kernel(SampledThread *thread, Lapse weight, Lapse ran)
     return unseen;
 }
 
+/* Ticks fall evenly on a thread's code. But if it sleeps in each turn of a short loop, the CPU time
+ * since the tick before depends on where in the loop it is. So timers count ticks, and the samples
+ * of a thread that sleeps stand for theirs. */
+static Lapse by_ticks(SampledThread *thread, Lapse ran, bool was_preempted) {
+    LastSignal *last = &thread->signal;
+    uint64_t before_ns = last->ticked_ns;
+    last->ticked_ns = last->recent_switches.sleeps ? thread_clock_ns(thread, ALL_TICKS) : 0;
+    if (!before_ns || last->ticked_ns <= before_ns || was_preempted)
+        return ran;
+    last->owed += ran;
+    Lapse part = with_catch_up(lapse_of(last->ticked_ns - before_ns), last->owed);
+    last->owed -= part;
+    return part;
+}
+
 static void count_interval(SampledThread *thread, Ticks now) {
     LastSignal *last = &thread->signal;
     uint64_t cpu_ns = thread_cpu_ns(thread);
     Lapse ran = lapse_of((uint64_t)most((int64_t)(cpu_ns - last->cpu_ns), 0));
-    last->ran += ran;
-    last->ready += time_ready(last, (Lapse)(now - last->at), ran);
+    Lapse ready = time_ready(last, (Lapse)(now - last->at), ran);
+    last->ran += by_ticks(thread, ran, ready > 0);
+    last->ready += ready;
     last->at = now;
     last->cpu_ns = cpu_ns;
     thread_post_times(thread, now, cpu_ns);

@@ -54,15 +54,15 @@ void thread_release(SampledThread *thread) {
     __atomic_store_n(&thread->holder, HELD_BY_NONE, __ATOMIC_RELEASE);
 }
 
-clockid_t thread_clock(const SampledThread *thread, bool user_only) {
-    enum { USER_TICKS = 1, ALL_TIME = 2, OF_THREAD = 4, ID_SHIFT = 3 };
+clockid_t thread_clock(const SampledThread *thread, ThreadClock clock) {
+    enum { OF_THREAD = 4, ID_SHIFT = 3 };
     unsigned id = (unsigned)__atomic_load_n(&thread->times.id, __ATOMIC_RELAXED);
-    return (clockid_t)(~id << ID_SHIFT | OF_THREAD | (user_only ? USER_TICKS : ALL_TIME));
+    return (clockid_t)(~id << ID_SHIFT | OF_THREAD | clock);
 }
 
-uint64_t thread_cpu_ns(const SampledThread *thread) {
+uint64_t thread_clock_ns(const SampledThread *thread, ThreadClock clock) {
     struct timespec time = {0};
-    syscall(SYS_clock_gettime, thread_clock(thread, false), &time); /* past any other preload */
+    syscall(SYS_clock_gettime, thread_clock(thread, clock), &time); /* past any other preload */
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 

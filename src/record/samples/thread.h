@@ -37,6 +37,8 @@ typedef struct {
     Switches switches, recent_switches; /* the latter fade */
     uint64_t next_ns;                   /* the CPU time from then to the next */
     Lapse ran, ready;                   /* up to then, with no sample taken yet */
+    uint64_t ticked_ns; /* its time by the kernel's ticks; 0 unless it has slept lately */
+    Lapse owed;         /* CPU time that the ticks have not shown yet */
 } LastSignal;
 
 /* For delay.c. */
@@ -116,9 +118,15 @@ bool thread_try_hold(SampledThread *thread, Holder holder);
 bool thread_hold(SampledThread *thread, Holder holder);
 void thread_release(SampledThread *thread);
 
-/* The kernel's clock of all the thread's CPU time, or of that in user mode as its tick finds it. */
-clockid_t thread_clock(const SampledThread *thread, bool user_only);
-uint64_t thread_cpu_ns(const SampledThread *thread); /* 0 if the thread is gone */
+/* The kernel's clocks of a thread's CPU time. The first two count the ticks that find it running.
+ */
+typedef enum { ALL_TICKS, USER_TICKS, EXACT_TIME } ThreadClock;
+clockid_t thread_clock(const SampledThread *thread, ThreadClock clock);
+uint64_t thread_clock_ns(const SampledThread *thread, ThreadClock clock); /* 0 if it is gone */
+
+INLINE uint64_t thread_cpu_ns(const SampledThread *thread) {
+    return thread_clock_ns(thread, EXACT_TIME);
+}
 
 void thread_count_time(SampledThread *thread, bool counting); /* starts or stops the stopwatches */
 void thread_set_recorder(SampledThread *thread, Recorder *own);

@@ -80,7 +80,8 @@ bool timer_create_for(SampledThread *thread) {
                              .sigev_signo = SAMPLE_SIGNAL,
                              ._sigev_un._tid = thread->times.id};
     int timer = -1;
-    if (syscall(SYS_timer_create, thread_clock(thread, user_time_only), &event, &timer) != 0)
+    if (syscall(SYS_timer_create, thread_clock(thread, user_time_only ? USER_TICKS : ALL_TICKS),
+                &event, &timer) != 0)
         return false;
     __atomic_store_n(&thread->timer, timer, __ATOMIC_RELAXED);
     return true;
