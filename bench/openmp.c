@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 201, REPEATS = 1000, LENGTH = 1 << 14 };
+enum { ROUNDS = 101, REPEATS = 1000, LENGTH = 1 << 15 };
 
 static void empty_regions(void) {
     for (int i = 0; i < REPEATS; i++) {

@@ -45,6 +45,11 @@ check() { limited node "$BATS_TEST_DIRNAME/checks.js" "$@"; }
     check files "$(profile)"
 }
 
+@test "OpenMP's serial routines and parallel regions are listed, and lead to their routines" {
+    OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive launch 1 "$(program openmp)" all_losses 10 25 sleep
+    check team "$(profile)"
+}
+
 @test "a profile without samples has the graph of its MPI calls, and says that it has no routines" {
     check unsampled "$TESTS/profiles/version-1.xml"
 }

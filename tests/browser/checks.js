@@ -89,6 +89,16 @@ const checks = {
         assert.equal(backgrounds.size, 2);
     },
 
+    team: profile => withPage(profile, {}, async page => {
+        const parts = await pageTable(page, "team-table");
+        const part = name => parts.find(({code}) => code.startsWith(name));
+        assert.equal(part("radiation").runs, "serial");
+        assert.ok(Math.abs(part("radiation").idle - 2 / 3) < 0.001);
+        assert.ok(part("chemistry").gain_s > part("advection").gain_s);
+        await page.click("#team-table tbody button");
+        await page.waitForSelector("#routine");
+    }),
+
     regions: profile => withPage(profile, {}, async page => {
         await openView(page, "regions");
         const [outermost] = await pageTable(page, "region-table");
