@@ -42,3 +42,15 @@ peak_kib() { echo $(($(grep -oPm1 '\bpeak_resident_bytes="\K\d+' "$1") / 1024));
     assert_between "$(added_kib VmSize "$(program footprint)")" 0 12000
     assert_between "$(added_kib VmSize "$(program footprint -DPRIVATE_MIB=64)")" 0 12000
 }
+
+@test "the overhead includes the time for which the job waited for its report" {
+    launch 2 "$(program barriers)" 2>job.log
+    local report_ns own_ns said_ns
+    report_ns=$(xmllint --xpath 'string(//totals/@report_ns)' "$(profile)")
+    own_ns=$(xmllint --xpath 'concat(//rank[1]/@cost_ns, "+", //rank[2]/@cost_ns)' "$(profile)")
+    said_ns=$(mpiprof report "$(profile)" --format json |
+        sed -nE 's/.*"overhead_s": \{"total": ([0-9]+)\.([0-9]{9}),.*/\1\2/p')
+    assert_between "$report_ns" 100000 60000000000
+    assert_equal "$((10#$said_ns))" "$((own_ns + 2 * report_ns))"
+    assert_contains "$(mpiprof report "$(profile)")" "$(grep ^Overhead job.log)"
+}
