@@ -7,6 +7,7 @@
 #include "report/model/redundancy.h"
 #include "report/model/sites.h"
 #include "report/views/banner/banner.h"
+#include "report/views/html/html.h"
 #include "report/views/part.h"
 #include "report/views/publish.h"
 #include "simulator.h"
@@ -149,14 +150,14 @@ static char *write_in_parts(Profile *whole) {
     return report;
 }
 
-static char *plain_xml(Profile *profile) {
-    char *xml;
+static char *written(Profile *profile, bool (*write)(Profile *profile, FILE *out)) {
+    char *text;
     size_t bytes;
-    FILE *out = open_memstream(&xml, &bytes);
-    if (!xml_write(profile, out))
+    FILE *out = open_memstream(&text, &bytes);
+    if (!write(profile, out))
         CHECK_FAIL("%s", profile->error);
     fclose(out);
-    return xml;
+    return text;
 }
 
 static Profile *reopen(void) {
@@ -174,12 +175,15 @@ static bool refuse_scan(Profile *profile, void *state, RankVisitor *visit, void 
 
 static void check_parts(Profile *whole) {
     whole->location = profile_text(whole, "");
-    char *expected = report_of(whole), *xml = plain_xml(whole);
+    char *expected = report_of(whole), *xml = written(whole, xml_write);
     check_same_report(write_in_parts(whole), expected);
 
     Profile *read = reopen();
-    char *xml_read = plain_xml(read);
+    char *xml_read = written(read, xml_write);
     CHECK_TEXT(xml_read, xml);
+    char *page = written(whole, html_write); /* it shows sums that no banner does */
+    check_same_report(written(read, html_write), page);
+    free(page);
     read->source.scan = refuse_scan;
     check_same_report(report_of(read), expected);
     profile_free(read);
