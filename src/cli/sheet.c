@@ -15,7 +15,7 @@ static const Key sheet_keys[SHEET_KEYS] = {KEY_RANK, KEY_NODE, KEY_REGION};
 
 static size_t key_place(const Sheet *sheet, const char *name) {
     size_t place = 0;
-    while (place < sheet->key_count && sheet_keys[place] != key_named(name))
+    while (place < SHEET_KEYS && place < sheet->key_count && sheet_keys[place] != key_named(name))
         place++;
     return place;
 }
@@ -61,7 +61,7 @@ void sheet_open(Sheet *sheet, const Arguments *arguments, bool has_regions) {
     if (!sheet->shown_keys.count)
         show_key(sheet, has_regions ? "rank" : "node");
     sheet->profile = cli_open(arguments->operands[0]);
-    for (size_t i = 0; i < sheet->key_count; i++)
+    for (size_t i = 0; i < SHEET_KEYS && i < sheet->key_count; i++)
         sheet->keys[i].map = key_map_new(sheet->profile, sheet_keys[i]);
     VEC_EACH (given, arguments->options)
         if (!strcmp(given->option->name, "where"))

@@ -1,8 +1,7 @@
 /* A preload that imitates a processor with two counters, by page faults. Each fault is 10 cycles,
  * 25 instructions and 5 branches. With more than one group of them, each runs half of the time.
  * With MOCK_ERRNO, the kernel refuses every event with that error.
- * test-flags: -shared -fPIC -ldl */
-#define _GNU_SOURCE
+ * test-flags: -D_GNU_SOURCE -shared -fPIC -ldl */
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -41,8 +40,9 @@ static long open_event(Syscall *real, struct perf_event_attr event, long thread,
     static const int factors[] = {[PERF_COUNT_HW_CPU_CYCLES] = 10,
                                   [PERF_COUNT_HW_INSTRUCTIONS] = 25,
                                   [PERF_COUNT_HW_BRANCH_INSTRUCTIONS] = 5};
-    if (getenv("MOCK_ERRNO"))
-        return refuse(atoi(getenv("MOCK_ERRNO")));
+    const char *error = getenv("MOCK_ERRNO");
+    if (error)
+        return refuse(atoi(error));
     if (event.type == PERF_TYPE_SOFTWARE)
         return real(SYS_perf_event_open, &event, thread, -1, leader, 0);
     int is_known = event.type == PERF_TYPE_HARDWARE && event.config < sizeof factors / sizeof(int);

@@ -1,6 +1,5 @@
 /* A preload that opens the file under ./machine in place of any in /sys or /proc that it has.
- * test-flags: -shared -fPIC -ldl */
-#define _GNU_SOURCE
+ * test-flags: -D_GNU_SOURCE -shared -fPIC -ldl */
 #include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>

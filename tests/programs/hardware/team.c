@@ -1,7 +1,6 @@
 /* Each thread of a team computes for ARGV[1] ms of CPU time, beside a helper that only sleeps. With
  * "pin", each rank first binds itself to the lowest of its CPUs, after MPI_Init.
- * test-flags: -fopenmp -pthread */
-#define _GNU_SOURCE
+ * test-flags: -D_GNU_SOURCE -fopenmp -pthread */
 #include <mpi.h>
 #include <pthread.h>
 #include <sched.h>
