@@ -76,6 +76,38 @@ data_sets() {
     assert_time_on slow/unnamed read_hdf5 10
 }
 
+# assert_own_files VERB ENDING: the routines for wind and rain have their time on their own files.
+assert_own_files() {
+    local name
+    for name in wind rain; do
+        assert_between "$(sampled samples "own_routine=$1_$name")" 10 1e9
+        assert_near "$(sampled samples "own_routine=$1_$name" "file=$PWD/store/$name.$2")" \
+            "$(sampled samples "own_routine=$1_$name")" 10
+    done
+}
+
+@test "of several open data sets, each has its own decompression, also through a link" {
+    launch_bare 1 "$(data_sets)" write store/wind.nc4 1
+    cp store/wind.nc4 store/rain.nc4
+    ln -s store inputs
+    run_files 1 "$(data_sets)" turns inputs/wind.nc4 "$PWD/store/rain.nc4"
+    assert_own_files read nc4
+}
+
+@test "Fortran units that are written by turns each have their own formatting" {
+    ln -s store/wind.txt store/rain.txt .
+    run_files 1 records turns 2
+    assert_own_files write txt
+}
+
+# nc_open() closes the file once too, before it has a record of the data set.
+@test "netCDF's slow close has its file" {
+    launch_bare 1 "$(data_sets)" write store/classic.nc -1
+    mount_slowly 0 0 700
+    run_files 1 "$(data_sets)" read slow/classic.nc
+    assert_near "$(sampled time_s file=classic.nc operation=metadata)" 0.7 15
+}
+
 @test "compression is told from writing" {
     run_files 1 "$(data_sets)" write history.nc4 6
     assert_time_on history.nc4 write_history 15 operation=compression

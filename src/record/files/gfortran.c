@@ -25,32 +25,69 @@ enum {
 };
 enum { ERROR_UNIT = 0, INPUT_UNIT = 5, OUTPUT_UNIT = 6 };
 
+static bool is_within(const LoadedModule *module, uintptr_t address) {
+    return address >= module->start && address < module->end;
+}
+
 /* They lie in the frame of the routine that has the statement, and name its source file. */
 static bool read_statement(Walk *walk, const WalkedFrame *caller, uintptr_t address,
                            Statement *statement) {
     enum { MOST_LINES = 10000000 };
     bool is_last = caller + 1 == walk->frames + walk->count;
     uintptr_t end = is_last ? walk->own_stack.top : caller[1].stack_pointer;
-    const LoadedModule *module = caller->span->module;
     return address >= caller->stack_pointer && address < end && address % sizeof address == 0 &&
            memory_read(&walk->memory, statement, address, sizeof *statement) &&
-           statement->source_file >= module->start && statement->source_file < module->end &&
-           statement->line > 0 && statement->line < MOST_LINES;
+           is_within(caller->span->module, statement->source_file) && statement->line > 0 &&
+           statement->line < MOST_LINES;
 }
 
 /* The library passes their address from function to function, so it is in a register, or else
- * among those that the outermost of them have saved. */
-static bool find_statement(Walk *walk, const WalkedFrame *caller, Statement *statement) {
+ * among those that the outermost of them have saved. Returns it, or 0. */
+static uintptr_t find_statement(Walk *walk, const WalkedFrame *caller, Statement *statement) {
     enum { MOST_SLOTS = 256 };
     for (size_t i = 0; i < REGISTER_COUNT; i++)
         if (read_statement(walk, caller, walk->registers[i], statement))
-            return true;
+            return walk->registers[i];
     uintptr_t slot = caller->stack_pointer, address;
     for (size_t i = 0; i < MOST_SLOTS && (slot -= sizeof slot) >= walk->frames->stack_pointer; i++)
         if (memory_read(&walk->memory, &address, slot, sizeof address) &&
             read_statement(walk, caller, address, statement))
-            return true;
-    return false;
+            return address;
+    return 0;
+}
+
+/* How the library's records of a unit, and of the stream on its file, begin. */
+typedef struct {
+    int32_t number;
+    uintptr_t stream;
+} Unit;
+
+typedef struct {
+    uintptr_t methods, offsets[4], buffer;
+    int32_t size_or_descriptor, unused, descriptor; /* the buffer's size came with GCC 9 */
+} Stream;
+
+static int descriptor_of_stream(const Stream *stream) {
+    enum { SMALLEST_BUFFER = 4096 };
+    int first = stream->size_or_descriptor;
+    return first > 0 && first < SMALLEST_BUFFER ? first : stream->descriptor;
+}
+
+/* Further on in the parameters, the library keeps one of its functions, and next to that the unit.
+ * Returns -1 in the moments before it has filled those in. */
+static int find_descriptor(Walk *walk, const LoadedModule *library, uintptr_t parameters,
+                           int32_t number) {
+    enum { PARAMETER_BYTES = 512 };
+    uintptr_t pair[2];
+    Unit unit;
+    Stream stream;
+    for (uintptr_t slot = parameters; slot < parameters + PARAMETER_BYTES; slot += sizeof slot)
+        if (memory_read(&walk->memory, pair, slot, sizeof pair) && is_within(library, pair[0]) &&
+            peek(&unit, pair[1], sizeof unit) == sizeof unit && unit.number == number &&
+            peek(&stream, unit.stream, sizeof stream) == sizeof stream &&
+            is_within(library, stream.methods))
+            return descriptor_of_stream(&stream);
+    return -1;
 }
 
 static FileSort sort_of(const Statement *statement) {
@@ -69,10 +106,16 @@ LibraryWork gfortran_work(Walk *walk, const WalkedFrame *entry) {
     const WalkedFrame *caller = entry + 1;
     Statement statement;
     if (function <= (uintptr_t)st_inquire_code || function == (uintptr_t)st_open_code)
-        return (LibraryWork){WORK_LIBRARY, FOR_NO_FILE};
-    if (caller == walk->frames + walk->count || !caller->span ||
-        !find_statement(walk, caller, &statement))
-        return (LibraryWork){WORK_LIBRARY, FOR_STREAM};
+        return (LibraryWork){WORK_LIBRARY, .sort = FOR_NO_FILE};
+    bool has_caller = caller < walk->frames + walk->count && caller->span;
+    uintptr_t parameters = has_caller ? find_statement(walk, caller, &statement) : 0;
+    if (!parameters)
+        return (LibraryWork){WORK_LIBRARY, .sort = FOR_STREAM};
+    FileSort sort = sort_of(&statement);
+    int descriptor = sort == FOR_NO_FILE
+                         ? -1
+                         : find_descriptor(walk, entry->span->module, parameters, statement.unit);
     bool is_formatted = statement.flags & (IS_LIST_DIRECTED | HAS_FORMAT | HAS_NAMELIST);
-    return (LibraryWork){is_formatted ? WORK_FORMATTING : WORK_LIBRARY, sort_of(&statement)};
+    return (LibraryWork){is_formatted ? WORK_FORMATTING : WORK_LIBRARY, sort,
+                         .has_descriptor = descriptor >= 0, .descriptor = descriptor};
 }

@@ -2,6 +2,7 @@
 
 #include "base/containers.h"
 #include "record/files/bytes.h"
+#include "record/files/system_calls.h"
 
 #include <unistd.h>
 
@@ -58,6 +59,7 @@ typedef struct {
     pid_t thread;
     char *path;
     Candidates named, unmoved; /* of data sets */
+    uint64_t wanted_name;      /* the hash of one, without its directory */
     OpenFiles streams;
 } Survey;
 
@@ -159,9 +161,57 @@ static bool find_stream(Survey *survey, FileSort sort, OpenFiles *last) {
     return chosen != NO_DESCRIPTOR && descriptor_path(survey->thread, chosen, survey->path);
 }
 
-void find_file_in_use(pid_t thread, FileSort sort, OpenFiles *last, char path[PATH_MAX]) {
-    Survey survey = {.thread = thread, .path = path};
-    if (sort == FOR_NO_FILE ||
-        !(sort == FOR_DATA_SET ? find_data_set(&survey) : find_stream(&survey, sort, last)))
+/* A URL is no path, and as a part of one its password would not be recognised. */
+bool path_of_data_set(pid_t thread, uintptr_t name, char path[PATH_MAX]) {
+    path_of_name(thread, name, path);
+    if (strstr(path, ":/"))
+        path[0] = '\0';
+    return path[0];
+}
+
+static bool has_wanted_name(Survey *survey, int descriptor) {
+    if (!is_program_file(survey, descriptor))
+        return false;
+    const char *name = basename(survey->path);
+    return hash_bytes(name, strlen(name)) == survey->wanted_name;
+}
+
+static bool survey_namesake(void *context, int descriptor) {
+    Survey *survey = context;
+    consider(&survey->named, descriptor, has_wanted_name(survey, descriptor));
+    return true;
+}
+
+/* Reads and writes go by the descriptor's path, which differs from the given one if that leads
+ * through a link to a directory. Both should have one row. */
+static bool find_named_data_set(Survey *survey, uintptr_t name, FilesSeen *last) {
+    char *path = survey->path;
+    if (!path_of_data_set(survey->thread, name, path))
+        return false;
+    uint64_t hash = hash_bytes(path, strlen(path));
+    DataSetSeen *seen = &last->data_sets[hash % RECENT_DATA_SETS];
+    survey->wanted_name = hash_bytes(basename(path), strlen(basename(path)));
+    if (seen->path_hash != hash ||
+        (seen->descriptor && !has_wanted_name(survey, seen->descriptor))) {
+        descriptors_visit(survey->thread, survey_namesake, survey);
+        *seen = (DataSetSeen){hash, survey->named.count == 1 ? survey->named.latest : 0};
+    }
+    return seen->descriptor ? descriptor_path(survey->thread, seen->descriptor, path)
+                            : path_of_data_set(survey->thread, name, path);
+}
+
+static bool find_file(Survey *survey, const LibraryWork *library, FilesSeen *last) {
+    if (library->has_descriptor)
+        return descriptor_path(survey->thread, library->descriptor, survey->path);
+    if (library->name)
+        return find_named_data_set(survey, library->name, last);
+    if (library->sort == FOR_DATA_SET)
+        return find_data_set(survey);
+    return library->sort != FOR_NO_FILE && find_stream(survey, library->sort, &last->streams);
+}
+
+void find_file_in_use(pid_t thread, const LibraryWork *library, FilesSeen *last,
+                      char path[PATH_MAX]) {
+    if (!find_file(&(Survey){.thread = thread, .path = path}, library, last))
         path[0] = '\0';
 }

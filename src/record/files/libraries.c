@@ -1,12 +1,14 @@
 #include "record/files/libraries.h"
 
 #include "record/files/gfortran.h"
+#include "record/files/netcdf.h"
 #include "record/store.h"
 
 typedef enum {
     OF_PROGRAM = 1, /* or any other that is not known */
     OF_SYSTEM,      /* which all others call */
     OF_GFORTRAN,
+    OF_NETCDF, /* its C library */
     OF_DATA_SETS,
     OF_OTHER_FORMATS,
     OF_COMPRESSION
@@ -19,6 +21,7 @@ static ModuleKind kind_of_path(const char *path) {
     } kinds[] = {
         {OF_SYSTEM, "libc. libc- libm. libm- libpthread libstdc++ libgcc_s libquadmath ld- "},
         {OF_GFORTRAN, "libgfortran "},
+        {OF_NETCDF, "libnetcdf. libnetcdf- libnetcdf_mpi libnetcdf_pnetcdf libnetcdf_parallel "},
         {OF_DATA_SETS, "libnetcdf libhdf5 libpnetcdf libpioc libpiof "},
         {OF_OTHER_FORMATS, "libeccodes libgrib_api libadios2 libcgns libdf. libmfhdf "},
         {OF_COMPRESSION, "libz. libz- libzstd libbz2 liblzma liblz4 libsz. libaec libblosc "
@@ -59,11 +62,18 @@ STDIO_FUNCTIONS(DECLARE)
 
 static LibraryWork stdio_work(const WalkedFrame *entry) {
     uintptr_t function = entry->span->function;
-#define TRY(name, work, sort)                                                                      \
+#define TRY(name, kind, files)                                                                     \
     if (function && function == (uintptr_t)code_of_##name)                                         \
-        return (LibraryWork){WORK_##work, FOR_##sort};
+        return (LibraryWork){.work = WORK_##kind, .sort = FOR_##files};
     STDIO_FUNCTIONS(TRY)
     return (LibraryWork){0};
+}
+
+uintptr_t library_file_name(Walk *walk) {
+    const WalkedFrame *frame = walk->frames, *end = frame + walk->count, *entry = NULL;
+    for (ModuleKind kind; frame < end && (kind = kind_of(frame)) != OF_PROGRAM; frame++)
+        entry = kind == OF_NETCDF ? frame : entry;
+    return entry ? netcdf_name(walk, entry) : 0;
 }
 
 /* Only the frames within the program's innermost call count, so its callbacks are its own. */
@@ -75,10 +85,10 @@ LibraryWork library_work(Walk *walk) {
         statement = kind == OF_GFORTRAN ? frame : statement;
     }
     FileWork work = seen & 1U << OF_COMPRESSION ? WORK_COMPRESSION : WORK_LIBRARY;
-    if (seen & 1U << OF_DATA_SETS)
-        return (LibraryWork){work, FOR_DATA_SET};
+    if (seen & (1U << OF_NETCDF | 1U << OF_DATA_SETS))
+        return (LibraryWork){work, FOR_DATA_SET, .name = library_file_name(walk)};
     if (seen & (1U << OF_OTHER_FORMATS | 1U << OF_COMPRESSION))
-        return (LibraryWork){work, FOR_STREAM};
+        return (LibraryWork){work, .sort = FOR_STREAM};
     if (statement)
         return gfortran_work(walk, statement);
     return seen ? stdio_work(frame - 1) : (LibraryWork){0};

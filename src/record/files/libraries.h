@@ -18,9 +18,16 @@ typedef enum {
 typedef struct {
     FileWork work;
     FileSort sort;
+    /* What the library's own records tell of the file, if anything. */
+    bool has_descriptor;
+    int descriptor;
+    uintptr_t name; /* its address */
 } LibraryWork;
 
 /* For the walk of an interrupted thread, in its signal handler. */
 LibraryWork library_work(Walk *walk);
+
+/* LibraryWork.name alone, for the walk of a blocked thread too. */
+uintptr_t library_file_name(Walk *walk);
 
 #endif

@@ -126,6 +126,11 @@ static bool find_path(pid_t thread, int directory, uintptr_t address, char path[
     return true;
 }
 
+void path_of_name(pid_t thread, uintptr_t name, char path[PATH_MAX]) {
+    if (!find_path(thread, AT_FDCWD, name, path))
+        path[0] = '\0';
+}
+
 /* Programs seldom give any other directory than the working one. */
 static bool find_path_at(pid_t thread, const SystemCall *call, char path[PATH_MAX]) {
     char first = '\0';

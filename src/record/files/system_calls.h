@@ -18,6 +18,9 @@ FileWork work_of_number(long number);
 /* The descriptor that the call works on, or -1. */
 int descriptor_of_call(const SystemCall *call);
 
+/* The whole path for a name in the program's memory, as open() would take it; or an empty one. */
+void path_of_name(pid_t thread, uintptr_t name, char path[PATH_MAX]);
+
 /* Sets `path`, which is empty if the file cannot be known, unless it returns WORK_NONE. */
 FileWork work_of_call(pid_t thread, const SystemCall *call, char path[PATH_MAX]);
 

@@ -59,7 +59,7 @@ static void find_call(SampledThread *thread, TaskFiles *files, pid_t id, const L
     bool recorded = thread_is_recorded(thread);
     if (recorded) {
         walk_blocked(&walk, id, call.stack_pointer, call.address);
-        work = on_files_look(id, &call);
+        work = on_files_look(id, &call, &walk);
         look->activity = work ? ACTIVITY_IO : ACTIVITY_BLOCKED;
         look->descriptor = descriptor_of_call(&call);
         look->system_call = (int32_t)call.number;

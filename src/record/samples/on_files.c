@@ -6,9 +6,11 @@
 #include "record/files/names.h"
 #include "record/files/returning.h"
 
+#include <sys/syscall.h>
+
 /* Too large for a signal handler's stack. A thread gets it with its first sample on a file. */
 typedef struct FileRoom {
-    OpenFiles open_files;
+    FilesSeen seen;
     uint64_t path_hash; /* of the path that `name` and `file` are for */
     Ref file;
     char name[FILE_NAME_BYTES], path[PATH_MAX];
@@ -31,7 +33,8 @@ static Ref file_in(FileRoom *room) {
     return room->file = file_named(room->name);
 }
 
-static bool needs_search(const SystemCall *call, FileWork work) {
+static bool needs_search(const SystemCall *call) {
+    FileWork work = work_of_number(call->number);
     return call->lost_first_argument && (work == WORK_READ || work == WORK_WRITE);
 }
 
@@ -40,7 +43,8 @@ void on_files_running(SampledThread *thread, const ucontext_t *context, Sample *
         return;
     SystemCall call;
     bool is_in_kernel = call_returning(context, thread->walk, &call) && work_of_number(call.number);
-    LibraryWork library = library_work(thread->walk);
+    bool names_file = is_in_kernel && !needs_search(&call) && call.number != SYS_close;
+    LibraryWork library = names_file ? (LibraryWork){0} : library_work(thread->walk);
     FileRoom *room = is_in_kernel || library.work ? room_of(thread) : NULL;
     if (!room)
         return;
@@ -48,17 +52,23 @@ void on_files_running(SampledThread *thread, const ucontext_t *context, Sample *
     FileWork work = is_in_kernel ? work_of_call(id, &call, room->path) : library.work;
     if (!work)
         return;
-    if (!is_in_kernel || needs_search(&call, work))
-        find_file_in_use(id, library.work ? library.sort : FOR_STREAM, &room->open_files,
-                         room->path);
+    if (!is_in_kernel || needs_search(&call))
+        find_file_in_use(id, library.work ? &library : &(LibraryWork){.sort = FOR_STREAM},
+                         &room->seen, room->path);
+    else if (library.name)
+        path_of_data_set(id, library.name, room->path);
     sample->activity = ACTIVITY_IO;
     sample->file = file_in(room) | work | FILE_WHILE_RUNNING;
 }
 
-FileWork on_files_look(pid_t id, const SystemCall *call) {
+FileWork on_files_look(pid_t id, const SystemCall *call, Walk *walk) {
     if (call->number < 0)
         return waits_for_mapped_file(id, watchers_room.path) ? WORK_READ : WORK_NONE;
-    return work_of_call(id, call, watchers_room.path);
+    FileWork work = work_of_call(id, call, watchers_room.path);
+    uintptr_t name = call->number == SYS_close ? library_file_name(walk) : 0;
+    if (name)
+        path_of_data_set(id, name, watchers_room.path);
+    return work;
 }
 
 /* A thread that hangs is told with its very file, even where samples have only a pattern. */

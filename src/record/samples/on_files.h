@@ -10,7 +10,7 @@ void on_files_running(SampledThread *thread, const ucontext_t *context, Sample *
 
 /* For the watcher. What it finds means nothing if the thread has run meanwhile, so it is kept only
  * by the second call, which returns the value for ImageSampleKey.file. */
-FileWork on_files_look(pid_t id, const SystemCall *call);
+FileWork on_files_look(pid_t id, const SystemCall *call, Walk *walk);
 Ref on_files_keep(SampledThread *thread, FileWork work);
 
 #endif

@@ -1,4 +1,5 @@
 /* netCDF and HDF5: data_sets write|read|read_hdf5 FILE DEFLATE_LEVEL
+ *                  data_sets turns FILE FILE
  * A level below 0 makes a file of the classic format. It prints the seconds that its routine took.
  */
 #include "../samples/work.h"
@@ -32,6 +33,32 @@ ROUTINE void read_hdf5(const char *name) {
     CHECK(H5Dclose(set) >= 0 && H5Fclose(file) >= 0);
 }
 
+/* By two routines, which tell the samples of the files apart. */
+ROUTINE void read_wind(int file) { CHECK(!nc_get_var_float(file, 0, field[0])); }
+ROUTINE void read_rain(int file) { CHECK(!nc_get_var(file, 0, field[0])); }
+
+ROUTINE void take_turns(const char *wind_name, const char *rain_name) {
+    int wind, rain;
+    CHECK(!nc_set_chunk_cache(0, 1, 1));
+    CHECK(!nc_open(wind_name, NC_NOWRITE, &wind) && !nc_open(rain_name, NC_NOWRITE, &rain));
+    for (int turn = 0; turn < 4; turn++) {
+        read_wind(wind);
+        read_rain(rain);
+    }
+    CHECK(!nc_close(wind) && !nc_close(rain));
+}
+
+/* Returns the name of the routine that it ran. */
+static const char *run(const char *mode, char **arguments) {
+    if (!strcmp(mode, "write"))
+        return write_history(arguments[0], atoi(arguments[1])), "write_history";
+    if (!strcmp(mode, "turns"))
+        return take_turns(arguments[0], arguments[1]), "take_turns";
+    if (!strcmp(mode, "read"))
+        return read_ozone(arguments[0]), "read_ozone";
+    return read_hdf5(arguments[0]), "read_hdf5";
+}
+
 int main(int argc, char **argv) {
     for (int step = 0; step < STEPS; step++)
         for (int point = 0; point < POINTS; point++)
@@ -39,13 +66,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     CHECK(access("run begins", F_OK) != 0); /* for a trace of system calls */
     double started = now();
-    const char *routine = !strcmp(argv[1], "write")  ? "write_history"
-                          : !strcmp(argv[1], "read") ? "read_ozone"
-                                                     : "read_hdf5";
-    if (!strcmp(argv[1], "write"))
-        write_history(argv[2], atoi(argv[3]));
-    else
-        (!strcmp(argv[1], "read") ? read_ozone : read_hdf5)(argv[2]);
+    const char *routine = run(argv[1], argv + 2);
     printf("%s %.6f\n", routine, now() - started);
     CHECK(access("run ends", F_OK) != 0);
     MPI_Finalize();

@@ -1,5 +1,6 @@
 ! Fortran's input and output. It prints the seconds that it took over each routine.
 !   records cached SECONDS        each kind of statement for so long, on files of its own
+!   records turns SECONDS         writes to two files by turns
 !   records slow TEXT BINARY      reads those two files to their ends
 ! test-flags: -fno-inline
 program records
@@ -23,6 +24,9 @@ program records
         call read_text(); call lap('read_text')
         call write_records(); call lap('write_records')
         call multiply(); call lap('multiply')
+    else if (mode == 'turns') then
+        read (first, *) seconds
+        call take_turns(); call lap('take_turns')
     else
         call read_table(); call lap('read_table')
         call read_binary(); call lap('read_binary')
@@ -83,6 +87,27 @@ contains
             write (10, *) square(1, 1)
         end do
         close (10)
+    end subroutine
+
+    ! Both files move on between any two samples.
+    subroutine take_turns()
+        integer :: rain
+        open (10, file='wind.txt')
+        open (newunit=rain, file='rain.txt')
+        do while (now() < started + seconds)
+            call write_wind(10)
+            call write_rain(rain)
+        end do
+    end subroutine
+
+    subroutine write_wind(unit)
+        integer, intent(in) :: unit
+        write (unit, '(5es24.15)') field(:500)
+    end subroutine
+
+    subroutine write_rain(unit)
+        integer, intent(in) :: unit
+        write (unit, *) field(:500)
     end subroutine
 
     subroutine read_table()

@@ -55,43 +55,61 @@ static void add_up(const Summary *summary, const bool *is_chosen, FileEvidence *
     free(factors);
 }
 
+typedef struct {
+    double ns, samples;
+} Share;
+
+static void add_share(Share *sum, double ns, double samples) {
+    sum->ns += ns;
+    sum->samples += samples;
+}
+
 /* A library's samples may lack the file that those in the kernel show, at the same line. */
-static double *time_by_file(const FileTime *sums, const bool *is_chosen, FileEvidence *evidence) {
-    double *file_ns = allocate(sums->files.count, sizeof *file_ns), named_ns = 0;
+static Share *shares_of_files(const FileTime *sums, const bool *is_chosen, FileEvidence *evidence) {
+    Share *shares = allocate(sums->files.count, sizeof *shares);
     const Site *site = use_site(sums, evidence->main);
+    bool has_names = false;
     VEC_EACH (use, sums->uses)
         if (is_chosen[use - sums->uses.items] && use_site(sums, use)->routine == site->routine) {
             evidence->main_ns += use->time.sum;
-            file_ns[use->key.file] += use->time.sum;
-            named_ns += use->key.file == NO_FILE ? 0 : use->time.sum;
+            add_share(&shares[use->key.file], use->time.sum, (double)use->samples);
+            has_names |= use->key.file != NO_FILE;
         }
     VEC_EACH (use, sums->uses)
-        if (!named_ns && use_site(sums, use) == site && work_is_in_kernel(use->key.work))
-            file_ns[use->key.file] += use->time.sum;
-    file_ns[NO_FILE] = 0;
-    return file_ns;
+        if (!has_names && use_site(sums, use) == site && work_is_in_kernel(use->key.work))
+            add_share(&shares[use->key.file], use->time.sum, (double)use->samples);
+    shares[NO_FILE] = (Share){0};
+    return shares;
+}
+
+/* It takes more samples to speak for time of which most has no file. */
+static bool stands_out(Share file, double named_ns, double all_ns) {
+    enum { FEWEST_SAMPLES = 3, FEWEST_FOR_OTHERS = 8, SMALLEST_PART = 4 };
+    return SMALLEST_PART * file.ns >= named_ns &&
+           file.samples >= (2 * named_ns >= all_ns ? FEWEST_SAMPLES : FEWEST_FOR_OTHERS);
 }
 
 static void name_file(const Summary *summary, const bool *is_chosen, FileEvidence *evidence) {
     const File *files = summary->profile->files.items;
     size_t count = summary->file_time.files.count;
-    double *file_ns = time_by_file(&summary->file_time, is_chosen, evidence), named_ns = 0;
+    Share *shares = shares_of_files(&summary->file_time, is_chosen, evidence);
+    double named_ns = 0;
     Id top = NO_FILE;
     for (Id id = 0; id < count; id++) {
-        top = file_ns[id] > file_ns[top] ? id : top;
-        named_ns += file_ns[id];
+        top = shares[id].ns > shares[top].ns ? id : top;
+        named_ns += shares[id].ns;
     }
     const char *name = files[top].name;
-    double ns = file_ns[top];
-    for (Id id = 0; 2 * file_ns[top] < 1.2 * named_ns && id < count; id++)
-        if (id != top && file_ns[id] &&
+    Share share = shares[top];
+    for (Id id = 0; shares[top].ns < NEARLY_ALL * named_ns && id < count; id++)
+        if (id != top && shares[id].ns &&
             file_name_family(files[id].name) == file_name_family(name)) {
             name = files_pattern(summary->profile, name, files[id].name);
-            ns += file_ns[id];
+            add_share(&share, shares[id].ns, shares[id].samples);
         }
-    evidence->file = top == NO_FILE ? NULL : name;
-    evidence->file_ns = evidence->main_ns * ratio(ns, named_ns);
-    free(file_ns);
+    evidence->file = stands_out(share, named_ns, evidence->main_ns) ? name : NULL;
+    evidence->file_ns = evidence->main_ns * ratio(share.ns, named_ns);
+    free(shares);
 }
 
 FileEvidence file_evidence(const Summary *summary, const bool *is_chosen) {

@@ -3,6 +3,7 @@
 #include "report/analysis/findings/finders.h"
 #include "report/analysis/findings/kinds.h"
 #include "report/analysis/findings/wording.h"
+#include "report/model/files.h"
 #include "report/model/sites.h"
 
 #include <stdlib.h>
@@ -129,6 +130,8 @@ static void retell_as_serial(Summary *summary, Finding *finding, const FileEvide
         file_work_phrase(summary, evidence), file_place_phrase(summary, evidence),
         waiting_place(summary, finding));
     finding->code = own_code(summary, evidence->main);
+    if (main_work(evidence->work_ns) == WORK_COMPRESSION)
+        finding->advice = "Compress the files less, or let each rank read or write its own part.";
 }
 
 static bool is_about_lateness(FindingKind kind) {
