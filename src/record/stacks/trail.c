@@ -6,7 +6,8 @@ static bool is_allowed;
 
 void trails_open(void) { is_allowed = !is_under_memcheck(); }
 
-void trail_check(CallTrail *trail) {
+/* An old slot may now lie in one of the gaps that AddressSanitizer leaves in frames. */
+__attribute__((no_sanitize_address)) void trail_check(CallTrail *trail) {
     if (!trail->count)
         return;
     size_t intact = (size_t)(first_mismatch(trail->steps) - trail->steps);
