@@ -14,6 +14,11 @@ needs_mpi4py() { [[ -z ${TEST_MPI:-} ]] || skip "mpi4py is built for the default
 
 @test "samples of running and sleeping threads fall on their lines" { check_samples; }
 
+@test "a greenlet's path begins where it does" {
+    launch 1 "$PYTHON" "$SCRIPTS/greenlets.py"
+    assert_value 200 "$(profile)" calls function=MPI_Barrier 'path=task;tinympi.barrier'
+}
+
 @test "marks are built-in functions, and take any name" { check_regions; }
 
 @test "every view names the line of an mpi4py script that makes the others wait" {

@@ -8,16 +8,18 @@
 #define LIBRARY "/env/lib/python3.12/"
 #define PACKAGES LIBRARY "site-packages/"
 
-/* `frames` lists "file|function" outermost first, with commas between. Native code has no function.
+/* `frames` lists "file|function" outermost first, with commas between. Native code has no function,
+ * and generated code no file either.
  */
 static Id add_path(Profile *profile, const char *frames) {
     char *copy = strdup(frames), *rest = copy;
     Id stack = NO_ID;
     for (char *function; (function = strsep(&rest, ","));) {
-        Id module = profile_module(profile, strsep(&function, "|"), "");
+        Id module = *function ? profile_module(profile, strsep(&function, "|"), "") : NO_ID;
         stack = profile_stack(profile, stack,
-                              function ? profile_script_frame(profile, module, function, 7)
-                                       : profile_frame(profile, (Frame){0, module, .offset = 16}));
+                              function && *function
+                                  ? profile_script_frame(profile, module, function, 7, 1)
+                                  : profile_frame(profile, (Frame){0, module, .offset = 16}));
     }
     free(copy);
     return profile_path(profile, profile_leaf(profile, "MPI_Send", KIND_SEND, 0), stack, 0);
@@ -78,6 +80,36 @@ static void test_installed_program_is_the_users(void) {
                "<module>;ocean.<module>");
 }
 
+#define BINDING PACKAGES "mpi4py/MPI.so"
+#define OCEAN PACKAGES "ocean/run.py|"
+
+static void test_package_that_one_line_starts_is_the_users(void) {
+    check_path("/m.py|<module>," OCEAN "main," OCEAN "step," OCEAN "ice," OCEAN "swap," BINDING,
+               "swap (run.py:7)", "<module>;main;step;ice;swap");
+    check_path("/m.py|<module>," OCEAN "step," OCEAN "ice," OCEAN "swap," BINDING,
+               "<module> (m.py:7)", "<module>;ocean.step;ocean.ice;ocean.swap");
+    check_path("/m.py|<module>," OCEAN "<module>," OCEAN "a," OCEAN "b," OCEAN "c," BINDING,
+               "<module> (m.py:7)", "<module>;ocean.<module>;ocean.a;ocean.b;ocean.c");
+}
+
+static void test_generated_code_is_passed_over(void) {
+    check_path("/m.py|<module>,/m.py|rain,", "rain (m.py:7)", "<module>;rain;0x10");
+}
+
+static void check_library(const char *path, const char *expected) {
+    Profile *profile = profile_new();
+    CHECK_TEXT(scripts_library_name(profile, profile_module(profile, path, "")) ?: "none",
+               expected);
+    profile_free(profile);
+}
+
+static void test_libraries_go_by_their_package(void) {
+    check_library(PACKAGES "numpy/core/_umath.cpython-312-x86_64-linux-gnu.so", "numpy");
+    check_library(PACKAGES "six.py", "six");
+    check_library(PACKAGES "numpy.libs/libopenblas64.so", "none");
+    check_library("/m.py", "none");
+}
+
 static void test_namesakes_are_told_apart(void) {
     check_path("/m.py|<module>,/m.py|run,/sea/__init__.py|<module>,/sea/ice.py|run,/air.py|step",
                "step (air.py:7)", "<module>;run;sea.<module>;ice.run;step");
@@ -115,6 +147,9 @@ int main(void) {
     test_bindings_and_starts_are_left_out();
     test_names_mean_nothing();
     test_installed_program_is_the_users();
+    test_package_that_one_line_starts_is_the_users();
+    test_generated_code_is_passed_over();
+    test_libraries_go_by_their_package();
     test_namesakes_are_told_apart();
     test_functions_share_a_line();
     test_script_is_found_among_options();

@@ -54,20 +54,27 @@ INLINE uintptr_t frame_word(uintptr_t frame, uint32_t offset) {
     return *(const uintptr_t *)(frame + offset);
 }
 
-INLINE bool stands_at(const void *item, const void *given) {
-    const PythonCall *call = item;
-    const CallKey *key = given;
-    if (call->route != key->route)
-        return false;
-    uintptr_t frame = key->innermost, mask = instruction_mask();
+/* An instruction whose address lies inside its code object tells which code that is. */
+INLINE bool has_same_positions(const PythonCall *call, uintptr_t frame, bool is_inside_code) {
+    uintptr_t mask = is_inside_code ? UINTPTR_MAX : instruction_mask();
     const __typeof__(python.layout.frame) fields = python.layout.frame;
+#pragma GCC unroll 4
     for (const Position *known = call->positions; known < call->positions + call->count; known++) {
-        if (SELDOM(!frame || frame_word(frame, fields.code) != known->code ||
+        if (SELDOM(!frame || (!is_inside_code && frame_word(frame, fields.code) != known->code) ||
                    (frame_word(frame, fields.instruction) & mask) != known->instruction))
             return false;
         frame = frame_word(frame, fields.caller);
     }
-    return (frame != 0) == call->cut &&
+    return (frame != 0) == call->cut;
+}
+
+INLINE bool stands_at(const void *item, const void *given) {
+    const PythonCall *call = item;
+    const CallKey *key = given;
+    return call->route == key->route &&
+           (python.layout.code.instructions && !python.layout.code.copies
+                ? has_same_positions(call, key->innermost, true)
+                : has_same_positions(call, key->innermost, false)) &&
            (LIKELY(!call->step_count) || has_same_steps(call, key->entry));
 }
 
@@ -138,7 +145,7 @@ static COLD Ref learn(Routes *routes, PythonCall *call, FunctionId function, Ent
     PythonWalk *own = walk->python;
     CallKey key = {routes->last, own_innermost_frame(), entry.record};
     if (routes->last == routes->unlearnt || own->outline.lacks_steps || own->chain.out_of_room ||
-        (key.innermost && !own->chain.count))
+        !key.innermost != !own->chain.count)
         return path;
     if (call ? call->count == own->chain.count : (call = add_call(walk, &key)) != NULL) {
         describe_call(call, &own->chain, path);

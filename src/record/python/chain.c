@@ -144,6 +144,6 @@ void chain_read_own(Chain *chain) {
 
 void chain_read_any(Chain *chain, pthread_t thread, const Memory *stack) {
     begin(chain);
-    memory_trust(&chain->memory, stack->start, stack->end);
+    memory_trust(&chain->memory, stack ? stack->start : 0, stack ? stack->end : 0);
     read_from(chain, find_innermost_frame(chain, thread), false);
 }

@@ -29,7 +29,7 @@ typedef struct {
 } Chain;
 
 /* These leave no frames if the thread has none, or they cannot be read. The first is for an MPI
- * call, and the second for any thread at any moment. */
+ * call, and the second for any thread at any moment; its `stack` may be NULL. */
 void chain_read_own(Chain *chain);
 void chain_read_any(Chain *chain, pthread_t thread, const Memory *stack);
 

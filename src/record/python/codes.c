@@ -102,13 +102,30 @@ static bool is_machinery(const char *file) {
     return !strncmp(file, importer, sizeof importer - 1) || !strcmp(file, "__init__");
 }
 
+static uint32_t line_in(const ScriptFunction *function, int32_t offset) {
+    return line_of_instruction((LineTable){python.layout.line_format, function->first_line,
+                                           function->table,
+                                           function->table + function->table_bytes},
+                               offset);
+}
+
+/* The instructions that set a frame up come first, and have its first line or none. */
+static uint32_t find_body(const ScriptFunction *function) {
+    enum { LONGEST_SETUP_BYTES = 64, WORD_BYTES = 2 };
+    uint32_t line = 0;
+    for (int32_t at = 0; at < LONGEST_SETUP_BYTES && (int32_t)line <= function->first_line;
+         at += WORD_BYTES)
+        line = line_in(function, at);
+    return line;
+}
+
 static ScriptFunction *add_function(Memory *memory, const Code *code, Need need) {
     size_t name_bytes = strlen(code->name) + 1, file_bytes = strlen(code->file) + 1;
     size_t name_at = offsetof(ScriptFunction, table) + code->table_bytes;
     ScriptFunction head = {{.name_at = (uint32_t)name_at, (uint32_t)(name_at + name_bytes)},
                            code->hash,
                            .first_line = code->first_line,
-                           (uint32_t)code->table_bytes,
+                           .table_bytes = (uint32_t)code->table_bytes,
                            is_machinery(code->file)};
     ScriptFunction *added =
         store_add(RECORD_SCRIPT_FUNCTION, &head, offsetof(ScriptFunction, table),
@@ -116,6 +133,7 @@ static ScriptFunction *add_function(Memory *memory, const Code *code, Need need)
     if (!added ||
         (code->table_bytes && !memory_read(memory, added->table, code->table, code->table_bytes)))
         return NULL;
+    added->body_line = find_body(added);
     memcpy((char *)added + head.shown.name_at, code->name, name_bytes);
     memcpy((char *)added + head.shown.file_at, code->file, file_bytes);
     return added;
@@ -154,10 +172,12 @@ uint32_t function_line(Ref function, int32_t offset) {
     uint64_t latest = __atomic_load_n(&known->latest_line, __ATOMIC_RELAXED);
     if (latest && latest >> 32 == (uint32_t)offset)
         return (uint32_t)latest;
-    uint32_t line =
-        line_of_instruction((LineTable){python.layout.line_format, known->first_line, known->table,
-                                        known->table + known->table_bytes},
-                            offset);
+    uint32_t line = line_in(known, offset);
     __atomic_store_n(&known->latest_line, (uint64_t)offset << 32 | line, __ATOMIC_RELAXED);
     return line;
+}
+
+ImageFrame function_frame(Ref function, uint32_t line) {
+    uint32_t body = ((const ScriptFunction *)record_at(function))->body_line;
+    return (ImageFrame){line, function, line > body ? line - body + 1 : 1};
 }

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t latest_line; /* with the offset of the instruction in the upper half */
     Ref next;             /* in its bucket */
     int32_t first_line;
+    uint32_t body_line; /* of its first statement, after its decorators, head and docstring */
     uint32_t table_bytes;
     bool is_hidden; /* the interpreter's own machinery, which its tracebacks leave out too */
     uint8_t table[];
@@ -40,5 +41,7 @@ Ref code_remembered(uintptr_t code); /* or 0 */
 Ref function_of_no_script(void); /* stands for the interpreter itself; 0 if there is no room */
 
 uint32_t function_line(Ref function, int32_t offset);
+
+ImageFrame function_frame(Ref function, uint32_t line);
 
 #endif

@@ -42,6 +42,11 @@ static bool is_named_after_python(const char *name) {
     return is_python_program(name) || starts_with(name, "libpython");
 }
 
+static bool is_greenlet(const LoadedModule *module) {
+    const ImageModule *record = record_at(module->record);
+    return starts_with(basename(record->path), "_greenlet.");
+}
+
 /* The standard library's modules in C are built in or not, as the builder chose. One is ctypes. */
 static bool is_part_of_python(const char *path) {
     return strstr(path, "/lib-dynload/") || starts_with(basename(path), "libffi.");
@@ -51,7 +56,7 @@ static PythonContent examine(Exports *exports, const LoadedModule *module) {
     if (!module->record)
         return HOLDS_NO_PYTHON;
     const char *path = ((const ImageModule *)record_at(module->record))->path;
-    if (is_part_of_python(path))
+    if (is_part_of_python(path) || is_greenlet(module))
         return HOLDS_ONLY_PYTHON;
     if (!exports_open(exports, module) ||
         !(has(exports, "Py_GetVersion") || has(exports, "PyPy_GetVersion")))
@@ -111,6 +116,11 @@ PythonPart python_part_of(const Span *span, LoadedModule *module) {
     if (!python.module && describe_interpreter(&exports, module, &python))
         __atomic_store_n(&python_runs, true, __ATOMIC_RELEASE);
     return module == python.module ? PYTHON_LOOP : NOT_PYTHON;
+}
+
+/* Greenlets take turns on one stack, so what lies beyond one's start is some other's, or stale. */
+bool python_ends_stack(const LoadedModule *module) {
+    return module->python == HOLDS_ONLY_PYTHON && is_greenlet(module);
 }
 
 void python_drop_unloaded(void) {

@@ -32,7 +32,7 @@ static size_t add_python_frames(PythonWalk *own, size_t next, bool all_the_rest)
     while (next < own->chain.count) {
         const PythonFrame *frame = &own->chain.frames[next++];
         if (frame->line)
-            add(&own->joined, (ImageFrame){frame->line, frame->function, 0}, FRAME_PYTHON);
+            add(&own->joined, function_frame(frame->function, frame->line), FRAME_PYTHON);
         if (frame->is_entry && !all_the_rest)
             break;
     }
@@ -78,15 +78,20 @@ static void add_without_script(PythonWalk *own) {
     }
 }
 
+/* Up to 3.11, the state that a thread calls its own is not that of a subinterpreter in it. */
+static void read_chain(PythonWalk *own, const Walk *walk, pthread_t thread) {
+    if (walk->trusting)
+        chain_read_own(&own->chain);
+    if (!walk->trusting || (own->outline.loops && !own->chain.count))
+        chain_read_any(&own->chain, thread, walk->trusting ? NULL : &walk->memory);
+}
+
 const JoinedWalk *python_join(Walk *walk, pthread_t thread) {
     if (!python_may_be_in(walk))
         return NULL;
     PythonWalk *own = walk->python;
     outline_walk(&own->outline, walk);
-    if (walk->trusting)
-        chain_read_own(&own->chain);
-    else
-        chain_read_any(&own->chain, thread, &walk->memory);
+    read_chain(own, walk, thread);
     own->joined.count = 0;
     own->joined.cut = own->outline.cut || own->chain.cut;
     if (!own->chain.count)

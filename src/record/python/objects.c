@@ -1,6 +1,7 @@
 #include "record/python/objects.h"
 
-/* A program that names PyCode_Type has its own copy, so the library's symbol would not do. */
+/* A program that names PyCode_Type has its own copy, so the library's symbol would not do.
+ * A script may call a class "code" too, but then the name is not in the interpreter's file. */
 uintptr_t type_if_code(Memory *memory, uintptr_t object) {
     static uintptr_t known;
     uintptr_t type = word_at(memory, object + python.layout.object.type);
@@ -9,7 +10,8 @@ uintptr_t type_if_code(Memory *memory, uintptr_t object) {
     char name[sizeof "code"];
     uintptr_t at = 0;
     peek(&at, type + python.layout.object.type_name, sizeof at);
-    if (peek(name, at, sizeof name) != sizeof name || memcmp(name, "code", sizeof name) != 0)
+    if (at < python.module->start || at >= python.module->end ||
+        peek(name, at, sizeof name) != sizeof name || memcmp(name, "code", sizeof name) != 0)
         return 0;
     __atomic_store_n(&known, type, __ATOMIC_RELAXED);
     return type;

@@ -10,7 +10,8 @@
 
 extern HIDDEN bool python_runs;
 
-/* Whether a walk has met an interpreter that it can read. What follows the next two needs that. */
+/* Whether a walk has met an interpreter that it can read. What follows the next three needs that.
+ */
 INLINE bool python_is_present(void) {
     return UNLIKELY(__atomic_load_n(&python_runs, __ATOMIC_ACQUIRE));
 }
@@ -18,6 +19,7 @@ INLINE bool python_is_present(void) {
 /* For each new span, and after code has been unloaded; by one caller at a time, on a large stack.
  */
 PythonPart python_part_of(const Span *span, LoadedModule *module);
+bool python_ends_stack(const LoadedModule *module); /* after python_part_of() */
 void python_drop_unloaded(void);
 
 /* Whether a whole walk may have Python's frames among its own, or beyond them. */

@@ -138,8 +138,9 @@ static void learn(void *context) {
     const Span **bucket = spans_bucket(inside);
     *span = (Span){.start = inside, 1, .permanent = module->permanent, .next = *bucket, module};
     describe(span, lesson);
-    span->is_plain = span->kind == SPAN_DESCRIBED && layout_is_plain(&span->layout);
     span->python = (uint8_t)python_part_of(span, module);
+    span->kind = python_ends_stack(module) ? SPAN_OUTERMOST : span->kind;
+    span->is_plain = span->kind == SPAN_DESCRIBED && layout_is_plain(&span->layout);
     __atomic_store_n(bucket, span, __ATOMIC_RELEASE);
     lesson->found = span;
 }

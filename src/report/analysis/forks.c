@@ -33,7 +33,7 @@ static bool is_body(const Profile *profile, const Places *places, size_t at, uin
     key[0] = frame->module;
     key[1] = frame->offset - frame->into_function;
     return place->layer == LAYER_USER && caller->layer == LAYER_RUNTIME &&
-           place->frame != caller->frame && frame->into_function;
+           place->frame != caller->frame && frame->into_function && frame->kind == FRAME_NATIVE;
 }
 
 static void note_worker(Forks *forks, Id path, const Places *places) {

@@ -42,6 +42,7 @@ static const Rule function_rules[] = {
     {LAYER_RUNTIME,
      "std::*,__gnu_cxx::*,_gfortran*,_intel_fast_*,__intel_*,__svml_*,__libm_*,"
      "mkl_blas_*,mkl_lapack_*,[sdcz]gemm_,[sdcz]gemm_kernel*,[sdcz]gemv_,[sdcz]trsm_"},
+    {LAYER_RUNTIME, "__Pyx_*"}, /* what Cython copies into each module */
     {LAYER_WRAPPER, "mpl_*,gstats_barrier*,eckit::mpi::*,fckit_mpi_module::*"}, /* ECMWF */
     {LAYER_WRAPPER, "ESMCI::VMK::*,ESMCI::VM::*,c_esmc_vm*,ESMC_VM*,esmf_vmmod::*"},
     {LAYER_WRAPPER, "mapl_commsmod::*,mapl_comms::*"},
@@ -53,6 +54,7 @@ static const Rule function_rules[] = {
 /* What a compiler inlines from its own headers. */
 static const Rule file_rules[] = {
     {LAYER_RUNTIME, "*/include/c++/*,*/lib/gcc/*/include/*,*/lib/clang/*,/usr/include/*bits/*"},
+    {LAYER_RUNTIME, "*/include/python3*/*"},
 };
 
 struct Layers {

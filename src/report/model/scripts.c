@@ -8,9 +8,11 @@
 #define FROZEN "<frozen "
 
 /* Functions can share a line, as a lambda does with its maker. */
-Id profile_script_frame(Profile *profile, Id module, const char *function, uint32_t line) {
+Id profile_script_frame(Profile *profile, Id module, const char *function, uint32_t line,
+                        uint32_t into_function) {
     uint64_t offset = hash_bytes(function, strlen(function)) >> 32 << 32 | line;
-    Id id = profile_frame(profile, (Frame){.kind = FRAME_PYTHON, module, offset});
+    Id id = profile_frame(
+        profile, (Frame){.kind = FRAME_PYTHON, module, offset, .into_function = into_function});
     Frame *frame = &profile->frames.items[id];
     if (!frame->symbol_count) {
         frame->first_symbol = (Id)profile->symbols.count;
@@ -64,6 +66,19 @@ static Package package_of(const char *path) {
                 : (Package){LAYER_USER, NULL, 0};
 }
 
+/* A library that a package brings along, such as OpenBLAS, is better known by its own name. */
+const char *scripts_library_name(Profile *profile, Id module) {
+    const char *path = path_of(profile, module);
+    Package package = package_of(path);
+    if (!strcmp(path, "<python>"))
+        return profile_text(profile, "Python itself");
+    if (package.layer != LAYER_WRAPPER || fits("lib*.so*", basename(path)))
+        return NULL;
+    return profile_format(profile, "%.*s", (int)(path + package.end - package.name), package.name);
+}
+
+static bool is_binding(const char *path) { return fits("*/mpi4py/MPI.*", path); }
+
 /* Of `python -m`, and of `python -m mpi4py`. */
 static bool starts_scripts(const char *path) {
     return !strcmp(path, FROZEN "runpy>") || fits("*/lib*/python3*/runpy.py", path) ||
@@ -78,7 +93,8 @@ static bool is_command(const char *path) {
 
 typedef struct {
     bool is_script;
-    bool is_main; /* it was run, and not imported */
+    bool is_main;   /* it was run, and not imported */
+    bool is_driven; /* installed, and the main script does little but start its package */
     bool is_in_main_package;
     bool is_under_script; /* native code that a script has called */
 } ModuleUse;
@@ -113,12 +129,75 @@ static ModuleUse *survey_modules(const Profile *profile) {
     return uses;
 }
 
+typedef struct {
+    Index functions, lines;
+    VEC(unsigned) function_counts; /* by line of the main script */
+} Drivers;
+
+static const Frame *frame_of(const Profile *profile, Id stack) {
+    return &profile->frames.items[profile->stacks.items[stack].frame];
+}
+
+/* Where the main script calls what leads to `stack`; NO_ID if that is an import. */
+static Id driving_stack(const Profile *profile, const ModuleUse *uses, Id stack) {
+    for (; stack != NO_ID; stack = profile->stacks.items[stack].caller) {
+        const Frame *frame = frame_of(profile, stack);
+        if (frame_is_script(frame) && uses[frame->module].is_main)
+            return stack;
+        if (frame_is_script(frame) && !strcmp(function_of(profile, frame), TOP_LEVEL))
+            break;
+    }
+    return NO_ID;
+}
+
+/* `stack` ends in an installed script. Returns in how many of that package's functions its line of
+ * the main script has so far been seen to call MPI. */
+static unsigned count_driven(const Profile *profile, const ModuleUse *uses, Drivers *drivers,
+                             Id stack) {
+    Id driver = driving_stack(profile, uses, stack);
+    if (driver == NO_ID)
+        return 0;
+    const char *own = path_of(profile, frame_of(profile, stack)->module);
+    size_t length = package_of(own).end;
+    Id line = profile->stacks.items[driver].frame;
+    unsigned *count = VEC_FOR_KEY(drivers->function_counts, drivers->lines, line);
+    for (; stack != driver; stack = profile->stacks.items[stack].caller) {
+        const Frame *frame = frame_of(profile, stack);
+        if (!frame_is_script(frame) || strncmp(path_of(profile, frame->module), own, length + 1))
+            continue;
+        uintptr_t key[] = {line, frame->module, (uintptr_t)function_of(profile, frame)};
+        Id known = index_count(&drivers->functions);
+        *count += index_add(&drivers->functions, key, sizeof key) == known;
+    }
+    return *count;
+}
+
+/* To pass over a model that one line starts would leave the whole run with one site. */
+static void find_driven_modules(const Profile *profile, ModuleUse *uses) {
+    enum { MOST_IN_A_WRAPPER = 3 };
+    Drivers drivers = {0};
+    VEC_EACH (stack, profile->stacks) {
+        Id module = profile->frames.items[stack->frame].module;
+        const Frame *caller = stack->caller == NO_ID ? NULL : frame_of(profile, stack->caller);
+        if (module == NO_ID || !caller || !frame_is_script(caller) ||
+            !is_binding(path_of(profile, module)))
+            continue;
+        const char *path = path_of(profile, caller->module);
+        if (package_of(path).layer == LAYER_WRAPPER && !fits("*/mpi4py/*", path) &&
+            count_driven(profile, uses, &drivers, stack->caller) > MOST_IN_A_WRAPPER)
+            uses[caller->module].is_driven = true;
+    }
+    index_free(&drivers.functions);
+    index_free(&drivers.lines);
+    free(drivers.function_counts.items);
+}
+
 /* A script may run thousands of generated files, so this takes linear time. */
 static void find_main_packages(const Profile *profile, ModuleUse *uses) {
     Index packages = {0};
     for (Id id = 0; id < profile->modules.count; id++) {
         const char *path = path_of(profile, id);
-        if (uses[id].is_main && package_of(path).name)
+        if ((uses[id].is_main || uses[id].is_driven) && package_of(path).name)
             index_add(&packages, path, package_of(path).end);
     }
     for (Id id = 0; id < profile->modules.count; id++) {
@@ -164,12 +243,13 @@ void scripts_judge_modules(const Profile *profile, Layer *layers) {
     if (!has_scripts(profile))
         return;
     ModuleUse *uses = survey_modules(profile);
+    find_driven_modules(profile, uses);
     find_main_packages(profile, uses);
     for (Id id = 0; id < profile->modules.count; id++) {
         if (uses[id].is_script) {
             Layer layer = judge_script(profile, uses, id);
             layers[id] = layer == LAYER_USER && layers[id] == LAYER_SKIPPED ? LAYER_SKIPPED : layer;
-        } else if (fits("*/mpi4py/MPI.*", path_of(profile, id))) {
+        } else if (is_binding(path_of(profile, id))) {
             layers[id] = LAYER_MPI; /* a binding, as Fortran's are */
         } else if (layers[id] >= LAYER_SKIPPED && is_installed_library(profile, uses, id)) {
             layers[id] = LAYER_RUNTIME;
@@ -205,6 +285,8 @@ void scripts_finish_places(Profile *profile) {
     VEC(Id) home_plus_one = {0}; /* by name: its module, or NO_ID if it is in several */
     VEC_EACH (place, profile->places) {
         const Frame *frame = &profile->frames.items[place->frame];
+        if (frame->module == NO_ID) /* as Numba's code, which has no names and no starts */
+            place->layer = LAYER_RUNTIME;
         if (!frame_is_script(frame))
             continue;
         place->routine = function_of(profile, frame);

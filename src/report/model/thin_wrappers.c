@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_PREAMBLE_BYTES = 384, MOST_LAYERS = 8 };
+enum { LONGEST_PREAMBLE_BYTES = 384, LONGEST_PREAMBLE_LINES = 6, MOST_LAYERS = 8 };
 
 /* What was seen at or below a frame. */
 enum { COMMUNICATES = 1, IS_SAMPLED = 2, WORKS = 4 };
@@ -80,8 +80,10 @@ static bool is_same_line(const Profile *profile, Id first, Id second) {
 /* Only small routines are inlined in several places. */
 static bool is_near_start(const Profile *profile, const Place *place) {
     const Frame *frame = &profile->frames.items[place->frame];
-    return frame->into_function && (frame->into_function <= LONGEST_PREAMBLE_BYTES ||
-                                    place != outermost_place(profile, frame));
+    uint32_t longest =
+        frame->kind == FRAME_PYTHON ? LONGEST_PREAMBLE_LINES : LONGEST_PREAMBLE_BYTES;
+    return frame->into_function &&
+           (frame->into_function <= longest || place != outermost_place(profile, frame));
 }
 
 static void note_call(Survey *survey, Id place, Id caller) {

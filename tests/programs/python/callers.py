@@ -16,6 +16,30 @@ def plain():
         barrier()
 
 
+def wrapper(first=None,
+            second=None):
+    """Neither its head nor its docstring makes it thick.
+
+
+
+
+
+
+    """
+    assert first is second
+    return barrier()
+
+
+def long_routine():
+    total = 1
+    total += 2
+    total += 3
+    total += 4
+    total += 5
+    total += 6
+    return barrier()
+
+
 def generator():
     for _ in range(3):
         yield barrier()
@@ -112,6 +136,8 @@ def in_threads():
 
 
 plain()
+wrapper(), long_routine()
+wrapper(), long_routine()
 list(delegating())
 sum(1 for _ in generator())
 asyncio.run(tasks())

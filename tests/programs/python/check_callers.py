@@ -9,6 +9,7 @@ import sys
 from xml.etree import ElementTree
 
 MOST_FRAMES = 128
+THIN_WRAPPERS = {"generator", "coroutine", "descend", "through_c", "wrapper"}
 
 
 def restored(text):
@@ -59,7 +60,8 @@ def check_paths(profile, noted):
 def check_sites(profile, noted):
     expected, found = collections.Counter(), collections.Counter()
     for chain, calls in noted.items():
-        function, file, line = chain[0]
+        own = [each for each in chain[:MOST_FRAMES] if "/lib/python3" not in each[1]]
+        function, file, line = next((each for each in own if each[0] not in THIN_WRAPPERS), own[-1])
         expected[function.split(".")[-1], os.path.basename(file), line] += calls
     table = subprocess.check_output(
         ["mpiprof", "table", profile, "--by", "site", "--where", "function=MPI_Barrier",

@@ -1,4 +1,5 @@
-/* A model that loads the Python library argv[1] after MPI has started, and runs argv[2] in it. */
+/* A model that loads the Python library argv[1] after MPI has started, and runs argv[2] in it,
+ * and again in a subinterpreter. */
 /* test-flags: -rdynamic -ldl */
 #include <dlfcn.h>
 #include <mpi.h>
@@ -27,6 +28,11 @@ int main(int argc, char **argv) {
     }
     ((void (*)(void))dlsym(python, "Py_Initialize"))();
     int failed = run_plugin(argv[2]);
+    void *first = ((void *(*)(void))dlsym(python, "PyThreadState_Get"))();
+    void *second = ((void *(*)(void))dlsym(python, "Py_NewInterpreter"))();
+    failed |= run_plugin(argv[2]);
+    ((void (*)(void *))dlsym(python, "Py_EndInterpreter"))(second);
+    ((void *(*)(void *))dlsym(python, "PyThreadState_Swap"))(first);
     ((void (*)(void))dlsym(python, "Py_Finalize"))();
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();

@@ -1,6 +1,7 @@
 #include "report/analysis/sums/routines.h"
 
 #include "report/model/files.h"
+#include "report/model/scripts.h"
 #include "report/model/sites.h"
 #include "report/model/threads.h"
 
@@ -85,16 +86,27 @@ void routines_join(Routines *routines, Parcel *parcel) {
 }
 
 static const char *library_of(Profile *profile, Id module) {
-    return module == NO_ID ? "(generated code)" : module_name(profile, module);
+    if (module == NO_ID)
+        return profile_text(profile, "(generated code)");
+    return scripts_library_name(profile, module)
+               ?: profile_text(profile, module_name(profile, module));
+}
+
+/* Packages put dispatchers, compiled or made by exec(), before the functions that a script names.
+ */
+static bool is_dispatcher(const Profile *profile, const Place *place, const Place *callee) {
+    return frame_is_script(&profile->frames.items[callee->frame]) &&
+           (*place->routine == '<' || !frame_is_script(&profile->frames.items[place->frame]));
 }
 
 /* What the site calls, by the name that the user wrote; a stripped library's only by its file. */
 static const char *callee_of(Profile *profile, const Places *places, const Site *site) {
     const Place *callee = NULL;
     VEC_EACH (id, *places) {
-        if (profile->places.items[*id].routine == site->routine)
+        const Place *place = &profile->places.items[*id];
+        if (place->routine == site->routine)
             break;
-        callee = &profile->places.items[*id];
+        callee = callee && is_dispatcher(profile, place, callee) ? callee : place;
     }
     if (!callee)
         return NULL;
@@ -114,7 +126,7 @@ static const char *named_caller_of(const Profile *profile, const Places *places)
 
 typedef struct {
     Places places;
-    Index callees;
+    Index callees, libraries;
     VEC(double) callee_ns;
     double *site_ns;
 } Details;
@@ -123,9 +135,9 @@ static void add_path(Routines *routines, Details *details, Id id, double ns) {
     Profile *profile = routines->work->profile;
     const Path *path = &profile->paths.items[id];
     Id module = profile->frames.items[profile->stacks.items[path->stack].frame].module;
-    LibraryRow *library =
-        &routines->libraries.items[module == NO_ID ? profile->modules.count : module];
-    *library = (LibraryRow){library_of(profile, module), library->time_ns + ns};
+    const char *name = library_of(profile, module);
+    LibraryRow *library = VEC_FOR_KEY(routines->libraries, details->libraries, name);
+    *library = (LibraryRow){name, library->time_ns + ns};
 
     Id number = row_of(routines, path->site); /* which may move the rows */
     RoutineRow *row = &routines->rows.items[number];
@@ -149,7 +161,6 @@ static void add_path(Routines *routines, Details *details, Id id, double ns) {
 void routines_finish(Routines *routines, const Heaps *heaps) {
     const Profile *profile = routines->work->profile;
     Details details = {.site_ns = allocate(profile->sites.count, sizeof(double))};
-    VEC_GROW(routines->libraries, profile->modules.count + 1);
     for (Id id = 0; id < profile->paths.count; id++) {
         double ns = routines->work->path_ns[id];
         if (!ns)
@@ -170,4 +181,5 @@ void routines_finish(Routines *routines, const Heaps *heaps) {
     free(details.callee_ns.items);
     free(details.site_ns);
     index_free(&details.callees);
+    index_free(&details.libraries);
 }

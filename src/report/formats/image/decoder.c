@@ -183,7 +183,7 @@ static Id intern_script_frame(Decoder *decoder, ImageFrame frame) {
     const ImageScriptFunction *function = (const ImageScriptFunction *)record;
     Id module = profile_module(decoder->profile, text_within(record, function->file_at), "");
     return profile_script_frame(decoder->profile, module, text_within(record, function->name_at),
-                                (uint32_t)frame.offset);
+                                (uint32_t)frame.offset, frame.into_function);
 }
 
 static Id intern_frame(Decoder *decoder, FrameKind kind, ImageFrame frame) {

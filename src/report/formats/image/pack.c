@@ -127,7 +127,7 @@ static void merge_paths(Profile *profile, bool for_detail, const char **next, Id
         frame.module = mapped(maps->modules, frame.module);
         *id = !for_detail && frame_is_script(&frame)
                   ? profile_script_frame(profile, frame.module, take_text(next),
-                                         (uint32_t)frame.offset)
+                                         (uint32_t)frame.offset, frame.into_function)
                   : profile_frame(profile, frame);
     }
     MAP_EACH (id, maps->stacks) {
