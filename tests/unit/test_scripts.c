@@ -92,6 +92,21 @@ static void test_package_that_one_line_starts_is_the_users(void) {
                "<module> (m.py:7)", "<module>;ocean.<module>;ocean.a;ocean.b;ocean.c");
 }
 
+static void test_package_that_many_lines_call_is_a_library(void) {
+    Profile *profile = profile_new();
+    Id path = 0;
+    for (char name = 'a'; name <= 'd'; name++) {
+        const char *frames = profile_format(profile,
+                                            "/m.py|<module>,/air.py|%c," OCEAN "plan," OCEAN
+                                            "split," OCEAN "pencil," OCEAN "swap," BINDING,
+                                            name);
+        path = add_path(profile, frames);
+    }
+    profile_find_sites(profile);
+    CHECK_TEXT(profile->sites.items[profile->paths.items[path].site].label, "d (air.py:7)");
+    profile_free(profile);
+}
+
 static void test_generated_code_is_passed_over(void) {
     check_path("/m.py|<module>,/m.py|rain,", "rain (m.py:7)", "<module>;rain;0x10");
 }
@@ -148,6 +163,7 @@ int main(void) {
     test_names_mean_nothing();
     test_installed_program_is_the_users();
     test_package_that_one_line_starts_is_the_users();
+    test_package_that_many_lines_call_is_a_library();
     test_generated_code_is_passed_over();
     test_libraries_go_by_their_package();
     test_namesakes_are_told_apart();

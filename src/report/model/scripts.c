@@ -94,7 +94,7 @@ static bool is_command(const char *path) {
 typedef struct {
     bool is_script;
     bool is_main;   /* it was run, and not imported */
-    bool is_driven; /* installed, and the main script does little but start its package */
+    bool is_driven; /* installed, and the user's script does little but start its package */
     bool is_in_main_package;
     bool is_under_script; /* native code that a script has called */
 } ModuleUse;
@@ -131,18 +131,23 @@ static ModuleUse *survey_modules(const Profile *profile) {
 
 typedef struct {
     Index functions, lines;
-    VEC(unsigned) function_counts; /* by line of the main script */
+    VEC(unsigned) function_counts; /* by line of the user's */
 } Drivers;
 
 static const Frame *frame_of(const Profile *profile, Id stack) {
     return &profile->frames.items[profile->stacks.items[stack].frame];
 }
 
-/* Where the main script calls what leads to `stack`; NO_ID if that is an import. */
+static bool is_users(const Profile *profile, const ModuleUse *uses, Id module) {
+    const char *path = path_of(profile, module);
+    return uses[module].is_main || (*path != '<' && !package_of(path).name);
+}
+
+/* The user's line that leads to `stack`; NO_ID if that is an import. */
 static Id driving_stack(const Profile *profile, const ModuleUse *uses, Id stack) {
     for (; stack != NO_ID; stack = profile->stacks.items[stack].caller) {
         const Frame *frame = frame_of(profile, stack);
-        if (frame_is_script(frame) && uses[frame->module].is_main)
+        if (frame_is_script(frame) && is_users(profile, uses, frame->module))
             return stack;
         if (frame_is_script(frame) && !strcmp(function_of(profile, frame), TOP_LEVEL))
             break;
@@ -150,8 +155,8 @@ static Id driving_stack(const Profile *profile, const ModuleUse *uses, Id stack)
     return NO_ID;
 }
 
-/* `stack` ends in an installed script. Returns in how many of that package's functions its line of
- * the main script has so far been seen to call MPI. */
+/* `stack` ends in an installed script. Returns in how many of that package's functions the user's
+ * line has so far been seen to call MPI. */
 static unsigned count_driven(const Profile *profile, const ModuleUse *uses, Drivers *drivers,
                              Id stack) {
     Id driver = driving_stack(profile, uses, stack);
@@ -163,7 +168,8 @@ static unsigned count_driven(const Profile *profile, const ModuleUse *uses, Driv
     unsigned *count = VEC_FOR_KEY(drivers->function_counts, drivers->lines, line);
     for (; stack != driver; stack = profile->stacks.items[stack].caller) {
         const Frame *frame = frame_of(profile, stack);
-        if (!frame_is_script(frame) || strncmp(path_of(profile, frame->module), own, length + 1))
+        if (!frame_is_script(frame) ||
+            strncmp(path_of(profile, frame->module), own, length + 1) != 0)
             continue;
         uintptr_t key[] = {line, frame->module, (uintptr_t)function_of(profile, frame)};
         Id known = index_count(&drivers->functions);
@@ -172,9 +178,10 @@ static unsigned count_driven(const Profile *profile, const ModuleUse *uses, Driv
     return *count;
 }
 
-/* To pass over a model that one line starts would leave the whole run with one site. */
+/* To pass over a model that one line starts would leave the whole run with one site. A library
+ * is called from more lines. */
 static void find_driven_modules(const Profile *profile, ModuleUse *uses) {
-    enum { MOST_IN_A_WRAPPER = 3 };
+    enum { MOST_IN_A_WRAPPER = 3, MOST_DRIVING_LINES = 3 };
     Drivers drivers = {0};
     VEC_EACH (stack, profile->stacks) {
         Id module = profile->frames.items[stack->frame].module;
@@ -187,6 +194,8 @@ static void find_driven_modules(const Profile *profile, ModuleUse *uses) {
             count_driven(profile, uses, &drivers, stack->caller) > MOST_IN_A_WRAPPER)
             uses[caller->module].is_driven = true;
     }
+    for (Id id = 0; id < profile->modules.count; id++)
+        uses[id].is_driven &= index_count(&drivers.lines) <= MOST_DRIVING_LINES;
     index_free(&drivers.functions);
     index_free(&drivers.lines);
     free(drivers.function_counts.items);
