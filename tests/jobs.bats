@@ -77,12 +77,19 @@ PYTHON
     assert_equal "$(csv spool --by partition --columns jobs,partial)" ,6,1
 }
 
+@test "a note tells of copies" {
+    assert_lacks "$(mpiprof jobs spool/old spool/new)" cop
+    assert_contains "$(mpiprof jobs spool)" "1 profile is a copy of another, and counts again"
+}
+
 @test "each thing that cannot be read costs one line" {
     local whole
     whole=$(csv spool)
     head -c -20 spool/new/*.xml >spool/cut.xml
     head -c 900 spool/zipped.xml.gz >spool/cut.xml.gz
     sed 's/^<details>/<detailz>/' spool/new/*.xml >spool/$'\e[2J'.xml
+    mpiprof merge spool/old/version-2.xml -o spool/spoilt.xml.gz
+    printf harm | dd of=spool/spoilt.xml.gz bs=1 seek=500 conv=notrunc status=none
     : >spool/empty.xml
     mkfifo spool/fifo.xml spool/other
     ln -s loop spool/loop
@@ -91,7 +98,7 @@ PYTHON
     echo junk >spool/bad.partial/1.0.snapshot
     run -0 --separate-stderr csv spool
     assert_equal "$output" "$whole"
-    assert_equal "${#stderr_lines[@]}" 8
+    assert_equal "${#stderr_lines[@]}" 9
     assert_contains "$stderr" 'spool/\x1b[2J.xml'
     run -1 mpiprof jobs spool/starting.partial
     run -1 mpiprof jobs spool nowhere -o page.html

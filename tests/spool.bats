@@ -20,6 +20,13 @@ load spool
     assert_equal "$output" "user,jobs,partial"$'\n'"$ANNE,1,0"$'\n'"$BERT,1,1"
     run -0 --separate-stderr as "$ANNE" "$SITE/bin/mpiprof" jobs "$SPOOL" --by user --columns jobs --format csv
     assert_equal "$output" "user,jobs"$'\n'"$ANNE,1"
+
+    as "$ANNE" sed -i "s/USER=$ANNE/USER=$BERT/" "$SPOOL/$ANNE"/*/*.xml
+    local place
+    for place in "$SPOOL" "$SPOOL/$ANNE"/2*; do
+        run -0 as_staff "$SITE/bin/mpiprof" jobs "$place" --where user="$ANNE"
+        assert_contains "$output" "1 profile in a spool names another user than the file's owner"
+    done
 }
 
 @test "what another user has put in the way is not used, and the profile still reaches the spool" {

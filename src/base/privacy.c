@@ -19,8 +19,9 @@ Privacy privacy_in_spool(const struct stat *directory) {
 
 Privacy privacy_in(const struct stat *directory, bool works_there) {
     mode_t mode = directory->st_mode;
-    bool is_spool = mode & S_IWOTH ? mode & S_ISVTX || directory->st_uid != geteuid()
-                                   : mode & S_IWGRP && mode & S_ISVTX && !works_there;
+    bool is_spool = mode & S_IWOTH
+                        ? mode & S_ISVTX || (directory->st_uid != geteuid() && !works_there)
+                        : mode & S_IWGRP && mode & S_ISVTX && !works_there;
     return is_spool ? privacy_in_spool(directory) : PRIVACY_NONE;
 }
 
@@ -58,10 +59,10 @@ static int make_without_umask(void *context) {
 }
 
 /* chmod() by a user who is not of the staff would clear the setgid bit, and our umask is also that
- * of the program's threads. A child has its own. */
+ * of the program's threads.  */
 static bool make_again_for_staff(const char *path) {
     NewDirectory wanted = {path, 0};
-    if (!call_in_child(make_without_umask, &wanted))
+    if (!call_with_own_umask(make_without_umask, &wanted))
         return mkdir(path, directory_modes[PRIVACY_STAFF]) == 0;
     errno = wanted.error;
     return !wanted.error;

@@ -14,8 +14,8 @@ typedef enum {
     PRIVACY_OWNER
 } Privacy;
 
-/* What files in this directory need. A sticky directory that only its group can write in is a spool
- * if files are sent there, but not if the user works there. */
+/* What files in this directory need. One that is sticky and open to all is always a spool. One that
+ * is sticky and open to a group, or another's and open to all, is not if the user works there. */
 Privacy privacy_in(const struct stat *directory, bool works_there);
 /* The same where it is known to be a spool, or a user's part of one. */
 Privacy privacy_in_spool(const struct stat *directory);

@@ -8,6 +8,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,18 +57,38 @@ static int be_go_between(void *child) {
  * abort() would then miss. */
 static bool clone_spoils_thread_id(void) { return strverscmp(gnu_get_libc_version(), "2.25") < 0; }
 
-bool call_in_child(int (*function)(void *context), void *context) {
-    if (is_under_valgrind() || clone_spoils_thread_id())
+static bool call_in_clone(int (*function)(void *context), void *context, int shared) {
+    if (is_under_valgrind())
         return false;
     _Alignas(16) char stack[32 << 10];
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t pid = __clone(function, stack + sizeof stack, CLONE_VM | CLONE_VFORK, context);
-    if (pid > 0)
+    pid_t pid = __clone(function, stack + sizeof stack, CLONE_VM | CLONE_VFORK | shared, context);
+    if (pid > 0 && !(shared & CLONE_THREAD))
         waitpid(pid, NULL, (int)__WCLONE);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return pid > 0;
+}
+
+bool call_in_child(int (*function)(void *context), void *context) {
+    return !clone_spoils_thread_id() && call_in_clone(function, context, 0);
+}
+
+typedef struct {
+    int (*function)(void *context);
+    void *context;
+} Errand;
+
+/* On a return, older glibc would end the whole process. */
+static int run_errand(void *context) {
+    const Errand *errand = context;
+    return (int)syscall(SYS_exit, errand->function(errand->context));
+}
+
+bool call_with_own_umask(int (*function)(void *context), void *context) {
+    return call_in_clone(run_errand, &(Errand){function, context},
+                         CLONE_THREAD | CLONE_SIGHAND | CLONE_FILES);
 }
 
 int spawn_and_wait(char *const *command, int file) {

@@ -9,6 +9,10 @@
  * before glibc 2.25, under qemu-user, and under Valgrind, which would fork. */
 bool call_in_child(int (*function)(void *context), void *context);
 
+/* Likewise in a thread, which every glibc can start, with nothing of its own but the umask and the
+ * working directory. */
+bool call_with_own_umask(int (*function)(void *context), void *context);
+
 /* Runs `command`, whose first word is a path, with `file` as its descriptors 0, 1 and 2, and waits
  * for it. Returns its wait status, or -1 with errno set if it could not be started.
  *

@@ -187,6 +187,17 @@ static void check_counters(void) {
               plan.hardware_group_count);
 }
 
+/* A centre's module may have set these, and then the job itself says nothing. */
+static void check_silence(void) {
+    if (!strcmp(setting_text(SETTING_BANNER), "none"))
+        state(FINE, "banner", "none, nor any word of a failure, since MPIPROF_BANNER is none");
+    if (setting_number(SETTING_MIN_TIME))
+        state(FINE, "short jobs", "leave no profile or banner, since MPIPROF_MIN_TIME is %s",
+              setting_text(SETTING_MIN_TIME));
+    if (*setting_text(SETTING_OUTPUT))
+        state(FINE, "profile", "goes to %s, by MPIPROF_OUTPUT", setting_text(SETTING_OUTPUT));
+}
+
 static void check_installation(void) {
     const char *error = preload_obstacle();
     if (error)
@@ -205,6 +216,7 @@ static void check_installation(void) {
               ? "the processor's cycle counter"
               : "clock_gettime, which is slower; the kernel does not use the cycle counter here");
     settings_check(complain_of_setting);
+    check_silence();
     check_counters();
 }
 

@@ -1,12 +1,14 @@
 #include "cli/profile_search.h"
 
+#include "base/privacy.h"
 #include "cli/cli.h"
-#include "record/image.h"
+#include "record/job/marks.h"
 #include "report/formats/open.h"
 #include "report/formats/sink.h"
 
 #include <fnmatch.h>
 #include <fts.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,6 +19,7 @@ typedef struct {
     FTS *tree;
     const char *root;
     char *real_root;
+    bool is_in_centres_spool;
 } Walk;
 
 static bool is_named(const FTSENT *entry, const char *pattern) {
@@ -52,10 +55,45 @@ static bool has_unzipped_sibling(const char *path) {
     return exists;
 }
 
+/* Only a spool with a group of staff counts here: most work is somewhere below an open /scratch. */
+static bool is_in_centres_spool(const char *real_path) {
+    char *path = format_text("%s", real_path);
+    struct stat status;
+    bool is_in = false;
+    for (char *slash; !is_in && (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        is_in = stat(path, &status) == 0 && status.st_mode & S_ISGID && privacy_in(&status, false);
+    }
+    free(path);
+    return is_in;
+}
+
+static bool is_in_spool(const Walk *walk, const FTSENT *entry) {
+    while ((entry = entry->fts_parent)->fts_level >= FTS_ROOTLEVEL)
+        if (privacy_in(entry->fts_statp, false))
+            return true;
+    return walk->is_in_centres_spool;
+}
+
+/* What we or root have put in a spool may well be a copy of another user's. */
+static const char *owner_in_spool(Walk *walk, const FTSENT *entry) {
+    struct stat status;
+    if (!is_in_spool(walk, entry) || stat(entry->fts_path, &status) != 0 || !status.st_uid ||
+        status.st_uid == geteuid())
+        return NULL;
+    ProfileSearch *search = walk->search;
+    Id id = index_add(&search->users, &status.st_uid, sizeof status.st_uid);
+    if (id == search->user_names.count) {
+        const struct passwd *user = getpwuid(status.st_uid);
+        *VEC_ADD(search->user_names) = user ? format_text("%s", user->pw_name) : NULL;
+    }
+    return search->user_names.items[id];
+}
+
 static void take(Walk *walk, const FTSENT *entry, bool may_be_double) {
     if (is_new(walk, entry))
-        *VEC_ADD(walk->search->profiles) =
-            (FoundProfile){format_text("%s", entry->fts_path), may_be_double};
+        *VEC_ADD(walk->search->profiles) = (FoundProfile){
+            format_text("%s", entry->fts_path), may_be_double, owner_in_spool(walk, entry)};
 }
 
 /* A job that has only just begun, or is still too short to keep, has no snapshots yet. */
@@ -64,6 +102,9 @@ static void take_snapshots(Walk *walk, const FTSENT *entry) {
         pass_over(walk, entry, strerror(errno));
     else if (holds_snapshots(entry->fts_path))
         take(walk, entry, true);
+    else if (holds_file(entry->fts_path, ".*." UNSAVED_MARK MARK_SUFFIX))
+        pass_over(walk, entry,
+                  "the job could not write its profile; the disk or quota may be full");
 }
 
 static void visit_directory(Walk *walk, FTSENT *entry) {
@@ -110,6 +151,7 @@ bool search_for_profiles(ProfileSearch *search, char *name) {
     Walk walk = {search, .root = name, .real_root = realpath(name, NULL)};
     if (!walk.real_root)
         return false;
+    walk.is_in_centres_spool = is_in_centres_spool(walk.real_root);
     walk.tree = fts_open((char *[]){name, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
     if (!walk.tree)
         out_of_memory();
@@ -128,4 +170,8 @@ void profile_search_free(ProfileSearch *search) {
     free(search->profiles.items);
     free(search->problems.items);
     index_free(&search->real_paths);
+    VEC_EACH (name, search->user_names)
+        free(*name);
+    free(search->user_names.items);
+    index_free(&search->users);
 }

@@ -9,13 +9,16 @@ typedef struct {
     /* It may only be another form of some other: snapshots, which may have been merged, or X.gz
      * beside X. */
     bool may_be_double;
+    /* In a spool, the other user whose file it is; otherwise NULL. */
+    const char *owner;
 } FoundProfile;
 
 /* All zeros is an empty one. */
 typedef struct {
     VEC(FoundProfile) profiles;
     VEC(char *) problems; /* a line for each thing that was passed over, and might be a profile */
-    Index real_paths;
+    Index real_paths, users;
+    VEC(char *) user_names;
 } ProfileSearch;
 
 /* A file that is named here counts whatever its name. Fails if there is nothing by that name. */

@@ -22,7 +22,7 @@ typedef struct {
 
 /* A double, or a profile that lacks ranks. */
 typedef struct {
-    const char *path;
+    const FoundProfile *found;
     Digest digest;
     Sighting first_node;
 } HeldBack;
@@ -66,11 +66,10 @@ static void take_in(Intake *intake, const FoundProfile *found, Digest digest) {
     VEC_EACH (node, digest.nodes)
         *VEC_ADD(intake->sightings) = (Sighting){node->mark, standing};
     if (digest.nodes.count && (found->may_be_double || ranks < digest.ranks)) {
-        *VEC_ADD(intake->held) =
-            (HeldBack){found->path, digest, {digest.nodes.items[0].mark, standing}};
+        *VEC_ADD(intake->held) = (HeldBack){found, digest, {digest.nodes.items[0].mark, standing}};
         return;
     }
-    survey_add(intake->survey, found->path, &digest);
+    survey_add(intake->survey, found->path, found->owner, &digest);
     digest_free(&digest);
 }
 
@@ -127,7 +126,7 @@ static void add_held_back(Intake *intake) {
     VEC_EACH (held, intake->held) {
         const Sighting *own = &held->first_node;
         if (own->standing == highest[index_find(&marks, &own->mark, sizeof(uint64_t))])
-            survey_add(intake->survey, held->path, &held->digest);
+            survey_add(intake->survey, held->found->path, held->found->owner, &held->digest);
         digest_free(&held->digest);
     }
     free(highest);

@@ -38,3 +38,19 @@ load ../cluster
         : -n 1 "${preload[@]}" ./ice
     assert_equal "$(whole_ranks "$(find out -type f)")" "0 1"
 }
+
+@test "a profile that is lost without a word in the log gets a line from jobs" {
+    # shellcheck disable=SC2016
+    MPIPROF_BANNER=none MPIPROF_OUTPUT=out/%u/ \
+        run -0 launch 1 bash -c 'ulimit -f 1 && exec "$0" normally' "$(program ends)"
+    assert_lacks "$output" mpiprof
+    run -1 mpiprof jobs out
+    assert_contains "$output" "the job could not write its profile"
+}
+
+@test "doctor tells of the settings that keep a job quiet" {
+    MPIPROF_BANNER=none MPIPROF_MIN_TIME=60 MPIPROF_OUTPUT=out/%u/ run -0 mpiprof doctor
+    assert_contains "$output" "MPIPROF_BANNER is none"
+    assert_contains "$output" "MPIPROF_MIN_TIME is 60"
+    assert_contains "$output" "goes to out/%u/"
+}

@@ -65,3 +65,10 @@ load ../spool
     run -0 job_of "$ANNE" out.xml normally
     assert_equal "$(stat -c %a out.xml)" 644
 }
+
+@test "nor is one in which the user works that is open to all, as for a container" {
+    chmod 0777 .
+    umask 022
+    run -0 job_of "$ANNE" '' normally
+    assert_equal "$(stat -c %a ./*.xml)" 644
+}

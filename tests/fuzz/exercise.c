@@ -49,8 +49,8 @@ static void run_survey(const Summary *summary, FILE *out) {
     VEC_GROW(survey.tables, 1);
     survey_plan_page(&survey);
     Digest digest = digest_of(summary);
-    survey_add(&survey, "first", &digest);
-    survey_add(&survey, "second", &digest);
+    survey_add(&survey, "first", NULL, &digest);
+    survey_add(&survey, "second", NULL, &digest);
     survey_finish(&survey);
     survey_write_page(&survey, out);
     digest_free(&digest);

@@ -75,6 +75,12 @@ static void check_stored_forms(Profile *profile, off_t length_to_edit) {
          *files[] = {plain, written(profile, true), gzipped(plain)};
     for (size_t i = 0; i < LENGTH(files); i++)
         CHECK(loads(files[i], profile));
+    setenv("MPIPROF_SKIP", "halo", 1);
+    FILE *with_other_sites = written(profile, false);
+    CHECK(!loads(plain, profile));
+    unsetenv("MPIPROF_SKIP");
+    CHECK(!loads(with_other_sites, profile));
+    fclose(with_other_sites);
     off_t length = lseek(fileno(plain), 0, SEEK_END);
     off_t at = (off_t)random_below(&dice, (uint64_t)(length_to_edit ? length_to_edit : length));
     char byte;
@@ -159,7 +165,7 @@ static Survey survey_of(const BatchJob *jobs) {
         spec.nodes = spec.nodes ? spec.nodes : 3;
         spec.steps = spec.steps ? spec.steps : 20;
         Digest digest = digest_of_job(play_batch_job(spec, &dice));
-        survey_add(&survey, brief("job%d", (int)(each - jobs)).text, &digest);
+        survey_add(&survey, brief("job%d", (int)(each - jobs)).text, NULL, &digest);
         digest_free(&digest);
     }
     survey_finish(&survey);
@@ -210,7 +216,7 @@ static void chance_makes_no_node_slow(void) {
             *VEC_ADD(digest.nodes) = (NodeShare){
                 digest_text(&digest, brief("%04d", job / JOBS * NODES + (int)place).text, 4),
                 .pace = place == busy ? 1400 : 1000, .amounts[AMOUNT_RANKS] = 1};
-        survey_add(&survey, digest.program, &digest);
+        survey_add(&survey, digest.program, NULL, &digest);
         digest_free(&digest);
     }
     survey_finish(&survey);

@@ -11,7 +11,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define MARK_SUFFIX ".mark"
 #define MARK_NAME(...) ".", decimal((int64_t)node->job).text, ".", __VA_ARGS__, MARK_SUFFIX
 #define RUNNING "running"
 

@@ -6,6 +6,10 @@
 
 #include "record/job/node.h"
 
+#define MARK_SUFFIX ".mark"
+/* A snapshot failed, and the log was not to be told. `mpiprof jobs` looks for this one. */
+#define UNSAVED_MARK "unsaved"
+
 /* Fails, with EEXIST, if it is set already. */
 bool mark_set(const char *name);
 bool mark_is_set(const char *name);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/descriptor.h"
 #include "base/log.h"
+#include "record/job/marks.h"
 #include "record/job/node.h"
 #include "record/run/usage.h"
 
@@ -106,6 +107,8 @@ static bool serve_requests(void) {
         __atomic_store_n(&node->snapshots_served, wanted, __ATOMIC_RELEASE);
     else if (node->leads && node_first_to(&node->said_failure))
         SAY("cannot write in ", node->directory, ": ", trouble);
+    if (!written && !log_is_wanted()) /* an empty file still fits on a full disk */
+        mark_set(UNSAVED_MARK);
     return written;
 }
 

@@ -70,16 +70,18 @@ static bool is_directory(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool holds_snapshots(const char *path) {
+bool holds_file(const char *path, const char *pattern) {
     DIR *directory = opendir(path);
     if (!directory)
         return false;
     const struct dirent *entry;
-    while ((entry = readdir(directory)) && fnmatch("*" SNAPSHOT_SUFFIX, entry->d_name, FNM_PERIOD))
+    while ((entry = readdir(directory)) && fnmatch(pattern, entry->d_name, FNM_PERIOD))
         continue;
     closedir(directory);
     return entry != NULL;
 }
+
+bool holds_snapshots(const char *path) { return holds_file(path, "*" SNAPSHOT_SUFFIX); }
 
 char *xml_name_of_snapshots(const char *directory) {
     size_t length = strlen(directory), suffix = strlen(PARTIAL_SUFFIX);

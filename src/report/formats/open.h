@@ -22,6 +22,8 @@ char *xml_name_of_snapshots(const char *directory);
 char *existing_xml(const char *path);
 
 bool holds_snapshots(const char *path);
+/* The same for any file whose name matches a shell pattern. */
+bool holds_file(const char *path, const char *pattern);
 
 /* Whether a job has left snapshots under this name since the XML was written. */
 bool has_newer_snapshots(const char *xml_path);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -40,6 +41,15 @@ static void give(Sink *sink, const void *data, size_t bytes) {
     else if (sink->memory)
         bytes_append(sink->memory, data, bytes);
     sink->given_bytes += bytes;
+}
+
+bool starts_as_given(int descriptor, uint64_t given_bytes, uint32_t checksum) {
+    size_t bytes = given_bytes < SINK_CHECKED_BYTES ? given_bytes : SINK_CHECKED_BYTES;
+    Bytef *start = reallocate(NULL, bytes + 1, 1);
+    bool is_same = pread(descriptor, start, bytes, 0) == (ssize_t)bytes &&
+                   crc32(0, start, (uInt)bytes) == checksum;
+    free(start);
+    return is_same;
 }
 
 static void flush(Sink *sink, bool ends_member) {

@@ -36,6 +36,10 @@ void sink_put(Sink *sink, const void *data, size_t bytes);
 
 void sink_drain(Sink *sink);
 
+/* Whether a file still starts as it did when a sink had given it so many bytes, with this checksum.
+ */
+bool starts_as_given(int descriptor, uint64_t given_bytes, uint32_t checksum);
+
 /* Takes the text from sink->next to `end`. */
 static inline void sink_advance(Sink *sink, char *end) {
     sink->next = end;

@@ -1,5 +1,6 @@
 #include "report/analysis/jobs/digest.h"
 
+#include "base/settings.h"
 #include "report/analysis/jobs/held_cores.h"
 #include "report/analysis/jobs/paces.h"
 #include "report/model/ownership.h"
@@ -140,6 +141,7 @@ Digest digest_of(const Summary *summary) {
                      .run_ns = summary->run.most,
                      .calls = summary->total.calls};
     digest.program = keep(&digest, name_programs(summary));
+    digest.skipped = keep(&digest, profile_setting(profile, settings[SETTING_SKIP].name));
     for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++)
         digest.facts[fact] = keep(&digest, profile_batch_fact(profile, fact));
     VEC_EACH (call_site, summary->call_sites)

@@ -48,7 +48,8 @@ typedef struct {
 typedef struct {
     const char *program; /* "ocean+ice" for coupled ones */
     const char *facts[BATCH_FACT_COUNT];
-    uint64_t known; /* a bit for each Amount that the profile records */
+    const char *skipped; /* the job's MPIPROF_SKIP */
+    uint64_t known;      /* a bit for each Amount that the profile records */
     uint64_t is_partial, ranks, started_at, wall_ns, run_ns;
     uint64_t command_hash;
     uint64_t calls; /* but for polls that found nothing: a measure of the work done */

@@ -1,6 +1,7 @@
 #include "report/analysis/jobs/stored_digest.h"
 
 #include "analysis_edition.h"
+#include "base/settings.h"
 #include "report/formats/appendix.h"
 #include "report/formats/postscript.h"
 
@@ -43,8 +44,15 @@ static void carry_findings(Parcel *parcel, Digest *digest) {
     }
 }
 
+/* The routines of findings may depend on MPIPROF_SKIP. A stored digest is for the job's own. */
+static bool is_as_the_job_skipped(const Digest *digest) {
+    const char *asked = setting_text(SETTING_SKIP);
+    return !*asked || !strcmp(asked, digest->skipped);
+}
+
 static void carry_digest(Parcel *parcel, Digest *digest) {
     parcel_agree(parcel, ANALYSIS_EDITION);
+    carry_text(parcel, digest, &digest->skipped);
     carry_text(parcel, digest, &digest->program);
     for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++)
         carry_text(parcel, digest, &digest->facts[fact]);
@@ -57,29 +65,46 @@ static void carry_digest(Parcel *parcel, Digest *digest) {
     carry_findings(parcel, digest);
 }
 
-void digest_store(const Summary *summary, Sink *sink, bool is_compressed) {
-    Digest digest = digest_of(summary);
+/* A postscript checks the text before it. An appendix does not, so the digest does that there. */
+static void carry_seal(Parcel *parcel, const Sink *sink, int descriptor) {
+    uint64_t bytes = carry_number(parcel, sink ? sink->given_bytes : 0, UINT64_MAX);
+    uint32_t checksum = (uint32_t)carry_number(parcel, sink ? sink->checksum : 0, 1ULL << 32);
+    if (is_unpacking(parcel) && !parcel->is_spoilt)
+        parcel_require(parcel, starts_as_given(descriptor, bytes, checksum));
+}
+
+static void write_digest(Digest *digest, Sink *sink, bool is_compressed) {
     Bytes packed = {0};
     Parcel parcel = parcel_to_pack(NULL, (RankRange){0}, &packed);
-    carry_digest(&parcel, &digest);
-    if (is_compressed)
+    carry_digest(&parcel, digest);
+    if (is_compressed) {
+        carry_seal(&parcel, sink, -1);
         appendix_write(sink, DIGEST_APPENDIX, &packed);
-    else
+    } else {
         postscript_write(sink, &packed);
+    }
     free(packed.items);
+}
+
+void digest_store(const Summary *summary, Sink *sink, bool is_compressed) {
+    Digest digest = digest_of(summary);
+    if (is_as_the_job_skipped(&digest))
+        write_digest(&digest, sink, is_compressed);
     digest_free(&digest);
 }
 
 bool digest_load(Digest *digest, int descriptor) {
     Bytes packed = {0};
-    bool is_there =
-        appendix_read(descriptor, DIGEST_APPENDIX, &packed) || postscript_read(descriptor, &packed);
+    bool is_appendix = appendix_read(descriptor, DIGEST_APPENDIX, &packed);
+    bool is_there = is_appendix || postscript_read(descriptor, &packed);
     Parcel parcel = parcel_to_unpack(NULL, (RankRange){0}, &packed);
     if (is_there)
         carry_digest(&parcel, digest);
-    bool is_whole = is_there && parcel_was_whole(&parcel);
+    if (is_appendix)
+        carry_seal(&parcel, NULL, descriptor);
+    bool holds = is_there && parcel_was_whole(&parcel) && is_as_the_job_skipped(digest);
     free(packed.items);
-    if (!is_whole)
+    if (!holds)
         digest_free(digest);
-    return is_whole;
+    return holds;
 }

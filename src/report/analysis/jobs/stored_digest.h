@@ -1,5 +1,6 @@
 /* A profile ends with its digest, so that a survey need not parse it. The digest is only a copy:
- * it is not used if the file has been changed, or if other code made it. */
+ * it is not used if the file has been changed, if other code made it, or under another
+ * MPIPROF_SKIP. */
 #ifndef MPIPROF_STORED_DIGEST_H
 #define MPIPROF_STORED_DIGEST_H
 

@@ -56,6 +56,10 @@ static void add_job(Survey *survey, const Job *job) {
         survey->last_start = digest->started_at;
     for (Amount amount = 0; amount < AMOUNT_COUNT; amount++)
         survey->lacking[amount] += !digest_knows(digest, amount);
+    const char *named = digest->facts[BATCH_USER];
+    survey->misnamed += *named && strcmp(named, job->labels[BATCH_USER]) != 0;
+    uint64_t run[] = {digest->nodes.items[0].mark, digest->wall_ns, digest->run_ns, digest->calls};
+    index_add(&survey->runs, run, sizeof run);
     usage_add(&survey->total, job);
     VEC_EACH (table, survey->tables)
         usage_add(table, job);
@@ -64,10 +68,12 @@ static void add_job(Survey *survey, const Job *job) {
     outliers_add(&survey->outliers, job);
 }
 
-void survey_add(Survey *survey, const char *path, const Digest *digest) {
+void survey_add(Survey *survey, const char *path, const char *owner, const Digest *digest) {
     Job job = {digest, .nodes = allocate(digest->nodes.count, sizeof *job.nodes)};
     for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++)
         job.labels[fact] = keep(survey, digest->facts[fact]);
+    if (owner)
+        job.labels[BATCH_USER] = keep(survey, owner);
     job.labels[JOB_KEY_PROGRAM] = keep(survey, digest->program);
     job.labels[JOB_KEY_JOB] = keep(survey, path);
     job.labels[JOB_KEY_DATE] =
@@ -111,5 +117,6 @@ void survey_free(Survey *survey) {
     VEC_EACH (line, survey->unread)
         free(*line);
     free(survey->unread.items);
+    index_free(&survey->runs);
     index_free(&survey->labels);
 }

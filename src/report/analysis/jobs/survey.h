@@ -23,6 +23,8 @@ typedef struct {
     Usage total;
     uint64_t first_start, last_start;
     uint64_t lacking[AMOUNT_COUNT]; /* jobs that do not record it */
+    uint64_t misnamed;              /* jobs that name another user than their owner */
+    Index runs;                     /* fewer than the jobs if some are copies */
     Recurring recurring;
     SlowNodes slow_nodes;
     Outliers outliers;
@@ -30,7 +32,8 @@ typedef struct {
     Index labels;
 } Survey;
 
-void survey_add(Survey *survey, const char *path, const Digest *digest);
+/* Unless it is NULL, `owner` is believed before the user that the profile names. */
+void survey_add(Survey *survey, const char *path, const char *owner, const Digest *digest);
 void survey_finish(Survey *survey);
 void survey_free(Survey *survey);
 

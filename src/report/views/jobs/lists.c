@@ -128,6 +128,11 @@ Caveats survey_caveats(const Survey *survey) {
                " not record waiting, so that sum is of the others.");
     add_caveat(&caveats, survey->lacking[AMOUNT_LOST_IO], "has", "have",
                " no samples, so the sums of I/O and idle threads are of the others.");
+    add_caveat(&caveats, survey_jobs(survey) - index_count(&survey->runs),
+               "profile is a copy of another, and counts",
+               "profiles are copies of others, and count", " again.");
+    add_caveat(&caveats, survey->misnamed, "profile in a spool names", "profiles in a spool name",
+               " another user than the file's owner, to whom the hours go.");
     add_caveat(&caveats, survey->unread.count, "file or directory was", "files or directories were",
                " not read.");
     return caveats;
