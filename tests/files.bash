@@ -19,9 +19,10 @@ run_files() {
 # slow_fifo NAME LINES SECONDS: once it is opened, it gives a line after each such pause.
 slow_fifo() {
     mkfifo "$1"
+    # Starting a process for each pause would take longer than the pause on a busy machine.
     # shellcheck disable=SC2016
-    limited bash -c 'exec >"$0"; for ((i = 0; i < $1; i++)); do sleep "$2"; echo 1.5; done' "$@" \
-        >/dev/null 2>&1 &
+    limited bash -c 'exec 4<> <(:) >"$0"
+        for ((i = 0; i < $1; i++)); do read -rt "$2" -u 4; echo 1.5; done' "$@" >/dev/null 2>&1 &
 }
 
 # assert_time_on FILE ROUTINE PERCENT [KEY=VALUE...]: as the routine timed itself.

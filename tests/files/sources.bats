@@ -108,6 +108,14 @@ assert_own_files() {
     assert_near "$(sampled time_s file=classic.nc operation=metadata)" 0.7 15
 }
 
+@test "C++ streams and scanf have their file, also in assembly whose unwind tables are wrong" {
+    MPIPROF_SAMPLE=250 run_files 1 streams 1.5
+    assert_equal "$(sampled samples 'path=...*')" 0
+    for routine in write_stream read_stream scan_text; do
+        assert_time_on tiny.txt "$routine" 25
+    done
+}
+
 @test "compression is told from writing" {
     run_files 1 "$(data_sets)" write history.nc4 6
     assert_time_on history.nc4 write_history 15 operation=compression

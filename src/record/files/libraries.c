@@ -51,12 +51,21 @@ static ModuleKind kind_of(const WalkedFrame *frame) {
 }
 
 /* By these names, since the headers would put others in their place. A C library has only some. */
+/* clang-format off */
 #define STDIO_FUNCTIONS(each)                                                                      \
     each(printf, FORMATTING, OUTPUT) each(__printf_chk, FORMATTING, OUTPUT)                        \
-        each(fprintf, FORMATTING, STREAM) each(__fprintf_chk, FORMATTING, STREAM)                  \
-            each(fscanf, FORMATTING, STREAM) each(__isoc99_fscanf, FORMATTING, STREAM)             \
-                each(__isoc23_fscanf, FORMATTING, STREAM) each(fgets, LIBRARY, STREAM)             \
-                    each(fread, LIBRARY, STREAM) each(fwrite, LIBRARY, STREAM)
+    each(fprintf, FORMATTING, STREAM) each(__fprintf_chk, FORMATTING, STREAM)                      \
+    each(fscanf, FORMATTING, STREAM) each(__isoc99_fscanf, FORMATTING, STREAM)                     \
+    each(__isoc23_fscanf, FORMATTING, STREAM)                                                      \
+    each(fgets, LIBRARY, STREAM) each(fread, LIBRARY, STREAM) each(fwrite, LIBRARY, STREAM)        \
+    /* C++'s << for double, long and text, and its >> for double, float and int */                 \
+    each(_ZNSo9_M_insertIdEERSoT_, FORMATTING, STREAM)                                             \
+    each(_ZNSo9_M_insertIlEERSoT_, FORMATTING, STREAM)                                             \
+    each(_ZSt16__ostream_insertIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_PKS3_l,            \
+         FORMATTING, STREAM)                                                                       \
+    each(_ZNSi10_M_extractIdEERSiRT_, FORMATTING, STREAM)                                          \
+    each(_ZNSi10_M_extractIfEERSiRT_, FORMATTING, STREAM) each(_ZNSirsERi, FORMATTING, STREAM)
+/* clang-format on */
 #define DECLARE(name, ...) extern const char code_of_##name[] __asm__(#name) __attribute__((weak));
 STDIO_FUNCTIONS(DECLARE)
 

@@ -76,6 +76,21 @@ bool code_allocates(Memory *memory, uintptr_t start, uintptr_t end) {
     return start < end;
 }
 
+/* The first may only mark where indirect calls can land. */
+bool code_starts_by_pushing(Memory *memory, uintptr_t start, uintptr_t end) {
+    for (int count = 0; count < 2; count++) {
+        Instruction instruction = fetch(memory, start);
+        start += instruction.bytes;
+        if (instruction.course != GOES_ON || start >= end)
+            return false;
+        for (size_t i = 0; i < instruction.effect_count; i++)
+            if (instruction.effects[i].subject == STACK_POINTER &&
+                instruction.effects[i].kind == EFFECT_SET)
+                return true;
+    }
+    return false;
+}
+
 static void reset(Machine *machine) {
     machine->symbols.lowered = machine->symbols.load_count = machine->store_count = 0;
     for (unsigned i = 0; i < REGISTER_COUNT; i++)

@@ -18,6 +18,9 @@ uintptr_t deduce_pointer_height(Memory *memory, uintptr_t function);
 /* Whether any of it moves the stack pointer down by an amount that is known only as it runs. */
 bool code_allocates(Memory *memory, uintptr_t start, uintptr_t end);
 
+/* Whether its first or second instruction moves the stack pointer, and is not its last. */
+bool code_starts_by_pushing(Memory *memory, uintptr_t start, uintptr_t end);
+
 bool code_returns_from_signal(Memory *memory, uintptr_t address);
 bool code_follows_call(Memory *memory, uintptr_t address);
 

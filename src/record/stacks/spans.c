@@ -102,6 +102,19 @@ static bool may_be_stale(const Span *span) {
            place_is(span->layout.kept[0], PLACE_SLOT, FRAME_POINTER);
 }
 
+/* Some assembly, such as glibc's for printf() and strtod(), has tables that ignore its pushes. */
+static bool ignores_pushes(const Span *span, Memory *code) {
+    return span->start == span->function && place_is(span->layout.top, PLACE_SUM, STACK_POINTER) &&
+           code_starts_by_pushing(code, span->start, span->start + span->bytes);
+}
+
+static void describe_by_code(Span *span, Memory *code, uintptr_t address) {
+    span->kind = SPAN_OPAQUE;
+    span->start = address;
+    span->bytes = 1;
+    deduce_span(span, code, address);
+}
+
 static void describe(Span *span, const Lesson *lesson) {
     uintptr_t resumes_at = lesson->address - lesson->interrupted;
     Memory tables, code;
@@ -114,6 +127,8 @@ static void describe(Span *span, const Lesson *lesson) {
     } else if (unwinder_describe(span, &tables)) {
         if (lesson->interrupted && may_be_stale(span))
             deduce_epilogue(span, &code, resumes_at);
+        else if (lesson->interrupted && ignores_pushes(span, &code))
+            describe_by_code(span, &code, resumes_at);
     } else if (lesson->interrupted || code_follows_call(&code, resumes_at)) {
         deduce_span(span, &code, resumes_at);
     }
