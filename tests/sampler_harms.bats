@@ -71,6 +71,7 @@ load samples
 
 @test "sampling: nor do the program's alternate stacks, and it does not see ours" {
     survives has_alternate_stacks 0.05
+    survives jumps_off_a_small_stack 0.1
 }
 
 @test "sampling: a jump out of a handler leaves glibc's signal unblocked" {

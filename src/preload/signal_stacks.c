@@ -23,11 +23,12 @@ static bool exchange(const stack_t *stack, stack_t *old) {
 static bool is_spare(stack_t stack) { return stack.ss_sp && stack.ss_sp == own.spare.ss_sp; }
 
 /* Programs size these by constants from the days of smaller registers, and get away with it for as
- * long as no signal comes. */
+ * long as no signal comes. A sample that was held back comes as a handler jumps out, so there must
+ * be room for it on top of that handler. */
 static bool has_room_for_sample(stack_t stack) {
     enum { AUXILIARY_FRAME_BYTES = 51, FRAME_BYTES_IF_UNTOLD = 4 << 10, HANDLER_BYTES = 4 << 10 };
     size_t frame = getauxval(AUXILIARY_FRAME_BYTES);
-    return stack.ss_size >= (frame ? frame : FRAME_BYTES_IF_UNTOLD) + HANDLER_BYTES;
+    return stack.ss_size >= 2 * ((frame ? frame : FRAME_BYTES_IF_UNTOLD) + HANDLER_BYTES);
 }
 
 static void stand_in_if_needed(void) {

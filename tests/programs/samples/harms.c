@@ -356,6 +356,23 @@ static void jumps_out_of_blocking_handlers(void) {
     busy(seconds);
 }
 
+static void work_and_jump_out(int signal) {
+    char *room = alloca(3 << 10);
+    __asm__ volatile("" : : "r"(room) : "memory");
+    work(50);
+    jump_out(signal);
+}
+
+/* A sample that was held back comes as the jump begins, on top of the handler's frames. */
+static void jumps_off_a_small_stack(void) {
+    set_alternate_stack(8 << 10);
+    struct sigaction action = {.sa_handler = work_and_jump_out, .sa_flags = SA_ONSTACK};
+    CHECK(sigaction(SIGUSR1, &action, NULL) == 0);
+    while (now() < deadline)
+        if (!sigsetjmp(recovery, 1))
+            raise(SIGUSR1);
+}
+
 static void just_works(void) { busy(seconds); }
 
 static int count_timers(void) {
@@ -384,6 +401,7 @@ int main(int argc, char **argv) {
                                          SCENARIO(has_alternate_stacks),
                                          SCENARIO(jumps_out_of_a_handler),
                                          SCENARIO(jumps_out_of_blocking_handlers),
+                                         SCENARIO(jumps_off_a_small_stack),
                                          SCENARIO(fills_stacks),
                                          SCENARIO(just_works),
                                          SCENARIO(sleeps_by_the_clock)};
