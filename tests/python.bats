@@ -16,7 +16,8 @@ needs_mpi4py() { [[ -z ${TEST_MPI:-} ]] || skip "mpi4py is built for the default
 
 @test "a greenlet's path begins where it does" {
     launch 1 "$PYTHON" "$SCRIPTS/greenlets.py"
-    assert_value 200 "$(profile)" calls function=MPI_Barrier 'path=task;tinympi.barrier'
+    run -0 mpiprof table "$(profile)" --by path --where function=MPI_Barrier --columns calls --format csv
+    assert_equal "$(tr -d '\r"' <<<"$output")" $'path,calls\ntask;tinympi.barrier,200'
 }
 
 @test "marks are built-in functions, and take any name" { check_regions; }
