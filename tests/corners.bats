@@ -119,6 +119,11 @@ END
     expect function <<<"MPI_Irecv 80000 0 0 80000 200000"
 }
 
+@test "70,000 receives that are never waited for are all counted" {
+    count 1 handles.c never_awaited
+    expect function calls <<<"MPI_Irecv 70000"
+}
+
 @test "a cancelled send is taken back" {
     count 1 handles.c cancelled_send
     expect function <<<"MPI_Issend 1 0 0 0 0"

@@ -84,19 +84,29 @@ static void make_room_for(size_t count) {
     __atomic_store_n(&growing, false, __ATOMIC_RELEASE);
 }
 
-/* A list of requests that snapshots do not see. Totals depend on them, so they know no cap. */
+/* Requests that snapshots do not see. Totals depend on them, so they know no cap. */
+typedef struct PrivateBlock {
+    struct PrivateBlock *older;
+    Request items[BLOCK_REQUESTS];
+} PrivateBlock;
+
+static PrivateBlock *private_blocks;
+
+/* Gives a list of new ones. */
 static Request *private_requests(Recorder *own) {
-    Request *block = map_pages(BLOCK_REQUESTS * sizeof *block, MAP_POPULATE);
-    for (size_t i = 0; block && i < BLOCK_REQUESTS; i++) {
-        block[i].owner = own;
-        block[i].next = i + 1 < BLOCK_REQUESTS ? &block[i + 1] : NULL;
-    }
-    if (block)
-        NOTE_ONCE("The tables had no room for all pending requests. That loses nothing unless the "
-                  "run is cut short.");
-    else
+    PrivateBlock *block = map_pages(sizeof *block, MAP_POPULATE);
+    if (!block) {
         NOTE_ONCE("Memory ran out, and the bytes of some requests are missing.");
-    return block;
+        return NULL;
+    }
+    for (size_t i = 0; i < BLOCK_REQUESTS; i++) {
+        block->items[i].owner = own;
+        block->items[i].next = i + 1 < BLOCK_REQUESTS ? &block->items[i + 1] : NULL;
+    }
+    block->older = __atomic_exchange_n(&private_blocks, block, __ATOMIC_RELAXED);
+    NOTE_ONCE("The tables had no room for all pending requests. That loses nothing unless the "
+              "run is cut short.");
+    return block->items;
 }
 
 Request *requests_refill(Recorder *own) {
@@ -145,6 +155,13 @@ Plan *plan_add(Plan *plan, int32_t partner, uint64_t bytes, Direction direction)
 void request_abandon(Recorder *own, Request *request) {
     if (request->image.unbooked)
         request_book_post(own, request, cell_for(own, request->image.key));
+}
+
+void requests_book_unseen(Recorder *own) {
+    for (PrivateBlock *block = private_blocks; block; block = block->older)
+        for (size_t i = 0; i < BLOCK_REQUESTS; i++)
+            if (block->items[i].image.active)
+                request_abandon(own, &block->items[i]);
 }
 
 void request_unsend(Recorder *own, const Request *request) {

@@ -145,6 +145,10 @@ INLINE void request_book_post(Recorder *own, Request *request, ImageCell *cell) 
 /* For a request that ended with no status to go by: failed, or freed while active. */
 void request_abandon(Recorder *own, Request *request);
 
+/* Books the posts of the requests that never completed and that the image has no record of. No
+ * other thread may be in MPI. */
+void requests_book_unseen(Recorder *own);
+
 /* Takes back a send that turned out to be cancelled. */
 void request_unsend(Recorder *own, const Request *request);
 

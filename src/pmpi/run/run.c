@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/process.h"
 #include "base/settings.h"
+#include "pmpi/handles/requests.h"
 #include "pmpi/run/apart.h"
 #include "pmpi/run/fallback.h"
 #include "pmpi/run/reduction.h"
@@ -175,6 +176,7 @@ static void finish(void) {
     Call *call = finalize_call;
     stop_recording();
     if (call) {
+        requests_book_unseen(call->own);
         call->previous = call->own->thread.path;
         call->key.region &= ~(Ref)REGION_PAUSED;
         call->started = clock_now();

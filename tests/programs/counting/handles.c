@@ -169,6 +169,15 @@ static void piled_up(void) {
         pthread_join(threads[i], NULL);
 }
 
+/* 1 rank: more receives than the image has records for, which the program never waits for. */
+static void never_awaited(void) {
+    static char byte;
+    for (int i = 0; i < 70000; i++) {
+        MPI_Irecv(&byte, 1, MPI_CHAR, 0, 0, WORLD, &(MPI_Request){0});
+        MPI_Send("", 1, MPI_CHAR, 0, 0, WORLD);
+    }
+}
+
 int main(int argc, char **argv) {
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
@@ -178,6 +187,7 @@ int main(int argc, char **argv) {
     CASE(handed_over);
     CASE(churning);
     CASE(piled_up);
+    CASE(never_awaited);
     CASE(cancelled_send);
     CASE(replaced_comm);
     return MPI_Finalize();
