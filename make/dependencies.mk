@@ -1,7 +1,7 @@
 # Finds the MPIs and libraries. The Makefile reads this before any other rules.
 
 # These goals install what they need, which has to happen before anything is looked for.
-SETUP_GOALS := $(filter demo lint test test-% fuzz deb bench-applications bench-jobs,$(MAKECMDGOALS))
+SETUP_GOALS := $(filter demo lint test test-% fuzz deb bench-applications bench-jobs bench-scale,$(MAKECMDGOALS))
 DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
 
 # Libraries outside the compiler's own directories (conda, Spack) also get a run path. Their
