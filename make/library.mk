@@ -33,7 +33,7 @@ $$(BUILD)/obj/$(1)/%.o: %.c | $$(GENERATED)
 
 $$(BUILD)/lib/mpiprof/$(1).so: $$(PMPI_SOURCES:%.c=$$(BUILD)/obj/$(1)/%.o) $$(RECORD) $$(REPORT) $$(BASE)
 	@mkdir -p $$(@D)
-	$$(LINK_LIBRARY) $$^ -lz -ldl -lm -pthread -o $$@
+	$$(LINK_LIBRARY) $$^ -ldl -lm -pthread -o $$@
 
 all: $$(BUILD)/lib/mpiprof/$(1).so
 endef

@@ -43,11 +43,12 @@ print(count)' "$1"
     assert_equal "$(mpiprof report --full - <"$LARGE.gz")" "$(zcat "$LARGE.gz" | mpiprof report --full -)"
 }
 
-@test "a report takes the stored sums, but not from a file that is cut short" {
+@test "stored sums do not hide that a file is damaged or cut short" {
     cp "$LARGE.gz" spoilt.xml.gz
     printf 'harm' | dd of=spoilt.xml.gz bs=1 seek=1000000 conv=notrunc status=none
     run -1 mpiprof table spoilt.xml.gz
-    run -0 mpiprof report spoilt.xml.gz
+    run -1 mpiprof report spoilt.xml.gz
+    assert_contains "$output" spoilt.xml.gz
     for bytes in -1 -100 -1000000; do
         head -c $bytes "$LARGE.gz" >short.xml.gz
         run -1 mpiprof report short.xml.gz
@@ -62,7 +63,7 @@ print(count)' "$1"
     assert_equal "$(mpiprof report plain.xml.gz)" "$(mpiprof report plain.xml)"
 }
 
-@test "a name that ends in .gz is compressed, and loses nothing" {
+@test "a name that ends in .gz is compressed and loses nothing, though the program has a crc32()" {
     MPIPROF_OUTPUT=small.xml.gz launch 2 "$(program neighbours)" 3
     assert_equal "$(ls -A)" small.xml.gz
     zgrep -q '^+1 .* \* \* \* ' small.xml.gz
@@ -70,4 +71,18 @@ print(count)' "$1"
     run -1 grep '^[+~]' plain.xml
     mpiprof merge plain.xml -o again.xml.gz
     cmp <(zcat small.xml.gz) <(zcat again.xml.gz)
+}
+
+@test "without zlib the profile is whole, and says that it is not compressed" {
+    mkdir ../broken
+    echo "not a library" >../broken/libz.so.1
+    # The MPI may need zlib itself. A preload serves it, but not our namespace.
+    local zlib
+    zlib=$(ldd "$MPIPROF" | grep -oP 'libz\.so\.1 => \K\S+')
+    MPIPROF_OUTPUT=job.xml.gz run -0 launch 2 env LD_PRELOAD="$PRELOAD:$zlib" \
+        LD_LIBRARY_PATH="$PWD/../broken" "$(program neighbours)" 3
+    assert_contains "$output" "could not load zlib"
+    xmllint --noout - <job.xml.gz
+    assert_value 3 job.xml.gz calls function=MPI_Send
+    run -1 grep libz <(readelf -d "$PREFIX"/lib/mpiprof/*.so)
 }

@@ -1,10 +1,14 @@
 /* neighbours ROUNDS: rank r sends r + 1 messages of 100 bytes to the next rank, the upper half of
  * the ranks from a routine of their own. Each then makes ROUNDS sends to nobody. */
-/* test-flags: -O0 */
+/* test-flags: -O0 -rdynamic */
 #include <mpi.h>
 #include <stdlib.h>
 
 static char data[100];
+
+/* It has the name of one of zlib's functions. */
+void crc32(void);
+void crc32(void) { abort(); }
 
 static void send_low(int to) { MPI_Send(data, sizeof data, MPI_CHAR, to, 0, MPI_COMM_WORLD); }
 

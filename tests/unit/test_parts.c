@@ -239,9 +239,11 @@ static bool uses_stored_sums(void) {
 /* Puts other sums at the end of the file, where they are found first. */
 static void append_sums(const Bytes *packed, off_t file_bytes) {
     CHECK(truncate(FILE_NAME, file_bytes) == 0);
-    FILE *file = fopen(FILE_NAME, "a");
+    FILE *file = fopen(FILE_NAME, "a+");
     Sink sink = sink_new(file, NULL);
     sink.given_bytes = (uint64_t)file_bytes;
+    checksum_add_file(&sink.of_all, fileno(file), sink.given_bytes);
+    sink.of_start = sink.of_all;
     appendix_write(&sink, 'S', packed);
     sink_free(&sink);
     fclose(file);
@@ -315,6 +317,44 @@ static void long_appendices_are_found_only_in_place(void) {
     free(read.items);
 }
 
+static void damage_is_noticed_however_far_into_the_file(void) {
+    enum { TEXT_BYTES = SINK_CHECKED_BYTES + 1000 };
+    char *text = allocate(TEXT_BYTES, 1);
+    Bytes content = {0};
+    FILE *file = fopen(FILE_NAME, "w+");
+    Sink sink = sink_new(file, NULL);
+    sink_put(&sink, text, TEXT_BYTES);
+    appendix_write(&sink, 'A', &content);
+    fflush(file);
+    CHECK(appendix_follows_whole_file(fileno(file), 'A'));
+    CHECK_EQUAL(pwrite(fileno(file), "x", 1, TEXT_BYTES - 1), 1);
+    CHECK(!appendix_follows_whole_file(fileno(file), 'A'));
+    fclose(file);
+    sink_free(&sink);
+    free(text);
+}
+
+static uint64_t checksum_in_pieces(const char *data, size_t bytes, size_t longest) {
+    Checksum checksum = {0};
+    for (size_t done = 0, piece; done < bytes; done += piece) {
+        piece = random_below(&dice, (bytes - done < longest ? bytes - done : longest) + 1);
+        checksum_add(&checksum, data + done, piece);
+    }
+    return checksum_value(&checksum);
+}
+
+static void a_checksum_sees_each_bit_and_the_length_but_not_the_pieces(void) {
+    char data[301] = "";
+    for (int round = 0; round < 2000; round++) {
+        size_t bytes = 1 + random_below(&dice, sizeof data - 1), at = random_below(&dice, bytes);
+        uint64_t value = checksum_in_pieces(data, bytes, bytes);
+        CHECK(value == checksum_in_pieces(data, bytes, 5));
+        CHECK(value != checksum_in_pieces(data, bytes + 1, bytes));
+        data[at] = (char)(data[at] ^ 1 << round % 8);
+        CHECK(value != checksum_in_pieces(data, bytes, bytes));
+    }
+}
+
 /* At 2.7 ticks to a nanosecond. */
 static void few_calls_need_no_squares(void) {
     for (int round = 0; round < 1000; round++) {
@@ -349,6 +389,8 @@ int main(void) {
         parts_of_a_run_give_its_findings();
     stored_sums_are_used_only_when_they_fit(60);
     long_appendices_are_found_only_in_place();
+    damage_is_noticed_however_far_into_the_file();
+    a_checksum_sees_each_bit_and_the_length_but_not_the_pieces();
     few_calls_need_no_squares();
     CHECK(unlink(FILE_NAME) == 0 && rmdir(directory) == 0);
 }

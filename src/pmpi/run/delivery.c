@@ -5,20 +5,30 @@
 #include "pmpi/run/banner_output.h"
 #include "record/job/directory.h"
 #include "record/job/snapshot.h"
+#include "report/formats/compressor.h"
 #include "report/formats/symbols.h"
 #include "report/model/sites.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
+static bool wants_compression(const Profile *profile) {
+    return is_gzip_name(node->xml) ||
+           (profile->detail_rows > LARGE_PROFILE_ROWS && output_has_default_name());
+}
+
 void delivery_prepare(Profile *profile) {
+    if (wants_compression(profile) && compressor_trouble())
+        profile_note(profile,
+                     profile_format(profile,
+                                    "The job could not load zlib to compress its profile (%s).",
+                                    compressor_trouble()));
     profile_resolve_symbols(profile, NULL);
     profile_find_sites(profile);
 }
 
 bool delivery_compresses(const Profile *profile) {
-    return is_gzip_name(node->xml) ||
-           (profile->detail_rows > LARGE_PROFILE_ROWS && output_has_default_name());
+    return wants_compression(profile) && !compressor_trouble();
 }
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "pmpi/run/text_flow.h"
 #include "record/job/directory.h"
 #include "record/store.h"
+#include "report/formats/compressor.h"
 #include "report/formats/image/merge.h"
 #include "report/model/sites.h"
 #include "report/views/part.h"
@@ -146,6 +147,10 @@ static void write_own_part(void *context) {
     scribe->profile = profile_new();
     merge_message(scribe);
     bool compresses = scribe->message.items[scribe->message.count - 1];
+    if (compresses && compressor_trouble()) {
+        scribe->relay.failed = true;
+        return;
+    }
     profile_find_sites(scribe->profile);
     scribe->profile->source = (DetailSource){.scan = scan_images_again, .state = scribe};
     part_start(&scribe->part, scribe->profile, compresses, NULL, &scribe->text);

@@ -132,7 +132,8 @@ static Summary *unpack_sums(Profile *profile, const Bytes *packed) {
 
 Summary *summary_open(Profile *profile) {
     Bytes packed = {0};
-    bool is_there = appendix_read(profile->descriptor, SUMS_APPENDIX, &packed);
+    bool is_there = appendix_read(profile->descriptor, SUMS_APPENDIX, &packed) &&
+                    appendix_follows_whole_file(profile->descriptor, SUMS_APPENDIX);
     Summary *summary = is_there ? unpack_sums(profile, &packed) : NULL;
     free(packed.items);
     return summary ? summary : summary_new(profile);

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { PIECE_BYTES = 65000, FOOTER_LETTER = '.', MOST_APPENDICES = 8 };
 
@@ -22,15 +21,16 @@ static const unsigned char closing[10] = {3};
 
 typedef struct {
     uint64_t start, content_bytes; /* `start` is its place in the file */
+    uint64_t of_start, of_all;     /* the checksums of a Sink, at that place */
     uint32_t checksum, letter;
 } Footer;
 
 enum { FRAMING_BYTES = sizeof(Opening) + sizeof closing };
 
 static Opening opening_of(char letter, size_t bytes) {
-    enum { HAS_EXTRA = 4, UNIX = 3, FIELD_HEADER_BYTES = 4 };
+    enum { DEFLATED = 8, HAS_EXTRA = 4, UNIX = 3, FIELD_HEADER_BYTES = 4 };
     return (Opening){.magic = {0x1f, 0x8b},
-                     .method = Z_DEFLATED,
+                     .method = DEFLATED,
                      .flags = HAS_EXTRA,
                      .system = UNIX,
                      .extra_bytes = htole16((uint16_t)(bytes + FIELD_HEADER_BYTES)),
@@ -40,10 +40,6 @@ static Opening opening_of(char letter, size_t bytes) {
 
 static size_t piece_at(uint64_t done, uint64_t content_bytes) {
     return content_bytes - done < PIECE_BYTES ? content_bytes - done : PIECE_BYTES;
-}
-
-static uint32_t add_to_checksum(uint32_t checksum, const char *piece, size_t bytes) {
-    return (uint32_t)crc32(checksum, (const Bytef *)piece, (uInt)bytes);
 }
 
 static void write_member(Sink *sink, char letter, const void *data, size_t bytes) {
@@ -56,12 +52,17 @@ static void write_member(Sink *sink, char letter, const void *data, size_t bytes
 void appendix_write(Sink *sink, char letter, const Bytes *content) {
     sink_switch(sink, AS_IT_IS);
     uint64_t start = sink->given_bytes;
-    uint32_t checksum = 0;
+    uint64_t of_start = checksum_value(&sink->of_start), of_all = checksum_value(&sink->of_all);
+    Checksum checksum = {0};
     for (size_t done = 0, bytes; (bytes = piece_at(done, content->count)); done += bytes) {
         write_member(sink, letter, content->items + done, bytes);
-        checksum = add_to_checksum(checksum, content->items + done, bytes);
+        checksum_add(&checksum, content->items + done, bytes);
     }
-    Footer footer = {htole64(start), htole64(content->count), htole32(checksum),
+    Footer footer = {htole64(start),
+                     htole64(content->count),
+                     htole64(of_start),
+                     htole64(of_all),
+                     htole32((uint32_t)checksum_value(&checksum)),
                      htole32((uint32_t)letter)};
     write_member(sink, FOOTER_LETTER, &footer, sizeof footer);
     sink_drain(sink);
@@ -83,34 +84,56 @@ static bool read_footer(int descriptor, uint64_t end, Footer *footer) {
     uint64_t at = end - FRAMING_BYTES - sizeof *footer;
     if (at > end || !read_member(descriptor, at, FOOTER_LETTER, footer, sizeof *footer))
         return false;
-    *footer = (Footer){le64toh(footer->start), le64toh(footer->content_bytes),
-                       le32toh(footer->checksum), le32toh(footer->letter)};
+    *footer =
+        (Footer){le64toh(footer->start),  le64toh(footer->content_bytes), le64toh(footer->of_start),
+                 le64toh(footer->of_all), le32toh(footer->checksum),      le32toh(footer->letter)};
     uint64_t pieces = (footer->content_bytes + PIECE_BYTES - 1) / PIECE_BYTES;
     return footer->start <= at && footer->content_bytes <= at &&
            at - footer->start == footer->content_bytes + pieces * FRAMING_BYTES;
 }
 
 static bool read_content(int descriptor, const Footer *footer, Bytes *content) {
-    uint32_t checksum = 0;
+    Checksum checksum = {0};
     uint64_t at = footer->start;
     for (size_t done = 0, bytes; (bytes = piece_at(done, footer->content_bytes)); done += bytes) {
         char *piece = bytes_room(content, bytes);
         if (!read_member(descriptor, at, (char)footer->letter, piece, bytes))
             return false;
-        checksum = add_to_checksum(checksum, piece, bytes);
+        checksum_add(&checksum, piece, bytes);
         content->count += bytes;
         at += FRAMING_BYTES + bytes;
     }
-    return checksum == footer->checksum;
+    return (uint32_t)checksum_value(&checksum) == footer->checksum;
 }
 
-bool appendix_read(int descriptor, char letter, Bytes *content) {
+static bool find_footer(int descriptor, char letter, Footer *footer) {
     struct stat file;
     if (fstat(descriptor, &file) != 0)
         return false;
-    Footer footer = {.start = (uint64_t)file.st_size};
-    for (int i = 0; i < MOST_APPENDICES && read_footer(descriptor, footer.start, &footer); i++)
-        if (footer.letter == (uint32_t)letter)
-            return read_content(descriptor, &footer, content);
+    footer->start = (uint64_t)file.st_size;
+    for (int i = 0; i < MOST_APPENDICES && read_footer(descriptor, footer->start, footer); i++)
+        if (footer->letter == (uint32_t)letter)
+            return true;
     return false;
+}
+
+static uint64_t checksum_of_file(int descriptor, uint64_t bytes) {
+    Checksum checksum = {0};
+    checksum_add_file(&checksum, descriptor, bytes);
+    return checksum_value(&checksum);
+}
+
+bool appendix_read(int descriptor, char letter, Bytes *content) {
+    Footer footer;
+    if (!find_footer(descriptor, letter, &footer))
+        return false;
+    uint64_t checked = footer.start < SINK_CHECKED_BYTES ? footer.start : SINK_CHECKED_BYTES;
+    return checksum_of_file(descriptor, checked) == footer.of_start &&
+           read_content(descriptor, &footer, content);
+}
+
+bool appendix_follows_whole_file(int descriptor, char letter) {
+    Footer footer;
+    return find_footer(descriptor, letter, &footer) &&
+           checksum_of_file(descriptor, footer.start) == footer.of_all;
 }

@@ -9,7 +9,11 @@
 /* A file may end with several, under different letters. The sink must have taken the whole file. */
 void appendix_write(Sink *sink, char letter, const Bytes *content);
 
-/* Appends the content, if the file has it whole. The descriptor's position stays. */
+/* Appends the content, if the file has it whole and its first SINK_CHECKED_BYTES are as they were.
+ * The descriptor's position stays. */
 bool appendix_read(int descriptor, char letter, Bytes *content);
+
+/* Reads all that is before the appendix, and tells whether it is as it was written. */
+bool appendix_follows_whole_file(int descriptor, char letter);
 
 #endif

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define OPENING "<?mpiprof-digest "
 #define CLOSING " %016" PRIx64 " %08" PRIx32 "?>\n"
@@ -23,8 +22,9 @@ enum {
 
 static const char digits[] = "0123456789abcdef";
 
-static uint32_t checksum_with(uint32_t checksum, const char *data, size_t bytes) {
-    return (uint32_t)crc32(checksum, (const Bytef *)data, (uInt)bytes);
+static uint32_t checksum_with(Checksum checksum, const Bytes *content) {
+    checksum_add(&checksum, content->items, content->count);
+    return (uint32_t)checksum_value(&checksum);
 }
 
 void postscript_write(Sink *sink, const Bytes *content) {
@@ -33,7 +33,7 @@ void postscript_write(Sink *sink, const Bytes *content) {
     sink_drain(sink);
     char closing[CLOSING_BYTES + 1];
     snprintf(closing, sizeof closing, CLOSING, sink->given_bytes,
-             checksum_with(sink->checksum, content->items, content->count));
+             checksum_with(sink->of_start, content));
     sink_put(sink, OPENING, OPENING_BYTES);
     VEC_EACH (byte, *content)
         sink_put(sink, (char[]){digits[*byte >> 4 & 15], digits[*byte & 15]}, 2);
@@ -113,9 +113,9 @@ static bool take_content(const Ends *ends, Bytes *content) {
     content->count = 0;
     for (const char *pair = opening + OPENING_BYTES; pair + 1 < closing; pair += 2)
         bytes_append(content, &(char){(char)(digit_value(pair[0]) << 4 | digit_value(pair[1]))}, 1);
-    uint32_t checksum = checksum_with(0, ends->text.items, checked);
-    snprintf(expected, sizeof expected, CLOSING, start,
-             checksum_with(checksum, content->items, content->count));
+    Checksum checksum = {0};
+    checksum_add(&checksum, ends->text.items, checked);
+    snprintf(expected, sizeof expected, CLOSING, start, checksum_with(checksum, content));
     return content->count && !memcmp(opening, OPENING, OPENING_BYTES) && !strcmp(found, expected);
 }
 

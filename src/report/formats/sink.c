@@ -1,10 +1,9 @@
 #include "report/formats/sink.h"
 
+#include "report/formats/compressor.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum { BUFFER_BYTES = 64 << 10, ZIPPED_BYTES = 32 << 10 };
 
@@ -19,9 +18,7 @@ Sink sink_new(FILE *out, Bytes *memory) {
 }
 
 static void drop_member(Sink *sink) {
-    if (sink->member)
-        deflateEnd(sink->member);
-    free(sink->member);
+    compressor_free(sink->member);
     sink->member = NULL;
 }
 
@@ -33,23 +30,14 @@ void sink_free(Sink *sink) {
 
 static void give(Sink *sink, const void *data, size_t bytes) {
     size_t unchecked = less_by(SINK_CHECKED_BYTES, sink->given_bytes);
-    if (sink->out && bytes)
-        sink->checksum =
-            (uint32_t)crc32(sink->checksum, data, (uInt)(bytes < unchecked ? bytes : unchecked));
-    if (sink->out)
+    if (sink->out) {
+        checksum_add(&sink->of_all, data, bytes);
+        checksum_add(&sink->of_start, data, bytes < unchecked ? bytes : unchecked);
         fwrite(data, 1, bytes, sink->out);
-    else if (sink->memory)
+    } else if (sink->memory) {
         bytes_append(sink->memory, data, bytes);
+    }
     sink->given_bytes += bytes;
-}
-
-bool starts_as_given(int descriptor, uint64_t given_bytes, uint32_t checksum) {
-    size_t bytes = given_bytes < SINK_CHECKED_BYTES ? given_bytes : SINK_CHECKED_BYTES;
-    Bytef *start = reallocate(NULL, bytes + 1, 1);
-    bool is_same = pread(descriptor, start, bytes, 0) == (ssize_t)bytes &&
-                   crc32(0, start, (uInt)bytes) == checksum;
-    free(start);
-    return is_same;
 }
 
 static void flush(Sink *sink, bool ends_member) {
@@ -66,7 +54,7 @@ static void flush(Sink *sink, bool ends_member) {
     do {
         member->next_out = zipped;
         member->avail_out = ZIPPED_BYTES;
-        deflate(member, ends_member ? Z_FINISH : Z_NO_FLUSH);
+        compressor_run(member, ends_member ? Z_FINISH : Z_NO_FLUSH);
         give(sink, zipped, ZIPPED_BYTES - member->avail_out);
     } while (!member->avail_out);
 }
@@ -76,16 +64,13 @@ void sink_drain(Sink *sink) { flush(sink, false); }
 /* The next level would take much longer, to save a few per cent. In rows, short matches among the
  * random digits of times cost more than they save, and Z_FILTERED passes over them. */
 void sink_switch(Sink *sink, Packing packing) {
-    enum { GZIP_WINDOW = 16 + MAX_WBITS, TAG_LEVEL = 4, ROW_LEVEL = 5, MEMORY_LEVEL = 8 };
+    enum { TAG_LEVEL = 4, ROW_LEVEL = 5 };
     flush(sink, true);
     drop_member(sink);
     if (packing == AS_IT_IS)
         return;
-    sink->member = allocate(1, sizeof *sink->member);
-    if (deflateInit2(sink->member, packing == AS_ROWS ? ROW_LEVEL : TAG_LEVEL, Z_DEFLATED,
-                     GZIP_WINDOW, MEMORY_LEVEL,
-                     packing == AS_ROWS ? Z_FILTERED : Z_DEFAULT_STRATEGY) != Z_OK)
-        out_of_memory();
+    sink->member = packing == AS_ROWS ? compressor_new(ROW_LEVEL, Z_FILTERED)
+                                      : compressor_new(TAG_LEVEL, Z_DEFAULT_STRATEGY);
 }
 
 void sink_put(Sink *sink, const void *data, size_t bytes) {

@@ -3,6 +3,7 @@
 #ifndef MPIPROF_SINK_H
 #define MPIPROF_SINK_H
 
+#include "report/formats/checksum.h"
 #include "report/model/parcel.h"
 
 #include <stdio.h>
@@ -20,7 +21,7 @@ typedef struct {
     FILE *out;     /* which keeps any error; or NULL */
     Bytes *memory; /* otherwise; with neither, the text is dropped */
     uint64_t given_bytes;
-    uint32_t checksum; /* the CRC-32 of the first SINK_CHECKED_BYTES that were given to `out` */
+    Checksum of_start, of_all; /* that was given to `out`; the start is SINK_CHECKED_BYTES */
     /* Text goes at `next`, which has SINK_ROOM bytes after each sink_advance(). */
     char *next, *buffer, *limit;
     struct z_stream_s *member; /* that is under way, or NULL */
@@ -29,16 +30,13 @@ typedef struct {
 Sink sink_new(FILE *out, Bytes *memory);
 void sink_free(Sink *sink); /* it does not flush */
 
-/* Flushes all before it, and ends any member. Unless AS_IT_IS, it starts a new one. */
+/* Flushes all before it, and ends any member. Unless AS_IT_IS, it starts a new one, for which
+ * compressor.h must have no trouble. */
 void sink_switch(Sink *sink, Packing packing);
 
 void sink_put(Sink *sink, const void *data, size_t bytes);
 
 void sink_drain(Sink *sink);
-
-/* Whether a file still starts as it did when a sink had given it so many bytes, with this checksum.
- */
-bool starts_as_given(int descriptor, uint64_t given_bytes, uint32_t checksum);
 
 /* Takes the text from sink->next to `end`. */
 static inline void sink_advance(Sink *sink, char *end) {

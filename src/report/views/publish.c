@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "report/analysis/jobs/stored_digest.h"
+#include "report/formats/compressor.h"
 #include "report/views/banner/banner.h"
 #include "report/views/part.h"
 
@@ -43,6 +44,8 @@ static bool write_document(Part *part, const LaterParts *later) {
 }
 
 bool profile_write(Profile *profile, bool compresses, FILE *out) {
+    if (compresses && compressor_trouble())
+        return profile_fail(profile, "cannot compress without zlib: %s", compressor_trouble());
     Part part;
     part_start(&part, profile, compresses, out, NULL);
     bool is_whole = write_document(&part, NULL);
@@ -70,7 +73,8 @@ static void publish(void *context) {
     Profile *profile = publication->profile;
     const char *path = publication->xml_path;
     bool is_open = output_open(&publication->output, path) || cannot_write(publication);
-    part_start(&publication->part, profile, is_gzip_name(path), publication->output.stream, NULL);
+    bool compresses = is_gzip_name(path) && !compressor_trouble();
+    part_start(&publication->part, profile, compresses, publication->output.stream, NULL);
     if (!write_document(&publication->part, publication->later))
         return;
     publication->written =

@@ -65,24 +65,14 @@ static void carry_digest(Parcel *parcel, Digest *digest) {
     carry_findings(parcel, digest);
 }
 
-/* A postscript checks the text before it. An appendix does not, so the digest does that there. */
-static void carry_seal(Parcel *parcel, const Sink *sink, int descriptor) {
-    uint64_t bytes = carry_number(parcel, sink ? sink->given_bytes : 0, UINT64_MAX);
-    uint32_t checksum = (uint32_t)carry_number(parcel, sink ? sink->checksum : 0, 1ULL << 32);
-    if (is_unpacking(parcel) && !parcel->is_spoilt)
-        parcel_require(parcel, starts_as_given(descriptor, bytes, checksum));
-}
-
 static void write_digest(Digest *digest, Sink *sink, bool is_compressed) {
     Bytes packed = {0};
     Parcel parcel = parcel_to_pack(NULL, (RankRange){0}, &packed);
     carry_digest(&parcel, digest);
-    if (is_compressed) {
-        carry_seal(&parcel, sink, -1);
+    if (is_compressed)
         appendix_write(sink, DIGEST_APPENDIX, &packed);
-    } else {
+    else
         postscript_write(sink, &packed);
-    }
     free(packed.items);
 }
 
@@ -95,13 +85,11 @@ void digest_store(const Summary *summary, Sink *sink, bool is_compressed) {
 
 bool digest_load(Digest *digest, int descriptor) {
     Bytes packed = {0};
-    bool is_appendix = appendix_read(descriptor, DIGEST_APPENDIX, &packed);
-    bool is_there = is_appendix || postscript_read(descriptor, &packed);
+    bool is_there =
+        appendix_read(descriptor, DIGEST_APPENDIX, &packed) || postscript_read(descriptor, &packed);
     Parcel parcel = parcel_to_unpack(NULL, (RankRange){0}, &packed);
     if (is_there)
         carry_digest(&parcel, digest);
-    if (is_appendix)
-        carry_seal(&parcel, NULL, descriptor);
     bool holds = is_there && parcel_was_whole(&parcel) && is_as_the_job_skipped(digest);
     free(packed.items);
     if (!holds)
