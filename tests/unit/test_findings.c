@@ -281,6 +281,24 @@ static void trend(double slowing, uint64_t growth, int growing_steps, const char
     discard(job, summary);
 }
 
+/* Two members of an ensemble, each at a steady pace. The first ends early, and the calls thin out. */
+static void ranks_that_end_early_are_no_slowdown(void) {
+    Simulation *job = simulate(8);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int step = 0; step < STEPS; step++) {
+        for (int32_t rank = 0; rank < 8; rank++) {
+            compute(job, rank, (rank % 2 ? 20 : 50) * MILLISECONDS);
+            call(job, rank, sum, SMALL, 0, MICROSECONDS);
+        }
+        take_readings(job);
+    }
+    collective(job, 8, call_site(job, "MPI_Barrier", KIND_BARRIER, "stop", 9), 0, MICROSECONDS);
+    Summary *summary = finish(job);
+    CHECK_EQUAL(summary->findings.count, 1);
+    CHECK_EQUAL(summary->findings.items[0].kind, FINDING_IMBALANCE);
+    discard(job, summary);
+}
+
 /* Each step makes thousands of sums that take 80 to 640 ns, after even work. */
 static void the_noise_of_quick_calls_is_not_waiting(void) {
     Simulation *job = simulate(2);
@@ -437,6 +455,7 @@ int main(void) {
     trend(0, 1 << 20, STEPS, "Memory growth: the memory of rank 5 keeps growing");
     trend(0, 10 << 20, STEPS / 2, "The run looks healthy");
     trend(0.02, 0, 0, "Slowdown: ");
+    ranks_that_end_early_are_no_slowdown();
     one_cost("MPI_Allreduce", KIND_REDUCTION, SMALL, 20000, "Many tiny messages: ");
     one_cost("MPI_Alltoall", KIND_COLLECTIVE, LARGE, 50, "Data transfer: ");
     one_cost("MPI_File_write_all", KIND_IO, LARGE, 50, "MPI-IO: ");

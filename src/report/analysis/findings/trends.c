@@ -75,7 +75,7 @@ enum { PERIODS = 4, PERIOD_SLICES = TIMELINE_SLICES / 5, SKIPPED_SLICES = TIMELI
 static Period period_of(const Timeline *timeline, int first, int count) {
     Period period = {0};
     for (const Slice *slice = &timeline->slices[first]; count--; slice++)
-        period = (Period){period.calls + slice->calls, period.bytes + slice->bytes_sent,
+        period = (Period){period.calls + slice->lasting_calls, period.bytes + slice->lasting_bytes,
                           period.mpi_ns + spread_mean(&slice->mpi_ns)};
     return period;
 }

@@ -108,6 +108,13 @@ static void add_activity(Slice *slice, double slice_ns, const Rank *rank, const 
     slice->paused_ns += paused_ns;
 }
 
+/* A rank that has run out of work sits in one last call, as in an ensemble or a farm of tasks. */
+static bool calls_late_in_run(const Timeline *timeline, Cursor cursor) {
+    uint64_t start_ns = cursor.before.at_ns, tenth_ns = timeline->span_ns / 10;
+    uint64_t calls = reading_at(&cursor, start_ns + 8 * tenth_ns).calls;
+    return reading_at(&cursor, start_ns + 9 * tenth_ns).calls > calls + 1;
+}
+
 MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankDetail *detail) {
     MemoryCourse memory = {0};
     if (!detail->readings.count)
@@ -119,6 +126,7 @@ MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankD
                      first + detail->readings.count,
                      .last = last_reading(rank, detail)};
     double slice_ns = (double)timeline->span_ns / TIMELINE_SLICES;
+    bool lasts = calls_late_in_run(timeline, cursor);
     Reading start = reading_at(&cursor, rank->init_ns);
     for (unsigned i = 0; i < TIMELINE_SLICES; i++) {
         uint64_t left_ns = timeline->span_ns / TIMELINE_SLICES * (TIMELINE_SLICES - 1 - i);
@@ -127,6 +135,8 @@ MemoryCourse timeline_add_rank(Timeline *timeline, const Rank *rank, const RankD
             reading_at(&cursor, left_ns ? rank->init_ns + timeline->span_ns - left_ns : UINT64_MAX);
         Slice *slice = &timeline->slices[i];
         add_activity(slice, slice_ns, rank, detail, &start, &end);
+        slice->lasting_calls += lasts * (double)less_by(end.calls, start.calls);
+        slice->lasting_bytes += lasts * (double)less_by(end.bytes_sent, start.bytes_sent);
         if (end.at_ns > start.at_ns)
             spread_add(&slice->peak_bytes, detail->rank,
                        cursor.peak_bytes ? cursor.peak_bytes : end.resident_bytes);
@@ -144,6 +154,8 @@ void timeline_join(Timeline *timeline, Parcel *parcel) {
         JOIN_FIELD(parcel, slice->calls);
         JOIN_FIELD(parcel, slice->bytes_sent);
         JOIN_FIELD(parcel, slice->paused_ns);
+        JOIN_FIELD(parcel, slice->lasting_calls);
+        JOIN_FIELD(parcel, slice->lasting_bytes);
         JOIN_FIELD(parcel, slice->paused_ranks);
     }
 }
