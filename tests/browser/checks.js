@@ -150,6 +150,7 @@ const checks = {
         const shown = await pageTable(page, "file-table");
         assertSameRows(shown, ["file", "ranks"], expected);
         assert.ok(Math.abs(sum(shown, "time_ns") - sum(expected, "time_ns")) < 1000);
+        assert.match(await page.textContent("#file-table thead"), /Time\s*sum of ranks/);
         await page.click('#file-table button:has-text("<img")');
         const uses = await pageTable(page, "file-use-table");
         assert.ok(uses.every(({file}) => file.includes("<img")));

@@ -146,7 +146,7 @@ module.exports = {
             await openView(page, view);
             const headings = await page.$$eval("tbody tr:first-child td[data-key$=_ns]", cells =>
                 cells.map(cell => cell.closest("table").rows[0].cells[cell.cellIndex].textContent));
-            assert.ok(headings.length || ["matrix", "flame", "details"].includes(view));
+            assert.ok(headings.length || ["files", "matrix", "flame", "details"].includes(view), view);
             for (const heading of headings)
                 assert.match(heading, view === "ranks" ? /mean per rank$/ : /sum of ranks$/);
         }
