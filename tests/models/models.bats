@@ -23,23 +23,38 @@ start() {
     OMPI_MCA_mpi_yield_when_idle=$((RANKS > 2)) "$1" "$RANKS" "${cores[@]}" "${COMMAND[@]}" "$2"
 }
 
-# seconds VARIANT: by the model's own clock and without the preload; the lesser of two runs.
-seconds() {
-    { start launch_bare "$1" && start launch_bare "$1"; } |
-        awk '/^seconds/ { print $2 } /^Loop time/ { print $4 }' | sort -g | head -n 1
+# The time by the model's own clock, from its output.
+own_time() { awk '/^seconds/ { print $2 } /^Loop time/ { print $4 }'; }
+
+time_bare() { start launch_bare "$1" | own_time >>"$1.times"; }
+
+least() { sort -g "$1" | head -n 1; }
+
+# profile_of VARIANT: VARIANT.xml and VARIANT.log are those of its fastest run so far.
+profile_of() {
+    MPIPROF_OUTPUT=latest.xml start launch "$1" >latest.log 2>&1
+    own_time <latest.log >>"$1.profiled"
+    [[ $(least "$1.profiled") != $(own_time <latest.log) ]] || { mv latest.xml "$1.xml" && mv latest.log "$1.log"; }
+    rm -f latest.xml
 }
 
-profile_of() { MPIPROF_OUTPUT=$1.xml start launch "$1" >"$1.log" 2>&1; }
+# measure FIX...: a disturbance only ever adds time, so the fastest of three runs counts. The
+# variants take turns, so that a busy spell does not meet all the runs of one.
+measure() {
+    local variant
+    for _ in 1 2 3; do
+        profile_of planted
+        for variant in planted "$@"; do time_bare "$variant"; done
+    done
+}
 
 report_of() { mpiprof report "$1.xml" --format json; }
 
 # judge FIX KIND [OPTION...]: see judge.py.
 judge() {
-    local figures
-    [[ -f planted.xml ]] || profile_of planted
-    PLANTED=${PLANTED:-$(seconds planted)}
-    figures=$(report_of planted |
-        "$BATS_TEST_DIRNAME/judge.py" "$(awk "BEGIN { print $PLANTED - $(seconds "$1") }")" "${@:2}") ||
+    local figures saved
+    saved=$(awk "BEGIN { print $(least planted.times) - $(least "$1.times") }")
+    figures=$(report_of planted | "$BATS_TEST_DIRNAME/judge.py" "$saved" "${@:2}") ||
         fail "$figures; $(cat planted.log)" || return
     echo "# $figures" >&3
 }
@@ -54,10 +69,12 @@ for each in json.load(sys.stdin)["findings"]:
 # check KIND [OPTION...]
 check() {
     local skipped
+    measure fixed "${OTHER_FIXES[@]}"
     judge fixed "$@"
     for skipped in 'comms::*,shift,global_sum,*_from,*_to,*CommBrick*' '*s*' '*'; do
         assert_equal "$(MPIPROF_SKIP=$skipped claims)" "$(claims)"
     done
+    profile_of twin
     profile_of twin
     report_of twin | grep -q '"findings": *\[\]' || fail "the twin has findings: $(cat twin.log)"
 }
@@ -79,6 +96,7 @@ check() {
 
 @test "two causes behind one global sum" {
     model two_causes
+    OTHER_FIXES=(fixed_second)
     check load_imbalance --code chemistry::photolysis --ranks 0 --says chemistry::gas_phase
     judge fixed_second load_imbalance --finding 2 --code chemistry::sedimentation --ranks 1 \
         --says chemistry::aerosols
@@ -97,6 +115,18 @@ check() {
 @test "one uneven smoother on over a hundred paths" {
     model multigrid
     check late_sender --code smooth --ranks 1
+    assert_equal "$(claims | wc -l)" 1
+}
+
+@test "convection that begins halfway, behind tail calls and a non-blocking sum" {
+    COMMAND=("$(program "$BATS_TEST_DIRNAME/monsoon.c" -g0 -O3)")
+    RANKS=2
+    check load_imbalance --code convection --ranks 1 --says MPI_Iallreduce
+}
+
+@test "lakes in one member of an ensemble" {
+    model ensemble 8
+    check load_imbalance --code lakes --ranks 7
     assert_equal "$(claims | wc -l)" 1
 }
 
