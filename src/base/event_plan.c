@@ -128,30 +128,48 @@ static Reason try_event(EventPlan *plan, KernelEvent *event) {
     return error ? why_refused(event, error) : reason;
 }
 
-static void append(EventPlan *plan, const char *first, const char *second, const char *third) {
-    size_t used = strlen(plan->trouble);
-    join(plan->trouble + used, sizeof plan->trouble - used,
-         (const char *const[]){first, second, third, NULL});
+/* The names that are left out, and their reasons. */
+typedef struct {
+    char *text;
+    size_t room;
+    Reason reason;          /* of the last names, and still to be written */
+    int64_t named, unnamed; /* for that reason; and for want of room */
+} Omissions;
+
+static void append(Omissions *list, const char *first, const char *second, const char *third) {
+    size_t used = strlen(list->text);
+    join(list->text + used, list->room - used, (const char *const[]){first, second, third, NULL});
 }
 
-static void close_reason(EventPlan *plan, const Reason *reason) {
-    if (*reason->text)
-        append(plan, " (", reason->text, ")");
+static void close_reason(Omissions *list) {
+    if (list->named)
+        append(list, " (", list->reason.text, ")");
+    list->named = 0;
 }
 
-/* Names in a row that have one reason share it. */
-static void leave_out(EventPlan *plan, const char *name, const Reason *reason, Reason *last) {
-    bool is_same = !strcmp(reason->text, last->text);
+/* Names in a row that have one reason share it. Room is kept for the reasons. */
+static void leave_out(Omissions *list, const char *name, const Reason *reason) {
+    bool is_same = !strcmp(reason->text, list->reason.text);
+    bool has_room = strlen(list->text) + EVENT_NAME_BYTES + 2 * sizeof *reason + 64 < list->room;
+    if (!has_room || (is_same && list->named == MOST_EVENTS)) {
+        list->unnamed++;
+        return;
+    }
     if (!is_same)
-        close_reason(plan, last);
-    append(plan, is_same ? ", " : *last->text ? "; " : "", name, "");
-    *last = *reason;
+        close_reason(list);
+    append(list, is_same ? ", " : *list->text ? "; " : "", name, "");
+    list->reason = *reason;
+    list->named++;
 }
 
-static bool has_event(const EventPlan *plan, const char *name) {
-    for (size_t i = 0; i < plan->event_count; i++)
-        if (!strcmp(plan->events[i].name, name))
+static const char SEPARATORS[] = ", ";
+
+static bool is_repeated(const char *names, const char *name, size_t length) {
+    for (size_t each; (names += strspn(names, SEPARATORS)) < name; names += each) {
+        each = strcspn(names, SEPARATORS);
+        if (each == length && !strncasecmp(names, name, length))
             return true;
+    }
     return false;
 }
 
@@ -164,19 +182,22 @@ static KernelEvent next_name(const char *names, size_t length) {
 
 void event_plan_make(EventPlan *plan, const char *names) {
     static const Reason too_many = {"the limit is 16 events"};
-    Reason last = {""};
+    Omissions omissions = {.text = plan->trouble, .room = sizeof plan->trouble};
+    const char *name = names;
     memset(plan, 0, sizeof *plan);
-    for (size_t length; *(names += strspn(names, ", ")); names += length) {
-        KernelEvent event = next_name(names, length = strcspn(names, ", "));
-        if (has_event(plan, event.name))
+    for (size_t length; *(name += strspn(name, SEPARATORS)); name += length) {
+        KernelEvent event = next_name(name, length = strcspn(name, SEPARATORS));
+        if (is_repeated(names, name, length))
             continue;
         Reason reason = plan->event_count < MOST_EVENTS ? try_event(plan, &event) : too_many;
         if (*reason.text) {
-            leave_out(plan, event.name, &reason, &last);
+            leave_out(&omissions, event.name, &reason);
             continue;
         }
         plan->events[plan->event_count] = event;
         join_a_group(plan, (uint8_t)plan->event_count++);
     }
-    close_reason(plan, &last);
+    close_reason(&omissions);
+    if (omissions.unnamed)
+        append(&omissions, "; and ", decimal(omissions.unnamed).text, " more");
 }

@@ -93,9 +93,10 @@ static bool find_generic(const char *name, Generic *found) {
 }
 
 const char *event_suffix(const char *name) {
-    const char *colon = strrchr(name, ':');
-    bool has_one = colon && find_word("u k uk ku", colon + 1, strlen(colon + 1)) >= 0;
-    return has_one ? colon : name + strlen(name);
+    const char *colon = strchr(name, ':');
+    while (colon && find_word("u k uk ku u:k k:u", colon + 1, strlen(colon + 1)) < 0)
+        colon = strchr(colon + 1, ':');
+    return colon ?: name + strlen(name);
 }
 
 /* The library stays loaded and started, since the program's PAPI may share it. */
@@ -110,19 +111,21 @@ static const char *resolve_with_libpfm(KernelEvent *event) {
     int (*encode)(const char *name, int levels, int system, void *request) =
         (int (*)(const char *, int, int, void *))dlsym(library, "pfm_get_os_event_encoding");
     const char *(*describe)(int error) = (const char *(*)(int))dlsym(library, "pfm_strerror");
-    /* It fills in the attributes of its own headers, which may be newer than ours. */
+    /* Some versions fill in all the attributes of their own headers, which may be newer. */
     struct {
         struct perf_event_attr known;
         char newer[128];
-    } attributes = {0};
+    } attributes = {.known.size = PERF_ATTR_SIZE_VER1};
     struct {
         struct perf_event_attr *attributes;
         char **full_name;
         size_t size;
         int results[4];
     } request = {&attributes.known, NULL, sizeof request, {0}};
+    char name[EVENT_NAME_BYTES] = "";
+    memcpy(name, event->name, (size_t)(event_suffix(event->name) - event->name));
     int error = start();
-    error = error ? error : encode(event->name, USER_LEVEL, FOR_PERF_EVENTS, &request);
+    error = error ? error : encode(name, USER_LEVEL, FOR_PERF_EVENTS, &request);
     if (error)
         return error == NOT_FOUND ? "not one of perf's generic names, nor of libpfm4's for this "
                                     "processor"
@@ -143,7 +146,7 @@ static void choose_modes(KernelEvent *event) {
     if (*suffix)
         event->modes = (strpbrk(suffix, "uU") ? IN_USER_MODE : 0) |
                        (strpbrk(suffix, "kK") ? IN_KERNEL_MODE : 0);
-    else if (event_is_software(event))
+    else if (event_is_software(event) && !strchr(event->name, '=')) /* not libpfm4's ":k=0" */
         event->modes = IN_USER_MODE | IN_KERNEL_MODE;
 }
 
@@ -160,6 +163,8 @@ const char *event_resolve(KernelEvent *event) {
         trouble = resolve_with_libpfm(event);
     }
     choose_modes(event);
+    if (!trouble && event_is_kernel_only(event) && !(event->modes & IN_KERNEL_MODE))
+        return "it happens only in the kernel, so leave out the suffix";
     return trouble;
 }
 
@@ -189,11 +194,12 @@ static EventMeaning meaning_in_libpfm(const char *name) {
     const char *after_unit = strstr(name, "::");
     name = after_unit ? after_unit + 2 : name;
     size_t length = (size_t)(event_suffix(name) - name);
-    if (find_word("UNHALTED_CORE_CYCLES CYCLES_NOT_IN_HALT CPU_CLK_UNHALTED CPU_CYCLES CYCLES",
+    if (find_word("UNHALTED_CORE_CYCLES CYCLES_NOT_IN_HALT CPU_CLK_UNHALTED CPU_CYCLES CYCLES "
+                  "CPU_CLK_UNHALTED:THREAD_P CPU_CLK_THREAD_UNHALTED:THREAD_P",
                   name, length) >= 0)
         return COUNTS_CYCLES;
     if (find_word("INSTRUCTION_RETIRED INSTRUCTIONS_RETIRED RETIRED_INSTRUCTIONS INST_RETIRED "
-                  "INSTRUCTIONS",
+                  "INST_RETIRED:ANY_P INSTRUCTIONS",
                   name, length) >= 0)
         return COUNTS_INSTRUCTIONS;
     return COUNTS_OTHER;

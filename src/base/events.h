@@ -32,7 +32,7 @@ EventMeaning event_meaning(const char *name);
 /* Whether two names are equal, or both stand for one of perf's generic events. */
 bool events_are_same(const char *first, const char *second);
 
-/* The ":u", ":k" or ":uk" that ends a name, or "". */
+/* The ":u", ":k", ":uk" or ":u:k" that ends a name, or "". */
 const char *event_suffix(const char *name);
 
 #endif

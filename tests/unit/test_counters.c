@@ -1,5 +1,5 @@
 /* The counters' arithmetic that needs a processor with counters: direct reads, and multiplexing. */
-#include "base/events.h"
+#include "base/event_plan.h"
 #include "check.h"
 #include "record/counters/event_page.h"
 #include "report/model/counts.h"
@@ -104,13 +104,28 @@ static void names_are_those_of_perf(void) {
     check_event("instructions:uk", 0, 1, IN_USER_MODE | IN_KERNEL_MODE);
     check_event("cs", 1, 3, IN_USER_MODE | IN_KERNEL_MODE);
     check_event("page-faults:k", 1, 2, IN_KERNEL_MODE);
+    check_event("page-faults:u:k", 1, 2, IN_USER_MODE | IN_KERNEL_MODE);
+    check_event("cycles:k:u", 0, 0, IN_USER_MODE | IN_KERNEL_MODE);
     check_event("L1-dcache-load-misses", 3, 0x10000, IN_USER_MODE);
     check_event("LLC-stores", 3, 0x102, IN_USER_MODE);
     check_event("dTLB-prefetch-misses", 3, 0x10203, IN_USER_MODE);
     check_event("r01c7", 4, 0x1c7, IN_USER_MODE);
 }
 
+static void names_that_are_left_out_keep_their_reason(void) {
+    static EventPlan plan;
+    event_plan_make(&plan, "cs:u,,CS:U, cs:u");
+    CHECK_TEXT(plan.trouble, "cs:u (it happens only in the kernel, so leave out the suffix)");
+    char names[8192] = "", *end = names;
+    for (int i = 0; i < 400; i++)
+        end += sprintf(end, "PAPI_%d,", i);
+    event_plan_make(&plan, names);
+    CHECK_CONTAINS(plan.trouble, "PAPI_15 (no one event stands for this PAPI preset");
+    CHECK_CONTAINS(plan.trouble, "); and 384 more");
+}
+
 int main(void) {
+    names_that_are_left_out_keep_their_reason();
     pages_are_read_as_the_kernel_says();
     multiplexed_counts_are_scaled_part_by_part();
     only_like_events_give_a_ratio();
