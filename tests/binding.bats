@@ -31,6 +31,14 @@ rank_binding() { mpiprof table "$(profile)" --of binding --by rank --columns thr
     [[ $(rank_binding) =~ ^0,2,${FIRST}[-,]$SECOND$ ]] || fail "$(rank_binding)"
 }
 
+@test "OpenMP that the binding holds to one thread leaves cores unused" {
+    unset SLURM_JOB_ID PBS_JOBID LSB_JOBID CUDA_VISIBLE_DEVICES
+    launch 1 env -u OMP_NUM_THREADS taskset -c "$FIRST" "$TEAM" 400
+    [[ $(banner) =~ quota|node\ of\ 1\ core ]] && skip "needs two whole cores"
+    assert_contains "$(banner)" "Unused cores: OpenMP's regions take"
+    assert_contains "$(banner)" "Use more ranks, or OMP_NUM_THREADS="
+}
+
 @test "ranks that bind themselves to one core after MPI_Init overlap" {
     OMP_NUM_THREADS=1 launch 2 taskset -c "$FIRST,$SECOND" "$TEAM" 100 pin
     assert_equal "$(rank_binding)" "0,1,$FIRST 1,1,$FIRST"

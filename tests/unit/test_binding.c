@@ -211,6 +211,21 @@ static void unused_cores(void) {
     expect(other, "16 of the 24 cores", "");
 }
 
+static void check_binding_line(Layout layout, const char *text) {
+    Simulation *job = lay_out(layout);
+    Summary *summary = finish(job);
+    char *banner = printed(summary, banner_print);
+    CHECK_CONTAINS(banner, text);
+    free(banner);
+    discard(job, summary);
+}
+
+static void the_line_tells_what_is_no_finding(void) {
+    check_binding_line((Layout){1, 4, 2, 2, 2, .machine = PLAIN}, "room for 8 ranks\n");
+    check_binding_line((Layout){1, 12, 1, 1, 1, .machine = PLAIN}, "; 4 cores unused\n");
+    check_binding_line((Layout){1, 2, 1, 1, 0, .machine = PLAIN}, "1 core; ranks overlap;");
+}
+
 static void alike_nodes_fold(void) {
     Simulation *job = lay_out((Layout){500, 4, 4, 4, 4, .machine = PLAIN});
     job->profile->ranks.items[1234].cpus = profile_text(job->profile, "8");
@@ -250,6 +265,7 @@ int main(void) {
     too_few_cores();
     a_neighbour_is_no_fault_of_the_binding();
     unused_cores();
+    the_line_tells_what_is_no_finding();
     alike_nodes_fold();
     lists_of_cpus_come_back();
     return EXIT_SUCCESS;

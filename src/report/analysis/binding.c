@@ -266,13 +266,14 @@ Brief counted_range(uint32_t least, uint32_t most, const char *noun) {
 
 static const char *ranks_on_node(Profile *profile, const NodeShape *shape) {
     Brief cores = counted_range(shape->least_cores, shape->most_cores, "core");
+    const char *unbound = shape->ranks > 1 ? "not bound" : "free to use any core";
     const char *who = shape->bound_ranks < shape->ranks ? "the ranks have"
                       : shape->ranks > 1                ? "each rank bound to"
                                                         : "bound to";
     return profile_format(profile, "%s of %s, %s", counted(shape->ranks, "rank").text,
                           counted_range(shape->least_threads, shape->most_threads, "thread").text,
                           shape->bound_ranks ? profile_format(profile, "%s %s", who, cores.text)
-                                             : "not bound");
+                                             : unbound);
 }
 
 const char *describe_node_kind(Profile *profile, const NodeKind *kind) {
@@ -282,10 +283,12 @@ const char *describe_node_kind(Profile *profile, const NodeKind *kind) {
                   : shape->given_cores < shape->node_cores
                       ? brief(" (%u for the job)", shape->given_cores)
                       : brief("%s", "");
-    return profile_format(profile, "%s of %s%s %s %s%s", counted(kind->nodes, "node").text,
-                          counted(shape->node_cores, "core").text, limit.text,
-                          kind->nodes == 1 ? "has" : "each have", ranks_on_node(profile, shape),
-                          unused && !shape->quota_percent
-                              ? brief("; %s unused", counted(unused, "core").text).text
-                              : "");
+    bool overlap = shape->crowding == CROWDING_OVERLAP ||
+                   (shape->crowding == CROWDING_SIBLINGS && shape->most_threads == 1);
+    return profile_format(
+        profile, "%s of %s%s %s %s%s%s", counted(kind->nodes, "node").text,
+        counted(shape->node_cores, "core").text, limit.text, kind->nodes == 1 ? "has" : "each have",
+        ranks_on_node(profile, shape), overlap ? "; ranks overlap" : "",
+        unused && !shape->quota_percent ? brief("; %s unused", counted(unused, "core").text).text
+                                        : "");
 }

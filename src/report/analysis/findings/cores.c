@@ -1,15 +1,16 @@
 /* The findings about cores: threads that are bound badly, that have too few, or that lose theirs to
- * others; and cores that the job leaves unused. */
+ * others. */
 #include "report/analysis/blame/queueing.h"
 #include "report/analysis/findings/finders.h"
 #include "report/analysis/findings/launchers.h"
 #include "report/analysis/findings/wording.h"
+#include "report/model/ownership.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Shares of the run. A fault in the binding is certain and quick to mend, so it needs less. */
-static const double NOTABLE_QUEUE = 0.1, NOTABLE_CROWDING = 0.05, NOTABLE_WASTE = 0.2;
+static const double NOTABLE_QUEUE = 0.1, NOTABLE_CROWDING = 0.05;
 static const double NOTABLE_EXCESS = 0.25; /* of the queueing, over what the binding explains */
 
 static const Rank *rank_at(const Summary *summary, int32_t rank) {
@@ -116,8 +117,8 @@ static const char *binding_advice(const Summary *summary, const NodeBinding *nod
         fewer = phrase(summary, "%s and use %s", fewer,
                        binding_option(summary->profile, node, cpus / shape->ranks));
     return phrase(summary,
-                  "%s, to fit the job's %s there; or ask for more cores, and give each rank %s "
-                  "with %s.",
+                  "%s, to fit the job's %s there. For the full gain, ask for more cores, and give "
+                  "each rank %s with %s.",
                   fewer, room_phrase(summary, shape->given_cores ?: cpus, cpus), share, option);
 }
 
@@ -132,7 +133,14 @@ static const char *neighbour_advice(const Summary *summary, int32_t rank) {
     const NodeBinding *node = node_of(summary, rank);
     if (!node->shape.least_threads)
         return NULL;
-    if (node->shape.bound_ranks || node->shape.ranks == 1)
+    bool are_placed = node->shape.bound_ranks || node->shape.ranks == 1;
+    /* Linux may leave threads on one core for long, though they are free to take another. */
+    if (are_placed && rank_at(summary, rank)->busy_threads > 1 && has_teams(&summary->teams) &&
+        !profile_setting(summary->profile, "OMP_PROC_BIND") &&
+        !profile_setting(summary->profile, "OMP_PLACES"))
+        return "Look for other work on that node; if there is none, keep the threads apart with "
+               "OMP_PROC_BIND=true.";
+    if (are_placed)
         return "Look for other work on that node, or ask for nodes of your own.";
     return phrase(summary,
                   "Look for other work on that node; if there is none, bind the ranks with %s.",
@@ -228,8 +236,11 @@ static void tell_own_queueing(Summary *summary, const Spread *queued, double sta
 }
 
 /* Ranks that spin for each other on one core lose more than they queue: their time in the queue
- * outside MPI, and the waiting that the others' queueing causes. */
+ * outside MPI, and the waiting that the others' queueing causes. A call that needs its partner to
+ * get a core looks like transfer, so at most all the busiest rank's time in MPI is such waiting. */
 static double crowded_gain_ns(const Summary *summary, const Spread *queued, double blamed_ns) {
+    if (crowding_at(summary, queued->most_rank) == CROWDING_OVERLAP)
+        blamed_ns = fmax(blamed_ns, spread_mean(&summary->run) - (double)summary->compute.most);
     return fmin(ratio(summary->routines.queued_ns, summary->run.ranks) + blamed_ns,
                 2 * (double)queued->most);
 }
@@ -255,51 +266,4 @@ void find_shared_cores(Summary *summary, double blamed_ns) {
         tell_neighbour(summary, queued.most_rank, stake_ns,
                        phrase(summary, "%s; %s", queue_phrase(summary, &queued),
                               neighbour_phrase(summary, queued.most_rank)));
-}
-
-/* The cores that a batch job was surely given, that stood idle, and that it could have filled. */
-static uint32_t wasted_cores(const NodeBinding *node) {
-    const Machine *machine = node->machine;
-    const NodeShape *shape = &node->shape;
-    if (!machine || machine->flags != MACHINE_IN_BATCH_JOB || shape->crowding ||
-        shape->quota_percent || !shape->used_cores)
-        return 0;
-    bool knows_share = machine->granted_cpus || shape->given_cpus < shape->node_cpus;
-    uint32_t unused = (uint32_t)less_by(shape->given_cores, shape->threads);
-    bool stood_idle =
-        machine->idle_percent >= 80.0 * ratio(unused * shape->given_cpus, shape->given_cores);
-    bool has_memory = node->peak_bytes < machine->memory_bytes / 2;
-    return knows_share && stood_idle && has_memory ? unused : 0;
-}
-
-void find_unused_cores(Summary *summary) {
-    double given = 0, wasted = 0;
-    const NodeBinding *example = NULL;
-    VEC_EACH (node, summary->binding.nodes) {
-        given += node->shape.given_cores;
-        wasted += wasted_cores(node);
-        if (wasted_cores(node) && (!example || node->shape.threads > example->shape.threads))
-            example = node;
-    }
-    double stake_ns = spread_mean(&summary->compute) * ratio(wasted, given);
-    if (!example || 2 * wasted < given || summary->run.ranks < summary->profile->ranks.count ||
-        !is_worth_telling(summary, stake_ns, NOTABLE_WASTE))
-        return;
-    const NodeShape *shape = &example->shape;
-    uint32_t threads = shape->given_cores / shape->ranks;
-    const char *evidence =
-        phrase(summary,
-               "%.0f of the %.0f cores that the job was given stand%s unused; on %.60s, it runs %s "
-               "of %s on %s",
-               wasted, given, wasted == 1 ? "s" : "",
-               summary->profile->nodes.items[example - summary->binding.nodes.items],
-               counted(shape->ranks, "rank").text,
-               counted_range(shape->least_threads, shape->most_threads, "thread").text,
-               counted(shape->given_cores, "core").text);
-    const char *or_threads = threads > shape->most_threads
-                                 ? phrase(summary, ", or OMP_NUM_THREADS=%u with %s", threads,
-                                          binding_option(summary->profile, example, threads))
-                                 : "";
-    add_finding(summary, FINDING_UNUSED_CORES, stake_ns, NO_ID, evidence)->advice = phrase(
-        summary, "Unless they are left empty for memory bandwidth, use more ranks%s.", or_threads);
 }

@@ -1,4 +1,5 @@
 /* The sections on the cores and their counters. */
+#include "report/analysis/findings/unused_cores.h"
 #include "report/views/banner/sections.h"
 #include "report/views/print/binding.h"
 #include "report/views/print/counters.h"
@@ -14,9 +15,12 @@ void print_binding(const Report *report) {
     size_t others = 0;
     VEC_EACH (kind, binding->kinds)
         others += kind == binding->kinds.items ? 0 : kind->nodes;
-    page_paragraph(report->out, "Binding   ", "%s%s",
-                   describe_node_kind(report->profile, binding->kinds.items),
-                   others ? brief("; %zu more differ%s", others, others == 1 ? "s" : "").text : "");
+    const char *way = way_to_fill(report->summary, binding->kinds.items);
+    page_paragraph(
+        report->out, "Binding   ", "%s%s%s%s",
+        describe_node_kind(report->profile, binding->kinds.items), way ? ", so " : "", way ?: "",
+        others ? brief("; %zu more %s", others, others == 1 ? "node differs" : "nodes differ").text
+               : "");
 }
 
 void print_node_kinds(const Report *report) {
