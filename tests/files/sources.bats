@@ -116,6 +116,12 @@ assert_own_files() {
     done
 }
 
+@test "numpy's text files are formatting" {
+    needs_mpi openmpi
+    run_files 1 /usr/bin/python3 "$TESTS/programs/files/tables.py"
+    assert_near "$(sampled time_s own_routine=copy_table operation=formatting)" "$(timed copy_table)" 25
+}
+
 @test "compression is told from writing" {
     run_files 1 "$(data_sets)" write history.nc4 6
     assert_time_on history.nc4 write_history 15 operation=compression

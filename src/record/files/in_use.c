@@ -59,7 +59,8 @@ typedef struct {
     pid_t thread;
     char *path;
     Candidates named, unmoved; /* of data sets */
-    uint64_t wanted_name;      /* the hash of one, without its directory */
+    int visits;
+    uint64_t wanted_name; /* the hash of one, without its directory */
     OpenFiles streams;
 } Survey;
 
@@ -179,25 +180,50 @@ static bool has_wanted_name(Survey *survey, int descriptor) {
 static bool survey_namesake(void *context, int descriptor) {
     Survey *survey = context;
     consider(&survey->named, descriptor, has_wanted_name(survey, descriptor));
+    survey->visits++;
     return true;
 }
 
+/* Returns the only descriptor with the wanted name. Hundreds of files may be open, so it gives up
+ * while earlier searches have not been paid off. */
+static int search_for_name(Survey *survey, FilesSeen *last) {
+    enum { ALLOWANCE = 256 };
+    if (last->debt > ALLOWANCE)
+        return NO_DESCRIPTOR;
+    descriptors_visit(survey->thread, survey_namesake, survey);
+    last->debt += survey->visits;
+    return survey->named.count == 1 ? survey->named.latest : NO_DESCRIPTOR;
+}
+
+static DataSetSeen *seen_for(FilesSeen *last, const char *text, size_t length) {
+    uint64_t hash = hash_bytes(text, length);
+    DataSetSeen *seen = &last->data_sets[hash % RECENT_DATA_SETS];
+    if (seen->hash != hash)
+        *seen = (DataSetSeen){hash, NO_DESCRIPTOR};
+    return seen;
+}
+
 /* Reads and writes go by the descriptor's path, which differs from the given one if that leads
- * through a link to a directory. Both should have one row. */
+ * through a link. Both should have one row. Dated files mostly take their forerunner's descriptor.
+ */
 static bool find_named_data_set(Survey *survey, uintptr_t name, FilesSeen *last) {
+    enum { VISITS_PER_SAMPLE = 4 };
     char *path = survey->path;
     if (!path_of_data_set(survey->thread, name, path))
         return false;
-    uint64_t hash = hash_bytes(path, strlen(path));
-    DataSetSeen *seen = &last->data_sets[hash % RECENT_DATA_SETS];
-    survey->wanted_name = hash_bytes(basename(path), strlen(basename(path)));
-    if (seen->path_hash != hash ||
-        (seen->descriptor && !has_wanted_name(survey, seen->descriptor))) {
-        descriptors_visit(survey->thread, survey_namesake, survey);
-        *seen = (DataSetSeen){hash, survey->named.count == 1 ? survey->named.latest : 0};
-    }
-    return seen->descriptor ? descriptor_path(survey->thread, seen->descriptor, path)
-                            : path_of_data_set(survey->thread, name, path);
+    last->debt -= last->debt > 0 ? VISITS_PER_SAMPLE : 0;
+    const char *base = basename(path);
+    survey->wanted_name = hash_bytes(base, strlen(base));
+    DataSetSeen *directory = seen_for(last, path, (size_t)(base - path));
+    int forerunner = directory->descriptor;
+    DataSetSeen *file = seen_for(last, path, strlen(path));
+    if (!has_wanted_name(survey, file->descriptor))
+        file->descriptor =
+            has_wanted_name(survey, forerunner) ? forerunner : search_for_name(survey, last);
+    if (file->descriptor == NO_DESCRIPTOR)
+        return path_of_data_set(survey->thread, name, path);
+    directory->descriptor = file->descriptor;
+    return descriptor_path(survey->thread, file->descriptor, path);
 }
 
 static bool find_file(Survey *survey, const LibraryWork *library, FilesSeen *last) {

@@ -7,7 +7,7 @@
 #include "record/files/descriptors.h"
 #include "record/files/libraries.h"
 
-enum { MOST_OPEN_FILES = 24, RECENT_DATA_SETS = 32 };
+enum { MOST_OPEN_FILES = 24, RECENT_DATA_SETS = 256 };
 
 typedef struct {
     int descriptor;
@@ -15,8 +15,8 @@ typedef struct {
 } OpenFile;
 
 typedef struct {
-    uint64_t path_hash; /* of the path that the program gave */
-    int descriptor;     /* 0 if none, or several, had its name */
+    uint64_t hash;  /* of the path that the program gave, or of its directory */
+    int descriptor; /* -1 if it is not known */
 } DataSetSeen;
 
 typedef struct {
@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     OpenFiles streams;
     DataSetSeen data_sets[RECENT_DATA_SETS];
+    int debt; /* descriptors that searches have visited, less a few for each sample */
 } FilesSeen;
 
 /* On the thread itself. Leaves `path` empty if there is doubt. */

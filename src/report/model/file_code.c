@@ -20,7 +20,8 @@ static const struct {
     {WORK_FORMATTING, ANYWHERE,
      "for_read_seq_fmt* for_read_seq_lis* for_read_seq_nml* for_read_dir_fmt* for_read_int_* "
      "for_write_seq_fmt* for_write_seq_lis* for_write_seq_nml* for_write_dir_fmt* for_write_int_* "
-     "formatted_transfer* list_formatted_* _gfortrani_list_formatted_* _gfortrani_namelist_* "},
+     "formatted_transfer* list_formatted_* _gfortrani_list_formatted_* _gfortrani_namelist_* "
+     "numpy.loadtxt numpy.genfromtxt numpy.savetxt "},
     {WORK_LIBRARY, ANYWHERE,
      "for_read_seq* for_read_dir* for_write_seq* for_write_dir* for_open for_close for_inquire "
      "_gfortran_st_* _gfortran_transfer_* _gfortrani_st_* _gfortrani_unlock_unit "
@@ -70,13 +71,14 @@ typedef struct {
     enum { UNSEEN, ONLY_WITHIN, ALSO_OUTSIDE } * sightings; /* by place */
 } Search;
 
+/* A script's function has its package only in the name of its routine. */
 static uint8_t rule_at(Search *search, const Place *place) {
     if (place->symbol == NO_ID)
         return 0;
-    const char *function = search->profile->symbols.items[place->symbol].function;
-    Id id = index_add(&search->functions, &function, sizeof function);
+    const char *names[] = {search->profile->symbols.items[place->symbol].function, place->routine};
+    Id id = index_add(&search->functions, names, sizeof names);
     if (id == search->rules.count)
-        *VEC_ADD(search->rules) = rule_for(function);
+        *VEC_ADD(search->rules) = rule_for(names[0]) ?: rule_for(names[1]);
     return search->rules.items[id];
 }
 
