@@ -13,6 +13,12 @@ every_fault() { try_faults "$1" "${FAULT_COUNT:-100000}" fails lies slow dies st
 @test "faults: some ranks invited" { every_fault invitation-some; }
 @test "faults: a name that the user gave" { MPIPROF_OUTPUT=named.xml every_fault invitation-all; }
 
+@test "faults: a spool, and a umask that bars its staff" {
+    ((EUID != 0)) || chgrp 65534 .
+    chmod 3773 . && umask 077
+    every_fault invitation-all
+}
+
 @test "an error from MPI at any step of the reduction, on any rank" {
     for rank in 0 1 2; do
         for call in $(seq 9); do
