@@ -14,7 +14,8 @@ load helpers
     file=$(find out -type f)
     [[ $file =~ ^out/$(id -un)/($before|$after)/_\.odd/100%u%-_a_b\.xml$ ]] || fail "$file"
     assert_lacks "$output" "no profile"
-    assert_contains "$output" "user $(id -un), account <climate>, partition long, job /a/b, name spin-up"
+    assert_contains "$(tr -s ' \n' ' ' <<<"$output")" \
+        "user $(id -un), account <climate>, partition long, job /a/b, name spin-up"
     for fact in "\"user\": \"$(id -un)\"" '"partition": "long"' '"job_name": "spin-up"'; do
         assert_contains "$(mpiprof report "$file" --format json)" "$fact"
     done

@@ -12,7 +12,7 @@ load spool
     run ! job_of "$BERT" "$SPOOL" abort
     assert_closed_to "$BERT" "$ANNE"
     assert_closed_to "$ANNE" "$BERT"
-    assert_contains "$(as_staff cat "$SPOOL/$ANNE/banners")" "user $ANNE"
+    assert_contains "$(as_staff cat "$SPOOL/$ANNE/banners" | tr -s ' \n' ' ')" "user $ANNE"
     as "$BERT" "$SITE/bin/mpiprof" merge "$SPOOL/ends.2.7.mpiprof.xml.partial"
     assert_closed_to "$ANNE" "$BERT"
 

@@ -47,6 +47,12 @@ split_debug_file() {
         "MAIN chem::cray chem::flang chem::gnu chem::inner chem::intel chem::sub external main ocean::Grid::swap"
 }
 
+@test "of a function's aliases, the plainest is its name" {
+    objcopy --strip-symbol outer "$(program names -g0)" names
+    launch 1 ./names
+    assert_equal "$(rows path MPI_Barrier)" "main;outer2"
+}
+
 @test "Fortran routines have their module, and MPIPROF_SKIP moves the site, also afterwards" {
     local caller
     caller="chemistry::react ($(place modules.f90 reacts))"

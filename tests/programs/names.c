@@ -24,6 +24,10 @@ static inline __attribute__((always_inline)) int inlined(void) {
 }
 
 __attribute__((noinline)) static int outer(void) { return inlined() + 1; }
+int outer_long(void) __attribute__((alias("outer")));
+int outer2(void) __attribute__((alias("outer")));
+int outer_longer(void) __attribute__((alias("outer")));
+int outer64(void) __attribute__((alias("outer")));
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);

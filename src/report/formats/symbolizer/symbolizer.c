@@ -10,9 +10,15 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Of a function's aliases, the public one has the fewest underscores in front. */
+/* Of a function's aliases, the one that people know has the fewest underscores in front, and is
+ * then the shortest: exp, and not __exp or expf64. */
+static bool is_plainer(const char *name, const char *other) {
+    size_t underscores = strspn(name, "_"), others = strspn(other, "_");
+    return underscores == others ? strlen(name) < strlen(other) : underscores < others;
+}
+
 static void offer_name(const char **best, const char *name) {
-    if (name && *name && (!*best || strspn(name, "_") < strspn(*best, "_")))
+    if (name && *name && (!*best || is_plainer(name, *best)))
         *best = name;
 }
 

@@ -99,30 +99,29 @@ static void print_commands(const Report *report) {
     index_free(&seen);
 }
 
+static const char *owner_phrase(Profile *profile) {
+    static const char *const words[BATCH_FACT_COUNT] = {"user", "account", "partition", "job",
+                                                        "name"};
+    const char *phrase = "";
+    for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++) {
+        const char *value = profile_batch_fact(profile, fact);
+        if (value)
+            phrase = profile_format(profile, "%s%s %s %.60s", phrase, *phrase ? "," : ";",
+                                    words[fact], value);
+    }
+    return phrase;
+}
+
 static void print_machine(const Report *report) {
     const Profile *profile = report->profile;
     const char *library = profile->mpi_library;
     int length = (int)strcspn(library, report->full ? "\n" : ",\n");
     bool has_all = report->summary->run.ranks == profile->ranks.count;
-    page_paragraph(report->out, "Job       ", "%zu rank%s on %s%zu node%s, started %s%s%.*s",
+    page_paragraph(report->out, "Job       ", "%zu rank%s on %s%zu node%s, started %s%s%.*s%s",
                    profile->ranks.count, plural(profile->ranks.count), has_all ? "" : "at least ",
                    profile->nodes.count, plural(profile->nodes.count),
                    utc_time(over_ranks(report, start).least, true).text, length ? ", " : "", length,
-                   library);
-}
-
-static void print_owner(const Report *report) {
-    static const char *const words[BATCH_FACT_COUNT] = {"user", "account", "partition", "job",
-                                                        "name"};
-    const char *line = "";
-    for (BatchFact fact = 0; fact < BATCH_FACT_COUNT; fact++) {
-        const char *value = profile_batch_fact(report->profile, fact);
-        if (value)
-            line = profile_format(report->profile, "%s%s%s %.60s", line, *line ? ", " : "",
-                                  words[fact], value);
-    }
-    if (*line)
-        page_paragraph(report->out, "          ", "%s", line);
+                   library, owner_phrase(report->profile));
 }
 
 static void print_time(const Report *report) {
@@ -202,7 +201,6 @@ static void print_traffic(const Report *report) {
 void print_job(const Report *report) {
     print_commands(report);
     print_machine(report);
-    print_owner(report);
     print_binding(report);
     if (!report->summary->roles.count)
         return;
