@@ -219,6 +219,41 @@ static void reading_the_clock_is_work(void) {
     discard(job, summary);
 }
 
+/* Two threads work at a time, or three if one runtime's region is within the other's. */
+static void runtimes_that_take_turns_are_one_team(bool are_nested) {
+    Simulation *job = simulate(1);
+    for (uint32_t each = 0; each < 2; each++) {
+        runtime = &runtimes[each];
+        const char *starter = each ? "solve" : "step";
+        work(job, 0, 0, starter, 1000);
+        work(job, 0, 1 + each, starter, 1000);
+        idle(job, 0, 1 + each, starter, 1000);
+    }
+    runtime = runtimes;
+    if (are_nested)
+        add(job, 0, 0, in_region(0, "step", "step_loop;libiomp5.so:__kmpc_fork_call;inner"), 1);
+    compute(job, 0, 2000 * MILLISECONDS);
+    Summary *summary = finish(job);
+    CHECK_EQUAL(summary->teams.threads.most, are_nested ? 3 : 2);
+    CHECK(are_nested || (summary->teams.efficiency.openmp > 0.999 && !summary->findings.count));
+    discard(job, summary);
+}
+
+static void waiting_for_a_mutex_is_idle_in_a_region(void) {
+    Simulation *job = simulate(1);
+    add_samples(job, 0, 0, "main;setup;libc.so.6:pthread_mutex_lock", 100);
+    for (uint32_t thread = 0; thread < 2; thread++) {
+        work(job, 0, thread, "step", 1000);
+        const char *waits = "step_loop;tally;libc.so.6:pthread_mutex_lock;libc.so.6:a";
+        put_to_sleep(job, add(job, 0, thread, in_region(thread, "step", waits), 1000));
+    }
+    compute(job, 0, 2100 * MILLISECONDS);
+    Summary *summary = finish(job);
+    CHECK_MS(summary->teams.time.work_ns, 2100);
+    CHECK_CONTAINS(finding_of(summary, FINDING_THREAD_WAITING)->text, "100% of that is at tally");
+    discard(job, summary);
+}
+
 #define FORK ";libgomp.so.1:GOMP_parallel"
 #define WORKER "libc.so.6:clone;libgomp.so.1:start"
 
@@ -284,6 +319,9 @@ int main(void) {
     dice = (Random){check_seed()};
     workers_paths_continue();
     reading_the_clock_is_work();
+    runtimes_that_take_turns_are_one_team(false);
+    runtimes_that_take_turns_are_one_team(true);
+    waiting_for_a_mutex_is_idle_in_a_region();
     code_that_blas_runs_in_parallel_is_not_blamed();
     chance_cancels_between_ranks();
     the_gain_is_bounded_by_other_ranks();

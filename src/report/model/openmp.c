@@ -12,6 +12,7 @@ typedef enum {
     AT_POOL, /* the function with which a library such as BLAS starts its threads */
     AT_OPENMP,
     AT_ENQUIRY, /* omp_get_wtime() and its like, which wait for no other thread */
+    AT_MUTEX,
     AT_WORK
 } Stage;
 
@@ -29,9 +30,16 @@ static bool is_enquiry(const char *routine) {
     return name && (name == routine || name[-1] == '_');
 }
 
+static bool takes_mutex(const char *routine) {
+    return !strcmp(routine + strspn(routine, "_"), "pthread_mutex_lock") ||
+           !strcmp(routine, "__lll_lock_wait");
+}
+
 static Stage stage_of(const Profile *profile, const Frame *frame) {
     const Place *place = outermost_place(profile, frame);
     const char *path = module_path(profile, frame);
+    if (takes_mutex(place->routine))
+        return AT_MUTEX;
     if (place->layer == LAYER_STARTUP || (place->layer == LAYER_MPI && is_own_library(path)))
         return AT_THREAD_START;
     if (place->layer != LAYER_RUNTIME)
@@ -44,10 +52,19 @@ static Stage stage_of(const Profile *profile, const Frame *frame) {
     return AT_POOL;
 }
 
+static void note_runtime(PathInTeam *team, Id module) {
+    if (team->runtime == NO_ID)
+        team->runtime = module;
+    team->has_two_runtimes |= team->runtime != module;
+}
+
 static Reached go_into(const Profile *profile, Reached from, Id stack, Stage stage) {
     Reached to = from;
-    if (stage == AT_THREAD_START || from.stage == AT_ENQUIRY)
+    bool is_in_body = from.stage == AT_WORK && from.team.body != NO_ID;
+    if (stage == AT_THREAD_START || from.stage == AT_ENQUIRY || (stage == AT_MUTEX && !is_in_body))
         return to;
+    if (stage == AT_OPENMP)
+        note_runtime(&to.team, profile->frames.items[profile->stacks.items[stack].frame].module);
     bool is_first = from.stage == AT_THREAD_START;
     /* An outermost frame that is not the C library's is where a path was cut. */
     bool starts_thread = is_first && profile->stacks.items[stack].caller != NO_ID;
@@ -61,8 +78,13 @@ static Reached go_into(const Profile *profile, Reached from, Id stack, Stage sta
         to.team.start = profile->stacks.items[stack].caller;
     if (to.stage == AT_WORK && from.stage == AT_OPENMP && to.team.body == NO_ID)
         to.team.body = profile->stacks.items[stack].frame;
-    to.team.is_idle = to.stage == AT_OPENMP || to.stage == AT_POOL;
+    to.team.is_idle = to.stage == AT_OPENMP || to.stage == AT_POOL || to.stage == AT_MUTEX;
     return to;
+}
+
+/* A wait for the lock of a Fortran unit or of HDF5 stays with the time on files. */
+static bool is_at_lock_of_files(const Reached *reached, const Path *path) {
+    return reached->stage == AT_MUTEX && path->work;
 }
 
 static bool is_outlined(const Place *place) {
@@ -119,7 +141,8 @@ Id own_place_under(const Profile *profile, Id stack) {
 }
 
 void openmp_mark_paths(Profile *profile) {
-    static const Reached nowhere = {{.start = NO_ID, .body = NO_ID}, AT_THREAD_START};
+    static const Reached nowhere = {{.start = NO_ID, .body = NO_ID, .runtime = NO_ID},
+                                    AT_THREAD_START};
     Stage *stages = allocate(profile->frames.count, sizeof *stages);
     for (Id id = 0; id < profile->frames.count; id++)
         stages[id] = stage_of(profile, &profile->frames.items[id]);
@@ -132,8 +155,10 @@ void openmp_mark_paths(Profile *profile) {
         has_bodies |= reached[id].team.body != NO_ID;
     }
     VEC_EACH (path, profile->paths) {
-        path->team = path->stack == NO_ID ? nowhere.team : reached[path->stack].team;
-        path->team.is_idle &= profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
+        const Reached *end = path->stack == NO_ID ? &nowhere : &reached[path->stack];
+        path->team = end->team;
+        path->team.is_idle &= profile->leaves.items[path->leaf].kind == KIND_OUTSIDE &&
+                              !is_at_lock_of_files(end, path);
     }
     if (has_bodies)
         name_bodies(profile);

@@ -76,10 +76,12 @@ typedef struct {
 
 /* What a path shows of OpenMP. */
 typedef struct {
-    Id start;        /* the stack that started its outermost parallel region; or NO_ID */
-    Id body;         /* the frame of the first function that the runtime called; or NO_ID */
+    Id start;   /* the stack that started its outermost parallel region; or NO_ID */
+    Id body;    /* the frame of the first function that the runtime called; or NO_ID */
+    Id runtime; /* the module of the outermost runtime; or NO_ID */
+    bool has_two_runtimes;
     bool is_workers; /* it begins in the runtime */
-    bool is_idle;    /* it ends there, or in the loop of a library's pool of threads */
+    bool is_idle;    /* it ends there, at a mutex in a region, or in the loop of a library's pool */
 } PathInTeam;
 
 /* A stack with a leaf: an MPI call, or what a sample saw. */

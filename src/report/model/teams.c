@@ -17,6 +17,7 @@ typedef struct {
     double watched_ns, sampled_ns;
     double parallel_ns; /* in regions that it started */
     double work_ns;     /* in any region, and not idle */
+    Id pool;            /* its runtime's module, plus one; 0 if that is not known */
     TeamRole role;
 } Member;
 
@@ -25,6 +26,7 @@ typedef struct {
     VEC(Member) members;
     double most_parallel_ns, most_work_ns;
     uint64_t samples; /* in regions */
+    bool nests_runtimes;
 } Census;
 
 static Member *member_of(Census *census, uint32_t thread) {
@@ -43,6 +45,8 @@ static void survey(Census *census, const Profile *profile, const RankDetail *det
         Member *member = member_of(census, sample->thread);
         member->is_worker |= path->team.is_workers;
         member->sampled_ns += (double)sample->time_ns;
+        member->pool = path->team.runtime == NO_ID ? member->pool : path->team.runtime + 1;
+        census->nests_runtimes |= path->team.has_two_runtimes;
         if (!is_in_parallel_region(path))
             continue;
         member->parallel_ns += (double)sample->time_ns;
@@ -56,17 +60,35 @@ static void survey(Census *census, const Profile *profile, const RankDetail *det
     }
 }
 
+/* Each runtime keeps a pool of its own. Where they take turns, the largest is the team. */
+static uint32_t count_workers(const Census *census, double run_ns, bool pools_take_turns) {
+    Index pools = {0};
+    VEC(uint32_t) sizes = {0};
+    uint32_t largest = 0, others = 0;
+    VEC_EACH (member, census->members) {
+        if (!member->is_worker ||
+            fmax(member->watched_ns, member->sampled_ns) < SHORTEST_LIFE * run_ns)
+            continue;
+        if (!pools_take_turns || !member->pool)
+            others++;
+        else if (++*VEC_FOR_KEY(sizes, pools, member->pool) > largest)
+            largest++;
+    }
+    index_free(&pools);
+    free(sizes.items);
+    return largest + others;
+}
+
 static RankTeam give_roles(Census *census, double run_ns) {
-    uint32_t workers = 0, leaders = 0;
+    uint32_t leaders = 0;
     VEC_EACH (member, census->members) {
         bool leads = census->most_parallel_ns
                          ? member->parallel_ns >= LEADING * census->most_parallel_ns
                          : member == census->members.items;
         member->role = member->is_worker ? ROLE_WORKER : leads ? ROLE_LEADER : ROLE_NONE;
         leaders += member->role == ROLE_LEADER;
-        workers += member->is_worker &&
-                   fmax(member->watched_ns, member->sampled_ns) >= SHORTEST_LIFE * run_ns;
     }
+    uint32_t workers = count_workers(census, run_ns, leaders == 1 && !census->nests_runtimes);
     bool is_used = census->samples >= FEWEST_SAMPLES &&
                    (census->most_work_ns >= LEAST_WORK * run_ns ||
                     census->most_parallel_ns >= LEAST_IN_REGIONS * run_ns);
