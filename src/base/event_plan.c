@@ -13,6 +13,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 int event_open(const KernelEvent *event, pid_t thread, int leader) {
     struct perf_event_attr attributes = {.type = event->type,
                                          .size = PERF_ATTR_SIZE_VER1,
@@ -180,6 +184,19 @@ static KernelEvent next_name(const char *names, size_t length) {
     return event;
 }
 
+/* Valgrind does not know the instruction. With two kinds of core it faults, if the thread has just
+ * moved to the kind that lacks its counter. */
+static bool is_rdpmc_safe(void) {
+#if defined(__x86_64__)
+    enum { FEATURES = 7, HYBRID = 1 << 15 };
+    unsigned unused, features = 0;
+    __get_cpuid_count(FEATURES, 0, &unused, &unused, &unused, &features);
+    return !(features & HYBRID) && !is_under_valgrind();
+#else
+    return false;
+#endif
+}
+
 void event_plan_make(EventPlan *plan, const char *names) {
     static const Reason too_many = {"the limit is 16 events"};
     Omissions omissions = {.text = plan->trouble, .room = sizeof plan->trouble};
@@ -197,6 +214,7 @@ void event_plan_make(EventPlan *plan, const char *names) {
         plan->events[plan->event_count] = event;
         join_a_group(plan, (uint8_t)plan->event_count++);
     }
+    plan->allows_rdpmc = is_rdpmc_safe();
     close_reason(&omissions);
     if (omissions.unnamed)
         append(&omissions, "; and ", decimal(omissions.unnamed).text, " more");

@@ -20,6 +20,7 @@ typedef struct {
     KernelEvent events[MOST_EVENTS];
     EventGroup groups[MOST_EVENTS];
     bool lacks_kernel_mode; /* for software events that would have had it */
+    bool allows_rdpmc;      /* as far as the kernel's page for an event does not tell */
     char trouble[1024];     /* the names that are left out, with the reasons; or "" */
 } EventPlan;
 

@@ -124,11 +124,19 @@ static void names_that_are_left_out_keep_their_reason(void) {
     CHECK_CONTAINS(plan.trouble, "); and 384 more");
 }
 
+static void valgrind_meets_no_rdpmc(void) {
+    static EventPlan plan;
+    setenv("LD_PRELOAD", "/usr/libexec/valgrind/vgpreload_core-amd64-linux.so", true);
+    event_plan_make(&plan, "cycles");
+    CHECK(!plan.allows_rdpmc);
+}
+
 int main(void) {
     names_that_are_left_out_keep_their_reason();
     pages_are_read_as_the_kernel_says();
     multiplexed_counts_are_scaled_part_by_part();
     only_like_events_give_a_ratio();
     names_are_those_of_perf();
+    valgrind_meets_no_rdpmc();
     return EXIT_SUCCESS;
 }

@@ -159,11 +159,12 @@ static bool read_through_kernel(Meter *meter, size_t number, unsigned reader, Im
 
 bool meter_read(Meter *meter, unsigned reader, ImageCount *sums) {
     bool whole = true;
+    bool may_be_direct = reader & READ_BY_ITSELF && meter->plan && meter->plan->allows_rdpmc;
     for (size_t i = 0; meter->plan && i < meter->plan->group_count; i++) {
         const EventGroup *group = &meter->plan->groups[i];
         bool needs_kernel = group->is_software
                                 ? !(reader & READ_HARDWARE_ONLY)
-                                : !(reader & READ_BY_ITSELF && read_directly(meter, group, sums));
+                                : !(may_be_direct && read_directly(meter, group, sums));
         meter->groups[i].was_checked = needs_kernel && read_through_kernel(meter, i, reader, sums);
         whole &= !needs_kernel || meter->groups[i].was_checked;
     }
