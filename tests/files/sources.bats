@@ -96,7 +96,7 @@ assert_own_files() {
 
 @test "Fortran units that are written by turns each have their own formatting" {
     ln -s store/wind.txt store/rain.txt .
-    run_files 1 records turns 2
+    run_files 1 records turns
     assert_own_files write txt
 }
 

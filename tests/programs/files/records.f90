@@ -1,6 +1,6 @@
 ! Fortran's input and output. It prints the seconds that it took over each routine.
 !   records cached SECONDS        each kind of statement for so long, on files of its own
-!   records turns SECONDS         writes to two files by turns
+!   records turns                 writes to two files by turns
 !   records slow TEXT BINARY      reads those two files to their ends
 ! test-flags: -fno-inline
 program records
@@ -25,7 +25,6 @@ program records
         call write_records(); call lap('write_records')
         call multiply(); call lap('multiply')
     else if (mode == 'turns') then
-        read (first, *) seconds
         call take_turns(); call lap('take_turns')
     else
         call read_table(); call lap('read_table')
@@ -91,10 +90,10 @@ contains
 
     ! Both files move on between any two samples.
     subroutine take_turns()
-        integer :: rain
+        integer :: rain, turn
         open (10, file='wind.txt')
         open (newunit=rain, file='rain.txt')
-        do while (now() < started + seconds)
+        do turn = 1, 3000
             call write_wind(10)
             call write_rain(rain)
         end do
