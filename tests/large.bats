@@ -59,6 +59,7 @@ print(count)' "$1"
 @test "commands find a profile with or without .gz" {
     assert_contains "$("$ROOT/scripts/mpiprof_parse" "$LARGE")" "$LARGE.gz"
     assert_value 325 "$LARGE.partial" calls function=MPI_Send
+    assert_equal "$(mpiprof jobs "$LARGE")" "$(mpiprof jobs "$LARGE.gz")"
     cp "$TESTS/profiles/version-2.xml" plain.xml
     assert_equal "$(mpiprof report plain.xml.gz)" "$(mpiprof report plain.xml)"
 }

@@ -168,15 +168,15 @@ APART=(unshare --mount sh -c
 }
 
 @test "a name that a running job has is left to it, and one that a killed job had is taken over" {
-    export MPIPROF_OUTPUT=p.xml
+    export MPIPROF_OUTPUT=p.xml.gz
     run ! launch 2 "$(program mingle)" abort
     launch_background 2 "$(program mingle)" hold
     eventually test -e ready
     run -0 launch 3 "$(program mingle)"
-    assert_contains "$output" "this one's profile will be $PWD/p-2.xml"
+    assert_contains "$output" "this one's profile will be $PWD/p-2.xml.gz"
     touch go
     wait $!
-    assert_equal "$(whole_ranks p.xml), $(whole_ranks p-2.xml)" "0 1, 0 1 2"
+    assert_equal "$(whole_ranks p.xml.gz), $(whole_ranks p-2.xml.gz)" "0 1, 0 1 2"
     assert_equal "$(find . -name '*.partial')" ""
 }
 

@@ -1,6 +1,7 @@
 /* mpiprof jobs: one view over many profiles. */
 #include "cli/cli.h"
 #include "cli/survey_reader.h"
+#include "report/formats/open.h"
 #include "report/views/jobs/reports.h"
 
 #include <fnmatch.h>
@@ -126,9 +127,12 @@ static void parse_form(Request *request, const Arguments *arguments) {
 
 static void read_profiles(Survey *survey, const Arguments *arguments) {
     ProfileSearch search = {0};
-    for (char **name = arguments->operands; *name; name++)
-        if (!search_for_profiles(&search, *name))
+    for (char **name = arguments->operands; *name; name++) {
+        char *existing = existing_xml(*name);
+        if (!search_for_profiles(&search, existing ? existing : *name))
             cli_fail("%s: %s", *name, strerror(errno));
+        free(existing);
+    }
     size_t read = survey_read(survey, &search);
     profile_search_free(&search);
     survey_finish(survey);

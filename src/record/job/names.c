@@ -49,10 +49,15 @@ bool adopt_name(const char *directory, const char *file) {
            JOIN(node->directory, node->xml, PARTIAL_SUFFIX);
 }
 
+static const char *suffix_of(const char *file) {
+    const char *known = strstr(file, XML_SUFFIX) ?: strstr(file + 1, ".xml.gz");
+    return known ?: strrchr(file + 1, '.') ?: strchr(file, '\0');
+}
+
 /* Adopts `file` with a tag and a number before its suffix, as in "out-rank4-2.xml". */
 static bool adopt_variant(const char *directory, const char *file, int64_t number) {
     char variant[NAME_MAX + 1], tag[64];
-    const char *suffix = strstr(file, XML_SUFFIX) ?: strrchr(file + 1, '.') ?: strchr(file, '\0');
+    const char *suffix = suffix_of(file);
     JOIN(tag, node->cut_off ? "-rank" : "", node->cut_off ? decimal(image->rank).text : "",
          number > 1 ? "-" : "", number > 1 ? decimal(number).text : "");
     snprintf(variant, sizeof variant, "%.*s%s%s", (int)(suffix - file), file, tag, suffix);

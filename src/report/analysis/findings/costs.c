@@ -164,8 +164,8 @@ void find_start_up(Summary *summary) {
     if (cost.wall_ns > USUAL_INIT_NS / 10 && is_worth_telling(summary, cost.wall_ns, 0.1))
         add_finding(summary, FINDING_START_UP, cost.wall_ns, cost.worst,
                     phrase(summary,
-                           "%s of the run goes to %s calls per rank that set up or free "
-                           "communicators, windows or processes, most of all at %s",
+                           "%s of the run goes to calls that set up or free communicators, "
+                           "windows or processes (%s per rank), most of all at %s",
                            share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
                            costly_call_phrase(summary, cost.worst)));
 }
