@@ -8,13 +8,15 @@
 
 enum { ROW_BYTES = CHECKSUM_LANES * sizeof(uint64_t) };
 
+/* Written out, so that the lanes stay in registers. */
 static void add_rows(uint64_t *restrict lanes, const char *restrict data, size_t rows) {
-    for (; rows--; data += ROW_BYTES)
-        for (size_t i = 0; i < CHECKSUM_LANES; i++) {
-            uint64_t word;
-            memcpy(&word, data + i * sizeof word, sizeof word);
-            lanes[i] = hash_word(lanes[i], word);
-        }
+    for (uint64_t row[CHECKSUM_LANES]; rows--; data += ROW_BYTES) {
+        memcpy(row, data, ROW_BYTES);
+        lanes[0] = hash_word(lanes[0], row[0]);
+        lanes[1] = hash_word(lanes[1], row[1]);
+        lanes[2] = hash_word(lanes[2], row[2]);
+        lanes[3] = hash_word(lanes[3], row[3]);
+    }
 }
 
 void checksum_add(Checksum *checksum, const void *data, size_t bytes) {

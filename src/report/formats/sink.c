@@ -28,11 +28,18 @@ void sink_free(Sink *sink) {
     *sink = (Sink){0};
 }
 
+static void add_to_checksums(Sink *sink, const char *data, size_t bytes) {
+    size_t room = less_by(SINK_CHECKED_BYTES, sink->given_bytes);
+    size_t in_start = bytes < room ? bytes : room;
+    checksum_add(&sink->of_all, data, in_start);
+    if (in_start)
+        sink->of_start = sink->of_all;
+    checksum_add(&sink->of_all, data + in_start, bytes - in_start);
+}
+
 static void give(Sink *sink, const void *data, size_t bytes) {
-    size_t unchecked = less_by(SINK_CHECKED_BYTES, sink->given_bytes);
     if (sink->out) {
-        checksum_add(&sink->of_all, data, bytes);
-        checksum_add(&sink->of_start, data, bytes < unchecked ? bytes : unchecked);
+        add_to_checksums(sink, data, bytes);
         fwrite(data, 1, bytes, sink->out);
     } else if (sink->memory) {
         bytes_append(sink->memory, data, bytes);
