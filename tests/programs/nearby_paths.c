@@ -6,6 +6,7 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 enum { STACK_BYTES = 4 << 20, DEEPEST = 12, PAST_THE_CUT = 140 };
@@ -55,6 +56,59 @@ static void run_coroutine(void *stack) {
     swapcontext(&caller, &coroutine);
 }
 
+#if defined(__x86_64__)
+/* As Rust's and Go's runtimes do it: the frame pointer leads unwinders back to the first stack. */
+void call_on_stack(void (*function)(void), char *top);
+__asm__(".pushsection .text\n"
+        "call_on_stack:\n"
+        ".cfi_startproc\n"
+        "push %rbp\n"
+        ".cfi_def_cfa_offset 16\n"
+        ".cfi_offset %rbp, -16\n"
+        "mov %rsp, %rbp\n"
+        ".cfi_def_cfa_register %rbp\n"
+        "mov %rsi, %rsp\n"
+        "call *%rdi\n"
+        "leave\n"
+        ".cfi_def_cfa %rsp, 8\n"
+        "ret\n"
+        ".cfi_endproc\n"
+        ".popsection");
+
+/* With no call in between, its slots on the thread's stack are as the last MPI call saw them. */
+static NOINLINE void lose_stack_after(void (*function)(void), char *stack) {
+    call_on_stack(function, stack + STACK_BYTES);
+    long number = SYS_mprotect;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(stack), "S"((long)STACK_BYTES), "d"((long)PROT_NONE)
+                     : "rcx", "r11", "memory");
+}
+
+static NOINLINE void far_below(char *stack) {
+    char array[16384];
+    __asm__ volatile("" : : "r"(array) : "memory");
+    lose_stack_after(in_coroutine, stack);
+    keep_frame = 6;
+}
+
+/* Both ways down come from one call, so the outer frames stay the same. */
+static NOINLINE void near_by(char *stack) {
+    (void)stack;
+    int size;
+    MPI_Comm_size(MPI_COMM_SELF, &size);
+    keep_frame = size;
+}
+
+static NOINLINE void borrow_stack(char *stack) {
+    static void (*volatile ways[])(char *) = {far_below, near_by};
+    for (volatile int i = 0; i < 2; i++)
+        ways[i](stack);
+}
+#else
+static void borrow_stack(char *stack) { (void)stack; }
+#endif
+
 static void *in_thread(void *depth) {
     recurse(*(int *)depth);
     return NULL;
@@ -80,6 +134,7 @@ int main(int argc, char **argv) {
     run_coroutine(stacks[0]);
     mprotect(stacks[0], STACK_BYTES, PROT_NONE);
     call_mpi();
+    borrow_stack(new_stack());
     for (int i = 1; i <= 2; i++) {
         run_thread(stacks[i], 3 * i);
         mprotect(stacks[i], STACK_BYTES, PROT_NONE);

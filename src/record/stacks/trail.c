@@ -15,13 +15,26 @@ __attribute__((no_sanitize_address)) void trail_check(CallTrail *trail) {
         trail->count--;
 }
 
-/* The steps are compared from the outside in, up to a slot that no frame may be using. Only the
- * thread's own stack is sure to be there still, and memcheck would call such a slot undefined. */
-static bool can_be_checked(const Walk *walk) {
-    return walk->outer || (is_allowed && steps_reach_thread_start(walk));
+/* A function that calls another on a stack of its own may have unwind tables that lead back. */
+static bool is_on_own_stack(Walk *walk) {
+    OwnStack *own = &walk->own_stack;
+    uintptr_t lowest = walk->frames->pointer.at;
+    own_stack_reach(own, lowest);
+    if (lowest < own->floor)
+        return false;
+    for (const WalkedFrame *frame = walk->frames; frame < walk->frames + walk->count; frame++)
+        if (frame->stack_pointer < lowest || frame->stack_pointer > own->top)
+            return false;
+    return true;
 }
 
-void trail_keep(CallTrail *trail, const Walk *walk) {
+/* The steps are compared from the outside in, up to a slot that no frame may be using. Only the
+ * thread's own stack is sure to be there still, and memcheck would call such a slot undefined. */
+static bool can_be_checked(Walk *walk) {
+    return (walk->outer || (is_allowed && steps_reach_thread_start(walk))) && is_on_own_stack(walk);
+}
+
+void trail_keep(CallTrail *trail, Walk *walk) {
     trail->count = 0;
     if (!can_be_checked(walk))
         return;

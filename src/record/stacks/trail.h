@@ -41,6 +41,6 @@ INLINE bool trail_meets(CallTrail *trail, const WalkedFrame *frame) {
 }
 
 /* Makes it the trail of `walk`, or empty if steps cannot tell that path. */
-void trail_keep(CallTrail *trail, const Walk *walk);
+void trail_keep(CallTrail *trail, Walk *walk);
 
 #endif
