@@ -3,6 +3,6 @@ SYMBOLIZER := $(BUILD)/lib/mpiprof/symbolizer
 
 $(SYMBOLIZER): $(call objects,$(SYMBOLIZER_SOURCES)) $(BASE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldw -lelf -lz -l:libstdc++.so.6 -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections $^ -ldw -lelf -lz -ldl -pthread -o $@
 
 all: $(SYMBOLIZER)

@@ -3,6 +3,7 @@
 #include "base/containers.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,8 +33,15 @@ static char *from_gfortran(const char *symbol) {
                      strcspn(routine, ".@"));
 }
 
-/* The C++ runtime's demangler, which comes with every compiler. <cxxabi.h> is not for C. */
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+/* The C++ runtime comes with every compiler. Loading it takes a millisecond, for which a job with
+ * no C++ need not wait. */
+static char *by_cxx_runtime(const char *name) {
+    static char *(*demangler)(const char *name, char *buffer, size_t *length, int *status);
+    void *runtime = demangler ? NULL : dlopen("libstdc++.so.6", RTLD_LAZY);
+    if (runtime)
+        demangler = dlsym(runtime, "__cxa_demangle");
+    return demangler ? demangler(name, NULL, NULL, NULL) : NULL;
+}
 
 /* The bracket that the one at `close` closes, or else the start of the text. */
 static char *opening_bracket(char *text, char *close, char open) {
@@ -62,7 +70,7 @@ static void drop_return_type(char *text) {
 }
 
 static char *from_cxx(const char *name) {
-    char *text = starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    char *text = starts_with(name, "_Z") ? by_cxx_runtime(name) : NULL;
     for (char *tag, *end; text && (tag = strstr(text, "[abi:")) && (end = strchr(tag, ']'));)
         memmove(tag, end + 1, strlen(end + 1) + 1);
     char *parameters_end = text ? strrchr(text, ')') : NULL;
