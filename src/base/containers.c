@@ -1,5 +1,7 @@
 #include "base/containers.h"
 
+#include "base/pages.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -61,6 +63,7 @@ void *vec_reserve(void *items, size_t *capacity, size_t wanted, size_t size) {
         return items;
     size_t larger = wanted > 2 * *capacity ? wanted : 2 * *capacity;
     items = reallocate(items, larger, size);
+    prefault((char *)items + *capacity * size, (wanted - *capacity) * size);
     *capacity = larger;
     return items;
 }
@@ -89,6 +92,7 @@ void id_table_reserve(IdTable *table, size_t count) {
     if (slot_count <= table->slot_count)
         return;
     struct IdSlot *slots = reallocate(NULL, slot_count, sizeof *slots);
+    prefault(slots, slot_count * sizeof *slots);
     /* Fresh pages that were read before they were written would fault twice. */
     explicit_bzero(slots, slot_count * sizeof *slots);
     for (size_t old = 0; old < table->slot_count; old++) {

@@ -1,4 +1,5 @@
-/* Memory for a signal handler. UCX and Open MPI patch libc's mmap() to run code of their own. */
+/* Pages by plain system calls, and so safe in a signal handler. UCX and Open MPI patch libc's
+ * mmap() and madvise() to run code of their own. */
 #ifndef MPIPROF_PAGES_H
 #define MPIPROF_PAGES_H
 
@@ -14,6 +15,17 @@ static inline void *map_pages(size_t bytes, long more_flags) {
     long address = syscall(SYS_mmap, NULL, bytes, (long)(PROT_READ | PROT_WRITE),
                            MAP_PRIVATE | MAP_ANONYMOUS | more_flags, -1L, 0L);
     return address == -1 ? NULL : (void *)address;
+}
+
+/* For fresh memory that is about to be filled: one call costs less than a fault for each page.
+ * Linux before 5.14 refuses, and the faults then come as usual. Keeps errno. */
+static inline void prefault(void *memory, size_t bytes) {
+    enum { POPULATE_WRITE = 23, WORTH_A_CALL = 64 << 10 };
+    if (bytes < WORTH_A_CALL)
+        return;
+    KEEP_ERRNO;
+    size_t into_page = (uintptr_t)memory % (size_t)getpagesize();
+    syscall(SYS_madvise, (char *)memory - into_page, bytes + into_page, (long)POPULATE_WRITE);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "pmpi/run/relay.h"
 
 #include "base/clock.h"
+#include "base/pages.h"
 #include "pmpi/run/awaiting.h"
 #include "record/job/directory.h"
 
@@ -114,8 +115,10 @@ void relay_receive(Relay *relay, int from, Bytes *message) {
         free(message->items);
         size_t capacity = bytes + bytes / 8; /* the next is mostly about as long */
         *message = (Bytes){.items = malloc(capacity)};
-        if (succeeds(message->items ? MPI_SUCCESS : MPI_ERR_NO_MEM))
+        if (succeeds(message->items ? MPI_SUCCESS : MPI_ERR_NO_MEM)) {
             message->capacity = capacity;
+            prefault(message->items, bytes);
+        }
     }
     relay_take(relay, from, message->items, bytes);
     relay->failed |= !bytes;
