@@ -163,6 +163,9 @@ static void too_few_cores(void) {
            "Run at most 16 ranks on each node");
     expect((Layout){1, 8, 16, 16, 0, .queued = 0.8, .working = 0.125, .machine = PLAIN},
            "8 ranks with 128 threads in all have only 16 cores", "Set OMP_NUM_THREADS=2,");
+    expect((Layout){1, 8, 3, 16, 0, .queued = 0.33, .working = 0.66, .machine = PLAIN,
+                    .setting = "OMP_NUM_THREADS=2"},
+           "24 threads in all have only 16 cores", "OPENBLAS_NUM_THREADS=1");
     Layout layout = {1, 8, 1, 1, 1, .queued = 0.7, .machine = PLAIN};
     layout.machine.quota_percent = 250;
     expect(layout, "8 ranks have a CPU quota of only 2.5 cores", "Raise the quota");

@@ -7,6 +7,7 @@
 #include "report/model/ownership.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Shares of the run. A fault in the binding is certain and quick to mend, so it needs less. */
@@ -95,6 +96,17 @@ static const char *neighbour_phrase(const Summary *summary, int32_t rank) {
 
 /* Remedies */
 
+static const char *fewer_threads(const Summary *summary, int32_t rank, uint32_t room) {
+    if (rank_at(summary, rank)->busy_mpi_threads)
+        return "Turn off MPI's progress thread";
+    const char *asked = profile_setting(summary->profile, "OMP_NUM_THREADS");
+    uint64_t team = asked ? strtoul(asked, NULL, 10) : summary->ranks.items[rank].team.threads;
+    if (team && team <= room)
+        return "Limit the threads that run beside OpenMP's team, as with OPENBLAS_NUM_THREADS=1 or "
+               "MKL_NUM_THREADS=1";
+    return phrase(summary, "Set OMP_NUM_THREADS=%u", room);
+}
+
 static const char *binding_advice(const Summary *summary, const NodeBinding *node) {
     const NodeShape *shape = &node->shape;
     const Crowded *crowd = &node->worst;
@@ -110,9 +122,7 @@ static const char *binding_advice(const Summary *summary, const NodeBinding *nod
     if (shape->ranks > cpus)
         return phrase(summary, "Run at most %s on each node, and use more nodes.",
                       counted(cpus / threads ? cpus / threads : 1, "rank").text);
-    const char *fewer = rank_at(summary, crowd->first_rank)->busy_mpi_threads
-                            ? "Turn off MPI's progress thread"
-                            : phrase(summary, "Set OMP_NUM_THREADS=%u", cpus / shape->ranks);
+    const char *fewer = fewer_threads(summary, crowd->first_rank, cpus / shape->ranks);
     if (cpus / shape->ranks > crowd->cpus / crowd->ranks)
         fewer = phrase(summary, "%s and use %s", fewer,
                        binding_option(summary->profile, node, cpus / shape->ranks));
