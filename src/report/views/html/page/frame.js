@@ -45,6 +45,12 @@ function followAddress() {
     drawInPlace();
 }
 
+/* Firefox leaves a button where it is if the banner covers only a part of it. */
+function uncoverFocus({target}) {
+    if (target.matches("button:focus-visible"))
+        target.scrollIntoView({block: "nearest"});
+}
+
 /* Each view has an id, a name and draw(). decorate() follows every drawing. */
 function startPage({name, size, views, decorate = page.decorate}) {
     Object.assign(page, {views, decorate});
@@ -58,6 +64,7 @@ function startPage({name, size, views, decorate = page.decorate}) {
             redraw();
         width = window.innerWidth;
     });
+    document.addEventListener("focusin", uncoverFocus);
     window.addEventListener("hashchange", followAddress);
     followAddress();
 }
