@@ -18,9 +18,11 @@ slices() { mpiprof report --full "$1" | sed -n '/^-- Timeline/,/^$/p' | sed '1,2
 }
 
 @test "a rank that waits for a hung one is in MPI to the end, and the finding names the other" {
-    run launch 2 "$(program course)" hang
+    mkfifo restart
+    run launch 2 "$(program course)" restart
     assert_between "$(slices ./*.partial | awk '!/ended/ { most = $6 } END { print most + 0 }')" 99 100
     banner=$(mpiprof report ./*.partial | tr -s ' \n' ' ')
-    assert_contains "$banner" "Stall: "
+    assert_contains "$banner" "1. Stall: "
+    assert_lacks "$banner" "Slow metadata"
     assert_contains "$banner" "rank 1 made no MPI call in the last"
 }

@@ -1,5 +1,7 @@
 /* Two ranks, for the timeline. The first half of the run is paused. In the second, rank 0 holds
- * 64 MiB for a moment. With an argument, rank 1 hangs at once, and rank 0 waits for it for 3 s. */
+ * 64 MiB for a moment. With an argument, rank 1 hangs at once in opening that FIFO, and rank 0
+ * waits for it for 3 s. */
+#include <fcntl.h>
 #include <mpi.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -20,9 +22,9 @@ static void spike(void) {
     munmap(memory, SPIKE_BYTES);
 }
 
-static void hang(int rank) {
+static void hang(int rank, const char *fifo) {
     if (rank == 1)
-        pause();
+        open(fifo, O_RDONLY);
     alarm(3);
     MPI_Barrier(MPI_COMM_WORLD);
 }
@@ -32,7 +34,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (argc > 1)
-        hang(rank);
+        hang(rank, argv[1]);
     MPI_Pcontrol(0);
     take_steps(50);
     MPI_Pcontrol(1);

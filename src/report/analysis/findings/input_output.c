@@ -14,6 +14,10 @@ static const double AVOIDABLE_LOSS = 0.05, USUAL_LOSS = 0.1;
 static const double MOSTLY = 0.6, IN_PART = 0.25;
 static const double FEWEST_SAMPLES = 8;
 
+/* What the findings so far say of a use. No advice on using files helps a rank that hangs in one.
+ */
+typedef enum { UNTOLD, TOLD, HANGS } Telling;
+
 static Id own_code(Summary *summary, const FileUse *use) {
     CodeTree *tree = &summary->heaps.code;
     Id code = code_of_path(tree, use->key.path);
@@ -136,11 +140,18 @@ static void retell_as_serial(Summary *summary, Finding *finding, const FileEvide
 
 static bool is_about_lateness(FindingKind kind) {
     return kind == FINDING_IMBALANCE || kind == FINDING_MOVING_IMBALANCE ||
-           kind == FINDING_LATE_SENDER || kind == FINDING_SERIAL_ROOT || kind == FINDING_SLOW_NODE;
+           kind == FINDING_LATE_SENDER || kind == FINDING_SERIAL_ROOT ||
+           kind == FINDING_SLOW_NODE || kind == FINDING_STALL;
+}
+
+static void mark(const Summary *summary, const bool *is_chosen, Telling *told, Telling how) {
+    for (size_t i = 0; i < summary->file_time.uses.count; i++)
+        if (is_chosen[i] && told[i] != HANGS)
+            told[i] = how;
 }
 
 /* The waiting has been traced to ranks and code already. Marks the uses that this accounts for. */
-static void explain_lateness(Summary *summary, Finding *finding, bool *is_chosen, bool *is_told) {
+static void explain_lateness(Summary *summary, Finding *finding, bool *is_chosen, Telling *told) {
     double part = is_about_lateness(finding->kind) ? part_on_files(summary, finding) : 0;
     if (part < IN_PART)
         return;
@@ -149,10 +160,13 @@ static void explain_lateness(Summary *summary, Finding *finding, bool *is_chosen
     if (!evidence.main)
         return;
     finding->file = evidence.file;
-    if (part >= MOSTLY && is_theirs_alone(summary, &finding->ranks, is_chosen)) {
+    bool hangs = finding->kind == FINDING_STALL;
+    bool is_serial =
+        !hangs && part >= MOSTLY && is_theirs_alone(summary, &finding->ranks, is_chosen);
+    if (hangs || is_serial)
+        mark(summary, is_chosen, told, hangs ? HANGS : TOLD);
+    if (is_serial) {
         retell_as_serial(summary, finding, &evidence);
-        for (size_t i = 0; i < summary->file_time.uses.count; i++)
-            is_told[i] |= is_chosen[i];
         return;
     }
     finding->text = phrase(summary, "%s %s of that delay is %s, %s.", finding->text,
@@ -185,21 +199,20 @@ static Finding *tell_cost(Summary *summary, FindingKind kind, const bool *is_cho
 }
 
 static void find_costly_work(Summary *summary, FindingKind kind, FileWork work, bool *is_chosen,
-                             bool *is_told) {
+                             Telling *told) {
     const FileTime *sums = &summary->file_time;
     for (size_t i = 0; i < sums->uses.count; i++)
-        is_chosen[i] = sums->uses.items[i].key.work == work;
+        is_chosen[i] = told[i] != HANGS && sums->uses.items[i].key.work == work;
     if (tell_cost(summary, kind, is_chosen, AVOIDABLE_LOSS))
-        for (size_t i = 0; i < sums->uses.count; i++)
-            is_told[i] |= is_chosen[i];
+        mark(summary, is_chosen, told, TOLD);
 }
 
 /* Servers that only write for the others are doing as they should. */
-static void find_slow_files(Summary *summary, bool *is_chosen, const bool *is_told) {
+static void find_slow_files(Summary *summary, bool *is_chosen, const Telling *told) {
     const FileTime *sums = &summary->file_time;
     for (size_t i = 0; i < sums->uses.count; i++)
         is_chosen[i] =
-            !is_told[i] && summary->ranks.items[sums->uses.items[i].time.most_rank].role == 0;
+            told[i] == UNTOLD && summary->ranks.items[sums->uses.items[i].time.most_rank].role == 0;
     tell_cost(summary, FINDING_SLOW_FILES, is_chosen, USUAL_LOSS);
 }
 
@@ -207,12 +220,13 @@ void find_input_output(Summary *summary) {
     size_t count = summary->file_time.uses.count;
     if (!is_worth_telling(summary, summary->file_time.all_ns, 0))
         return;
-    bool *is_chosen = allocate(count, sizeof(bool)), *is_told = allocate(count, sizeof(bool));
+    bool *is_chosen = allocate(count, sizeof(bool));
+    Telling *told = allocate(count, sizeof *told);
     VEC_EACH (finding, summary->findings)
-        explain_lateness(summary, finding, is_chosen, is_told);
-    find_costly_work(summary, FINDING_SLOW_METADATA, WORK_METADATA, is_chosen, is_told);
-    find_costly_work(summary, FINDING_FORMATTED_IO, WORK_FORMATTING, is_chosen, is_told);
-    find_slow_files(summary, is_chosen, is_told);
+        explain_lateness(summary, finding, is_chosen, told);
+    find_costly_work(summary, FINDING_SLOW_METADATA, WORK_METADATA, is_chosen, told);
+    find_costly_work(summary, FINDING_FORMATTED_IO, WORK_FORMATTING, is_chosen, told);
+    find_slow_files(summary, is_chosen, told);
     free(is_chosen);
-    free(is_told);
+    free(told);
 }
