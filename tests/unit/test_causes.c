@@ -260,6 +260,33 @@ static void work_in_a_crowd(Simulation *job, int32_t rank, const char *name, int
     }
 }
 
+/* Equal ranks that sleep. They take turns at queueing, on waking in MPI and then from the sleep. */
+static void queueing_on_waking_is_no_imbalance(double sleep_ns, double in_mpi_ns) {
+    Simulation *job = simulate(2);
+    Id asleep = routine(job, "rest", ACTIVITY_BLOCKED),
+       queued = routine(job, "rest", ACTIVITY_COMPUTE);
+    Id barrier = call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40);
+    for (int step = 0; step < 200; step++) {
+        for (int32_t rank = 0; rank < 2; rank++)
+            spend(job, rank, asleep, sleep_ns);
+        spend(job, step % 2, queued, 24 * MILLISECONDS);
+        double ready_ns = fmax(job->ranks[0].now_ns, job->ranks[1].now_ns);
+        for (int32_t rank = 0; rank < 2; rank++) {
+            call(job, rank, barrier, 0, ready_ns,
+                 rank == step % 2 || !step ? MICROSECONDS : in_mpi_ns);
+            job->profile->ranks.items[rank].runqueue_ns +=
+                (uint64_t)(14 * MILLISECONDS + in_mpi_ns);
+        }
+    }
+    summary_free(finish(job));
+    for (int32_t rank = 0; rank < 2; rank++)
+        VEC_EACH (sample, job->ranks[rank].detail.samples)
+            sample->cpu_ns = 0;
+    Summary *summary = summary_of(job->profile);
+    CHECK_CONTAINS(first_finding(summary), "Ranks share cores");
+    discard(job, summary);
+}
+
 static void queueing_is_no_routines_fault(int extra_ms) {
     Simulation *job = simulate(2);
     job->sample_ns = 50 * MILLISECONDS;
@@ -478,6 +505,8 @@ int main(void) {
     turns_have_their_routine();
     a_slowdown_has_its_routine(false);
     a_slowdown_has_its_routine(true);
+    queueing_on_waking_is_no_imbalance(40 * MILLISECONDS, 8 * MILLISECONDS);
+    queueing_on_waking_is_no_imbalance(4 * MILLISECONDS, 30 * MILLISECONDS);
     queueing_is_no_routines_fault(0);
     queueing_is_no_routines_fault(3);
     too_few_samples_name_no_code();

@@ -281,7 +281,8 @@ static void trend(double slowing, uint64_t growth, int growing_steps, const char
     discard(job, summary);
 }
 
-/* Two members of an ensemble, each at a steady pace. The first ends early, and the calls thin out. */
+/* Two members of an ensemble, each at a steady pace. The first ends early, and the calls thin out.
+ */
 static void ranks_that_end_early_are_no_slowdown(void) {
     Simulation *job = simulate(8);
     Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
@@ -340,6 +341,20 @@ static void machine(double init_ns, double queued_ns, double run_ns, const char 
     collective(job, 4, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0, MICROSECONDS);
     Summary *summary = finish(job);
     CHECK_CONTAINS(first_finding(summary), expected);
+    discard(job, summary);
+}
+
+/* The ranks queue for 3% of the time, of which only the last tenth is not paused. */
+static void queueing_in_a_pause_is_not_the_runs(void) {
+    Simulation *job = simulate(4);
+    compute_all(job, 4, 10e9);
+    collective(job, 4, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0, MICROSECONDS);
+    VEC_EACH (rank, job->profile->ranks) {
+        rank->paused_ns = 9e9;
+        rank->runqueue_ns = 0.3e9;
+    }
+    Summary *summary = finish(job);
+    CHECK_EQUAL(summary->findings.count, 0);
     discard(job, summary);
 }
 
@@ -460,6 +475,7 @@ int main(void) {
     one_cost("MPI_Alltoall", KIND_COLLECTIVE, LARGE, 50, "Data transfer: ");
     one_cost("MPI_File_write_all", KIND_IO, LARGE, 50, "MPI-IO: ");
     one_cost("MPI_Comm_split", KIND_MANAGE, 0, 50, "Start-up: ");
+    queueing_in_a_pause_is_not_the_runs();
     machine(20e9, 0, 30e9, "Start-up: MPI_Init takes 20.0 s");
     machine(0.4e9, 0, 0.3e9, "The run looks healthy");
     machine(0.4e9, 0, 0.001e9, "The run is too short to judge");

@@ -57,6 +57,13 @@ static double weight_in(const Profile *profile, float weight) {
     return profile->absent & ABSENT_THREADS ? 1 : weight;
 }
 
+/* Linux goes on counting during a pause. */
+double rank_queued_ns(const Rank *rank) {
+    double run_ns = (double)rank_run_ns(rank);
+    return fmin(run_ns,
+                (double)rank->runqueue_ns * ratio(run_ns, run_ns + (double)rank->paused_ns));
+}
+
 uint64_t rank_asleep_ns(const Rank *rank) {
     return less_by(rank_run_ns(rank), rank->user_ns + rank->system_ns + rank->runqueue_ns);
 }

@@ -34,6 +34,9 @@ static inline uint64_t cell_useful_ns(const Cell *cell) {
 /* Calls x the standard deviation of the compute before each. */
 double cell_jitter_ns(const Cell *cell);
 
+/* Of its run, in which its main thread was ready but had no core. */
+double rank_queued_ns(const Rank *rank);
+
 /* Time in which the rank neither ran nor wanted to. */
 uint64_t rank_asleep_ns(const Rank *rank);
 

@@ -25,7 +25,7 @@ double threads_queued_ns(const Summary *summary, int32_t rank) {
 }
 
 double queued_ns(const Summary *summary, int32_t rank) {
-    return fmax((double)summary->profile->ranks.items[rank].runqueue_ns,
+    return fmax(rank_queued_ns(&summary->profile->ranks.items[rank]),
                 threads_queued_ns(summary, rank));
 }
 
@@ -80,12 +80,21 @@ static bool are_late_from_queueing(const Summary *summary, const Role *role, con
            (within_noise || at_their_pace_ns - blame->others_ns < lead_ns / 3);
 }
 
+/* The samples tell how much of the queueing was outside MPI, where it makes a rank late. What was
+ * inside, as on waking from a wait, does so too, and is taken to be up to as much again. Compute
+ * that is mostly queueing varies as the queue does. */
+static bool sampled_queueing_explains(const Summary *summary, const Role *role,
+                                      const Blame *blame) {
+    double outside_ns = ratio(held_up_ns(summary, (double)role->ranks.count), summary->run.ranks);
+    double all_ns = queued_share(summary, role) * spread_mean(&role->run);
+    return fmax(outside_ns, fmin(2 * outside_ns, all_ns)) > blame->wait_ns ||
+           (2 * summary->routines.queued_ns > summary->compute.sum && all_ns > blame->wait_ns);
+}
+
 bool queueing_explains(const Summary *summary, const Role *role, const Blame *blame) {
     if (blame->kind == BLAME_RANKS)
         return are_late_from_queueing(summary, role, blame);
-    /* The samples tell how much of the queueing was outside MPI, where it makes a rank late. */
-    double ranks = (double)role->ranks.count;
-    if (ratio(held_up_ns(summary, ranks), summary->run.ranks) > blame->wait_ns)
+    if (sampled_queueing_explains(summary, role, blame))
         return true;
     double lost = queued_share(summary, role), awake_compute = 0;
     VEC_EACH (rank, role->ranks) {

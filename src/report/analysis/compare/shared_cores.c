@@ -29,7 +29,7 @@ void crowding_add_rank(Crowding *crowding, const Summary *summary, const RankDet
     const Rank *rank = &summary->profile->ranks.items[detail->rank];
     const RankTotals *totals = &summary->ranks.items[detail->rank];
     double compute = (double)totals->compute_ns, run = (double)totals->run_ns;
-    double queued = fmin(run, (double)rank->runqueue_ns);
+    double queued = rank_queued_ns(rank);
     double asleep = fmin(compute, (double)rank_asleep_ns(rank));
     double least = fmax(0, queued - (run - compute));
     double most = fmax(least, queued * ratio(compute - asleep, run - asleep));
