@@ -141,6 +141,9 @@ report() { mpiprof report "$1" | tr -s ' \n' ' '; }
     run -0 mpiprof report cut.xml
     assert_contains "$output" "rank 1 (1 of 2), since the log is truncated"
     assert_contains "$output" "2 ranks on at least 1 node"
+    assert_lacks "$output" "mpiprof status"
+    run -0 mpiprof status cut.xml
+    assert_contains "${lines[-1]}" "does not record where the ranks were"
     assert_value 3.75 cut.xml time_s
     head -n 10 "$LOG" >cut.xml
     run -1 mpiprof report cut.xml

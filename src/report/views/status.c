@@ -248,6 +248,10 @@ void status_print(const Status *status, uint64_t now, bool all, FILE *out) {
     describe_ending(profile, &ending);
     print_sentences(&page, "State        ", ending.items, ending.count);
     free(ending.items);
+    if (profile->absent & ABSENT_PATHS) {
+        page_paragraph(out, INDENT, "This log does not record where the ranks were.");
+        return;
+    }
     print_age(&page, now);
     print_sentences(&page, "Diagnosis    ", status->diagnosis.items, status->diagnosis.count);
     print_sentences(&page, "Note         ", profile->notes.items, profile->notes.count);

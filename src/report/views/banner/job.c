@@ -14,10 +14,10 @@ void print_ending(const Report *report) {
     VEC_EACH (sentence, sentences)
         page_paragraph(report->out, sentence == sentences.items ? "PARTIAL   " : "          ", "%s",
                        *sentence);
-    if (sentences.count) {
+    if (sentences.count && !(report->profile->absent & ABSENT_PATHS))
         page_paragraph(report->out, "          ", "`mpiprof status` shows where each rank was.");
+    if (sentences.count)
         fputc('\n', report->out);
-    }
     free(sentences.items);
 }
 
