@@ -220,7 +220,7 @@ static void crowded(double first_queued, double queued, const char *expected) {
     bool found = false;
     VEC_EACH (finding, summary->findings)
         found |= finding->kind == FINDING_IMBALANCE;
-    CHECK_EQUAL(found, first_queued == queued);
+    CHECK_EQUAL(found, !strcmp(expected, "Load imbalance"));
     CHECK_CONTAINS(first_finding(summary), expected);
     discard(job, summary);
 }
@@ -457,6 +457,7 @@ int main(void) {
     a_delay_is_named_where_it_first_shows();
     crowded(0, 0.5, "Ranks share cores");
     crowded(0.1, 0.1, "Load imbalance");
+    crowded(0.95, 0.95, "Ranks share cores");
     one_stretch_ends_at_different_calls(0);
     one_stretch_ends_at_different_calls(10);
     two_stretches_begin_at_one_call();

@@ -9,6 +9,8 @@ static const double TIME_SLICE_NS = 4e6;
 static const double SLICE_DOUBT = 2;
 /* With more ranks, those that queue do so mostly at the same time. */
 static const double HELD_UP_BY_ONE = 3;
+/* Ranks that queue for this much of the run may be late by any amount through luck. */
+static const double STARVED = 0.9;
 
 /* Work that takes each thread a time on a CPU of its own takes `load` times as long. The time that
  * they did queue bounds that, since they need not all have been ready at once. */
@@ -75,7 +77,7 @@ static bool are_late_from_queueing(const Summary *summary, const Role *role, con
     double lost = ratio(late.queued_ns, late.run_ns);
     double at_their_pace_ns =
         blame->late_ns * ratio(1 - lost, 1 - ratio(others.queued_ns, others.run_ns));
-    bool within_noise = lead_ns < blame->others_ns * lost / 2;
+    bool within_noise = lost > STARVED || lead_ns < blame->others_ns * lost / 2;
     return own_lead_ns < lead_ns / 3 &&
            (within_noise || at_their_pace_ns - blame->others_ns < lead_ns / 3);
 }
