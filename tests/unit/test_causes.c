@@ -269,13 +269,13 @@ static void queueing_on_waking_is_no_imbalance(double sleep_ns, double in_mpi_ns
     for (int step = 0; step < 200; step++) {
         for (int32_t rank = 0; rank < 2; rank++)
             spend(job, rank, asleep, sleep_ns);
-        spend(job, step % 2, queued, 24 * MILLISECONDS);
+        spend(job, step % 2, queued, 120 * MILLISECONDS);
         double ready_ns = fmax(job->ranks[0].now_ns, job->ranks[1].now_ns);
         for (int32_t rank = 0; rank < 2; rank++) {
             call(job, rank, barrier, 0, ready_ns,
                  rank == step % 2 || !step ? MICROSECONDS : in_mpi_ns);
             job->profile->ranks.items[rank].runqueue_ns +=
-                (uint64_t)(14 * MILLISECONDS + in_mpi_ns);
+                (uint64_t)(70 * MILLISECONDS + in_mpi_ns);
         }
     }
     summary_free(finish(job));
@@ -284,6 +284,7 @@ static void queueing_on_waking_is_no_imbalance(double sleep_ns, double in_mpi_ns
             sample->cpu_ns = 0;
     Summary *summary = summary_of(job->profile);
     CHECK_CONTAINS(first_finding(summary), "Ranks share cores");
+    CHECK_EQUAL(summary->findings.count, 1);
     discard(job, summary);
 }
 
@@ -505,8 +506,8 @@ int main(void) {
     turns_have_their_routine();
     a_slowdown_has_its_routine(false);
     a_slowdown_has_its_routine(true);
-    queueing_on_waking_is_no_imbalance(40 * MILLISECONDS, 8 * MILLISECONDS);
-    queueing_on_waking_is_no_imbalance(4 * MILLISECONDS, 30 * MILLISECONDS);
+    queueing_on_waking_is_no_imbalance(200 * MILLISECONDS, 40 * MILLISECONDS);
+    queueing_on_waking_is_no_imbalance(40 * MILLISECONDS, 150 * MILLISECONDS);
     queueing_is_no_routines_fault(0);
     queueing_is_no_routines_fault(3);
     too_few_samples_name_no_code();
