@@ -3,7 +3,7 @@
 #include "comms.h"
 
 /* As if it were in a file of its own. */
-#define APART static __attribute__((noipa))
+#define APART static __attribute__((noinline))
 
 enum { STEPS = 100, COLUMN = 300000 };
 

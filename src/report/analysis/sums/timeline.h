@@ -12,7 +12,7 @@ typedef struct {
     Spread peak_bytes; /* of resident memory, which is also read during a pause */
     double calls, bytes_sent, paused_ns;
     double lasting_calls, lasting_bytes; /* of the ranks that still make calls late in the run */
-    uint32_t paused_ranks; /* left out of mpi_ns; any others that are have ended */
+    uint32_t paused_ranks;               /* left out of mpi_ns; any others that are have ended */
 } Slice;
 
 typedef struct {
