@@ -137,6 +137,18 @@ Id profile_module(Profile *profile, const char *path, const char *build_id) {
         found;                                                                                     \
     })
 
+/* Ranks mostly meet their stacks and paths in the same order, so the entry after the one last found
+ * is tried first. That saves the wait for a far part of the index. Any guess is a safe one. */
+#define INTERN_IN_ORDER(table, hash, has_key, entry)                                               \
+    __extension__({                                                                                \
+        static _Thread_local Id guess;                                                             \
+        Id id = guess < profile->ids.table.count && has_key(profile->table.items, guess, &entry)   \
+                    ? guess                                                                        \
+                    : INTERN_LARGE(table, hash, has_key, entry);                                   \
+        guess = id + 1;                                                                            \
+        id;                                                                                        \
+    })
+
 static uint64_t hash_ids(Id high, Id low) { return hash_word(0, (uint64_t)high << 32 | low); }
 
 static bool is_frame(const void *frames, Id id, const void *key) {
@@ -160,7 +172,7 @@ static bool is_stack(const void *stacks, Id id, const void *key) {
 
 Id profile_stack(Profile *profile, Id caller, Id frame) {
     Stack stack = {caller, frame};
-    return INTERN_LARGE(stacks, hash_ids(caller, frame), is_stack, stack);
+    return INTERN_IN_ORDER(stacks, hash_ids(caller, frame), is_stack, stack);
 }
 
 static bool is_path(const void *paths, Id id, const void *key) {
@@ -170,7 +182,7 @@ static bool is_path(const void *paths, Id id, const void *key) {
 
 Id profile_path(Profile *profile, Id leaf, Id stack, unsigned flags) {
     Path path = {.leaf = leaf, .stack = stack, .flags = flags, .site = NO_ID};
-    return INTERN_LARGE(paths, hash_ids(leaf, stack), is_path, path);
+    return INTERN_IN_ORDER(paths, hash_ids(leaf, stack), is_path, path);
 }
 
 void profile_expect(Profile *profile, size_t stacks, size_t paths) {

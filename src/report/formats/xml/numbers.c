@@ -36,6 +36,10 @@ INLINE char *put_last_eight(char *to, uint64_t number) {
 }
 
 INLINE char *put_count(char *to, uint64_t number) {
+    if (number < 10) { /* as half of a row's are */
+        *to = (char)('0' + number);
+        return to + 1;
+    }
     if (number < EIGHT_DIGITS)
         return put_short(to, number);
     uint64_t upper = number / EIGHT_DIGITS;
@@ -136,8 +140,9 @@ char *format_row(char *to, const Columns *columns, const void *record, Abbreviat
     const Field *end = columns->fields + columns->count;
     while (end > columns->fields + 1 && is_default(end - 1, record))
         end--;
+    bool is_plain = !signs.redundant && !signs.has_base;
     for (const Field *field = columns->fields; field < end; field++) {
-        to = put_abbreviated(to, field, record, signs);
+        to = is_plain ? put_field(to, field, record) : put_abbreviated(to, field, record, signs);
         *to++ = ' ';
     }
     to[-1] = ';';
