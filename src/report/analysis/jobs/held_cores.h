@@ -1,4 +1,4 @@
-/* The cores that a run kept from others. docs/views.md#core-hours has the rule. */
+/* The cores that a run kept from others. docs/tool.md#core-hours has the rule. */
 #ifndef MPIPROF_HELD_CORES_H
 #define MPIPROF_HELD_CORES_H
 

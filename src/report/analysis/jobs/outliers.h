@@ -1,5 +1,5 @@
 /* Runs that stand out from their *peers*: the other finished runs of the same program, on as many
- * ranks. docs/views.md#runs-that-stand-out has the rule. */
+ * ranks. docs/tool.md#runs-that-stand-out has the rule. */
 #ifndef MPIPROF_OUTLIERS_H
 #define MPIPROF_OUTLIERS_H
 

@@ -1,4 +1,4 @@
-/* Nodes that are slow whatever runs on them. docs/views.md#slow-nodes has the rule.
+/* Nodes that are slow whatever runs on them. docs/tool.md#slow-nodes has the rule.
  *
  * A program's own imbalance falls on the same *seat* in every run: the same place among the nodes
  * of a job of that size. So a seat counts once for a node, however often the node had it, and not
