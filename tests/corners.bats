@@ -129,6 +129,13 @@ END
     expect function <<<"MPI_Issend 1 0 0 0 0"
 }
 
+@test "a send that fails after it was posted is taken back, and such a collective gets a note" {
+    needs_mpi openmpi
+    count 2 handles.c failing_late
+    expect function <<<"MPI_Issend 4 2 20 0 0"
+    assert_contains "$(tr -s ' \n' ' ' <job.log)" "failed after their bytes had been counted"
+}
+
 @test "all members agree on which communicator is which" {
     count 3 comms.c identity
     assert_equal "$(rows comm calls --where function=MPI_Barrier | awk '{ print $1, $NF }' | xargs)" \

@@ -94,6 +94,7 @@ typedef enum {
     RECORD_PLACEMENT,
     RECORD_MACHINE,
     RECORD_COUNTS,
+    RECORD_AWAITED,
     RECORD_TYPE_COUNT
 } RecordType;
 
@@ -231,6 +232,17 @@ typedef struct {
     uint64_t awaited[IMAGE_AWAITED];
     ImageLongCall long_calls[IMAGE_LONG_CALLS];
 } ImageThread;
+
+/* All the handles of a thread's last wait or test, if they are too many for its own record and fit
+ * in this one. */
+typedef struct {
+    Record record;
+    Ref thread; /* 0 once a larger one has taken over */
+    uint32_t unused;
+    uint64_t handles[]; /* packed, as in ImageThread */
+} ImageAwaited;
+
+#define AWAITED_ROOM(awaited) ((awaited)->record.bytes - sizeof(ImageAwaited))
 
 /* Of a thread that may be in MPI while others are. See Overlap in report/model/detail.h. */
 typedef struct {

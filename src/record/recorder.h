@@ -74,6 +74,7 @@ typedef struct Recorder {
     ImageCellKey instant_request; /* of the latest request that was complete from the start */
     StatusRoom status;
     Scratch handles, statuses;
+    ImageAwaited *awaited;
     CachedType types[1 << TYPE_CACHE_BITS];
     CachedComm comms[1 << COMM_CACHE_BITS];
     LiveCell discarded;         /* counts what happens during a pause */

@@ -15,12 +15,15 @@ static void receive_first(int partner) {
     MPI_Send(&out, 1, MPI_INT, partner, 5, WORLD);
 }
 
-/* Ranks 2 to 4 swap halos, but 3 and 4 send nothing to each other. Rank 2 gets a step ahead. */
+/* Ranks 2 to 4 swap halos, but 3 and 4 send nothing to each other. Rank 2 gets a step ahead.
+ * Rank 4 has its requests at the end of a long array. */
 static void swap_halos(void) {
     for (int step = 0; step < 2; step++) {
-        MPI_Request requests[4];
-        MPI_Status statuses[4];
+        MPI_Request requests[204];
+        MPI_Status statuses[204];
         int count = 0;
+        while (rank == 4 && count < 200)
+            requests[count++] = MPI_REQUEST_NULL;
         for (int side = 0; side < 2; side++) {
             int partner = 2 + (rank - 1 + side) % 3;
             MPI_Irecv(&in[side], 1, MPI_INT, partner, 6, WORLD, &requests[count++]); /* posts */

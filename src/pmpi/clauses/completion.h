@@ -53,8 +53,12 @@ INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Co
     posted->active = false;
     if (UNLIKELY(!status || (request->cancelling && status_cancelled(status)))) {
         request_abandon(own, request);
-        if (status && posted->kind == REQUEST_SEND)
+        if (posted->kind == REQUEST_SEND)
             request_unsend(own, request);
+        else if (!status && posted->bytes && posted->kind != REQUEST_RECEIVE &&
+                 posted->kind != REQUEST_FILE_READ)
+            NOTE_ONCE("Some nonblocking collectives, writes or one-sided calls failed after their "
+                      "bytes had been counted.");
     } else if (LIKELY(posted->kind == REQUEST_RECEIVE) || posted->kind == REQUEST_FILE_READ) {
         finish_receive(own, request, status, all);
     } else {

@@ -5,12 +5,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-enum {
-    FIRST_BUCKET_BITS = 12,
-    GROWTH_BITS = 3,
-    MOST_IN_IMAGE = 1 << 16, /* more would take the room of all other detail */
-    BLOCK_REQUESTS = 1 << 8
-};
+enum { FIRST_BUCKET_BITS = 12, GROWTH_BITS = 3, BLOCK_REQUESTS = 1 << 8 };
 
 /* It scatters handles, so that the buckets of different threads seldom share a cache line. */
 static RequestTable first_table = {
@@ -116,7 +111,7 @@ Request *requests_refill(Recorder *own) {
         return added;
     KEEP_ERRNO;
     Request head = {.owner = own};
-    if (__atomic_load_n(&made, __ATOMIC_RELAXED) < MOST_IN_IMAGE)
+    if (__atomic_load_n(&made, __ATOMIC_RELAXED) < MOST_REQUESTS_IN_IMAGE)
         added = store_add(RECORD_REQUEST, &head, sizeof head, sizeof head, DETAIL);
     size_t count = added ? 1 : (added = private_requests(own)) ? BLOCK_REQUESTS : 0;
     make_room_for(__atomic_add_fetch(&made, count, __ATOMIC_RELAXED));

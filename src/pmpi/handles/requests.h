@@ -6,6 +6,8 @@
 #include "pmpi/handles/peers.h"
 #include "record/cells.h"
 
+enum { MOST_REQUESTS_IN_IMAGE = 1 << 16 }; /* more would take the room of all other detail */
+
 typedef enum { SENT, RECEIVED } Direction;
 
 /* What a persistent request moves each time that it is started. */
@@ -149,7 +151,7 @@ void request_abandon(Recorder *own, Request *request);
  * other thread may be in MPI. */
 void requests_book_unseen(Recorder *own);
 
-/* Takes back a send that turned out to be cancelled. */
+/* Takes back a send that was cancelled or failed. */
 void request_unsend(Recorder *own, const Request *request);
 
 /* Removes it from the table, also if it is persistent. Call before MPI frees it, or give the

@@ -3,6 +3,7 @@
 #include "cases.h"
 
 #include <pthread.h>
+#include <stdint.h>
 
 static void in_thread(void *(*function)(void *), void *argument) {
     pthread_t thread;
@@ -118,6 +119,49 @@ static void cancelled_send(void) {
     in_thread(cancel_send, &request);
 }
 
+static int note_status(void *where, MPI_Status *status) {
+    *(MPI_Status **)where = status;
+    return MPI_SUCCESS;
+}
+
+static int free_nothing(UNUSED void *state) { return MPI_SUCCESS; }
+static int cancel_nothing(UNUSED void *state, UNUSED int complete) { return MPI_SUCCESS; }
+
+/* Imitates a fault of the network in a request that is done. Open MPI keeps the error in a status
+ * within the request, and a generalized request shows where that is. */
+static void wait_for_failure(MPI_Request *request) {
+    MPI_Status *within;
+    MPI_Request probe;
+    MPI_Grequest_start(note_status, free_nothing, cancel_nothing, &within, &probe);
+    MPI_Grequest_complete(probe);
+    MPI_Request_get_status(probe, &(int){0}, MPI_STATUS_IGNORE);
+    uintptr_t offset = (uintptr_t)within - (uintptr_t)probe;
+    MPI_Request_free(&probe);
+    ((MPI_Status *)((uintptr_t)*request + offset))->MPI_ERROR = MPI_ERR_OTHER;
+    int result = MPI_Wait(request, MPI_STATUS_IGNORE);
+    assert(result != MPI_SUCCESS);
+}
+
+/* 2 ranks of Open MPI: each sends itself 10 bytes, and then 100 that fail. A reduction fails too.
+ */
+static void failing_late(void) {
+    MPI_Request good, bad;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Issend(out, 10, MPI_BYTE, rank, 0, WORLD, &good);
+    MPI_Recv(in, 10, MPI_BYTE, rank, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Wait(&good, MPI_STATUS_IGNORE);
+    MPI_Issend(out, 100, MPI_BYTE, rank, 0, WORLD, &bad);
+    MPI_Recv(in, 100, MPI_BYTE, rank, 0, WORLD, MPI_STATUS_IGNORE);
+    wait_for_failure(&bad);
+
+    MPI_Iallreduce(out, in, 1, MPI_BYTE, MPI_BOR, WORLD, &bad);
+    for (int round = 0; round < 10; round++) {
+        MPI_Ibarrier(WORLD, &good);
+        MPI_Wait(&good, MPI_STATUS_IGNORE);
+    }
+    wait_for_failure(&bad);
+}
+
 static int free_comm_in_callback(UNUSED MPI_Comm comm, UNUSED int key, void *other,
                                  UNUSED void *state) {
     MPI_Comm_free(other);
@@ -189,6 +233,7 @@ int main(int argc, char **argv) {
     CASE(piled_up);
     CASE(never_awaited);
     CASE(cancelled_send);
+    CASE(failing_late);
     CASE(replaced_comm);
     return MPI_Finalize();
 }

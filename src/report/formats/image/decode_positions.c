@@ -14,18 +14,41 @@ static bool is_polling(const Decoder *decoder, const ImageThread *thread, Functi
                                   decode_span(decoder, thread->polling_since, thread->left);
 }
 
-static void add_awaited(const ImageThread *thread, Index *awaited) {
+typedef struct {
+    Index handles;
+    Index threads; /* the Refs of those that wait for requests */
+} Awaited;
+
+static void add_handles(const ImageThread *thread, const uint64_t *packed, size_t count,
+                        Awaited *awaited) {
     if (thread->handle_bytes != sizeof(uint32_t) && thread->handle_bytes != sizeof(uint64_t))
         return;
-    for (size_t i = 0; i < thread->awaited_count && i < IMAGE_AWAITED; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t narrow;
-        memcpy(&narrow, (const char *)thread->awaited + i * sizeof narrow, sizeof narrow);
-        uint64_t handle = thread->handle_bytes == sizeof narrow ? narrow : thread->awaited[i];
-        index_add(awaited, &handle, sizeof handle);
+        memcpy(&narrow, (const char *)packed + i * sizeof narrow, sizeof narrow);
+        uint64_t handle = thread->handle_bytes == sizeof narrow ? narrow : packed[i];
+        index_add(&awaited->handles, &handle, sizeof handle);
     }
 }
 
-static void decode_position(Decoder *decoder, const ImageThread *thread, Index *awaited,
+static void add_awaited(const Decoder *decoder, const ImageThread *thread, Awaited *awaited) {
+    Ref ref = decoder_ref(decoder, thread);
+    index_add(&awaited->threads, &ref, sizeof ref);
+    add_handles(thread, thread->awaited,
+                thread->awaited_count < IMAGE_AWAITED ? thread->awaited_count : IMAGE_AWAITED,
+                awaited);
+}
+
+static void add_long_wait(const Decoder *decoder, const ImageAwaited *all, Awaited *awaited) {
+    if (index_find(&awaited->threads, &all->thread, sizeof all->thread) == NO_ID)
+        return;
+    const ImageThread *thread = (const void *)((const char *)decoder->header + all->thread);
+    size_t count = thread->awaited_count;
+    if (count > IMAGE_AWAITED && count * thread->handle_bytes <= AWAITED_ROOM(all))
+        add_handles(thread, all->handles, count, awaited);
+}
+
+static void decode_position(Decoder *decoder, const ImageThread *thread, Awaited *awaited,
                             RankDetail *detail) {
     Id path = thread->ended ? NO_ID : decode_path(decoder, thread->path);
     if (path == NO_ID)
@@ -47,7 +70,7 @@ static void decode_position(Decoder *decoder, const ImageThread *thread, Index *
     /* A probe takes no requests: the handles are then those of some earlier call. */
     bool probes = path_leaf(decoder->profile, path)->traits & TRAIT_PROBES;
     if (state == THREAD_POLLING ? !probes : state == THREAD_IN_CALL && kind == KIND_WAIT)
-        add_awaited(thread, awaited);
+        add_awaited(decoder, thread, awaited);
 }
 
 static void decode_request(Decoder *decoder, const ImageRequest *request, const Index *awaited,
@@ -68,12 +91,15 @@ static void decode_request(Decoder *decoder, const ImageRequest *request, const 
 }
 
 void decode_positions(Decoder *decoder, RankDetail *detail) {
-    Index awaited = {0};
+    Awaited awaited = {0};
     DECODER_EACH (ImageThread, thread, decoder, RECORD_THREAD)
         decode_position(decoder, thread, &awaited, detail);
+    DECODER_EACH (ImageAwaited, all, decoder, RECORD_AWAITED)
+        add_long_wait(decoder, all, &awaited);
     DECODER_EACH (ImageRequest, request, decoder, RECORD_REQUEST)
-        decode_request(decoder, request, &awaited, detail);
-    index_free(&awaited);
+        decode_request(decoder, request, &awaited.handles, detail);
+    index_free(&awaited.handles);
+    index_free(&awaited.threads);
     DECODER_EACH (ImageComm, comm, decoder, RECORD_COMM) {
         Id id = comm->collectives ? decode_comm(decoder, decoder_ref(decoder, comm)) : NO_ID;
         if (id != NO_ID)

@@ -48,6 +48,7 @@ static const size_t least_bytes[RECORD_TYPE_COUNT] = {
     [RECORD_PLACEMENT] = sizeof(ImagePlacement),
     [RECORD_MACHINE] = sizeof(ImageMachine),
     [RECORD_COUNTS] = sizeof(ImageCounts),
+    [RECORD_AWAITED] = sizeof(ImageAwaited),
     [RECORD_INTERVALS] = sizeof(ImageIntervals)};
 
 static bool is_whole(const Decoder *decoder, Record head) {
