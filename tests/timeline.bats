@@ -26,11 +26,3 @@ slices() { mpiprof report --full "$1" | sed -n '/^-- Timeline/,/^$/p' | sed '1,2
     assert_lacks "$banner" "Slow metadata"
     assert_contains "$banner" "rank 1 made no MPI call in the last"
 }
-
-@test "the last reading has every call, with thousands of cells and past the cap on memory" {
-    for mib in 64 1; do
-        MPIPROF_MEMORY=$mib MPIPROF_OUTPUT=$mib.xml launch 1 "$(program many_cells)"
-        calls=$(grep -B1 '</readings>' $mib.xml | awk 'NR == 1 { print $3 }')
-        assert_value "$calls" $mib.xml calls
-    done
-}

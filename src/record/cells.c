@@ -39,6 +39,22 @@ static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
     return added;
 }
 
+static void add_to_reading(ImageReading *reading, const ImageCell *cell) {
+    reading->mpi +=
+        function_info[paths_function(cell->key.path)].kind == KIND_INIT ? 0 : cell->time;
+    reading->calls += cell->calls;
+    reading->bytes_sent += cell->bytes_sent;
+    reading->bytes_received += cell->bytes_received;
+}
+
+void cells_add_up(const Recorder *of, ImageReading *reading) {
+    for (const Record *record = NULL; (record = store_next(record));) {
+        const ImageCell *cell = (const ImageCell *)record;
+        if (record->type == RECORD_CELL && (!of || cell->thread == ref_of(of)))
+            add_to_reading(reading, cell);
+    }
+}
+
 /* The table may be unable to grow by now, so these cells are found through their function. */
 static LiveCell *overflow_cell(Recorder *own, Ref path) {
     FunctionId function = paths_function(path);
