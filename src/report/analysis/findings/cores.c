@@ -251,8 +251,10 @@ static void tell_own_queueing(Summary *summary, const Spread *queued, double sta
 static double crowded_gain_ns(const Summary *summary, const Spread *queued, double blamed_ns) {
     if (crowding_at(summary, queued->most_rank) == CROWDING_OVERLAP)
         blamed_ns = fmax(blamed_ns, spread_mean(&summary->run) - (double)summary->compute.most);
-    return fmin(ratio(summary->routines.queued_ns, summary->run.ranks) + blamed_ns,
-                2 * (double)queued->most);
+    /* Few samples can overstate the first. Ranks that spin queue in MPI as much as outside it. */
+    double outside_ns = fmin(summary->routines.queued_ns,
+                             summary->compute.sum * queued_share(summary, summary->roles.items));
+    return fmin(ratio(outside_ns, summary->run.ranks) + blamed_ns, 2 * (double)queued->most);
 }
 
 void find_shared_cores(Summary *summary, double blamed_ns) {
