@@ -94,7 +94,7 @@ void id_table_reserve(IdTable *table, size_t count) {
     struct IdSlot *slots = reallocate(NULL, slot_count, sizeof *slots);
     prefault(slots, slot_count * sizeof *slots);
     /* Fresh pages that were read before they were written would fault twice. */
-    explicit_bzero(slots, slot_count * sizeof *slots);
+    memset(slots, 0, slot_count * sizeof *slots);
     for (size_t old = 0; old < table->slot_count; old++) {
         if (!table->slots[old].id_plus_one)
             continue;
