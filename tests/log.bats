@@ -29,7 +29,7 @@ load helpers
     wait $!
     assert_equal "$(<job.log)" ""
     assert_value 10 "$(profile)" calls function=MPI_Allreduce
-    MPIPROF_BANNER=none MPIPROF_OUTPUT=/proc/none/x MPIPROF_TYPO=1 run ! launch 1 "$(program ends)" _exit
+    MPIPROF_BANNER=none MPIPROF_OUTPUT=/proc/none/x MPIPROF_TYPO=1 run ! launch 1 "$(program ends)" _exit 3
     assert_lacks "$output" mpiprof
     assert_contains "$(mpiprof report ./*.partial)" "could not write in /proc/none"
     MPIPROF_BANNER=failures MPIPROF_OUTPUT=/proc/none/x run -0 launch 1 "$(program ends)" normally
