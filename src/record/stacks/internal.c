@@ -16,8 +16,8 @@ const char *frame_symbol(const WalkedFrame *frame) {
 /* If one of MPI's functions ends by jumping to another, the frame left is that of our wrapper. */
 static const WalkedFrame *caller_of(const Walk *walk) {
     uintptr_t own_code = (uintptr_t)caller_of;
-    bool is_ours = walk->count > 1 && own_code >= walk->frames->span->module->start &&
-                   own_code < walk->frames->span->module->end;
+    bool is_ours = walk->count > 1 && own_code >= walk->frames->span->module->code_start &&
+                   own_code < walk->frames->span->module->code_end;
     return walk->frames + is_ours;
 }
 

@@ -73,6 +73,20 @@ static bool is_still_loaded(LoadedModule *module) {
     return module->loaded;
 }
 
+/* The kernel leaves the holes in the program and the loader free, so libraries can lie there. */
+static bool holds(const LoadedModule *module, uintptr_t address) {
+    if (address < module->start || address >= module->end)
+        return false;
+    if (!module->permanent)
+        return true;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)module->segments;
+    for (size_t i = 0; i < module->segment_count; i++)
+        if (segments[i].p_type == PT_LOAD &&
+            address - module->bias - segments[i].p_vaddr < segments[i].p_memsz)
+            return true;
+    return false;
+}
+
 /* Other threads may be changing the loader's list, so any pointer in it may be stale. */
 static bool describe_newcomer(uintptr_t address, LoadedModule *module) {
     enum { MOST_LIBRARIES = 1 << 14 };
@@ -92,7 +106,7 @@ static bool describe_newcomer(uintptr_t address, LoadedModule *module) {
                              .segments = nearest.l_addr + header.e_phoff,
                              .name = (uintptr_t)nearest.l_name,
                              .fingerprint = fingerprint_at(nearest.l_addr)};
-    return object_measure(module, &memory) && address >= module->start && address < module->end;
+    return object_measure(module, &memory) && holds(module, address);
 }
 
 typedef struct {
@@ -150,7 +164,7 @@ static LoadedModule *add_newcomer(LoadedModule *module) {
 
 LoadedModule *modules_find(uintptr_t address) {
     for (LoadedModule **link = &modules, *module; (module = *link); link = &module->next) {
-        if (address < module->start || address >= module->end || !is_still_loaded(module))
+        if (!holds(module, address) || !is_still_loaded(module))
             continue;
         *link = module->next; /* few of them are ever wanted, so those go to the front */
         module->next = modules;

@@ -8,7 +8,8 @@ const uintptr_t never_one;
 
 static bool is_in_libc(const WalkedFrame *frame) {
     const LoadedModule *module = frame->span->module;
-    return (uintptr_t)gnu_get_libc_version - module->start < module->end - module->start;
+    return (uintptr_t)gnu_get_libc_version - module->code_start <
+           module->code_end - module->code_start;
 }
 
 /* Only the program's entry point calls libc's start-up code, and only clone() calls libc's thread

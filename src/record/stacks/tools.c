@@ -129,7 +129,7 @@ static bool is_called_by_system(const Walk *walk, size_t frame) {
 }
 
 static bool is_own(const LoadedModule *module) {
-    return (uintptr_t)tools_open >= module->start && (uintptr_t)tools_open < module->end;
+    return (uintptr_t)tools_open >= module->code_start && (uintptr_t)tools_open < module->code_end;
 }
 
 /* The outermost wrapper from `frame` on. Beyond MPI or a signal, the path is not a tool's doing:
