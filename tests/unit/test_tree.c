@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "named_stacks.h"
 #include "random_profile.h"
+#include "report/analysis/query/query.h"
 #include "report/analysis/tree.h"
 #include "report/model/scan.h"
 #include "report/model/sites.h"
@@ -67,6 +68,30 @@ static const TreeNode *node_named(const Tree *tree, const char *name) {
         if (!strcmp(node->name, name))
             return node;
     return NULL;
+}
+
+static void check_selected_time(Profile *profile, Key key, const char *value, uint64_t ms) {
+    Query *query = query_new(profile, OF_SAMPLES, &key, 1);
+    CHECK(query_where(query, key, value));
+    CHECK(query_run(&query, 1));
+    CHECK_EQUAL(query->time_ns, ms * 1000000);
+    CHECK(!query->missed_folded);
+    query_free(query);
+}
+
+static void test_time_without_a_stack_is_no_overflow(void) {
+    Simulation *job = simulate(1);
+    Profile *profile = job->profile;
+    add_samples(job, 0, 0, "main;step", 40);
+    Id no_stack =
+        profile_path(profile, profile_activity(profile, ACTIVITY_COMPUTE), NO_ID, PATH_OVERFLOW);
+    add_samples(job, 0, 0, "main", 50)->path = no_stack;
+    compute(job, 0, 90 * MILLISECONDS);
+    Summary *summary = finish(job);
+    check_selected_time(profile, KEY_ROUTINE, "(not sampled)", 50);
+    check_selected_time(profile, KEY_LIBRARY, "(not sampled)", 50);
+    check_selected_time(profile, KEY_SITE, "step", 40);
+    discard(job, summary);
 }
 
 /* Rank 2 has no samples at all. */
@@ -255,6 +280,7 @@ int main(void) {
     test_calls_add_up();
     test_cut_paths_say_so();
     test_the_whole_run_has_spreads();
+    test_time_without_a_stack_is_no_overflow();
     test_workers_count_under_those_who_forked();
     test_an_uneven_loop_keeps_its_time();
     test_a_stripped_library_is_one_row();

@@ -65,7 +65,7 @@ bool key_is_numeric(Key key) {
 
 static bool is_special(Id number) { return (int32_t)number < 0; }
 
-/* Past the cap on memory, what a cell does not tell is lost, not none. */
+/* Past the cap on memory, or without a sample, what a cell does not tell is lost, not none. */
 void key_sources(const Profile *profile, const Cell *cell, int32_t rank, Id *sources) {
     const CellKey *key = &cell->key;
     const Path *path = &profile->paths.items[key->path];
@@ -85,12 +85,16 @@ void key_sources(const Profile *profile, const Cell *cell, int32_t rank, Id *sou
             profile->frames.items[profile->stacks.items[path->stack].frame].first_place;
     for (Source source = 0; path->flags & PATH_OVERFLOW && source < SOURCE_COUNT; source++)
         if (sources[source] == (source == SOURCE_SIZE ? SIZE_NONE : NO_ID))
-            sources[source] = VALUE_OVERFLOW;
+            sources[source] = source == SOURCE_PLACE ? VALUE_UNSAMPLED : VALUE_OVERFLOW;
 }
 
 void key_sample_sources(const Sample *sample, Id *sources) {
     sources[SOURCE_FILE] = sample->work ? sample->file : NO_ID;
     sources[SOURCE_WORK] = sample->work ? sample->work : NO_ID;
+    if (sources[SOURCE_ORIGIN] == VALUE_OVERFLOW)
+        sources[SOURCE_ORIGIN] = VALUE_UNSAMPLED;
+    if (sources[SOURCE_REGION] == VALUE_OVERFLOW)
+        sources[SOURCE_REGION] = VALUE_UNSAMPLED;
 }
 
 static size_t count_sources(const Profile *profile, Source source) {
@@ -166,6 +170,8 @@ static const char *path_label(Profile *profile, Id id) {
 static const char *make_label(Profile *profile, Key key, Id value) {
     if (value == VALUE_ABSENT || value == VALUE_OVERFLOW)
         return profile_text(profile, value == VALUE_ABSENT ? "(absent)" : "(overflow)");
+    if (value == VALUE_UNSAMPLED)
+        return profile_text(profile, NOT_SAMPLED);
     /* NO_ID reads "none", as PARTNER_NONE does. */
     if (is_special(value) || key == KEY_RANK || key == KEY_PARTNER || key == KEY_THREAD)
         return profile_text(profile, partner_label((int32_t)value).text);

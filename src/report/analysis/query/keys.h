@@ -36,9 +36,10 @@ typedef enum {
     KEY_COUNT
 } Key;
 
-/* Two more values that any key may have. */
-#define VALUE_OVERFLOW ((Id)(PARTNER_NULL - 1)) /* lost past the cap on memory */
-#define VALUE_ABSENT ((Id)(PARTNER_NULL - 2))   /* not recorded, or on a missing rank */
+/* More values that any key may have. */
+#define VALUE_OVERFLOW ((Id)(PARTNER_NULL - 1))  /* lost past the cap on memory */
+#define VALUE_UNSAMPLED ((Id)(PARTNER_NULL - 2)) /* of time outside MPI that has no stack */
+#define VALUE_ABSENT ((Id)(PARTNER_NULL - 3))    /* not recorded, or on a missing rank */
 
 /* A key is worked out from one number, its source. */
 typedef enum {

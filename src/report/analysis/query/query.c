@@ -99,6 +99,7 @@ void query_count_callees(Query *query) {
 static bool is_folded(const Query *query, Key key, Id value, const Id *sources) {
     return value == VALUE_OVERFLOW || value == (Id)PARTNER_FOLDED ||
            (follows_path(key) &&
+            path_leaf(query->profile, sources[SOURCE_PATH])->kind != KIND_OUTSIDE &&
             query->profile->paths.items[sources[SOURCE_PATH]].flags & PATH_OVERFLOW);
 }
 
