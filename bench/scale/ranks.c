@@ -153,7 +153,7 @@ ImageHeader *simulated_image(const Shape *shape, int32_t rank, int32_t world_siz
     image->user_ns = SECONDS(100);
     Random random = {(uint64_t)rank};
     Ref module = add_module(image, ""), regions[REGIONS];
-    ImagePath *paths[MOST_PATHS];
+    static ImagePath *paths[MOST_PATHS];
     add_course(image, regions);
     add_paths(image, shape, module, paths);
     add_samples(image, shape, module, paths, &random);

@@ -46,6 +46,7 @@ static inline void *vec_grow(void *items, size_t *count, size_t *capacity, size_
         return items;
     if (wanted > *capacity)
         items = vec_reserve(items, capacity, wanted, size);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): with capacity, there are items */
     memset((char *)items + had * size, 0, (wanted - had) * size);
     *count = wanted;
     return items;

@@ -40,7 +40,7 @@ static BannerPlace place_named(const char *name) {
         return BANNER_TO_STDERR;
     if (!strcmp(name, "stdout") || !strcmp(name, "/dev/stdout"))
         return BANNER_TO_STDOUT;
-    return strcmp(name, "none") && strcmp(name, "failures") ? BANNER_TO_FILE : BANNER_TO_NOWHERE;
+    return !strcmp(name, "none") || !strcmp(name, "failures") ? BANNER_TO_NOWHERE : BANNER_TO_FILE;
 }
 
 void streams_keep(void) {

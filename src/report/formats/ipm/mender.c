@@ -54,6 +54,7 @@ static const char *mend_match(Mender *mender, const char *pattern, const char *t
     if (strncmp(text, pattern, length) != 0)
         return NULL;
     append(mender, text, length);
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): strcspn() stays in the pattern */
     for (text += length, pattern += length; *pattern; pattern += length) {
         char hole = *pattern++;
         const char *end = hole == '#' ? limit : line_end;
