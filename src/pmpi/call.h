@@ -91,7 +91,7 @@ static inline void call_start(Call *call) {
     thread->comm = call->key.comm;
     thread->partner = call->key.partner;
     thread->tag = call->tag;
-    thread->entered = call->started;
+    __atomic_store_n(&thread->entered, call->started, __ATOMIC_RELAXED);
 }
 
 static inline bool call_stop(Call *call, int result) {
@@ -151,7 +151,7 @@ static inline int call_end(Call *call) {
                          call->bytes, call->key.partner);
     own->mpi_time += call->ended - call->started;
     own->thread.left = call->ended;
-    own->thread.entered = 0;
+    __atomic_store_n(&own->thread.entered, 0, __ATOMIC_RELAXED);
     own->open_call = NULL;
     return call->result;
 }

@@ -39,7 +39,7 @@ static void close_left_call(Recorder *own) {
                         .partner = PARTNER_NONE,
                         .size = SIZE_NONE};
     cell_count_call(own, cell_for(own, key), thread->entered, 0, 0, 0);
-    thread->entered = 0;
+    __atomic_store_n(&thread->entered, 0, __ATOMIC_RELAXED);
 }
 
 bool nesting_is_inside(Recorder *own, Entry entry) {

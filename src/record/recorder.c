@@ -40,7 +40,8 @@ static void release(void *ended) {
     recorder = &stand_in;
     routes_leave_stack(&own->routes);
     own->open_call = NULL;
-    own->thread.entered = own->thread.polling_since = 0;
+    __atomic_store_n(&own->thread.entered, 0, __ATOMIC_RELAXED);
+    own->thread.polling_since = 0;
     __atomic_store_n(&own->thread.ended, true, __ATOMIC_RELEASE);
 }
 

@@ -112,7 +112,7 @@ static Verdict listen_for(uint64_t ns, int tag, uint64_t asked_at) {
     if (mail != OUR_MESSAGE)
         return mail == NO_MESSAGE ? UNDECIDED : APART;
     word_receive(&word, sizeof word, 0, tag);
-    node->keep_after_ns = word.keep_after_ns;
+    __atomic_store_n(&node->keep_after_ns, word.keep_after_ns, __ATOMIC_RELAXED);
     node->clock_shift_ns = word_clock_shift(&word, asked_at);
     return word.verdict;
 }

@@ -135,7 +135,7 @@ static Verdict call_by_roster(void) {
     pass_down(&branch, &word);
     if (word.verdict == APART)
         return APART;
-    node->keep_after_ns = word.keep_after_ns;
+    __atomic_store_n(&node->keep_after_ns, word.keep_after_ns, __ATOMIC_RELAXED);
     output_follow(word.xml, word.privacy, shift);
     return word.verdict;
 }

@@ -137,7 +137,7 @@ static void add_threads_of_mpi(ImagePlacement *sums, const Work *work, uint64_t 
 
 static void post(uint64_t process_ns) {
     Work work = sum_work();
-    ImagePlacement sums = {.record = placement->record};
+    ImagePlacement sums = {0};
     CpuSet cpus = {0};
     for (ProgramThread *each = front->first_thread(); each; each = each->next) {
         PlacedThread *thread = hold(each);
@@ -155,7 +155,9 @@ static void post(uint64_t process_ns) {
         return;
     sums.worker_cpu_ns -= sums.worker_cpu_ns < work.most_ns ? sums.worker_cpu_ns : work.most_ns;
     add_threads_of_mpi(&sums, &work, process_ns);
-    *placement = sums;
+    /* Other threads read the record's head as they go through the store. */
+    memcpy((char *)placement + sizeof(Record), (char *)&sums + sizeof(Record),
+           sizeof sums - sizeof(Record));
     image->cpus = cpus;
 }
 

@@ -54,7 +54,8 @@ static bool settle_where_wanted(bool spawned, bool (*settle_in)(void)) {
             place.file[0] = '\0';
         if (settle_in_place(settle_in))
             return true;
-        if (errno != ENOENT || !node->keep_after_ns || tries == TRIES)
+        if (errno != ENOENT || !__atomic_load_n(&node->keep_after_ns, __ATOMIC_RELAXED) ||
+            tries == TRIES)
             return false;
     }
 }

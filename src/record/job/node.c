@@ -165,9 +165,10 @@ bool node_make_directory(void) {
 }
 
 bool job_is_short(void) {
-    if (!node->keep_after_ns || __atomic_load_n(&node->has_lasted, __ATOMIC_ACQUIRE))
+    uint64_t keep_after_ns = __atomic_load_n(&node->keep_after_ns, __ATOMIC_RELAXED);
+    if (!keep_after_ns || __atomic_load_n(&node->has_lasted, __ATOMIC_ACQUIRE))
         return false;
-    bool is_short = monotonic_ns() < image->started.monotonic_ns + node->keep_after_ns;
+    bool is_short = monotonic_ns() < image->started.monotonic_ns + keep_after_ns;
     if (!is_short)
         __atomic_store_n(&node->has_lasted, true, __ATOMIC_RELEASE);
     return is_short;

@@ -74,7 +74,7 @@ static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 /* The kernel's peak shows what came and went between two looks, but only if that was a new one. */
 static void note_memory(uint64_t peak_bytes, uint64_t resident_bytes) {
-    bool is_new = peak_bytes > image->peak_resident_bytes;
+    bool is_new = peak_bytes > __atomic_load_n(&image->peak_resident_bytes, __ATOMIC_RELAXED);
     uint64_t recent = __atomic_load_n(&recent_peak_bytes, __ATOMIC_RELAXED);
     __atomic_store_n(&recent_peak_bytes, larger(recent, is_new ? peak_bytes : resident_bytes),
                      __ATOMIC_RELAXED);

@@ -86,7 +86,8 @@ static void notice_stall(void) {
 static void tend_node(uint64_t now) {
     if (job_is_short())
         return;
-    if (__atomic_load_n(&node->enlisted, __ATOMIC_ACQUIRE) || node->keep_after_ns)
+    if (__atomic_load_n(&node->enlisted, __ATOMIC_ACQUIRE) ||
+        __atomic_load_n(&node->keep_after_ns, __ATOMIC_RELAXED))
         snapshot_newcomers();
     snapshot_if_due(now);
     notice_stall();
