@@ -8,7 +8,7 @@ DEMO := $(BUILD)/demo
 # A newcomer wants the banner, not the compiler's lines.
 ifeq ($(MAKECMDGOALS),demo)
   MAKEFLAGS += --silent -j4
-  $(if $(wildcard $(BUILD)/bin/mpiprof),,$(info Building mpiprof, which takes about a minute.))
+  $(if $(wildcard $(BUILD)/bin/mpiprof),,$(info Building mpiprof, which takes a minute or two.))
 endif
 
 $(DEMO)/halo_model: examples/halo_model.f90

@@ -38,11 +38,14 @@ refused_after() {
 }
 
 # The CSV files are what the release that wrote the profiles gave. Columns added since come last.
+# Column 13 is the estimate of waiting, which is made on reading: it may move by a microsecond.
 @test "version 1 gives the figures that its own release gave, also once converted" {
     mpiprof merge good.xml -o converted.xml
     assert_contains "$(<converted.xml)" '<mpiprof version="3"'
     for file in good.xml converted.xml; do
-        diff <(everything $file | cut -d, -f1-28) "$TESTS/profiles/version-1.csv"
+        diff <(everything $file | cut -d, -f1-12,14-28) <(cut -d, -f1-12,14-28 "$TESTS/profiles/version-1.csv")
+        paste <(everything $file | cut -d, -f13) <(cut -d, -f13 "$TESTS/profiles/version-1.csv") |
+            awk '($1 - $2) ^ 2 > 1e-12 { exit 1 }'
     done
     mpiprof merge "$TESTS/profiles/version-1.partial" -o merged.xml
     for file in "$TESTS/profiles/version-1.partial" merged.xml; do

@@ -21,7 +21,7 @@ unharmed() {
     run launch "${RANKS:-1}" "$@"
     ((status == 0)) || fail "status $status: $output" || return
     assert_contains "$output" unharmed
-    assert_between "$(sampled samples activity=compute)" 1 1e9
+    assert_between "$(sampled cpu_s)" 1e-6 1e9
 }
 
 # survives SCENARIO NUMBER

@@ -48,7 +48,7 @@ split_debug_file() {
 }
 
 @test "of a function's aliases, the plainest is its name" {
-    objcopy --strip-symbol outer "$(program names -g0)" names
+    objcopy --strip-symbol outer "$(program names -g0 -DALIASES)" names
     launch 1 ./names
     assert_equal "$(rows path MPI_Barrier)" "main;outer2"
 }

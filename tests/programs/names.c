@@ -24,10 +24,12 @@ static inline __attribute__((always_inline)) int inlined(void) {
 }
 
 __attribute__((noinline)) static int outer(void) { return inlined() + 1; }
+#ifdef ALIASES
 int outer_long(void) __attribute__((alias("outer")));
 int outer2(void) __attribute__((alias("outer")));
 int outer_longer(void) __attribute__((alias("outer")));
 int outer64(void) __attribute__((alias("outer")));
+#endif
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
