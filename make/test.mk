@@ -38,7 +38,7 @@ $(AARCH64)/sysroot:
 
 test-aarch64: export SYSROOT = $(AARCH64)/sysroot
 test-aarch64: all $(AARCH64)/sysroot
-	$(MAKE) all $(AARCH64)/unit/walks BUILD=$(AARCH64) \
+	$(MAKE) all $(BUILD)/aarch64/unit/walks BUILD=$(AARCH64) \
 		CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' \
 		AR=aarch64-linux-gnu-ar PKG_CONFIG=false MPICC=$(AARCH64_TOOLS)/mpicc \
 		LDFLAGS='-L$(AARCH64_LIBS) -Wl,-rpath-link,$(AARCH64_LIBS)'
