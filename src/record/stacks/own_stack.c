@@ -15,10 +15,12 @@ static void start_at_top(OwnStack *stack) {
     *stack = (OwnStack){pthread_self(), top, top, is_main, false};
 }
 
-/* Nothing is mapped just below the main stack, and msync() fails on a range with a hole. */
+/* Below the main stack is a hole, on which msync() fails; or, under an emulator, a guard page, in
+ * which an overflow leaves the stack pointer. */
 static void reach_main(OwnStack *stack, uintptr_t stack_pointer) {
     uintptr_t page = stack_pointer & -getauxval(AT_PAGESZ);
-    if (syscall(SYS_msync, page, stack->floor - page, MS_ASYNC) == 0)
+    char byte;
+    if (syscall(SYS_msync, page, stack->floor - page, MS_ASYNC) == 0 && peek(&byte, page, 1))
         stack->floor = page;
 }
 
