@@ -111,8 +111,8 @@ static void check_path(Recorder *own, FunctionId function, Entry entry) {
     KEEP_ERRNO;
     Route *before = own->routes.last;
     const Route *route = routes_find(&own->routes, function, entry, &(Ticks){clock_now()});
-    own->paths_checked += !route->is_from_python; /* libunwind knows nothing of scripts */
-    if (!route->is_from_python && !libunwind_confirms(route->path, entry))
+    own->paths_checked++;
+    if (!libunwind_confirms(route->path, entry, route->is_from_python))
         own->paths_differing++;
     own->routes.last = before;
 }

@@ -112,9 +112,9 @@ static void planted_losses_are_found(void) {
     CHECK_MS(teams->time.mpi_ns, 2 * threads * mpi);
     CHECK(fabs(teams->efficiency.hybrid - (double)useful / (double)(threads * run)) < 0.002);
     CHECK_CONTAINS(finding_of(summary, FINDING_SERIAL_CODE)->text, "in radiation");
-    CHECK_MS(finding_of(summary, FINDING_SERIAL_CODE)->gain_ns, serial - serial / threads);
+    CHECK_MS(finding_of(summary, FINDING_SERIAL_CODE)->gain_ns, serial - (double)serial / threads);
     CHECK_CONTAINS(finding_of(summary, FINDING_UNEVEN_LOOP)->text, "region in chemistry");
-    CHECK_MS(finding_of(summary, FINDING_UNEVEN_LOOP)->gain_ns, uneven / threads);
+    CHECK_MS(finding_of(summary, FINDING_UNEVEN_LOOP)->gain_ns, (double)uneven / threads);
     CHECK_EQUAL(summary->findings.count, 2);
     joined_sums_print_the_same(job, summary);
     discard(job, summary);

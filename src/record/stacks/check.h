@@ -6,6 +6,6 @@
 #include "record/stacks/entry.h"
 
 /* An overflow path is right for any call. */
-bool libunwind_confirms(Ref path, Entry entry);
+bool libunwind_confirms(Ref path, Entry entry, bool is_from_python);
 
 #endif
