@@ -1,12 +1,23 @@
 # The Bats suites: see docs/development.md. `make test TESTS=tests/counting.bats` runs one file.
-TESTS ?= tests
 BATS = TEST_PREFIX=$(abspath $(BUILD)) bats $(BATS_FLAGS)
 EVERY_MPI_TESTS := $(addprefix tests/,counting.bats corners.bats ledger.bats paths.bats endings.bats \
 	stack_room.bats)
+# These judge no shares of time, so two files can run at once. The longest come first.
+UNTIMED_TESTS := $(patsubst %,tests/%.bats,endings nodes unit corners counting faults log loading \
+	paths ledger site format large run table spool doctor generator ipm jobs layers names stack_room)
 
 .PHONY: test test-mpich test-apps test-cluster test-scenarios test-packages test-mpis test-aarch64
 test: all
+ifdef TESTS
 	$(BATS) $(TESTS)
+else
+	$(BATS) --jobs 2 --no-parallelize-within-files $(UNTIMED_TESTS); status=$$?; \
+		$(BATS) $(filter-out $(UNTIMED_TESTS),$(sort $(wildcard tests/*.bats))) && exit $$status
+endif
+
+ifeq ($(MAKECMDGOALS),test)
+  MAKEFLAGS += -j4
+endif
 
 .PHONY: test-ledger test-models
 test-ledger: all
