@@ -74,12 +74,12 @@ typedef struct Recorder {
     ImageCellKey instant_request; /* of the latest request that was complete from the start */
     StatusRoom status;
     Scratch handles, statuses;
-    ImageAwaited *awaited;
     CachedType types[1 << TYPE_CACHE_BITS];
     CachedComm comms[1 << COMM_CACHE_BITS];
     LiveCell discarded;         /* counts what happens during a pause */
     Request *returned_requests; /* completed by other threads */
     LiveCell **overflow;        /* by function, once the memory cap is reached */
+    ImageAwaited *awaited;      /* the handles of a long wait */
     ImageOverlap *overlap;      /* NULL unless several threads may be in MPI at once */
     Regions *regions;
     bool is_observed; /* by the trace or the counters */
