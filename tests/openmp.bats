@@ -12,7 +12,9 @@ losses_are_named() {
     assert_team_shares 10
     assert_contains "$(finding serial_code code)" "'routine': 'radiation'"
     assert_contains "$(finding uneven_loop text)" "parallel region in chemistry (openmp.c:"
-    assert_between "$(sampled time_s activity=idle thread=1)" 0.2 100
+    # The workers are numbered as they happen to start. Together they are idle for 0.68 s.
+    assert_between "$(sampled time_s activity=idle thread=1 |
+        awk -v other="$(sampled time_s activity=idle thread=2)" '{ print $1 + other }')" 0.4 100
 }
 
 @test "OpenMP: the serial routine and the uneven loop are named, and diff shows them mended" {
