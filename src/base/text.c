@@ -256,8 +256,9 @@ Brief human_hours(double hours) {
     if (hours >= 99.95 || hours <= 0)
         return grouped_digits(hours > 0 && hours < 1e19 ? (uint64_t)(hours + 0.5) : 0);
     int decimals = 1;
-    for (double least = 9.995; hours < least && decimals < MOST_DECIMALS; least /= 10)
-        decimals++;
+    double least = 9.995;
+    for (; hours < least && decimals < MOST_DECIMALS; decimals++)
+        least /= 10;
     return brief("%.*f", decimals, hours);
 }
 

@@ -95,7 +95,7 @@ static void test_package_that_one_line_starts_is_the_users(void) {
 static void test_package_that_many_lines_call_is_a_library(void) {
     Profile *profile = profile_new();
     Id path = 0;
-    for (char name = 'a'; name <= 'd'; name++) {
+    for (int name = 'a'; name <= 'd'; name++) {
         const char *frames = profile_format(profile,
                                             "/m.py|<module>,/air.py|%c," OCEAN "plan," OCEAN
                                             "split," OCEAN "pencil," OCEAN "swap," BINDING,
