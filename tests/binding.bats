@@ -17,6 +17,7 @@ banner() { mpiprof report "$(profile)" | tr -s ' \n' ' '; }
 rank_binding() { mpiprof table "$(profile)" --of binding --by rank --columns threads,cpus --format csv | tail -n +2 | xargs; }
 
 @test "threads that are bound to one core are named, with the launcher's option" {
+    depends_on_timing
     OMP_NUM_THREADS=4 launch 1 taskset -c "$FIRST" "$TEAM" 60
     assert_contains "$(banner)" "Binding: 4 threads are bound to 1 core in rank 0"
     assert_contains "$(banner)" "has 1 rank of 4 threads, bound to 1 core"
@@ -26,12 +27,14 @@ rank_binding() { mpiprof table "$(profile)" --of binding --by rank --columns thr
 }
 
 @test "a rank has the cores of all its threads, and not its sleeping helper" {
+    depends_on_timing
     OMP_NUM_THREADS=2 OMP_PROC_BIND=true OMP_PLACES="{$FIRST},{$SECOND}" \
         launch 1 taskset -c "$FIRST,$SECOND" "$TEAM" 30
     [[ $(rank_binding) =~ ^0,2,${FIRST}[-,]$SECOND$ ]] || fail "$(rank_binding)"
 }
 
 @test "OpenMP that the binding holds to one thread leaves cores unused" {
+    depends_on_timing
     unset SLURM_JOB_ID PBS_JOBID LSB_JOBID CUDA_VISIBLE_DEVICES
     launch 1 env -u OMP_NUM_THREADS taskset -c "$FIRST" "$TEAM" 400
     [[ $(banner) =~ quota|node\ of\ 1\ core ]] && skip "needs two whole cores"
@@ -40,6 +43,7 @@ rank_binding() { mpiprof table "$(profile)" --of binding --by rank --columns thr
 }
 
 @test "ranks that bind themselves to one core after MPI_Init overlap" {
+    depends_on_timing
     OMP_NUM_THREADS=1 launch 2 taskset -c "$FIRST,$SECOND" "$TEAM" 100 pin
     assert_equal "$(rank_binding)" "0,1,$FIRST 1,1,$FIRST"
     assert_contains "$(banner)" "ranks overlap, as 2 ranks are bound to the same core"

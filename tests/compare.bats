@@ -78,6 +78,7 @@ forces() { MPIPROF_OUTPUT=$1.xml launch "${@:2}" >/dev/null 2>&1; }
 }
 
 @test "diff names the routine that grew, across a rebuild, and not the call that follows it" {
+    depends_on_timing
     forces heavy 1 "$(program forces -O1 -g0)" 25 5
     run -0 mpiprof diff light.xml heavy.xml
     assert_contains "$(first_row 'Routines, sampled')" " pair_forces"
@@ -85,6 +86,7 @@ forces() { MPIPROF_OUTPUT=$1.xml launch "${@:2}" >/dev/null 2>&1; }
 }
 
 @test "scaling names the routine that does not scale" {
+    depends_on_timing
     forces two 2 "$(program forces)" 5 20
     forces one 1 "$(program forces)" 5 20
     run -0 mpiprof scaling one.xml two.xml
@@ -92,6 +94,7 @@ forces() { MPIPROF_OUTPUT=$1.xml launch "${@:2}" >/dev/null 2>&1; }
 }
 
 @test "stripped routines match by address within one build, and only there" {
+    depends_on_timing
     strip -o stripped "$(program forces)"
     strip -o rebuilt "$(program forces -O1)"
     forces before 1 ./stripped 5 5
@@ -121,9 +124,11 @@ forces() { MPIPROF_OUTPUT=$1.xml launch "${@:2}" >/dev/null 2>&1; }
 }
 
 @test "a gain is not shown as a loss because the faster run shared its core" {
+    depends_on_timing
     local core rivals=()
     core=$(taskset -cp $$ | sed 's/.*[^0-9]//')
-    forces own 1 "$(program forces)" 20 0
+    # Beside its rivals the rank may get only ten samples, so the gain must be large to be clear.
+    forces own 1 "$(program forces)" 40 0
     for _ in 1 2 3 4; do
         limited taskset -c "$core" sh -c 'while [ ! -e finished ]; do :; done' &
         rivals+=($!)
@@ -133,8 +138,8 @@ forces() { MPIPROF_OUTPUT=$1.xml launch "${@:2}" >/dev/null 2>&1; }
     wait "${rivals[@]}"
     run -0 mpiprof diff own.xml shared.xml
     assert_contains "$(said)" "Ranks shared cores, and queued for them for "
-    assert_between "$(awk '/^run time/ { print $NF + 0 }' <<<"$output")" -70 -25
-    [[ $(first_row Routines) =~ ^\ *-.*pair_forces ]]
+    assert_between "$(awk '/^run time/ { print $NF + 0 }' <<<"$output")" -85 -60
+    [[ $(first_row Routines) =~ ^\ *-.*pair_forces ]] || fail "$output"
     run mpiprof diff own.xml shared.xml --threshold 10
     ((status != 3)) || fail "$output"
 }

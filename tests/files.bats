@@ -6,8 +6,7 @@ load helpers
 load files
 
 # A short run on a busy machine can have few samples.
-# shellcheck disable=SC2034
-BATS_TEST_RETRIES=2
+depends_on_timing
 
 @test "a rank that reads while another waits is told with its routine, file and gain" {
     slow_fifo met1.dat 4 0.1

@@ -2,8 +2,7 @@
 # shellcheck shell=bash
 
 # On a busy machine ranks really do wait for more than was injected.
-# shellcheck disable=SC2034
-BATS_TEST_RETRIES=2
+depends_on_timing
 
 # inject RANKS ARGUMENT...: leaves the log in job.log.
 inject() { "${LAUNCH:-launch}" "$1" "$(program delays)" "${@:2}" >job.log 2>&1; }

@@ -59,6 +59,10 @@ needs_two_nodes() {
 # needs_mpi KIND...: skips the test on any other MPI.
 needs_mpi() { [[ " $* " == *" $MPI_KIND "* ]] || skip "only for $*"; }
 
+# depends_on_timing: gives a test, or each test of a file, three tries. It is only for tests that judge
+# samples or measured times, which chance or a busy machine can spoil; never for a race or a count.
+depends_on_timing() { BATS_TEST_RETRIES=2; }
+
 # eventually COMMAND...: repeats it until it succeeds.
 eventually() {
     local deadline=$((SECONDS + ${TEST_TIMEOUT:-120}))

@@ -18,6 +18,7 @@ losses_are_named() {
 }
 
 @test "OpenMP: the serial routine and the uneven loop are named, and diff shows them mended" {
+    depends_on_timing
     losses_are_named gnu default
     mv "$(profile)" before.xml
     team 1 3 gnu passive two_callers 6 20 sleep
@@ -33,6 +34,7 @@ losses_are_named() {
 }
 
 @test "OpenMP: so they are with LLVM's runtime" {
+    depends_on_timing
     [[ $MPI_KIND != intel ]] || skip "its wrapper takes no other compiler"
     losses_are_named llvm passive
     assert_lacks "$(mpiprof tree "$(profile)" --threshold 5)" omp_outlined

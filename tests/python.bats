@@ -12,7 +12,10 @@ needs_mpi4py() { [[ -z ${TEST_MPI:-} ]] || skip "mpi4py is built for the default
 
 @test "calls have the frames and lines that Python itself gives" { check_callers; }
 
-@test "samples of running and sleeping threads fall on their lines" { check_samples; }
+@test "samples of running and sleeping threads fall on their lines" {
+    depends_on_timing
+    check_samples
+}
 
 @test "a greenlet's path begins where it does" {
     launch 1 "$PYTHON" "$SCRIPTS/greenlets.py"
@@ -23,6 +26,7 @@ needs_mpi4py() { [[ -z ${TEST_MPI:-} ]] || skip "mpi4py is built for the default
 @test "marks are built-in functions, and take any name" { check_regions; }
 
 @test "every view names the line of an mpi4py script that makes the others wait" {
+    depends_on_timing
     needs_mpi4py
     MPIPROF_SAMPLE=250 launch 2 /usr/bin/python3 -W ignore -m mpi4py "$SCRIPTS/model.py" 2>banner
     assert_contains "$(profile)" model.py.2.

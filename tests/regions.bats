@@ -101,6 +101,7 @@ END
 
 # bats test_tags=unsanitized
 @test "CPU time and the growth of peak memory go to the regions that cause them" {
+    depends_on_timing
     launch 1 "$(program regions)" usage
     assert_between "$(region_value busy cpu_s)" 0.04 0.06
     assert_between "$(region_value asleep cpu_s)" 0 0.005

@@ -6,8 +6,7 @@ load helpers
 load samples
 
 # A short run on a busy machine can have few samples.
-# shellcheck disable=SC2034
-BATS_TEST_RETRIES=2
+depends_on_timing
 
 @test "samples give the routines' shares, and add up to the time outside MPI" {
     measure 2 shares 1

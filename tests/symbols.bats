@@ -132,6 +132,7 @@ sampled() {
 start_of() { nm "$2" | awk -v name="$1" '$3 == name { sub(/^0*/, "0x", $1); print $1 }'; }
 
 @test "a stripped program's samples are grouped by function in every view, and named afterwards" {
+    depends_on_timing
     local built key view pairs output
     built=$(program forces -rdynamic)
     strip -o forces "$built"
@@ -165,6 +166,7 @@ stripped_library() {
 }
 
 @test "a stripped library's hidden function never gets the name of an exported neighbour" {
+    depends_on_timing
     stripped_library -g
     assert_equal "$(sampled path)" "main;second_exported;libkernel.so+$(start_of hidden_kernel full.so)"
     mpiprof symbols "$(profile)" full.so

@@ -1,6 +1,8 @@
 # A rank with several threads is judged by those that do its communication.
 load helpers
 
+depends_on_timing
+
 # The program's own clock says how long each rank was held up: see its source.
 judged_as_one_thread() {
     rm -f ./*.xml

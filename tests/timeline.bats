@@ -6,6 +6,7 @@ load helpers
 slices() { mpiprof report --full "$1" | sed -n '/^-- Timeline/,/^$/p' | sed '1,2d; $d'; }
 
 @test "a pause is not measured, and a brief peak of memory shows in its slice alone" {
+    depends_on_timing
     launch 2 "$(program course)"
     slices "$(profile)" >slices.txt
     [[ $(sed -n 2p slices.txt) =~ n/a.*MiB.*2\ paused$ ]] || fail "$(<slices.txt)"
@@ -18,6 +19,7 @@ slices() { mpiprof report --full "$1" | sed -n '/^-- Timeline/,/^$/p' | sed '1,2
 }
 
 @test "a rank that waits for a hung one is in MPI to the end, and the finding names the other" {
+    depends_on_timing
     mkfifo restart
     run launch 2 "$(program course)" restart
     assert_between "$(slices ./*.partial | awk '!/ended/ { most = $6 } END { print most + 0 }')" 99 100

@@ -5,8 +5,7 @@
 
 load ../helpers
 
-# shellcheck disable=SC2034
-BATS_TEST_RETRIES=2
+depends_on_timing
 
 # model NAME [RANKS]: builds it with no line information. Its routines stay apart, as they would in
 # the many files of a real model.
