@@ -34,6 +34,9 @@ void running_begin(SampledThread *thread) {
                          .cpu_ns = thread_cpu_ns(thread) - carried_ns,
                          .switches = is_own ? own_switches() : (Switches){0},
                          .next_ns = next_ns};
+    /* Not in the handler, where many threads would queue for the kernel's lock on mappings. */
+    if (!thread->walk)
+        thread->walk = store_allocate_lasting(sizeof(Walk), DETAIL);
     if (!timer_create_for(thread))
         NOTE_ONCE("Some threads could not have a timer, so their time has no routine.");
     /* Set from outside, it must not expire in a tick that comes before the kernel has listed it. */
@@ -49,8 +52,6 @@ void running_end(SampledThread *thread) {
 }
 
 static Ref interrupted_stack(SampledThread *thread, const ucontext_t *context) {
-    if (!thread->walk)
-        thread->walk = store_allocate_lasting(sizeof(Walk), DETAIL);
     if (!thread->walk)
         return 0;
     walk_interrupted(thread->walk, context);
