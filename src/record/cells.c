@@ -30,11 +30,38 @@ static bool admit_partner(int32_t partner) {
     return true;
 }
 
+/* A thread's cells, for the timeline. A search of the image would wait for each record in turn. */
+typedef struct CellList {
+    const struct CellList *older;
+    uint32_t count;
+    Ref cells[253];
+} CellList;
+
+static bool reserve_in_list(Recorder *own, Need need) {
+    if (own->cell_list && own->cell_list->count < LENGTH(own->cell_list->cells))
+        return true;
+    CellList *list = store_allocate_lasting(sizeof *list, need);
+    if (list) {
+        list->older = own->cell_list;
+        __atomic_store_n(&own->cell_list, list, __ATOMIC_RELEASE);
+    }
+    return list;
+}
+
+static void add_to_list(CellList *list, const LiveCell *cell) {
+    list->cells[list->count] = ref_of(cell);
+    __atomic_store_n(&list->count, list->count + 1, __ATOMIC_RELEASE);
+}
+
 static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
     Ticks began = clock_now();
     LiveCell cell = {{.key = key, .shortest = UINT64_MAX, .thread = ref_of(own)},
                      .next = &own->discarded};
-    LiveCell *added = store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need);
+    LiveCell *added = reserve_in_list(own, need)
+                          ? store_add(RECORD_CELL, &cell, sizeof cell, sizeof cell, need)
+                          : NULL;
+    if (added)
+        add_to_list(own->cell_list, added);
     store_add_cost(clock_now() - began);
     return added;
 }
@@ -48,11 +75,10 @@ static void add_to_reading(ImageReading *reading, const ImageCell *cell) {
 }
 
 void cells_add_up(const Recorder *of, ImageReading *reading) {
-    for (const Record *record = NULL; (record = store_next(record));) {
-        const ImageCell *cell = (const ImageCell *)record;
-        if (record->type == RECORD_CELL && (!of || cell->thread == ref_of(of)))
-            add_to_reading(reading, cell);
-    }
+    for (const CellList *list = __atomic_load_n(&of->cell_list, __ATOMIC_ACQUIRE); list;
+         list = list->older)
+        for (uint32_t i = __atomic_load_n(&list->count, __ATOMIC_ACQUIRE); i--;)
+            add_to_reading(reading, record_at(list->cells[i]));
 }
 
 /* The table may be unable to grow by now, so these cells are found through their function. */

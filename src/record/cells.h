@@ -28,7 +28,7 @@ INLINE bool cell_has_key(const void *item, const void *wanted) {
 
 void cells_open(int world_size);
 
-/* Adds the totals of one thread, or with NULL of all, to `reading`. They may be running. */
+/* Adds the totals of one thread, which may be running, to `reading`. */
 void cells_add_up(const Recorder *of, ImageReading *reading);
 
 /* Never fails: past a limit, it gives the cell that the key folds into. */

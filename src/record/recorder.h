@@ -82,6 +82,7 @@ typedef struct Recorder {
     ImageAwaited *awaited;      /* the handles of a long wait */
     ImageOverlap *overlap;      /* NULL unless several threads may be in MPI at once */
     Regions *regions;
+    struct CellList *cell_list;
     bool is_observed; /* by the trace or the counters */
     ImageTrace *trace;
     uint64_t trace_room;

@@ -153,9 +153,10 @@ static void thin_readings(void) {
 bool usage_take_reading(Ticks now) {
     ImageReading reading = {.at = now, .resident_bytes = image->resident_bytes};
     uint64_t threads = 0;
-    cells_add_up(NULL, &reading);
-    for (const Recorder *each = recorders_first(); each; each = each->next, threads++)
+    for (const Recorder *each = recorders_first(); each; each = each->next, threads++) {
+        cells_add_up(each, &reading);
         add_call_under_way(&reading, each);
+    }
     uint32_t count = image->reading_count;
     if (count) {
         /* The threads run on meanwhile, so a call can be seen twice or not at all. */
