@@ -62,6 +62,17 @@ break_library() { mkdir ../broken && echo "not a library" >"../broken/$1" && rea
     assert_equal "$(grep -v 'a half' <<<"$output")" "$(mpiprof report "$PWD/$(profile)")"
 }
 
+@test "the profile is there when MPI_Finalize returns on any rank, even in a library's destructor" {
+    for plugin in "" "$(program slow_profile -DPLUGIN -shared -fPIC)"; do
+        MPIPROF_OUTPUT=slow.xml launch 2 "$(program slow_profile)" ${plugin:+"$plugin"} >said 2>banner
+        assert_equal "$(xargs <said)" "found found"
+        assert_contains "$(<banner)" "In MPI"
+        assert_value 2 slow.xml calls function=MPI_Barrier
+        rm slow.xml
+        assert_equal "$(echo *)" "banner said"
+    done
+}
+
 @test "an unwritable output directory: the profile goes to the start directory" {
     MPIPROF_OUTPUT=/proc/none/out.xml run launch 2 "$(program ends)" normally
     assert_one_line "cannot write in /proc/none"

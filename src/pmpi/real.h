@@ -8,6 +8,12 @@
 
 #include <mpi.h>
 
+#ifdef OPEN_MPI
+#define IS_OPEN_MPI true
+#else
+#define IS_OPEN_MPI false
+#endif
+
 /* Wrappers are built for all of wrappers.def, so that a newer MPI of the family is covered. */
 #ifndef MPI_SESSION_NULL
 typedef MPI_Comm MPI_Session;

@@ -96,18 +96,24 @@ static void merge_tables_upward(Scribe *scribe) {
 }
 
 static bool scan_kept_details(Profile *profile, void *state, RankVisitor *visit, void *context) {
-    Scribe *scribe = state;
+    RankDetail *details = state;
     for (int32_t rank = 0; rank < own_ranks(0, (int32_t)profile->ranks.count).end; rank++)
-        visit(context, &scribe->details[rank]);
+        visit(context, &details[rank]);
     return true;
 }
+
+DetailSource first_scribes_source(RankDetail *details) {
+    return (DetailSource){.scan = scan_kept_details, .state = details};
+}
+
+static uint64_t time_waited(void) { return monotonic_ns() - image->updated.monotonic_ns; }
 
 /* The tables for the other scribes end with one byte: whether to compress. */
 static void complete_tables(void *context) {
     Scribe *scribe = context;
     profile_span_world(scribe->profile, scribe->size);
-    scribe->profile->source = (DetailSource){.scan = scan_kept_details, .state = scribe};
-    scribe->profile->report_began_ns = image->updated.monotonic_ns;
+    scribe->profile->source = first_scribes_source(scribe->details);
+    scribe->profile->time_waited = time_waited;
     delivery_prepare(scribe->profile);
     if (!has_later_parts(scribe))
         return;

@@ -2,12 +2,13 @@
 #ifndef MPIPROF_REDUCTION_H
 #define MPIPROF_REDUCTION_H
 
-#include <stdbool.h>
+#include "report/model/profile.h"
 
 /* Waits, however long, until every rank is here. Call only if the roll call found them all. */
 bool reduction_meet(void);
 
 typedef enum {
+    PENDING,      /* see background.h */
     NOT_GATHERED, /* on any rank */
     NOT_WRITTEN,  /* as far as this rank knows; rank 0 has tried, and said what went wrong */
     WRITTEN,
@@ -15,5 +16,8 @@ typedef enum {
 } Outcome;
 
 Outcome reduction_run(void);
+
+/* Scans the detail that rank 0 has kept of its own ranks. */
+DetailSource first_scribes_source(RankDetail *details);
 
 #endif

@@ -10,12 +10,6 @@
 #include "record/job/snapshot.h"
 #include "record/run/watcher.h"
 
-#ifdef OPEN_MPI
-#define IS_OPEN_MPI true
-#else
-#define IS_OPEN_MPI false
-#endif
-
 /* A neighbour that is this late has failed to find us on the roster. */
 #define GIVE_UP_NS (120 * NS_PER_SECOND)
 

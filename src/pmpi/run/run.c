@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "pmpi/handles/requests.h"
 #include "pmpi/run/apart.h"
+#include "pmpi/run/background.h"
 #include "pmpi/run/fallback.h"
 #include "pmpi/run/reduction.h"
 #include "pmpi/run/relay.h"
@@ -83,6 +84,7 @@ static void prepare(void) {
     }
     pthread_atfork(NULL, NULL, leave_to_parent);
     load_unwinder();
+    background_prepare();
     recorders_start(sizeof(MPI_Request));
     stage = PREPARED;
     store_add_cost(clock_now() - image->started.ticks);
@@ -172,6 +174,20 @@ static Outcome skip_profile(void) {
     return SKIPPED;
 }
 
+static Outcome make_profile(void) {
+    if (agree_to_skip())
+        return skip_profile();
+    return background_start(finalize_call) ? PENDING : reduction_run();
+}
+
+static void settle(Outcome known) {
+    outcome = known;
+    if (outcome == WRITTEN || outcome == SKIPPED)
+        ending_disarm();
+    else if (outcome != PENDING)
+        fallback_finish();
+}
+
 static void finish(void) {
     Call *call = finalize_call;
     stop_recording();
@@ -189,17 +205,23 @@ static void finish(void) {
         call_end(call);
     }
     seal_image(end);
-    outcome = !together ? NOT_GATHERED : agree_to_skip() ? skip_profile() : reduction_run();
-    if (outcome == WRITTEN || outcome == SKIPPED)
-        ending_disarm();
-    else
-        fallback_finish();
+    settle(together ? make_profile() : NOT_GATHERED);
 }
 
 void run_finish(Call *finalize) {
     finalize_call = finalize;
     if (stage == STARTED)
         with_neutral_state(finish);
+}
+
+static void await_profile(void) {
+    KEEP_ERRNO;
+    settle(background_await());
+}
+
+void run_await_profile(void) {
+    if (stage == FINISHED && outcome == PENDING)
+        with_ample_stack(await_profile);
 }
 
 static void close_run(void) {

@@ -17,6 +17,9 @@ bool run_is_active(void);
 /* Inside MPI_Finalize, while MPI still works. `finalize` is booked with the wait for all ranks. */
 void run_finish(Call *finalize);
 
+/* Once the real MPI_Finalize has returned, even with an error. */
+void run_await_profile(void);
+
 /* After MPI_Finalize, or at exit for a program that uses only sessions. */
 void run_close(void);
 

@@ -178,6 +178,7 @@ static void begin_finalize(Call *call) {
 static int end_finalize(int result) {
     Call *call = finalize_call;
     finalize_call = NULL;
+    run_await_profile();
     if (result != MPI_SUCCESS)
         return result;
     end_is_put_off = run_is_active() && sessions.open;

@@ -61,6 +61,8 @@ typedef struct {
 
     /* The end. */
     bool ending, enlisted, withdrawn, saved_for_last_call;
+    bool has_writer;       /* a thread of rank 0 makes the profile while MPI ends */
+    uint32_t outcome;      /* of that; 0 until it is done */
     uint32_t ranks_closed; /* that were in the final snapshot */
     uint64_t listen_due_ns, count_due_ns, withdrawal_due_ns, linger_until_ns;
 
@@ -111,6 +113,11 @@ static inline bool node_has_rank_0(void) {
 }
 
 static inline bool node_is_named(void) { return __atomic_load_n(&node->named, __ATOMIC_ACQUIRE); }
+
+static inline bool node_is_writing(void) {
+    return __atomic_load_n(&node->has_writer, __ATOMIC_ACQUIRE) &&
+           !__atomic_load_n(&node->outcome, __ATOMIC_ACQUIRE);
+}
 
 static inline Verdict node_verdict(void) {
     return __atomic_load_n(&node->verdict, __ATOMIC_ACQUIRE);

@@ -129,7 +129,7 @@ static bool await_snapshot(void) {
 }
 
 bool snapshot_now(void) {
-    if (!node_is_named() || (job_is_short() && image->state != RANK_FINALIZED))
+    if (!node_is_named() || node->cleaned_up || (job_is_short() && image->state != RANK_FINALIZED))
         return false;
     KEEP_ERRNO;
     /* A handler must not interrupt a thread that holds the lock. */

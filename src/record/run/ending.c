@@ -83,8 +83,17 @@ static void announce(void) {
 
 static bool has_telling_stack(int signal) { return signal_is_fault(signal) || signal == SIGABRT; }
 
+/* A profile that is nearly written is worth more than a snapshot, which it would also remove. The
+ * wait is short, since a launcher's SIGKILL follows its SIGTERM within a second. */
+static bool save_snapshot(void) {
+    enum { MOST_WAITS = 300 };
+    for (int waits = 0; waits < MOST_WAITS && node_is_writing(); waits++)
+        sleep_ns(NS_PER_MS);
+    return snapshot_now();
+}
+
 static void save_and_announce(void) {
-    if (snapshot_now() && output_first_to(&node->said_ending, MARK_ENDED))
+    if (save_snapshot() && output_first_to(&node->said_ending, MARK_ENDED))
         announce();
     last_call(image->state, image->end_code);
 }
@@ -136,7 +145,7 @@ static bool may_spend_snapshot(void) {
 
 static void save_figures(void *unused) {
     (void)unused;
-    snapshot_now();
+    save_snapshot();
 }
 
 /* A second fault in the handler kills the process unseen, and the node's other ranks then find this

@@ -1,6 +1,6 @@
 /* The one thread that we add to a process. It costs the program next to no memory, gets none of its
- * signals, and does not keep it alive. It has a small stack, and must not call malloc(), which
- * would reserve an arena of 64 MiB for it. */
+ * signals, and does not keep it alive. It has a small stack, and a call of malloc() reserves an
+ * arena of 64 MiB for it. Once it has been joined, another can be started. */
 #ifndef MPIPROF_OWN_THREAD_H
 #define MPIPROF_OWN_THREAD_H
 

@@ -216,14 +216,14 @@ typedef struct {
 struct Profile {
     const char *producer; /* "mpiprof 0.1.0", "IPM 2.0.6" */
     const char *mpi_library;
-    const char *location;       /* the file or directory that holds it; not stored */
-    uint64_t next_snapshot_at;  /* when running ranks were due to write again, or 0; not stored */
-    unsigned flags;             /* ImageFlag */
-    unsigned absent;            /* Absent */
-    uint64_t lacking;           /* a bit for each Quantity that is newer than the profile */
-    uint64_t report_ns;         /* for which the job waited for this profile; known after a scan */
-    uint64_t report_began_ns;   /* monotonic, in the job that is making it, or 0; not stored */
-    VEC(const char *) settings; /* NAME=VALUE, of the lowest rank */
+    const char *location;      /* the file or directory that holds it; not stored */
+    uint64_t next_snapshot_at; /* when running ranks were due to write again, or 0; not stored */
+    unsigned flags;            /* ImageFlag */
+    unsigned absent;           /* Absent */
+    uint64_t lacking;          /* a bit for each Quantity that is newer than the profile */
+    uint64_t report_ns;        /* for which the job waited for this profile; known after a scan */
+    uint64_t (*time_waited)(void); /* so far, by the job that is making it; or NULL */
+    VEC(const char *) settings;    /* NAME=VALUE, of the lowest rank */
     VEC(const char *) notes;
     VEC(const char *) nodes;
     VEC(Machine) machines;      /* at most one for each node */

@@ -1,6 +1,5 @@
 #include "report/views/publish.h"
 
-#include "base/clock.h"
 #include "base/output.h"
 #include "report/analysis/jobs/stored_digest.h"
 #include "report/formats/compressor.h"
@@ -25,8 +24,8 @@ static bool add_later_parts(Part *part, const LaterParts *later) {
 }
 
 static void write_end(Part *part) {
-    if (part->profile->report_began_ns)
-        part->profile->report_ns = monotonic_ns() - part->profile->report_began_ns;
+    if (part->profile->time_waited)
+        part->profile->report_ns = part->profile->time_waited();
     write_markup(part, xml_write_tail);
     if (part->compresses && xml_rows_written(part->writer) > LARGE_PROFILE_ROWS)
         summary_store(part->summary, &part->sink);
