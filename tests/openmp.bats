@@ -41,5 +41,9 @@ losses_are_named() {
 }
 
 @test "OpenMP: a profile of version 2 shows its idle threads too" {
-    assert_contains "$(mpiprof table "$TESTS/profiles/version-2.xml" --of compute --by activity)" idle
+    first_row() { mpiprof table "$TESTS/profiles/version-2.xml" "$@" --format csv | sed -n '2s/\r//; 2p'; }
+    assert_equal "$(first_row --of compute --by activity --columns samples)" idle,75
+    assert_equal "$(first_row --of compute --by own_routine --columns samples)" "(idle threads),75"
+    assert_equal "$(first_row --of compute --by routine --columns samples)" "libgomp.so.1 (idle),75"
+    assert_equal "$(first_row --of binding --columns crowding)" node1,
 }

@@ -91,7 +91,7 @@ static Figure binding_at(void *context, Id row, size_t column) {
         known_if(*list, as_text(profile_text(table->sheet.profile, list))),
         known_if(node->machine, as_count(node->shape.given_cores)),
         known_if(node->machine, as_count(node->shape.node_cores)),
-        known_if(*list, as_text(crowding_names[node->shape.crowding]))};
+        known_if(is_crowding_known(&node->shape), as_text(crowding_names[node->shape.crowding]))};
     return figures[column];
 }
 

@@ -30,6 +30,11 @@ typedef struct {
     CrowdingKind crowding;
 } NodeShape;
 
+/* Ranks can be seen to overlap without a count of their threads, but not to have room. */
+static inline bool is_crowding_known(const NodeShape *shape) {
+    return shape->most_cores && (shape->crowding || shape->most_threads);
+}
+
 /* The set of a node's CPUs with the most threads for each, and the ranks that are confined to it.
  */
 typedef struct {

@@ -129,14 +129,20 @@ static void find_program_starts(Profile *profile) {
     }
 }
 
-/* Samples in code with neither names nor unwind tables can be told apart only by their file. */
+/* Samples in code with neither names nor unwind tables can be told apart only by their file. Nor
+ * does the address at which a stripped runtime idles tell anything. */
 static void name_shapeless_code(Profile *profile) {
     VEC_EACH (path, profile->paths) {
         if (path->stack == NO_ID || profile->leaves.items[path->leaf].kind != KIND_OUTSIDE)
             continue;
         const Frame *frame = &profile->frames.items[profile->stacks.items[path->stack].frame];
         Place *place = stack_place(profile, &profile->stacks.items[path->stack]);
-        if (!frame->into_function && !place_is_named(profile, place))
+        if (place_is_named(profile, place))
+            continue;
+        if (path->team.is_idle && frame->module == path->team.runtime)
+            place->routine =
+                profile_format(profile, "%s (idle)", module_name(profile, frame->module));
+        else if (!frame->into_function)
             place->routine = unnamed_code_label(profile, frame->module);
     }
 }
@@ -161,15 +167,18 @@ static Id *choose_for_stacks(const Profile *profile, const bool *is_passed_over)
     return chosen;
 }
 
+static const char *placeless_label(const Path *path, bool is_sampled) {
+    if (is_sampled)
+        return path->team.is_idle ? "(idle threads)" : NOT_SAMPLED;
+    return path->flags & PATH_OVERFLOW ? "(overflow)" : "(unknown)";
+}
+
 static Site describe_site(Profile *profile, Id place, const Path *path) {
-    bool overflow = path->flags & PATH_OVERFLOW;
     bool is_sampled = profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
     const char *empty = profile_text(profile, "");
     Site site = {.function = empty, .file = empty};
     if (place == NO_ID) {
-        site.place = site.routine = profile_text(profile, is_sampled ? NOT_SAMPLED
-                                                          : overflow ? "(overflow)"
-                                                                     : "(unknown)");
+        site.place = site.routine = profile_text(profile, placeless_label(path, is_sampled));
     } else {
         const Symbol *symbol = symbol_at(profile, &profile->places.items[place]);
         if (symbol)
@@ -201,9 +210,9 @@ void profile_find_sites(Profile *profile) {
     layers_free(layers);
     scripts_finish_places(profile);
     find_program_starts(profile);
-    name_shapeless_code(profile);
     find_file_code(profile);
     openmp_mark_paths(profile);
+    name_shapeless_code(profile);
 
     bool *is_wrapper = find_thin_wrappers(profile);
     Id *of_calls = choose_for_stacks(profile, is_wrapper),
@@ -214,6 +223,8 @@ void profile_find_sites(Profile *profile) {
         bool is_sampled = profile->leaves.items[path->leaf].kind == KIND_OUTSIDE;
         const Id *chosen = is_sampled ? of_samples : of_calls;
         Id place = path->stack == NO_ID ? NO_ID : chosen[path->stack], unknown = 0;
+        if (path->team.is_idle && profile->places.items[place].layer <= LAYER_RUNTIME)
+            place = NO_ID;
         Id *found = place == NO_ID ? &unknown : &site_plus_one[place][is_sampled];
         if (!*found)
             *found = intern_site(profile, &known, place, path) + 1;

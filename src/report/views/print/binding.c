@@ -38,7 +38,7 @@ void grid_add_node_kinds(Grid *grid, Profile *profile, const Binding *binding) {
         grid_set(grid, "quota_cpus",
                  known_if(shape->quota_percent, as_real(UNIT_RATIO, shape->quota_percent / 100.0)));
         grid_set(grid, "crowding",
-                 known_if(shape->most_cores, as_text(crowding_names[shape->crowding])));
+                 known_if(is_crowding_known(shape), as_text(crowding_names[shape->crowding])));
         grid_set(grid, "remark", as_text(remarks[shape->crowding]));
         grid_end_row(grid);
     }
