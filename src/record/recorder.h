@@ -19,7 +19,8 @@ typedef struct {
     uint64_t words[4];
 } StatusRoom;
 
-enum { TYPE_CACHE_BITS = 6, COMM_CACHE_BITS = 5 };
+/* Windows count as communicators, and Global Arrays goes through dozens of them in turn. */
+enum { TYPE_CACHE_BITS = 6, COMM_CACHE_BITS = 8 };
 
 typedef struct {
     Handle handle;
