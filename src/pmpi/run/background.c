@@ -110,6 +110,7 @@ static void let_faults_leave_snapshot(void) {
 /* A library's destructor may call MPI_Finalize with the loader's lock held, which the work needs.
  * The thread then stays in dladdr(), and leaves the work to the one that has the lock. */
 static void work_in_thread(void) {
+    sleep_ns(4 * NS_PER_MS); /* MPI and the launcher need the cores at first */
     let_faults_leave_snapshot();
     dladdr(&is_taken, &(Dl_info){0});
     if (take_work())
