@@ -21,10 +21,11 @@ class Rule(NamedTuple):
     """A clause NAME runs the C helper PHASE_NAME(&call, arguments...) in each of its phases.
 
     before  ahead of the call           after   if the call succeeded
-    during  the same, but a snapshot    always  after the call, whatever its result
-            shows the thread in it      nested  alone, with no &call, if the call is not recorded
+    during  the same, but a snapshot    failed  if it did not
+            shows the thread in it      always  after the call, whatever its result
+    nested  alone, with no &call, if the call is not recorded
 
-    A function with an `always` clause completes requests, and runs its clauses in callbacks too.
+    A function with a `callbacks` clause runs its clauses in the program's callbacks too.
     """
     arguments: int
     phases: str = ""
@@ -40,8 +41,10 @@ VOCABULARY = {
     "on": Rule(1, "before"),
     "on_window": Rule(1, "before"),
     "on_file": Rule(1, "before"),
-    "creates": Rule(1, "after"),
-    "duplicates": Rule(1, "after", needs="on"),
+    "creates": Rule(1, "after callbacks"),
+    "creates_by_tag": Rule(2, "after callbacks", needs="on"),
+    "creates_by_text": Rule(2, "after callbacks"),
+    "duplicates": Rule(1, "after callbacks", needs="on"),
     "names": Rule(1, "after", needs="on"),
     "opens_window": Rule(1, "after", needs="on"),
     "opens_file": Rule(1, "after", needs="on"),
@@ -49,7 +52,10 @@ VOCABULARY = {
     "frees_window": Rule(1, "before nested"),
     "frees_file": Rule(1, "before nested"),
     "frees_type": Rule(1, "before nested"),
-    "handles_errors": Rule(0, "after"),
+    "calls_back": Rule(0, "after"),
+    # clauses/error_handlers.h
+    "handles_errors": Rule(1, "before nested"),
+    "handles_codes": Rule(1, "before nested"),
     # clauses/messages.h
     "to": Rule(2, "before", "TRAIT_SENDS", needs="on"),
     "sends": Rule(2, "after"),
@@ -71,10 +77,10 @@ VOCABULARY = {
     "frees_request": Rule(1, "before nested"),
     # clauses/completion.h
     "only_looks": Rule(0, "before"),
-    "completes": Rule(2, "before always"),
-    "completes_all": Rule(3, "before always"),
-    "completes_any": Rule(4, "before always", "TRAIT_AWAITS_ANY"),
-    "completes_some": Rule(5, "before always", "TRAIT_AWAITS_ANY"),
+    "completes": Rule(2, "before always callbacks"),
+    "completes_all": Rule(3, "before always callbacks"),
+    "completes_any": Rule(4, "before always callbacks", "TRAIT_AWAITS_ANY"),
+    "completes_some": Rule(5, "before always callbacks", "TRAIT_AWAITS_ANY"),
     # clauses/collectives.h
     "root": Rule(1, "before", "TRAIT_ROOTED", needs="on"),
     "joins": Rule(0, "before", needs="on"),
@@ -94,6 +100,7 @@ VOCABULARY = {
     "combines": Rule(3, "after"),
     "gets": Rule(2, "after"),
     "reads": Rule(1, "before after"),
+    "settles": Rule(0, "failed"),
     "will_read": Rule(0, "after"),
 }
 
@@ -217,8 +224,10 @@ def argument_list(function: Function) -> str:
 
 
 def call_and_outcome(function: Function) -> List[str]:
+    failed = helper_calls(function, "failed", 8)
     return [f"    if (call_stop(&call, REAL({function.name})({argument_list(function)}))) {{",
             *helper_calls(function, "after", 8),
+            *(["    } else {", *failed] if failed else []),
             "    }",
             *helper_calls(function, "always", 4)]
 
@@ -231,18 +240,18 @@ def callback_wrapper(function: Function) -> List[str]:
         f"        return REAL({function.name})({argument_list(function)});",
         *helper_calls(function, "before", 4),
         *call_and_outcome(function),
-        "    return call.result;",
+        "    return call.returned;",
         "}",
         "",
     ]
 
 
 def wrapper(function: Function) -> List[str]:
-    completes = bool(helper_calls(function, "always", 0))
-    unrecorded = f"in_callback_{function.name}" if completes else f"REAL({function.name})"
+    in_callbacks = bool(helper_calls(function, "callbacks", 0))
+    unrecorded = f"in_callback_{function.name}" if in_callbacks else f"REAL({function.name})"
     speed = "FAST_WRAPPER" if function.kind in FAST_KINDS else "SMALL_WRAPPER"
     return [
-        *(callback_wrapper(function) if completes else []),
+        *(callback_wrapper(function) if in_callbacks else []),
         f"{speed} int wrap_{function.name}({parameter_list(function)}) {{",
         "    Call call;",
         f"    if (!CALL_BEGIN(&call, FUNCTION_{function.name}, KIND_{function.kind.upper()})) {{",

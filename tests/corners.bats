@@ -23,6 +23,27 @@ MPI_Recv    1 0  0 0  0
 MPI_Irecv   6 0  0 3 24
 MPI_Start   1 0  0 0  0
 END
+    assert_lacks "$(banner_text)" callbacks
+}
+
+@test "a call that fails under a Fortran error handler moves no bytes" {
+    count 1 f_handler.f90
+    assert_contains "$(cat job.log)" "the handler got its error"
+    expect function <<END
+MPI_Send     1 0 0 0 0
+MPI_Sendrecv 1 1 4 1 4
+END
+}
+
+@test "the banner tells of a wait that a handler leaves, and of a handler's own messages" {
+    count 2 errors.c unseen_in_handlers
+    assert_contains "$(banner_text)" "A wait or test was left for good"
+    assert_contains "$(banner_text)" "Those calls and their bytes are not counted"
+}
+
+@test "the banner tells of the messages of an attribute's callback" {
+    count 1 errors.c unseen_in_attribute
+    assert_contains "$(banner_text)" "Those calls and their bytes are not counted"
 }
 
 @test "a truncated message ends every kind of wait as it does without the profiler" {
@@ -65,6 +86,7 @@ MPI_Irecv          6 0       0 4 114
 MPI_Issend         2 2      14 0   0
 MPI_Cancel         2 0       0 0   0
 END
+    assert_lacks "$(banner_text)" callbacks
 }
 
 @test "receives that the program abandons count as calls, and the banner says what is missing" {
@@ -83,6 +105,19 @@ MPI_Start     0 1    0 3 1200 0    0
 MPI_Start     1 none 3 0    0 0    0
 MPI_Start     1 0    0 0    0 3 1200
 END
+}
+
+@test "an MPI_Isendrecv that fails later moves no bytes" {
+    count 2 handles.c failing_both_ways
+    expect function <<END
+MPI_Isendrecv_replace 2 2 20 2 20
+MPI_Isendrecv         4 0  0 0  0
+END
+}
+
+@test "a failed end of an epoch puts its bytes in doubt" {
+    count 1 handles.c failing_window
+    assert_contains "$(banner_text)" "one-sided calls may have failed"
 }
 
 @test "a type has its own size after a callback or another thread has freed one" {
@@ -129,17 +164,31 @@ END
     expect function <<<"MPI_Issend 1 0 0 0 0"
 }
 
-@test "a send that fails after it was posted is taken back, and such a collective gets a note" {
+@test "what fails after it was posted is taken back, or with many partners gets a note" {
     needs_mpi openmpi
     count 2 handles.c failing_late
-    expect function <<<"MPI_Issend 4 2 20 0 0"
-    assert_contains "$(tr -s ' \n' ' ' <job.log)" "failed after their bytes had been counted"
+    expect function <<END
+MPI_Issend     4 2 20 0 0
+MPI_Iallreduce 4 2  2 2 2
+MPI_Iallgather 2 0  0 0 0
+MPI_Irecv      2 0  0 0 0
+END
+    assert_contains "$(banner_text)" "failed after their bytes had been counted"
 }
 
 @test "all members agree on which communicator is which" {
     count 3 comms.c identity
     assert_equal "$(rows comm calls --where function=MPI_Barrier | awk '{ print $1, $NF }' | xargs)" \
         "create 3 create_group 3 dup 3 idup 3 inter 3 inter_dup 3 merged 3 split 3"
+    # One rank's call paths made it share other rows than the rest.
+    assert_contains "$(banner_text)" "Ranks differ on which communicators share a row"
+}
+
+@test "ranks agree on communicators that they make, or first use, in different orders" {
+    count 2 comms.c any_order
+    # In each of 2 lines, 30 and 29 rows of children and as many of theirs; and 2 from the callback.
+    assert_equal "$(broadcast_rows)" "120 0"
+    assert_lacks "$(banner_text)" "Ranks differ"
 }
 
 @test "a grid's blocks go to the neighbours of each dimension in turn" {
@@ -158,6 +207,12 @@ END
     MPIPROF_MEMORY=1 count 1 comms.c loop
     expect function,partner <<<"MPI_Bcast none 100000 100000 300000 0 0"
     assert_between "$(rows comm calls --where function=MPI_Bcast | wc -l)" 30 34
+}
+
+@test "so do communicators that are each made from the one before, or with a new tag" {
+    MPIPROF_MEMORY=1 count 1 comms.c ever_new
+    assert_between "$(rows comm calls --where function=MPI_Barrier | wc -l)" 8 34
+    assert_equal "$(rows comm calls --where function=MPI_Bcast | wc -l)" $((61 * 3))
 }
 
 @test "ranks agree on communicators that they free in different orders and make again" {

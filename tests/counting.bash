@@ -15,6 +15,14 @@ count() {
     fi
 }
 
+banner_text() { tr -s ' \n' ' ' <job.log; }
+
+# Prints how many communicators have broadcasts, and in how many of those rows the two ranks differ.
+broadcast_rows() {
+    rows comm bytes_sent,bytes_received --where 'function=MPI_Bcast' --where 'function=MPI_Ibcast' |
+        awk '{ uneven += $(NF - 1) != $NF } END { print NR, uneven }'
+}
+
 # rows KEYS COLUMNS [OPTION...]: the table's rows, sorted, with spaces between the fields.
 rows() {
     "$MPIPROF" table "$(profile)" --by "$1" --columns "$2" --format csv "${@:3}" |

@@ -5,14 +5,14 @@
 
 #include "base/clock.h"
 #include "pmpi/handles/comms.h"
+#include "pmpi/handles/requests.h"
 #include "pmpi/real.h"
 #include "record/cells.h"
+#include "record/nesting.h"
 #include "record/run/ending.h"
 
 #define FAST_WRAPPER __attribute__((flatten))
 #define SMALL_WRAPPER
-
-typedef struct Plan Plan;
 
 /* Data that moves one way. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     ImageCellKey key;
     Ref previous; /* the path of the thread's call before this one */
     Ticks started, ended, synchronised;
-    int result;
+    int result, returned; /* they differ if MPI hides an error that was handled */
     LiveComm *comm;
     const Peers *peers; /* outlives `comm`, which another thread may free during the call */
     int32_t tag;
@@ -40,7 +40,11 @@ typedef struct {
     bool found_nothing;
     bool only_looks;
     bool plans;
-    Plan *plan;
+    uint8_t booked; /* BOOKED_TRANSFER and BOOKED_MORE */
+    union {
+        Plan *plan;        /* if it plans */
+        Transfer transfer; /* with BOOKED_TRANSFER */
+    };
     const MPI_Request *saved; /* the requests as they were before the call */
 } Call;
 
@@ -96,6 +100,9 @@ static inline void call_start(Call *call) {
 
 static inline bool call_stop(Call *call, int result) {
     call->ended = clock_now();
+    call->returned = result;
+    if (HANDLERS_HIDE_ERRORS && UNLIKELY(handled_error))
+        result = nesting_take_error(result);
     call->result = result;
     if (LIKELY(result == MPI_SUCCESS))
         return true;
@@ -153,7 +160,7 @@ static inline int call_end(Call *call) {
     own->thread.left = call->ended;
     __atomic_store_n(&own->thread.entered, 0, __ATOMIC_RELAXED);
     own->open_call = NULL;
-    return call->result;
+    return call->returned;
 }
 
 /* Gives the call the size of `bytes`. */

@@ -49,6 +49,8 @@ INLINE uint64_t status_bytes(const MPI_Status *status) { return status->_ucount;
 INLINE bool status_cancelled(const MPI_Status *status) { return status->_cancelled; }
 
 #define ISENDRECV_HAS_STATUS true
+#define HANDLERS_HIDE_ERRORS false
+#define PERSISTENT_ERRORS_GET_LOST false
 
 #elif defined(MPI_ABI_VERSION) && !defined(MPICH)
 
@@ -81,6 +83,16 @@ INLINE bool status_cancelled(const MPI_Status *status) {
 /* MPICH, up to 5.0 at least, gives an MPI_Isendrecv the status of some earlier request. */
 #ifndef ISENDRECV_HAS_STATUS
 #define ISENDRECV_HAS_STATUS false
+#endif
+
+/* From 4.3 on, it reports success once an error handler of the program's has returned. */
+#ifndef HANDLERS_HIDE_ERRORS
+#define HANDLERS_HIDE_ERRORS true
+#endif
+
+/* See find_unmarked_failure(). */
+#ifndef PERSISTENT_ERRORS_GET_LOST
+#define PERSISTENT_ERRORS_GET_LOST true
 #endif
 
 bool real_open(const Front *front);

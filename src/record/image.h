@@ -168,8 +168,8 @@ typedef struct {
     RankRun runs[];
 } ImageGroup;
 
-/* All members agree on (group, remote_group, ordinal), but that the two sides of an
- * intercommunicator see its groups swapped. Windows and files count as their communicator. */
+/* It is known by (group, remote_group, ordinal) unless it is an ImageAgreedComm. The two sides of
+ * an intercommunicator see its groups swapped. Windows and files count as their communicator. */
 typedef struct {
     Record record;
     Ref group, remote_group;
@@ -180,6 +180,16 @@ typedef struct {
     Ref last_collective;  /* the path of the latest of them */
     char name[IMAGE_NAME_BYTES];
 } ImageComm;
+
+/* A longer RECORD_COMM, whose members agree on `lineage` even if their ordinals differ. */
+typedef struct {
+    ImageComm comm;
+    uint64_t lineage; /* of the first of its instances */
+    uint64_t latest;  /* that of the last; but the bits of HISTORY_MASK are a digest of them all */
+} ImageAgreedComm;
+
+#define HISTORY_MASK UINT64_C(0xffff)
+_Static_assert(sizeof(ImageComm) % IMAGE_ALIGNMENT == 0, "padding must not pass for a lineage");
 
 typedef struct {
     Ref path;

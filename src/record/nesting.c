@@ -4,9 +4,44 @@
 #include "record/stacks/paths.h"
 #include "record/stacks/walk.h"
 
-static bool jumps_expected;
+static bool jumps_expected, request_callbacks_expected;
+static _Thread_local int running_handlers __attribute__((tls_model("initial-exec")));
+_Thread_local int handled_error;
 
 void nesting_expect_jumps(void) { __atomic_store_n(&jumps_expected, true, __ATOMIC_RELAXED); }
+
+void nesting_expect_request_callbacks(void) {
+    __atomic_store_n(&request_callbacks_expected, true, __ATOMIC_RELAXED);
+}
+
+bool nesting_handler_begins(void) {
+    running_handlers += recorder->open_call != NULL;
+    return recorder->open_call;
+}
+
+void nesting_handler_returns(int error) {
+    running_handlers -= running_handlers > 0;
+    handled_error = recorder->open_call ? error : 0;
+}
+
+int nesting_take_error(int result) {
+    int error = handled_error;
+    handled_error = 0;
+    return result ? result : error;
+}
+
+static FunctionKind open_kind(const Recorder *own) {
+    return own->thread.entered && own->thread.path
+               ? function_info[paths_function(own->thread.path)].kind
+               : KIND_OUTSIDE;
+}
+
+static bool completes_requests(FunctionKind kind) { return kind == KIND_WAIT || kind == KIND_POLL; }
+
+static bool moves_data(FunctionKind kind) {
+    return kind == KIND_SEND || kind == KIND_RECEIVE || kind == KIND_POST ||
+           kind == KIND_COLLECTIVE || kind == KIND_REDUCTION || kind == KIND_RMA || kind == KIND_IO;
+}
 
 /* A frame that is gone can leave its return address behind, in memory that nothing has written. */
 static COLD bool walk_skips_open_call(Recorder *own, Entry entry) {
@@ -27,12 +62,15 @@ static bool was_left(Recorder *own, Entry entry) {
     return __atomic_load_n(&jumps_expected, __ATOMIC_RELAXED) && walk_skips_open_call(own, entry);
 }
 
-/* When it was left is not known, so it gets no time. */
-static void close_left_call(Recorder *own) {
+void nesting_close_left_call(Recorder *own) {
     ImageThread *thread = &own->thread;
     own->open_call = NULL;
+    running_handlers = handled_error = 0;
     if (!thread->entered)
         return;
+    if (completes_requests(open_kind(own)))
+        NOTE_ONCE("A wait or test was left for good, as by an error handler that jumps or throws. "
+                  "Its receives have no bytes, and any sends that failed keep theirs.");
     ImageCellKey key = {.path = thread->path,
                         .comm = thread->comm,
                         .region = thread->region | own->paused,
@@ -42,15 +80,27 @@ static void close_left_call(Recorder *own) {
     __atomic_store_n(&thread->entered, 0, __ATOMIC_RELAXED);
 }
 
-bool nesting_is_inside(Recorder *own, Entry entry) {
+/* Whether a nested call is the program's own, and leaves bytes uncounted. The requests that the
+ * callbacks of attributes complete are followed. */
+static bool hides_bytes(const Recorder *own, FunctionKind kind) {
+    if (nesting_in_callback(own))
+        return moves_data(kind);
+    bool is_programs =
+        running_handlers || (__atomic_load_n(&request_callbacks_expected, __ATOMIC_RELAXED) &&
+                             completes_requests(open_kind(own)));
+    return is_programs && (moves_data(kind) || completes_requests(kind));
+}
+
+bool nesting_is_inside(Recorder *own, FunctionId function, Entry entry) {
     if (own->open_call && was_left(own, entry))
-        close_left_call(own);
+        nesting_close_left_call(own);
+    if (own->open_call && hides_bytes(own, function_info[function].kind))
+        NOTE_ONCE("Some of the program's callbacks, such as those of attributes or errors, made "
+                  "MPI calls that move data. Those calls and their bytes are not counted.");
     return own->open_call;
 }
 
 bool nesting_in_callback(const Recorder *own) {
-    if (!own->open_call || !own->thread.entered || !own->thread.path)
-        return false;
-    FunctionKind kind = function_info[paths_function(own->thread.path)].kind;
+    FunctionKind kind = own->open_call ? open_kind(own) : KIND_OUTSIDE;
     return kind == KIND_MANAGE || kind == KIND_LOCAL;
 }

@@ -35,12 +35,11 @@ static void release(void *ended) {
     Recorder *own = ended;
     if (!__atomic_load_n(&recording, __ATOMIC_ACQUIRE))
         return;
+    nesting_close_left_call(own);
     regions_end_all();
     sampler_lose_recorder();
     recorder = &stand_in;
     routes_leave_stack(&own->routes);
-    own->open_call = NULL;
-    __atomic_store_n(&own->thread.entered, 0, __ATOMIC_RELAXED);
     own->thread.polling_since = 0;
     __atomic_store_n(&own->thread.ended, true, __ATOMIC_RELEASE);
 }
@@ -119,7 +118,7 @@ static void check_path(Recorder *own, FunctionId function, Entry entry) {
 
 Recorder *recorder_admit(FunctionId function, Entry entry) {
     Recorder *own = recorder_get();
-    if (!own || nesting_is_inside(own, entry))
+    if (!own || nesting_is_inside(own, function, entry))
         return NULL;
     uint32_t alerts = __atomic_load_n(&own->alerts, __ATOMIC_ACQUIRE);
     if (alerts & ALERT_CODE_UNLOADED) {

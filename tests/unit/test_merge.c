@@ -249,11 +249,57 @@ static void test_damaged_image_is_harmless(Random *random) {
     finish((void *)words, profile, &detail);
 }
 
+/* A profile of one rank that has made one communicator. */
+static Profile *with_lineage(int32_t rank, uint64_t lineage, uint32_t ordinal, uint64_t history) {
+    ImageHeader *image = new_image(rank, RANKS, 1000000);
+    Ref group = add_comm(image, (RankRun){0, 1, RANKS}, "world")->group;
+    ImageAgreedComm *agreed = add_record(image, RECORD_COMM, sizeof *agreed);
+    agreed->comm.group = group;
+    agreed->comm.ordinal = ordinal;
+    agreed->lineage = lineage << 16;
+    agreed->latest = lineage << 16 | history;
+    ImageCellKey key = key_at(image, "MPI_Barrier", KIND_BARRIER, 1);
+    key.comm = ref_of(image, agreed);
+    add_cell(image, key, 1, 100);
+    RankDetail detail = {0};
+    Profile *profile = decode(image, 1000000, &detail);
+    finish(image, NULL, &detail);
+    return profile;
+}
+
+static void join_and_free(Profile *profile, Profile *other) {
+    merge_into(profile, other, false);
+    profile_free(other);
+}
+
+static size_t count_lineage(const Profile *profile, uint64_t lineage) {
+    size_t count = 0;
+    VEC_EACH (comm, profile->comms)
+        count += comm->lineage == lineage << 16;
+    return count;
+}
+
+static void test_lineage_and_not_ordinal_names_a_communicator(void) {
+    Profile *profile = with_lineage(0, 77, 1, 5);
+    size_t before = profile->comms.count;
+    join_and_free(profile, with_lineage(1, 77, 2, 5));
+    CHECK_EQUAL(profile->comms.count, before);
+    join_and_free(profile, with_lineage(2, 88, 1, 5));
+    CHECK_EQUAL(profile->comms.count, before + 1);
+    CHECK(count_lineage(profile, 77) == 1 && count_lineage(profile, 88) == 1);
+    CHECK(profile->comms.items[before].ordinal > 1);
+    CHECK_EQUAL(profile->notes.count, 0);
+    join_and_free(profile, with_lineage(3, 88, 1, 6));
+    CHECK_EQUAL(profile->notes.count, 1);
+    profile_free(profile);
+}
+
 int main(void) {
     Random random = {check_seed()};
     test_ticks_become_exact_nanoseconds();
     test_what_is_under_way_counts();
     test_broadcast_does_not_grow_with_the_job();
+    test_lineage_and_not_ordinal_names_a_communicator();
     for (int i = 0; i < 50; i++)
         test_any_tree_gives_the_same_totals(&random);
     for (int i = 0; i < 2000; i++)

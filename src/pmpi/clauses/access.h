@@ -20,6 +20,12 @@ INLINE void after_gets(Call *call, int64_t count, MPI_Datatype type) {
         call_receives(call, type_bytes(call->own, count, type));
 }
 
+/* The call ends earlier ones that have no request, and MPI does not tell which of them failed. */
+INLINE void failed_settles(Call *call) {
+    (void)call;
+    NOTE_ONCE("Some writes or one-sided calls may have failed after their bytes had been counted.");
+}
+
 /* A read can end early, at the end of the file. */
 #define before_reads NEED_STATUS
 INLINE void after_reads(Call *call, const MPI_Status *status) {

@@ -34,7 +34,7 @@ INLINE void completed_add(Completed *all, const ImageCellKey *key, int32_t partn
 uint64_t guessed_bytes(const Request *request);
 
 INLINE void finish_receive(Recorder *own, Request *request, const MPI_Status *status,
-                           Completed *all) {
+                           Removal removal, Completed *all) {
     ImageCellKey key = request->image.key;
     uint64_t bytes =
         UNLIKELY(request->lacks_status) ? guessed_bytes(request) : status_bytes(status);
@@ -45,26 +45,31 @@ INLINE void finish_receive(Recorder *own, Request *request, const MPI_Status *st
     cell_count_received(cell, bytes);
     request_book_post(own, request, cell);
     completed_add(all, &key, key.partner, bytes, true);
+    /* Open MPI tells of a failure only to the call that frees the request. */
+    if (removal == KEEP && !request->persistent) {
+        request->image.key = key;
+        request->image.bytes = bytes;
+        request->booked |= BOOKED_RECEIVED;
+    }
 }
 
 /* `status` is NULL for a request that failed. */
-INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Completed *all) {
+INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Removal removal,
+                   Completed *all) {
     ImageRequest *posted = &request->image;
     posted->active = false;
     if (UNLIKELY(!status || (request->cancelling && status_cancelled(status)))) {
         request_abandon(own, request);
-        if (posted->kind == REQUEST_SEND)
-            request_unsend(own, request);
-        else if (!status && posted->bytes && posted->kind != REQUEST_RECEIVE &&
-                 posted->kind != REQUEST_FILE_READ)
-            NOTE_ONCE("Some nonblocking collectives, writes or one-sided calls failed after their "
-                      "bytes had been counted.");
+        request_take_back(own, request);
     } else if (LIKELY(posted->kind == REQUEST_RECEIVE) || posted->kind == REQUEST_FILE_READ) {
-        finish_receive(own, request, status, all);
+        finish_receive(own, request, status, removal, all);
     } else {
         completed_add(all, &posted->key, posted->key.partner, posted->bytes, false);
     }
 }
+
+/* For a request that MPI_Request_get_status had found complete, and so was booked. */
+COLD void fail_after_look(Recorder *own, const Request *request);
 
 /* Returns whether the request is a persistent one. */
 INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status, Ticks when,
@@ -79,7 +84,9 @@ INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status
     if (UNLIKELY(!request))
         return false;
     if (LIKELY(request->image.active))
-        finish(own, request, status, all);
+        finish(own, request, status, removal, all);
+    else if (UNLIKELY(!status))
+        fail_after_look(own, request);
     bool persistent = request->persistent;
     if (LIKELY(removal != KEEP && !persistent))
         request_recycle(own, request);
@@ -88,8 +95,8 @@ INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status
 
 INLINE void before_only_looks(Call *call) { call->only_looks = true; }
 
-/* Sets up `call` for a wait or test in one of the program's callbacks, which is not counted but
- * may complete requests that are. Returns false for any other nested call. */
+/* Sets up `call` for one in the program's callbacks, which is not counted but may complete requests
+ * or make communicators that are. Returns false for any other nested call. */
 bool callback_begin(Call *call);
 
 INLINE MPI_Status *statuses_or_own(Call *call, int count, MPI_Status *statuses) {
@@ -140,7 +147,8 @@ INLINE void complete_listed(Call *call, int count, const int *indices, const MPI
 typedef struct {
     int result, count;
     const MPI_Request *before, *after;
-    const int *done, *indices; /* only for MPI_Waitsome and MPI_Testsome */
+    const int *done;    /* only for MPI_Waitsome and MPI_Testsome */
+    const int *indices; /* for those, and for the calls that complete one request */
     const MPI_Status *statuses;
 } Failure;
 
@@ -157,7 +165,8 @@ INLINE bool may_have_completed(Call *call, int count, const MPI_Request *handles
 }
 
 INLINE void always_completes(Call *call, const MPI_Request *handle, const MPI_Status *status) {
-    if (may_have_completed(call, 1, handle, NULL, NULL, NULL))
+    static const int first = 0;
+    if (may_have_completed(call, 1, handle, NULL, &first, NULL))
         complete_listed(call, 1, NULL, status, false);
 }
 
@@ -175,7 +184,7 @@ INLINE void always_completes_all(Call *call, int count, const MPI_Request *handl
 
 INLINE void always_completes_any(Call *call, int count, const MPI_Request *handles,
                                  const int *index, const MPI_Status *status) {
-    if (may_have_completed(call, count, handles, NULL, NULL, NULL) && *index != MPI_UNDEFINED)
+    if (may_have_completed(call, count, handles, NULL, index, NULL) && *index != MPI_UNDEFINED)
         complete_listed(call, 1, index, status, false);
 }
 

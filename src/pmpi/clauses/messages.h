@@ -2,8 +2,7 @@
 #ifndef MPIPROF_CLAUSES_MESSAGES_H
 #define MPIPROF_CLAUSES_MESSAGES_H
 
-#include "pmpi/call.h"
-#include "pmpi/handles/requests.h"
+#include "pmpi/clauses/posting.h"
 #include "pmpi/handles/types.h"
 
 INLINE void before_to(Call *call, int destination, int tag) {
@@ -26,7 +25,7 @@ INLINE void after_also_sends(Call *call, int64_t count, MPI_Datatype type, int d
     if (call->received.any && partner == call->key.partner && size_bin(bytes) == call->key.size)
         call->sent = (Flow){true, bytes};
     else
-        book_transfer(call->own, call->key, partner, bytes, SENT);
+        call_transfers(call, partner, bytes, SENT);
 }
 
 INLINE void after_in_parts(Call *call, int parts) {

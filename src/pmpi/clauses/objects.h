@@ -17,12 +17,20 @@ INLINE void before_on_window(Call *call, MPI_Win window) { call_uses(call, WINDO
 INLINE void before_on_file(Call *call, MPI_File file) { call_uses(call, FILE_KEY(file), 0); }
 
 INLINE void after_creates(Call *call, const MPI_Comm *comm) {
-    comms_create(*comm, NULL, call->key.path);
+    comms_create(*comm, call->comm, NO_TAG, call->key.path);
+}
+
+INLINE void after_creates_by_tag(Call *call, const MPI_Comm *comm, int tag) {
+    comms_create(*comm, call->comm, tag_of_number(tag), call->key.path);
+}
+
+INLINE void after_creates_by_text(Call *call, const MPI_Comm *comm, const char *text) {
+    comms_create(*comm, NULL, tag_of_text(text), call->key.path);
 }
 
 /* MPI may not be asked about the result of MPI_Comm_idup yet, and need not be. */
 INLINE void after_duplicates(Call *call, const MPI_Comm *comm) {
-    comms_create(*comm, call->comm, call->key.path);
+    comms_duplicate(*comm, call->comm, call->key.path);
 }
 
 INLINE void after_names(Call *call, const char *name) { comms_name(call->comm, name); }
@@ -56,6 +64,6 @@ INLINE void nested_frees_type(const MPI_Datatype *type) {
 }
 #define before_frees_type(call, type) nested_frees_type(type)
 
-#define after_handles_errors(call) nesting_expect_jumps()
+#define after_calls_back(call) nesting_expect_request_callbacks()
 
 #endif

@@ -9,10 +9,13 @@
 
 /* A message with a cell of its own: booked now, or at each start of a persistent request. */
 INLINE void call_transfers(Call *call, int32_t partner, uint64_t bytes, Direction direction) {
-    if (call->plans)
+    if (call->plans) {
         call->plan = plan_add(call->plan, partner, bytes, direction);
-    else
-        book_transfer(call->own, call->key, partner, bytes, direction);
+        return;
+    }
+    book_transfer(call->own, call->key, partner, bytes, direction);
+    call->transfer = (Transfer){bytes, partner, direction};
+    call->booked |= call->booked ? BOOKED_MORE : BOOKED_TRANSFER;
 }
 
 INLINE Request *request_from(const Call *call) {
@@ -28,6 +31,8 @@ INLINE Request *request_from(const Call *call) {
     request->persistent = call->plans;
     request->cancelling = false;
     request->lacks_status = call->lacks_status;
+    request->booked = call->booked | (call->sent.any ? BOOKED_SENT : 0) |
+                      (call->received.any ? BOOKED_RECEIVED : 0);
     request->peers = call->peers;
     return request;
 }
@@ -50,6 +55,8 @@ INLINE void after_starts(Call *call, const MPI_Request *handle) {
         request->image.unbooked = !(call->key.region & REGION_PAUSED);
         call->deferred = true;
     }
+    if (call->booked)
+        request->transfer = call->transfer;
     request->image.active = true;
     request_add(request, HANDLE(*handle), call->ended);
 }

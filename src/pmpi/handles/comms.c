@@ -1,50 +1,18 @@
 #include "pmpi/handles/comms.h"
 
-#include "record/table.h"
-
 #include <pthread.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Past this many communicators with equal members, a record whose communicator was freed is used
- * again for one made at the same place, so that a loop cannot fill the memory. */
-enum { DISTINCT_SIBLINGS = 32 };
-
-/* Communicators first met in use, not when made, are counted apart: not all members meet them. */
-enum { FIRST_LATE_ORDINAL = 1 << 30 };
-
-/* The communicators with equal members. Members make them in the same order, so counting them
- * names each one alike on every rank, with no message. */
-typedef struct Family {
-    struct Family *next;
-    Ref remote_group;
-    bool late;
-    uint64_t made;
-} Family;
-
-typedef struct Sibling {
-    struct Sibling *older[2]; /* below it in the heap, once it is freed */
-    struct Kin *kin;
-    ImageComm *record;
-} Sibling;
-
-/* Those of a family that were made at one place. */
-typedef struct Kin {
-    const Family *family;
-    Ref created_by;
-    Sibling *freed; /* a skew heap, with the youngest on top */
-} Kin;
-
 typedef struct {
     Handle key;
-    Sibling *sibling; /* NULL for a window or file */
+    CommRow *row; /* NULL for a window or file */
     LiveComm comm;
 } Registered;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *registry; /* a tree of Registered */
-static Table kins = EMPTY_TABLE;
 static ImageComm no_record;
 static LiveComm unknown_comm = {
     .peers = &unknown_peers, .record = &no_record, .members = &unknown_peers};
@@ -57,20 +25,6 @@ static int by_key(const void *a, const void *b) {
 static Registered *registered(Handle key) {
     Registered **found = tfind(&(Registered){.key = key}, &registry, by_key);
     return found ? *found : NULL;
-}
-
-static Sibling *join_heaps(Sibling *one, Sibling *other) {
-    Sibling *joined, **end = &joined;
-    while (one && other) {
-        Sibling *top = one->record->ordinal > other->record->ordinal ? one : other;
-        other = top == one ? other : one;
-        one = top->older[1];
-        top->older[1] = top->older[0];
-        *end = top;
-        end = &top->older[0];
-    }
-    *end = one ? one : other;
-    return joined;
 }
 
 /* Two handles with one slot may be used in turn, so each has a second choice. */
@@ -96,8 +50,8 @@ static void forget(Handle key) {
     if (!gone)
         return;
     tdelete(gone, &registry, by_key);
-    if (gone->sibling)
-        gone->sibling->kin->freed = join_heaps(gone->sibling->kin->freed, gone->sibling);
+    if (gone->row)
+        comm_row_release(gone->row);
     free(gone->comm.neighbours);
     free(gone);
 }
@@ -109,70 +63,6 @@ void comms_forget(Handle key) {
     pthread_mutex_lock(&lock);
     forget(key);
     pthread_mutex_unlock(&lock);
-}
-
-static Family *family_of(Peers *members, Ref remote_group, bool late) {
-    Family *family = members->families;
-    while (family && (family->remote_group != remote_group || family->late != late))
-        family = family->next;
-    if (!family && (family = store_allocate(sizeof *family))) {
-        *family = (Family){.next = members->families, .remote_group = remote_group, .late = late};
-        members->families = family;
-    }
-    return family;
-}
-
-static bool is_kin(const void *item, const void *key) {
-    const Kin *kin = item, *wanted = key;
-    return kin->family == wanted->family && kin->created_by == wanted->created_by;
-}
-
-static Kin *kin_of(const Family *family, Ref created_by) {
-    Kin wanted = {family, created_by, NULL};
-    uint64_t hash = scatter(scatter((uintptr_t)family) + created_by);
-    Kin *kin = table_find(&kins, hash, is_kin, &wanted);
-    if (!kin && table_reserve(&kins) && (kin = store_allocate(sizeof *kin))) {
-        *kin = wanted;
-        table_add(&kins, hash, kin);
-    }
-    return kin;
-}
-
-/* Takes the youngest, which is the same on all ranks in whatever order they freed them. */
-static Sibling *reuse_sibling(Kin *kin) {
-    Sibling *reused = kin->freed;
-    kin->freed = join_heaps(reused->older[0], reused->older[1]);
-    reused->older[0] = reused->older[1] = NULL;
-    reused->record->instances++;
-    return reused;
-}
-
-static Sibling *claim_sibling(const LiveComm *comm, Ref created_by, bool late) {
-    Ref remote_group = comm->inter ? ref_of(comm->peers->record) : 0;
-    bool known = comm->members->record && comm->peers->record;
-    Family *family = known ? family_of(comm->members, remote_group, late) : NULL;
-    if (!family)
-        return NULL;
-    uint64_t older = family->made++;
-    Kin *kin = kin_of(family, created_by);
-    if (!kin)
-        return NULL;
-    if (older >= DISTINCT_SIBLINGS && kin->freed)
-        return reuse_sibling(kin);
-    ImageComm head = {.group = ref_of(comm->members->record),
-                      .remote_group = remote_group,
-                      .ordinal = (late ? FIRST_LATE_ORDINAL : 0) + older % FIRST_LATE_ORDINAL,
-                      .created_by = created_by,
-                      .instances = 1};
-    Sibling *sibling = store_allocate(sizeof *sibling);
-    ImageComm *record =
-        sibling ? store_add(RECORD_COMM, &head, sizeof head, sizeof head, DETAIL) : NULL;
-    if (!record) {
-        store_release(sibling, sizeof *sibling);
-        return NULL;
-    }
-    *sibling = (Sibling){.kin = kin, .record = record};
-    return sibling;
 }
 
 static Registered *add(Handle key, const LiveComm *comm) {
@@ -189,15 +79,17 @@ static Registered *add(Handle key, const LiveComm *comm) {
     return NULL;
 }
 
-static LiveComm *add_communicator(LiveComm comm, Ref created_by, bool late) {
+static LiveComm *add_communicator(LiveComm comm, Creation creation) {
     comm.ref = 0;
     comm.record = &no_record;
     Registered *added = add(COMM_KEY(comm.handle), &comm);
     if (!added)
         return &unknown_comm;
-    added->sibling = claim_sibling(&comm, created_by, late);
-    if (added->sibling) {
-        added->comm.record = added->sibling->record;
+    creation.members = comm.members;
+    creation.remote = comm.inter ? comm.peers : NULL;
+    added->row = comm_row_claim(&creation, &added->comm.lineage);
+    if (added->row) {
+        added->comm.record = comm_row_record(added->row);
         added->comm.ref = ref_of(added->comm.record);
     }
     return &added->comm;
@@ -223,16 +115,33 @@ static bool ask_mpi(MPI_Comm handle, LiveComm *comm) {
     return true;
 }
 
-LiveComm *comms_create(MPI_Comm handle, const LiveComm *like, Ref created_by) {
-    KEEP_ERRNO;
-    LiveComm comm = like ? *like : unknown_comm;
-    comm.handle = handle;
-    if (!like && !ask_mpi(handle, &comm))
-        return &unknown_comm;
+/* The two sides of a new intercommunicator come from different parents. */
+static bool all_come_from(const LiveComm *comm, const LiveComm *parent) {
+    bool other_side_is_outside = comm->peers->evenly_spaced && comm->peers->first < 0;
+    return parent && (!comm->inter || parent->inter || other_side_is_outside);
+}
+
+static LiveComm *add_child(LiveComm comm, const LiveComm *parent, CreationTag tag, Ref path) {
+    Creation creation = {.tag = tag, .path = path};
+    if (all_come_from(&comm, parent))
+        creation.parent = parent->lineage;
     pthread_mutex_lock(&lock);
-    LiveComm *added = add_communicator(comm, created_by, false);
+    LiveComm *added = add_communicator(comm, creation);
     pthread_mutex_unlock(&lock);
     return added;
+}
+
+LiveComm *comms_create(MPI_Comm handle, const LiveComm *parent, CreationTag tag, Ref path) {
+    KEEP_ERRNO;
+    LiveComm comm;
+    return ask_mpi(handle, &comm) ? add_child(comm, parent, tag, path) : &unknown_comm;
+}
+
+void comms_duplicate(MPI_Comm handle, const LiveComm *parent, Ref path) {
+    KEEP_ERRNO;
+    LiveComm comm = *parent;
+    comm.handle = handle;
+    add_child(comm, parent, NO_TAG, path);
 }
 
 void comms_copy(Handle key, const LiveComm *comm) {
@@ -251,7 +160,9 @@ void comms_name(LiveComm *comm, const char *name) {
 static LiveComm *look_up(Handle key, const LiveComm *fresh) {
     pthread_mutex_lock(&lock);
     Registered *known = registered(key);
-    LiveComm *comm = known ? &known->comm : fresh ? add_communicator(*fresh, 0, true) : NULL;
+    LiveComm *comm = known   ? &known->comm
+                     : fresh ? add_communicator(*fresh, (Creation){.unseen = true})
+                             : NULL;
     pthread_mutex_unlock(&lock);
     return comm;
 }

@@ -2,7 +2,7 @@
 #ifndef MPIPROF_COMMS_H
 #define MPIPROF_COMMS_H
 
-#include "pmpi/handles/peers.h"
+#include "pmpi/handles/comm_rows.h"
 #include "record/recorder.h"
 
 typedef struct {
@@ -19,6 +19,7 @@ struct LiveComm {
     MPI_Comm handle;
     Peers *members;
     Neighbours *neighbours;
+    Lineage lineage;
 };
 
 /* Handles of different kinds may be equal as integers, so they carry their kind in the top bits. */
@@ -39,8 +40,10 @@ INLINE LiveComm *comm_for(Recorder *own, Handle key, MPI_Comm comm) {
     return LIKELY(known) ? cached->comm : comms_find(own, key, comm);
 }
 
-/* Registers a new communicator. With `like`, which has the same members, MPI is not asked. */
-LiveComm *comms_create(MPI_Comm handle, const LiveComm *like, Ref created_by);
+/* Registers a new communicator, which the call at `path` made from `parent`, if that is not NULL.
+ */
+LiveComm *comms_create(MPI_Comm handle, const LiveComm *parent, CreationTag tag, Ref path);
+void comms_duplicate(MPI_Comm handle, const LiveComm *parent, Ref path); /* MPI is not asked */
 void comms_copy(Handle key, const LiveComm *comm);
 void comms_name(LiveComm *comm, const char *name);
 

@@ -12,7 +12,7 @@ typedef struct {
     const int32_t *ranks; /* if not evenly spaced */
     bool all_in_world;
     const ImageGroup *record;
-    struct Family *families; /* the communicators with these members: see comms.c */
+    struct Family *families; /* the communicators with these members: see comm_rows.c */
 } Peers;
 
 /* For a communicator that is not valid. */

@@ -141,9 +141,7 @@ Plan *plan_add(Plan *plan, int32_t partner, uint64_t bytes, Direction direction)
         plan->room = room;
     }
     plan->count = count + 1;
-    plan->transfers[count].bytes = bytes;
-    plan->transfers[count].partner = partner;
-    plan->transfers[count].direction = direction;
+    plan->transfers[count] = (Transfer){bytes, partner, direction};
     return plan;
 }
 
@@ -159,13 +157,39 @@ void requests_book_unseen(Recorder *own) {
                 request_abandon(own, &block->items[i]);
 }
 
-void request_unsend(Recorder *own, const Request *request) {
-    if (request->image.key.partner == PARTNER_NULL)
+/* In another thread's cell this wraps round, and the sum over threads is still right. */
+static void take_back(Recorder *own, ImageCellKey key, uint64_t bytes, Direction direction) {
+    ImageCell *cell = cell_for(own, key);
+    if (direction == SENT) {
+        cell->messages_sent--;
+        cell->bytes_sent -= bytes;
+    } else {
+        cell->messages_received--;
+        cell->bytes_received -= bytes;
+    }
+}
+
+static void take_back_transfer(Recorder *own, ImageCellKey key, Transfer transfer) {
+    key.partner = transfer.partner;
+    key.size = size_bin(transfer.bytes);
+    take_back(own, key, transfer.bytes, transfer.direction);
+}
+
+void request_take_back(Recorder *own, const Request *request) {
+    const ImageRequest *posted = &request->image;
+    if (request->persistent) {
+        for (size_t i = 0; request->plan && i < request->plan->count; i++)
+            take_back_transfer(own, posted->key, request->plan->transfers[i]);
         return;
-    /* In another thread's cell this wraps round, and the sum over threads is still right. */
-    ImageCell *cell = cell_for(own, request->image.key);
-    cell->messages_sent--;
-    cell->bytes_sent -= request->image.bytes;
+    }
+    if (request->booked & BOOKED_SENT)
+        take_back(own, posted->key, posted->bytes, SENT);
+    if (request->booked & BOOKED_RECEIVED)
+        take_back(own, posted->key, posted->bytes, RECEIVED);
+    if (request->booked & BOOKED_MORE)
+        NOTE_ONCE("Some nonblocking collectives failed after their bytes had been counted.");
+    else if (request->booked & BOOKED_TRANSFER)
+        take_back_transfer(own, posted->key, request->transfer);
 }
 
 void request_free(Recorder *own, MPI_Request handle, Ticks when) {

@@ -10,14 +10,25 @@ enum { MOST_REQUESTS_IN_IMAGE = 1 << 16 }; /* more would take the room of all ot
 
 typedef enum { SENT, RECEIVED } Direction;
 
+/* A message with a cell of its own. */
+typedef struct {
+    uint64_t bytes;
+    int32_t partner;
+    Direction direction;
+} Transfer;
+
+/* What the call that posted a request has booked, and a failure must take back. */
+enum {
+    BOOKED_SENT = 1, /* the request's bytes, in the call's own cell */
+    BOOKED_RECEIVED = 2,
+    BOOKED_TRANSFER = 4,
+    BOOKED_MORE = 8 /* further transfers, which it would be slow to remember */
+};
+
 /* What a persistent request moves each time that it is started. */
 typedef struct Plan {
     size_t count, room;
-    struct {
-        uint64_t bytes;
-        int32_t partner;
-        Direction direction;
-    } transfers[];
+    Transfer transfers[];
 } Plan;
 
 struct Request {
@@ -25,12 +36,16 @@ struct Request {
     bool persistent;
     bool cancelling;
     bool lacks_status; /* so the source and size that it was posted with are the best guess */
-    Ref previous;      /* the path of the call before the one that posted it */
+    uint8_t booked;
+    Ref previous; /* the path of the call before the one that posted it */
     Ticks created;
     Request *next;
     const Peers *peers;
     Recorder *owner;
-    Plan *plan;
+    union {
+        Plan *plan;        /* if it is persistent */
+        Transfer transfer; /* with BOOKED_TRANSFER */
+    };
 };
 
 typedef struct {
@@ -151,8 +166,8 @@ void request_abandon(Recorder *own, Request *request);
  * other thread may be in MPI. */
 void requests_book_unseen(Recorder *own);
 
-/* Takes back a send that was cancelled or failed. */
-void request_unsend(Recorder *own, const Request *request);
+/* Takes back the messages of a request that was cancelled or failed. */
+COLD void request_take_back(Recorder *own, const Request *request);
 
 /* Removes it from the table, also if it is persistent. Call before MPI frees it, or give the
  * moment before MPI did. */

@@ -26,7 +26,7 @@ void profile_free(Profile *profile) {
                       profile->paths.items,    profile->sites.items,   profile->groups.items,
                       profile->comms.items,    profile->regions.items, profile->floors.items,
                       profile->places.items,   profile->faults.items,  profile->machines.items,
-                      profile->counters.items};
+                      profile->counters.items, profile->descents.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     Index *indexes = (Index *)&profile->index;
@@ -208,7 +208,7 @@ Id profile_comm(Profile *profile, Id group, Id remote_group, uint32_t ordinal) {
     /* The two sides of an intercommunicator name its groups in opposite orders. */
     bool swap = remote_group < group;
     Id key[] = {swap ? remote_group : group, swap ? group : remote_group, ordinal};
-    Comm comm = {group, remote_group, ordinal, profile_text(profile, ""), NO_ID, 1};
+    Comm comm = {group, remote_group, ordinal, profile_text(profile, ""), NO_ID, .instances = 1};
     return INTERN(comms, key, comm);
 }
 

@@ -116,7 +116,14 @@ typedef struct {
     const char *name;
     Id created_by; /* a path */
     uint64_t instances;
+    uint64_t lineage, latest; /* see ImageAgreedComm; 0 if it is none, and not stored */
 } Comm;
+
+/* What the ranks that are merged so far have said of one lineage. */
+typedef struct {
+    Id comm_plus_one; /* the Comm that it began; or 0 */
+    uint64_t latest;  /* of the Comm that it ended; or 0 */
+} Descent;
 
 /* A file, or a pattern for several: see files.h. */
 typedef struct {
@@ -240,6 +247,7 @@ struct Profile {
     VEC(Site) sites;
     VEC(Group) groups;
     VEC(Comm) comms;
+    VEC(Descent) descents; /* by index.lineages, while images are being merged; not stored */
     VEC(Region) regions;
     VEC(File) files;
     struct FileNames *file_names; /* while images are being merged; not stored */
@@ -258,7 +266,7 @@ struct Profile {
     char *error; /* why the last operation failed */
     struct {
         Index texts, files, notes, nodes, machines, counters, leaves, modules, groups, comms,
-            regions, floors;
+            lineages, regions, floors;
     } index;
     struct {
         IdTable frames, stacks, paths;

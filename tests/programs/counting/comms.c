@@ -1,7 +1,9 @@
-/* Many communicators. */
+/* Many communicators.
+ * test-flags: -pthread */
 #include "cases.h"
 
 #include <malloc.h>
+#include <pthread.h>
 
 /* Only world rank 0 gives the name, so the others' calls have it only if they are seen to be on
  * the same communicator. */
@@ -51,6 +53,91 @@ static void identity(void) {
     name_and_use(comm, "merged");
 }
 
+/* Duplicates both at once, starting with this rank's own choice. */
+static void dup_in_own_order(const MPI_Comm parents[2], MPI_Comm children[2]) {
+    MPI_Request pair[2];
+    MPI_Comm_idup(parents[rank], &children[rank], &pair[0]);
+    MPI_Comm_idup(parents[!rank], &children[!rank], &pair[1]);
+    MPI_Waitall(2, pair, MPI_STATUSES_IGNORE);
+}
+
+/* 2 ranks, 40 times: children and grandchildren of two parents, made in different orders. Each
+ * of the four broadcasts its own size. */
+static void own_order(void) {
+    MPI_Comm parents[2], made[4];
+    MPI_Comm_dup(WORLD, &parents[0]);
+    MPI_Comm_dup(WORLD, &parents[1]);
+    for (int round = 0; round < 40; round++) {
+        dup_in_own_order(parents, made);
+        dup_in_own_order(made, made + 2);
+        for (int i = 0; i < 4; i++) {
+            MPI_Bcast(out, i + 1, MPI_BYTE, 0, made[i]);
+            MPI_Comm_free(&made[i]);
+        }
+    }
+}
+
+/* 2 ranks wait for each other, on the one that each made first. */
+static void crossed(void) {
+    MPI_Comm parents[2], made[2];
+    MPI_Comm_dup(WORLD, &parents[0]);
+    MPI_Comm_dup(WORLD, &parents[1]);
+    dup_in_own_order(parents, made);
+    MPI_Barrier(made[rank]);
+}
+
+static int dup_both(UNUSED MPI_Comm comm, UNUSED int key, void *pair, UNUSED void *state) {
+    MPI_Comm_dup(WORLD, pair);
+    MPI_Comm_dup(WORLD, (MPI_Comm *)pair + 1);
+    return MPI_SUCCESS;
+}
+
+/* 2 ranks first use two communicators from a callback in different orders. */
+static void from_callback(void) {
+    MPI_Comm pair[2], holder = comm_with_callback(dup_both, pair);
+    MPI_Request requests[2];
+    MPI_Comm_free(&holder);
+    MPI_Ibcast(out, 1 + rank, MPI_BYTE, 0, pair[rank], &requests[0]);
+    MPI_Ibcast(in, 1 + !rank, MPI_BYTE, 0, pair[!rank], &requests[1]);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+}
+
+static void any_order(void) {
+    own_order();
+    from_callback();
+}
+
+enum { MAKERS = 3 };
+static MPI_Comm makers_parents[MAKERS];
+
+static void *make_many(void *parent) {
+    int own = (int)((MPI_Comm *)parent - makers_parents);
+    for (int round = 0; round < 50; round++) {
+        MPI_Comm comm, side;
+        if (round % 2) {
+            MPI_Comm_dup(makers_parents[own], &comm);
+        } else {
+            MPI_Comm_split(makers_parents[own], rank, 0, &side);
+            MPI_Intercomm_create(side, 0, makers_parents[own], !rank, own, &comm);
+            MPI_Comm_free(&side);
+        }
+        MPI_Bcast(in + 8 * own, own + 1, MPI_BYTE, rank || round % 2 ? 0 : MPI_ROOT, comm);
+        MPI_Comm_free(&comm);
+    }
+    return NULL;
+}
+
+/* On 2 ranks, each of 3 threads makes 50, and broadcasts a size of its own on them. */
+static void threads(void) {
+    pthread_t makers[MAKERS];
+    for (int i = 0; i < MAKERS; i++)
+        MPI_Comm_dup(WORLD, &makers_parents[i]);
+    for (int i = 0; i < MAKERS; i++)
+        pthread_create(&makers[i], NULL, make_many, &makers_parents[(i + rank) % MAKERS]);
+    for (int i = 0; i < MAKERS; i++)
+        pthread_join(makers[i], NULL);
+}
+
 /* On a grid of 2 by 1 that wraps round in its second dimension, 1 byte goes down, 2 go up and 3
  * go each way round. */
 static void grid(void) {
@@ -75,6 +162,22 @@ static void loop(void) {
             early = mallinfo2().uordblks;
     }
     assert(mallinfo2().uordblks < early + 500000);
+}
+
+/* 1 rank makes 10,000, each from the one before, and 10,000 with a new tag each. */
+static void ever_new(void) {
+    MPI_Comm old, next;
+    MPI_Group group;
+    MPI_Comm_group(WORLD, &group);
+    MPI_Comm_dup(WORLD, &old);
+    for (int i = 0; i < 10000; i++) {
+        MPI_Comm_dup(old, &next);
+        MPI_Comm_free(&old);
+        MPI_Barrier(old = next);
+        MPI_Comm_create_group(WORLD, group, i, &next);
+        MPI_Bcast(out, 3, MPI_BYTE, 0, next);
+        MPI_Comm_free(&next);
+    }
 }
 
 static __attribute__((noinline)) void branch_out(int depth, int bytes) {
@@ -122,11 +225,16 @@ static void crowd(void) {
 }
 
 int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
+    int level = strcmp(argv[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE;
+    MPI_Init_thread(&argc, &argv, level, &level);
     MPI_Comm_rank(WORLD, &rank);
     CASE(identity);
+    CASE(any_order);
+    CASE(crossed);
+    CASE(threads);
     CASE(grid);
     CASE(loop);
+    CASE(ever_new);
     CASE(crowd);
     CASE(past_the_cap);
     return MPI_Finalize();

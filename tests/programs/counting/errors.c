@@ -73,15 +73,13 @@ static void truncation(void) {
     MPI_Recv_init(in, 4, MPI_BYTE, 1, 7, WORLD, pair);
     MPI_Start(pair);
     SHOW(MPI_Wait(pair, MPI_STATUS_IGNORE));
+    MPI_Wait(pair, MPI_STATUS_IGNORE); /* it is no longer active */
     pair[0] = post(6);
     SHOW(MPI_Wait(pair, MPI_STATUS_IGNORE));
 }
 
 static void returning(void) {
     handle_with(count_error);
-    /* MPICH 5 reports success once the program's own handler has returned. */
-    if (MPI_Bsend(out, 1, MPI_INT, 77, 0, WORLD) == MPI_SUCCESS)
-        use_handler(MPI_ERRORS_RETURN);
     for (int tag = 0; rank == 1 && tag < TAGS; tag++)
         MPI_Send(out, 8, MPI_BYTE, 0, tag, WORLD);
     if (rank == 0) {
@@ -117,10 +115,40 @@ static void jumping(void) {
     call_below(100000, 0);
 }
 
+static void tell_self(UNUSED MPI_Comm *comm, UNUSED int *code, ...) { send_to_self(1, MPI_BYTE); }
+
+static int tell_self_when_freed(UNUSED MPI_Comm comm, UNUSED int key, UNUSED void *value,
+                                UNUSED void *state) {
+    send_to_self(1, MPI_BYTE);
+    return MPI_SUCCESS;
+}
+
+/* 2 ranks. An error handler of rank 0 leaves a wait, and another sends a message. */
+static void unseen_in_handlers(void) {
+    if (rank == 1) {
+        MPI_Send(out, 8, MPI_BYTE, 0, 1, WORLD);
+        return;
+    }
+    static MPI_Request request;
+    handle_with(jump_out);
+    request = post(1);
+    if (!setjmp(way_out))
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    handle_with(tell_self);
+    MPI_Send(out, 1, MPI_INT, 77, 0, WORLD);
+}
+
+static void unseen_in_attribute(void) {
+    MPI_Comm comm = comm_with_callback(tell_self_when_freed, NULL);
+    MPI_Comm_free(&comm);
+}
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     CASE(returning);
     CASE(jumping);
+    CASE(unseen_in_handlers);
+    CASE(unseen_in_attribute);
     return MPI_Finalize();
 }

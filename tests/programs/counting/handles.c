@@ -142,8 +142,23 @@ static void wait_for_failure(MPI_Request *request) {
     assert(result != MPI_SUCCESS);
 }
 
-/* 2 ranks of Open MPI: each sends itself 10 bytes, and then 100 that fail. A reduction fails too.
- */
+static void fail_after_a_while(MPI_Request *request) {
+    for (int round = 0; round < 10; round++) {
+        MPI_Request barrier;
+        MPI_Ibarrier(WORLD, &barrier);
+        MPI_Wait(&barrier, MPI_STATUS_IGNORE);
+    }
+    wait_for_failure(request);
+}
+
+static void fail_after_a_look(MPI_Request *request) {
+    for (int done = 0; !done;)
+        MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE);
+    wait_for_failure(request);
+}
+
+/* 2 ranks of Open MPI: each sends itself 10 bytes, and then 100 that fail. Of two reductions, of 1
+ * and 2 bytes, the second fails, and so do the other collectives and a receive. */
 static void failing_late(void) {
     MPI_Request good, bad;
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
@@ -154,12 +169,44 @@ static void failing_late(void) {
     MPI_Recv(in, 100, MPI_BYTE, rank, 0, WORLD, MPI_STATUS_IGNORE);
     wait_for_failure(&bad);
 
-    MPI_Iallreduce(out, in, 1, MPI_BYTE, MPI_BOR, WORLD, &bad);
-    for (int round = 0; round < 10; round++) {
-        MPI_Ibarrier(WORLD, &good);
-        MPI_Wait(&good, MPI_STATUS_IGNORE);
-    }
-    wait_for_failure(&bad);
+    MPI_Iallreduce(out, in, 1, MPI_BYTE, MPI_BOR, WORLD, &good);
+    MPI_Wait(&good, MPI_STATUS_IGNORE);
+    MPI_Iallreduce(out, in, 2, MPI_BYTE, MPI_BOR, WORLD, &bad);
+    fail_after_a_while(&bad);
+    MPI_Iallgather(out, 3, MPI_BYTE, in, 3, MPI_BYTE, WORLD, &bad);
+    fail_after_a_look(&bad);
+    MPI_Ialltoall(out, 4, MPI_BYTE, in, 4, MPI_BYTE, WORLD, &bad);
+    fail_after_a_look(&bad);
+    MPI_Irecv(in, 50, MPI_BYTE, MPI_ANY_SOURCE, 0, WORLD, &bad);
+    MPI_Send(out, 5, MPI_BYTE, rank, 0, WORLD);
+    fail_after_a_look(&bad);
+}
+
+/* 2 ranks of Open MPI each exchange 10 bytes with themselves, and then fail to do so twice. */
+static void failing_both_ways(void) {
+#if OMPI_MAJOR_VERSION >= 5
+    MPI_Request request;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Isendrecv_replace(in, 10, MPI_BYTE, rank, 0, rank, 0, WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Isendrecv(out, 20, MPI_BYTE, rank, 0, in, 20, MPI_BYTE, rank, 0, WORLD, &request);
+    fail_after_a_while(&request);
+    MPI_Isendrecv(out, 30, MPI_BYTE, rank, 0, in, 30, MPI_BYTE, rank, 0, WORLD, &request);
+    fail_after_a_look(&request);
+#else
+    puts("skip: only for Open MPI 5 and later");
+#endif
+}
+
+/* 1 rank ends an epoch that it never began. */
+static void failing_window(void) {
+    MPI_Win window;
+    void *memory;
+    MPI_Win_allocate(8, 1, MPI_INFO_NULL, WORLD, &memory, &window);
+    MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
+    int result = MPI_Win_complete(window);
+    assert(result != MPI_SUCCESS);
+    MPI_Win_free(&window);
 }
 
 static int free_comm_in_callback(UNUSED MPI_Comm comm, UNUSED int key, void *other,
@@ -234,6 +281,8 @@ int main(int argc, char **argv) {
     CASE(never_awaited);
     CASE(cancelled_send);
     CASE(failing_late);
+    CASE(failing_both_ways);
+    CASE(failing_window);
     CASE(replaced_comm);
     return MPI_Finalize();
 }

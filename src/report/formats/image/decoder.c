@@ -292,16 +292,19 @@ static Id intern_comm(Decoder *decoder, const void *record) {
     char name[sizeof comm->name + 1] = "";
     memcpy(name, comm->name, sizeof comm->name);
     if (is_folded(decoder, comm))
-        return merge_comm(decoder->profile,
-                          (Comm){profile_group(decoder->profile, NULL, 0), NO_ID, comm->ordinal,
-                                 comm->created_by ? "" : name, NO_ID, comm->instances});
+        return merge_comm(decoder->profile, (Comm){profile_group(decoder->profile, NULL, 0), NO_ID,
+                                                   comm->ordinal, comm->created_by ? "" : name,
+                                                   NO_ID, .instances = comm->instances});
     Id group = resolve(decoder, comm->group, RECORD_GROUP, intern_group);
     Id remote_group = resolve(decoder, comm->remote_group, RECORD_GROUP, intern_group);
     if (group == NO_ID || (comm->remote_group && remote_group == NO_ID))
         return NO_ID;
+    const ImageAgreedComm *agreed = record;
+    bool is_agreed = comm->record.bytes >= sizeof *agreed;
     return merge_comm(decoder->profile,
                       (Comm){group, remote_group, comm->ordinal, name,
-                             decode_path(decoder, comm->created_by), comm->instances});
+                             decode_path(decoder, comm->created_by), comm->instances,
+                             is_agreed ? agreed->lineage : 0, is_agreed ? agreed->latest : 0});
 }
 
 Id decode_comm(Decoder *decoder, Ref ref) {

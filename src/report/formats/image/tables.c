@@ -4,8 +4,37 @@
 
 #include <string.h>
 
+/* The members are part of a lineage. */
+static Descent *descent_of(Profile *profile, uint64_t lineage) {
+    return VEC_FOR_KEY(profile->descents, profile->index.lineages, lineage);
+}
+
+/* Another rank, which made its communicators in another order, may have taken the ordinal. */
+static Id add_agreed_comm(Profile *profile, Comm comm) {
+    Id id = (Id)profile->comms.count;
+    while (profile_comm(profile, comm.group, comm.remote_group, comm.ordinal) != id)
+        comm.ordinal = comm.ordinal < id ? id : comm.ordinal + 1;
+    profile->comms.items[id].lineage = comm.lineage;
+    profile->comms.items[id].latest = comm.latest;
+    return id;
+}
+
+static Id find_agreed_comm(Profile *profile, Comm comm) {
+    Descent *last = descent_of(profile, comm.latest & ~HISTORY_MASK);
+    if (last->latest && last->latest != comm.latest)
+        profile_note(profile, "Ranks differ on which communicators share a row, so rows with the "
+                              "same members may be mixed. So may the collectives that `mpiprof "
+                              "status` compares. Totals and partners are exact.");
+    last->latest = comm.latest;
+    Descent *first = descent_of(profile, comm.lineage);
+    if (!first->comm_plus_one)
+        first->comm_plus_one = add_agreed_comm(profile, comm) + 1;
+    return first->comm_plus_one - 1;
+}
+
 Id merge_comm(Profile *profile, Comm comm) {
-    Id id = profile_comm(profile, comm.group, comm.remote_group, comm.ordinal);
+    Id id = comm.lineage ? find_agreed_comm(profile, comm)
+                         : profile_comm(profile, comm.group, comm.remote_group, comm.ordinal);
     Comm *known = &profile->comms.items[id];
     if (!*known->name)
         known->name = profile_text(profile, comm.name);
