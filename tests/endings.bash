@@ -25,6 +25,10 @@ job_fails() {
     is_failure $status || fail "status $status: $(cat job.log)"
 }
 
+# We die of a fault by queueing its signal again, with its details. qemu-user takes that for a fault
+# of its own, in any program, and ends with another status.
+broke_emulator() { [[ ${AARCH64_BUILD:-} && $output == *"assertion failed: (cpu == current_cpu)"* ]]; }
+
 # dies CAUSE RANKS PROGRAM...: with the same status as without us, and 10 reductions on each rank.
 dies() {
     local cause=$1 bare turn
@@ -35,6 +39,7 @@ dies() {
         rm -rf ./*.partial
         run launch "${@:2}"
         is_failure "$status" || fail "status $status, not $bare: $output"
+        ! broke_emulator || status=$bare
         # Hydra's status depends on which of the ranks it sees end first.
         [[ $status == "$bare" || ($MPI_KIND != openmpi && $2 -gt 1) ]] ||
             fail "status $status, not $bare: $output"
