@@ -6,22 +6,26 @@
 #include <fenv.h>
 #include <locale.h>
 
-enum { START_STACK_BYTES = 256 << 10, END_STACK_BYTES = 1 << 20 };
+enum { START_STACK_BYTES = 256 << 10 };
 
-static void run_neutrally(void *context) {
-    void (**work)(void) = context;
+void with_neutral_state_on_this_stack(void (*work)(void)) {
     fenv_t floating_point;
     sigset_t signals;
     fegetenv(&floating_point);
     fesetenv(FE_DFL_ENV);
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), previous = uselocale(plain);
     shield_writes(&signals);
-    (*work)();
+    work();
     unshield_writes(&signals);
     uselocale(previous);
     if (plain)
         freelocale(plain);
     fesetenv(&floating_point);
+}
+
+static void run_neutrally(void *context) {
+    void (**work)(void) = context;
+    with_neutral_state_on_this_stack(*work);
 }
 
 static void run_plainly(void *context) {

@@ -9,4 +9,8 @@ void with_ample_stack(void (*work)(void));
  * leaves the program's state as it was. */
 void with_neutral_state(void (*work)(void));
 
+/* For a thread that has this much of its own. */
+enum { END_STACK_BYTES = 1 << 20 };
+void with_neutral_state_on_this_stack(void (*work)(void));
+
 #endif

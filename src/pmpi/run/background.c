@@ -114,7 +114,7 @@ static void work_in_thread(void) {
     let_faults_leave_snapshot();
     dladdr(&is_taken, &(Dl_info){0});
     if (take_work())
-        with_neutral_state(write_profile);
+        with_neutral_state_on_this_stack(write_profile);
 }
 
 bool background_start(bool can_await) {
@@ -127,7 +127,7 @@ bool background_start(bool can_await) {
     __atomic_store_n(&node->has_writer, true, __ATOMIC_RELEASE);
     left_ns = monotonic_ns();
     if (image->rank == 0)
-        own_thread_start(work_in_thread);
+        own_thread_start(work_in_thread, END_STACK_BYTES);
     return true;
 }
 

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 enum {
-    STACK_BYTES = 256 << 10,
     BLOCK_BYTES = 64 << 10, /* the largest size of a page */
     MODEST_BYTES = 4 << 20
 };
@@ -25,7 +24,7 @@ static sigset_t program_mask;
 
 /* A guard block, the stack, and then glibc's copy of the program's thread-local data. */
 static char *memory;
-static size_t memory_bytes;
+static size_t memory_bytes, stack_bytes;
 
 bool main_thread_has_ended(void) {
     struct stat status;
@@ -48,7 +47,7 @@ static bool is_zeroed(const char *block) {
 static void give_back_zeroed_memory(void) {
     char *end = memory + memory_bytes - BLOCK_BYTES;
     madvise(memory, memory_bytes, MADV_NOHUGEPAGE);
-    for (char *run = memory + BLOCK_BYTES + STACK_BYTES + BLOCK_BYTES, *block = run; run < end;
+    for (char *run = memory + BLOCK_BYTES + stack_bytes + BLOCK_BYTES, *block = run; run < end;
          block += BLOCK_BYTES)
         if (block == end || !is_zeroed(block)) {
             madvise(run, (size_t)(block - run), MADV_DONTNEED);
@@ -80,7 +79,7 @@ static void *run(void *unused) {
 static size_t bytes_needed(const pthread_attr_t *attributes) {
     size_t (*least_stack)(const pthread_attr_t *) = dlsym(RTLD_DEFAULT, "__pthread_get_minstack");
     size_t least = least_stack ? least_stack(attributes) : MODEST_BYTES / 2;
-    return BLOCK_BYTES + STACK_BYTES + ((least + BLOCK_BYTES - 1) & -(size_t)BLOCK_BYTES);
+    return BLOCK_BYTES + stack_bytes + ((least + BLOCK_BYTES - 1) & -(size_t)BLOCK_BYTES);
 }
 
 /* Under `ulimit -v`, a large reservation could be the memory that the program lacks later. */
@@ -117,11 +116,12 @@ static bool create_with_signals_blocked(const pthread_attr_t *attributes) {
     return created;
 }
 
-bool own_thread_start(void (*work)(void)) {
+bool own_thread_start(void (*work)(void), size_t its_stack_bytes) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     sem_init(&ready, false, 0);
     thread_work = work;
+    stack_bytes = its_stack_bytes;
     bool mapped = map_memory(&attributes);
     bool created = mapped && create_with_signals_blocked(&attributes);
     pthread_attr_destroy(&attributes);

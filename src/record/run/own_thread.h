@@ -1,12 +1,13 @@
 /* The one thread that we add to a process. It costs the program next to no memory, gets none of its
- * signals, and does not keep it alive. It has a small stack, and a call of malloc() reserves an
- * arena of 64 MiB for it. Once it has been joined, another can be started. */
+ * signals, and does not keep it alive. A call of malloc() reserves an arena of 64 MiB for
+ * it. Once it has been joined, another can be started. */
 #ifndef MPIPROF_OWN_THREAD_H
 #define MPIPROF_OWN_THREAD_H
 
 #include "base/base.h"
 
-bool own_thread_start(void (*work)(void));
+/* The size is a multiple of 64 KiB. */
+bool own_thread_start(void (*work)(void), size_t its_stack_bytes);
 
 /* Waits for `work` to return. */
 void own_thread_join(void);

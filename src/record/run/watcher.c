@@ -169,11 +169,12 @@ static void watch(void) {
 }
 
 bool watcher_start(void) {
+    enum { STACK_BYTES = 256 << 10 };
     stall_seconds = setting_number(SETTING_STALL);
     longest_interval_ns = setting_number(SETTING_SNAPSHOT) * NS_PER_SECOND;
     machine_start();
     running = true;
-    if (own_thread_start(watch))
+    if (own_thread_start(watch, STACK_BYTES))
         return true;
     node_close_socket();
     return false;
