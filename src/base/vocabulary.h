@@ -116,7 +116,8 @@ typedef enum {
     IMAGE_SAMPLED = 16,      /* the sampler ran */
     IMAGE_AARCH64 = 32,      /* system calls have that processor's numbers */
     IMAGE_FILES = 64,        /* samples tell their work on files */
-    IMAGE_FILE_BYTES = 128   /* the bytes read and written were counted */
+    IMAGE_FILE_BYTES = 128,  /* the bytes read and written were counted */
+    IMAGE_GSTATS = 256       /* the region that is numbered 0 is the total of GSTATS */
 } ImageFlag;
 
 /* What started the ranks, and so binds them. */

@@ -210,6 +210,22 @@ static void regions_add_up(void) {
     discard(job, summary);
 }
 
+/* Timer 0 takes 400 ms of rank 0's second, and 500 of rank 1's. */
+static void unbalance_is_a_share_of(unsigned flags, const char *expected) {
+    Simulation *job = simulate(2);
+    job->profile->flags |= flags;
+    Id total = profile_region(job->profile, NO_ID, "0 TOTAL");
+    for (int32_t rank = 0; rank < 2; rank++) {
+        compute(job, rank, 1000 * MILLISECONDS);
+        enter(job, rank, total, 1, (400 + 100 * rank) * MILLISECONDS);
+    }
+    Summary *summary = finish(job);
+    char *json = printed(summary, banner_print_json);
+    CHECK_CONTAINS(json, expected);
+    free(json);
+    discard(job, summary);
+}
+
 int main(void) {
     dice = (Random){check_seed()};
     for (int round = 0; round < 20; round++)
@@ -219,5 +235,7 @@ int main(void) {
     routines_have_their_libraries_and_their_waiting();
     ages_that_differ_are_said();
     regions_add_up();
+    unbalance_is_a_share_of(0, "\"unbal_percent\": 5");
+    unbalance_is_a_share_of(IMAGE_GSTATS, "\"unbal_percent\": 12.5");
     return EXIT_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* GSTATS, the numbered timers of ECMWF's fiat library. */
 #include "base/log.h"
+#include "record/recorder.h"
 #include "record/regions/adopt.h"
 
 #include <string.h>
@@ -33,10 +34,18 @@ INLINE void mark(int number, int action) {
         region_resume(&name);
 }
 
+/* It ends before GSTATS prints its table, for which it needs MPI. */
+static void note_total(void) {
+    if (recorder_get())
+        __atomic_or_fetch(&image->flags, IMAGE_GSTATS, __ATOMIC_RELAXED);
+}
+
 /* Like GSTATS, this heeds only the first thread of an OpenMP team. */
 void hook_gstats(const int *number, const int *action) {
     if ((unsigned)*number < MOST_TIMERS && !(openmp_thread && openmp_thread()))
         mark(*number, *action);
+    if (UNLIKELY(*number == 0) && *action == STOP)
+        note_total();
     HOOKED(gstats)(number, action);
 }
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What one rank adds to a row. */
 typedef struct {
@@ -114,6 +115,17 @@ static void gather(struct RegionWork *work, const RankDetail *detail) {
     }
 }
 
+static uint64_t gstats_total_ns(const RegionTable *table) {
+    const Profile *profile = table->work->profile;
+    uint64_t ns = 0;
+    VEC_EACH (row, table->by_name) {
+        const char *name = profile->regions.items[row->region].name;
+        if (!strcmp(name, "GSTATS 0") || !strncmp(name, "0 ", 2))
+            ns = larger(ns, row->inclusive.most);
+    }
+    return ns;
+}
+
 void region_table_add_rank(RegionTable *table, const RankDetail *detail) {
     struct RegionWork *work = table->work;
     uint64_t wall_ns = rank_of(work->profile, detail)->wall_ns;
@@ -139,6 +151,8 @@ void region_table_add_rank(RegionTable *table, const RankDetail *detail) {
     VEC_EACH (name, work->calls_by_name.sums)
         move_to_row(&table->by_name.items[name->row], detail->rank, wall_ns,
                     &work->by_name[name->row], &name->sum);
+    if (detail->rank == 0 && work->profile->flags & IMAGE_GSTATS)
+        table->gstats_total_ns = gstats_total_ns(table); /* no other rank is in the rows yet */
     tally_clear(&work->calls);
     tally_clear(&work->calls_by_name);
 }
@@ -159,6 +173,7 @@ static void join_rows(Parcel *parcel, RegionRows *rows) {
 void region_table_join(RegionTable *table, Parcel *parcel) {
     join_rows(parcel, &table->tree);
     join_rows(parcel, &table->by_name);
+    join_most(parcel, &table->gstats_total_ns);
 }
 
 static void put_in_order(const Profile *profile, RegionRows *rows, bool nested) {

@@ -19,8 +19,9 @@ typedef VEC(RegionRow) RegionRows;
 
 /* After region_table_finish() both leave out regions that no rank entered. */
 typedef struct {
-    RegionRows tree;    /* each parent before its children, and siblings by time */
-    RegionRows by_name; /* by time */
+    RegionRows tree;          /* each parent before its children, and siblings by time */
+    RegionRows by_name;       /* by time */
+    uint64_t gstats_total_ns; /* what GSTATS divides by: its timer 0 on the first rank; or 0 */
     struct RegionWork *work;
 } RegionTable;
 

@@ -45,7 +45,7 @@ static inline double deviation_of(uint64_t count, uint64_t sum, double squares) 
 
 static inline double spread_mean(const Spread *spread) { return ratio(spread->sum, spread->ranks); }
 
-/* What perfect balance would save. As a share of the run, it is the UNBAL of ECMWF's GSTATS. */
+/* What perfect balance would save. As a share of the total, it is the UNBAL of ECMWF's GSTATS. */
 static inline double spread_excess(const Spread *spread) {
     double excess = (double)spread->most - spread_mean(spread);
     return excess > 0 ? excess : 0;

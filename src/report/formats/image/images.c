@@ -96,7 +96,7 @@ static void add_summary(const Decoder *decoder, RankDetail *detail, size_t finis
     Rank rank = summarise(decoder, detail);
     *merge_ranks(profile, detail->rank, 1) = rank;
     profile->producer = profile_text(profile, "mpiprof " MPIPROF_VERSION);
-    profile->flags |= decoder->header->flags & (2 * IMAGE_FILE_BYTES - 1);
+    profile->flags |= decoder->header->flags & (2 * IMAGE_GSTATS - 1);
     note_limits(profile, detail);
     waiting_add_evidence(profile, detail, finished_cells);
 }

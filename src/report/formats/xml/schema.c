@@ -45,8 +45,9 @@
     { #name, fields, LENGTH(fields), sizeof(Record) }
 
 /* In the order of their bits. */
-static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned", "serialized",
-                                          "sampled",      "aarch64",       "files",   "file_bytes"};
+static const char *const image_flags[] = {"synchronised", "cycle_counter", "spawned",
+                                          "serialized",   "sampled",       "aarch64",
+                                          "files",        "file_bytes",    "gstats"};
 static const char *const absent_flags[] = {
     "paths", "partners", "sizes", "comms",   "waiting", "compute",      "spread",
     "cost",  "extremes", "init",  "threads", "sides",   "counts_in_mpi"};

@@ -14,9 +14,9 @@ static Figure share_of_region(const RegionRow *row, uint64_t ns) {
 
 /* As in GSTATS, the mean also counts the ranks that never entered the region. */
 static Figure unbalance(const Summary *summary, Spread time) {
-    double run_ns = (double)summary->run.most;
+    double total_ns = (double)(summary->regions.gstats_total_ns ?: summary->run.most);
     time.ranks = summary->run.ranks;
-    return as_percent(fmin(spread_excess(&time), run_ns), run_ns);
+    return as_percent(fmin(spread_excess(&time), total_ns), total_ns);
 }
 
 static void set_times(Grid *grid, const Summary *summary, const RegionRow *row) {
