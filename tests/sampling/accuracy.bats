@@ -41,6 +41,12 @@ cpu_of_program() { awk -v all="$(timed cpu)" -v ours="$(timed cpu_of_mpiprof)" '
     measure 1 system_time 16 10
     assert_enough_samples
     assert_shares 2 copy_zeros dynamics
+    assert_lacks "$(<job.log)" "A kernel this old"
+}
+
+@test "an old kernel cannot do that, and the banner says so" {
+    as_kernel 4.18.0 measure 1 system_time 3 10
+    assert_contains "$(<job.log)" "A kernel this old"
 }
 
 @test "loops in step with the rate or with the kernel's tick are within 2 points" {
@@ -48,7 +54,19 @@ cpu_of_program() { awk -v all="$(timed cpu)" -v ours="$(timed cpu_of_mpiprof)" '
     for period_ms in 1 4 10; do
         measure 1 in_step 25 "$period_ms"
         assert_ratio 2 tick tock
+        assert_lacks "$(<job.log)" "keep step"
     done
+}
+
+@test "where a loop in step with the tick cannot be sampled fairly, the banner says so" {
+    measure 1 shares 2
+    assert_lacks "$(<job.log)" "keep step"
+    measure 1 in_step_asleep 2 20
+    assert_contains "$(<job.log)" "keep step"
+    # With so little room for signals, the sampler opens no perf event.
+    ulimit -i 1000
+    measure 1 in_step 2 4
+    assert_contains "$(<job.log)" "keep step"
 }
 
 @test "serial and threaded work are within 2 points, and their CPU time is that of getrusage" {

@@ -25,6 +25,7 @@ enum {
 };
 
 static int open_events;
+static bool refused;
 
 static uintptr_t interrupted_address(const ucontext_t *context) {
     uintptr_t address;
@@ -126,14 +127,23 @@ static bool provide(SampledThread *thread) {
 }
 
 void delays_provide(void) {
-    static bool refused;
     for (SampledThread *each = sampled_threads(); each && !refused; each = each->next)
         if (__atomic_load_n(&each->alive, __ATOMIC_RELAXED) && wants_delay(each) &&
             !__atomic_load_n(&each->delay.event, __ATOMIC_RELAXED) &&
             __atomic_load_n(&open_events, __ATOMIC_RELAXED) < MOST_EVENTS) {
             errno = 0;
-            refused = !provide(each);
+            __atomic_store_n(&refused, !provide(each), __ATOMIC_RELAXED);
         }
+}
+
+bool delay_is_missed(const ucontext_t *context) {
+    return __atomic_load_n(&refused, __ATOMIC_RELAXED) && reads_clock(context);
+}
+
+bool delay_is_coming(const SampledThread *thread) {
+    return wants_delay(thread) && !thread->delay.event &&
+           !__atomic_load_n(&refused, __ATOMIC_RELAXED) &&
+           __atomic_load_n(&open_events, __ATOMIC_RELAXED) < MOST_EVENTS;
 }
 
 void delay_note_sample(SampledThread *thread, const ucontext_t *context) {

@@ -16,7 +16,11 @@ void delays_provide(void);
 /* For the handler of the timer's signal. Returns whether a later signal will take the sample. */
 bool delay_sample(SampledThread *thread, const ucontext_t *context);
 
-/* These two need the thread held too. */
+/* Whether the thread is reading the clock on a system that refuses the event. */
+bool delay_is_missed(const ucontext_t *context);
+
+/* These need the thread held too. */
+bool delay_is_coming(const SampledThread *thread); /* with the watcher's next round */
 void delay_note_sample(SampledThread *thread, const ucontext_t *context);
 void delay_close(SampledThread *thread);
 

@@ -133,6 +133,24 @@ static void take_sample(SampledThread *thread, const ucontext_t *context) {
     stretch_add_seen(thread, sample, now);
 }
 
+/* With no call since the signal before, the two are whole ticks apart in any loop. A delay spreads
+ * the samples evenly only if the thread never sleeps. */
+static void watch_for_lockstep(SampledThread *thread, const ucontext_t *context, Ticks before) {
+    const Recorder *own = thread->recorder;
+    Lapse since_call = own ? (Lapse)(thread->signal.at - own->thread.left) : 0;
+    bool can_tell = since_call > lapse_of(LOCKSTEP_SHORTEST_NS) &&
+                    since_call < (Lapse)(thread->signal.at - before) && pace.kernel_tick_ns;
+    bool is_mended = thread->delay.event && !thread->signal.recent_switches.sleeps;
+    if (!thread_is_recorded(thread) || is_mended)
+        return;
+    bool repeats =
+        can_tell && lockstep_repeats(&thread->lockstep, since_call, lapse_of(pace.kernel_tick_ns));
+    bool is_suspect = delay_is_missed(context) || (repeats && !delay_is_coming(thread));
+    if (lockstep_is_sure(&thread->lockstep, is_suspect))
+        NOTE_ONCE("A thread's loop may keep step with the kernel's tick, at which samples are "
+                  "taken. The shares of the routines within it are uncertain.");
+}
+
 /* Other threads' samples are taken alongside these, and do not lengthen the run again. */
 static void count_cost(const SampledThread *thread, Ticks started) {
     Lapse cost = least((Lapse)(clock_now() - started), lapse_of(NS_PER_MS));
@@ -149,7 +167,9 @@ void running_take_signal(const ucontext_t *context, bool from_timer) {
     uint64_t next_ns = next_interval();
     bool held = thread_try_hold(thread, HELD_BY_ITSELF), followed = held && thread->alive;
     if (followed && from_timer) {
+        Ticks before = thread->signal.at;
         count_interval(thread, started);
+        watch_for_lockstep(thread, context, before);
         thread->signal.next_ns = next_ns;
     }
     if (!from_timer)

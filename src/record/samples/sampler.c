@@ -199,11 +199,22 @@ void sampler_stop(void) {
     tell_stretch(true);
 }
 
+/* A timer on user time never expires within a system call. */
+static void note_misplaced_kernel_time(void) {
+    enum { NOTABLE_PART = 10, LEAST_MS = 300 };
+    uint64_t system_ns = __atomic_load_n(&image->system_ns, __ATOMIC_RELAXED);
+    if (timers_count_user_time() && system_ns > LEAST_MS * NS_PER_MS &&
+        system_ns > __atomic_load_n(&image->user_ns, __ATOMIC_RELAXED) / NOTABLE_PART)
+        store_fact(FACT_NOTE, "Much time went on system calls. A kernel this old cannot sample "
+                              "them, so outside MPI they count for the code that ran next.");
+}
+
 void sampler_seal(void) {
     fault_forget();
     if (stage != STOPPED)
         return;
     stage = OVER;
+    note_misplaced_kernel_time();
     blocked_close();
     for (SampledThread *each = sampled_threads(); each; each = each->next)
         stretch_abandon(each);

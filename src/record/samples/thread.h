@@ -5,7 +5,7 @@
 #define MPIPROF_SAMPLES_THREAD_H
 
 #include "record/recorder.h"
-#include "record/samples/pace.h"
+#include "record/samples/lockstep.h"
 
 typedef struct SampleCell SampleCell;
 
@@ -96,6 +96,7 @@ typedef struct SampledThread {
     Shortfall shortfalls[2];
     LastSignal signal;
     Delay delay;
+    Lockstep lockstep;
     LastLook look;
     Ticks glanced_at; /* by the watcher, which alone uses this */
     Window window;

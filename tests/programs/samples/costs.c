@@ -110,6 +110,17 @@ static void in_step_by_cpu(void) {
     }
 }
 
+/* Each turn of NUMBER milliseconds works for three quarters of that, and sleeps for the rest. */
+static void in_step_asleep(void) {
+    for (double next = now(); next < deadline;) {
+        MPI_Barrier(MPI_COMM_SELF);
+        TIMED(first_part, next + 0.75 * number / 1000);
+        next += number / 1000;
+        struct timespec until = {(time_t)next, (long)(1e9 * (next - (double)(time_t)next))};
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+    }
+}
+
 static void *write_slowly(void *unused) {
     int file = open("input", O_WRONLY);
     while (usleep(30000), now() < deadline + 1 && write(file, "", 1) == 1)
@@ -248,11 +259,11 @@ static double watcher_seconds(void) {
 
 int main(int argc, char **argv) {
     static const Scenario scenarios[] = {
-        SCENARIO(shares),        SCENARIO(many_calls),    SCENARIO(in_step),
-        SCENARIO(waits),         SCENARIO(long_waits),    SCENARIO(system_time),
-        SCENARIO(threads),       SCENARIO(short_threads), SCENARIO(starved),
-        SCENARIO(pauses),        SCENARIO(stretches),     SCENARIO(many_stacks),
-        SCENARIO(in_step_by_cpu)};
+        SCENARIO(shares),         SCENARIO(many_calls),    SCENARIO(in_step),
+        SCENARIO(waits),          SCENARIO(long_waits),    SCENARIO(system_time),
+        SCENARIO(threads),        SCENARIO(short_threads), SCENARIO(starved),
+        SCENARIO(pauses),         SCENARIO(stretches),     SCENARIO(many_stacks),
+        SCENARIO(in_step_by_cpu), SCENARIO(in_step_asleep)};
     CHECK(argc > 2);
     seconds = strtod(argv[2], NULL);
     number = argc > 3 ? strtod(argv[3], NULL) : 0;

@@ -41,7 +41,7 @@ void print_teams(const Report *report) {
         count_range(&teams->threads).text, which_ranks(report, &teams->threads).text,
         percent_of_time(teams, time->work_ns), percent_of_time(teams, time->serial_idle_ns),
         percent_of_time(teams, time->region_idle_ns), percent_of_time(teams, time->mpi_ns),
-        ceil(thread_time_error(time)), 100 * ratio(time->serial_wall_ns, summary->run.sum));
+        ceil(thread_time_error(teams)), 100 * ratio(time->serial_wall_ns, summary->run.sum));
     const HybridEfficiency *efficiency = &teams->efficiency;
     if (!summary->ages_differ)
         page_paragraph(

@@ -12,7 +12,7 @@ static void put_time(Json *json, const Teams *teams) {
     json_put(json, "mpi_s", as_time(time->mpi_ns));
     json_put(json, "serial_s", as_time(time->serial_wall_ns));
     json_put(json, "queued_percent", as_percent(part_without_core(&teams->in_regions), 1));
-    json_put(json, "error_percent", as_real(UNIT_PERCENT, thread_time_error(time)));
+    json_put(json, "error_percent", as_real(UNIT_PERCENT, thread_time_error(teams)));
 }
 
 static void put_efficiency(Json *json, const HybridEfficiency *efficiency) {

@@ -8,9 +8,11 @@
 /* Writes the member "openmp", which is null if no rank has a team. */
 void put_teams(Json *json, const Summary *summary);
 
-/* Twice the standard error of a share of the threads' time, in points. */
-static inline double thread_time_error(const ThreadTime *time) {
-    return 200 * ratio(sqrt(time->variance), time->all_ns);
+/* Of a share of the threads' time, in points: twice the standard error, and all the waits for a
+ * core. Those count as work, and put the threads in step with the kernel's tick. */
+static inline double thread_time_error(const Teams *teams) {
+    double queued_ns = fmax(0, teams->in_regions.work_ns - teams->in_regions.net_ns);
+    return 100 * ratio(2 * sqrt(teams->time.variance) + queued_ns, teams->time.all_ns);
 }
 
 #endif
