@@ -1,6 +1,6 @@
 /* Two members of 4 ranks, each with its own communicator. The last rank has all the lakes, so the
  * first member ends long before the second. Sleep stands for the work.
- * fixed: all ranks share the lakes. twin: there are none. */
+ * fixed: the second member's ranks share the lakes. twin: there are none. */
 #include "comms.h"
 
 #include <unistd.h>
@@ -27,7 +27,8 @@ int main(int argc, char **argv) {
     comm_start(argc, argv);
     MPI_Comm member;
     check(MPI_Comm_split(MPI_COMM_WORLD, rank / MEMBER_RANKS, rank, &member));
-    int own_lakes = is_variant("fixed") ? 1 : is_variant("twin") || rank + 1 < ranks ? 0 : ranks;
+    int sharers = is_variant("twin") ? 0 : is_variant("fixed") ? MEMBER_RANKS : 1;
+    int own_lakes = rank < ranks - sharers ? 0 : ranks / sharers;
     for (int step = 0; step < 30; step++) {
         dynamics();
         lakes(own_lakes);

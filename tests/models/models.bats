@@ -179,6 +179,5 @@ check() {
 @test "LAMMPS with and without balance" {
     COMMAND=(lmp -log none -in "$BATS_TEST_DIRNAME/slab.lammps" -var variant)
     RANKS=2
-    # Rank 1 has no atoms, so the forces are rank 0's alone.
-    check serial_root --code LAMMPS_NS::PairLJCut::compute --ranks 0
+    check load_imbalance --code LAMMPS_NS::PairLJCut::compute --ranks 0
 }

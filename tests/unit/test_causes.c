@@ -331,23 +331,67 @@ static void turns_have_their_routine(void) {
 }
 
 /* Drift starts small. With `all_grow`, dynamics grows as much, and neither may be singled out. */
-static void a_slowdown_has_its_routine(bool all_grow) {
+/* Each of the two routines ends up taking so many times as long as at first. `expected` is NULL for
+ * no finding. */
+static void slows_down(double dynamics, double drift, Activity of_drift, const char *expected) {
     Simulation *job = simulate(8);
+    job->sample_ns = 2 * MILLISECONDS;
     for (int step = 0; step < 100; step++) {
         for (int32_t rank = 0; rank < 8; rank++) {
             spend(job, rank, routine(job, "dynamics", ACTIVITY_COMPUTE),
-                  (40 + all_grow * 0.5 * step) * MILLISECONDS);
-            spend(job, rank, routine(job, "drift", ACTIVITY_COMPUTE), 0.5 * step * MILLISECONDS);
+                  15 * (1 + (dynamics - 1) * step / 100) * MILLISECONDS);
+            spend(job, rank, routine(job, "drift", of_drift),
+                  45 * (1 + (drift - 1) * step / 100) * MILLISECONDS);
         }
         collective(job, 8, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0,
                    MICROSECONDS);
         take_readings(job);
     }
     Summary *summary = finish(job);
-    CHECK_CONTAINS(first_finding(summary),
-                   all_grow ? "%." : "the longer steps have more of drift.");
-    CHECK_EQUAL(summary->findings.items[0].kind, FINDING_SLOWDOWN);
+    CHECK_EQUAL(summary->findings.count, expected != NULL);
+    VEC_EACH (finding, summary->findings) {
+        CHECK_EQUAL(finding->kind, FINDING_SLOWDOWN);
+        CHECK_CONTAINS(finding->text, expected);
+        CHECK_EQUAL(isnan(finding->gain_ns) != 0, dynamics == drift);
+        CHECK_EQUAL(finding->code == NO_ID, dynamics == drift);
+    }
     discard(job, summary);
+}
+
+static void a_slowdown_is_the_programs_only_if_one_routine_outgrows_the_rest(void) {
+    slows_down(1, 2, ACTIVITY_COMPUTE, "the longer steps have more of drift.");
+    slows_down(1, 2, ACTIVITY_BLOCKED, "the longer steps have more of drift.");
+    slows_down(1.7, 1.7, ACTIVITY_COMPUTE, NULL);
+    slows_down(3, 3, ACTIVITY_COMPUTE, "whether the work grew or the machine slowed.");
+}
+
+/* Rank 0 has 20 ms of `forces` in each step. The others have so much of that, and all of `common`.
+ */
+static void first_rank_is_late(int32_t ranks, Pattern *communicate, double forces_ms,
+                               double common_ms, FindingKind kind) {
+    Model model = {.ranks = ranks, .job = simulate(ranks)};
+    Simulation *job = model.job;
+    job->sample_ns = 2 * MILLISECONDS;
+    for (int step = 0; step < 100; step++) {
+        all_work(&model, routine(job, "dynamics", ACTIVITY_COMPUTE), common_ms);
+        for (int32_t rank = 0; rank < ranks; rank++)
+            spend(job, rank, routine(job, "forces", ACTIVITY_COMPUTE),
+                  (rank ? forces_ms : 20) * MILLISECONDS);
+        communicate(&model);
+    }
+    Summary *summary = finish(job);
+    CHECK_CONTAINS(first_finding(summary), "forces");
+    CHECK_EQUAL(summary->findings.items[0].kind, kind);
+    discard(job, summary);
+}
+
+static void a_rank_with_more_data_is_no_serial_root(int32_t ranks) {
+    first_rank_is_late(ranks, barrier, 0, 0.2, FINDING_IMBALANCE);
+    first_rank_is_late(ranks, halo, 0, 0.2, FINDING_LATE_SENDER);
+    first_rank_is_late(ranks, broadcast, 11, 5, FINDING_IMBALANCE);
+    first_rank_is_late(ranks, barrier, 0, 10, FINDING_SERIAL_ROOT);
+    first_rank_is_late(ranks, broadcast, 0, 0.2, FINDING_SERIAL_ROOT);
+    first_rank_is_late(ranks, broadcast, 0, 30, FINDING_SERIAL_ROOT);
 }
 
 static void too_few_samples_name_no_code(void) {
@@ -504,8 +548,9 @@ int main(void) {
     is_told(MODEL(16, one_node_is_slow, 0), "Slow node: ");
     late_and_then_waiting();
     turns_have_their_routine();
-    a_slowdown_has_its_routine(false);
-    a_slowdown_has_its_routine(true);
+    a_slowdown_is_the_programs_only_if_one_routine_outgrows_the_rest();
+    a_rank_with_more_data_is_no_serial_root(2);
+    a_rank_with_more_data_is_no_serial_root(6);
     queueing_on_waking_is_no_imbalance(200 * MILLISECONDS, 40 * MILLISECONDS);
     queueing_on_waking_is_no_imbalance(40 * MILLISECONDS, 150 * MILLISECONDS);
     queueing_is_no_routines_fault(0);

@@ -79,6 +79,34 @@ static void one_hides_another(Play *play) {
     straggler(play);
 }
 
+/* Each pair of ranks meets on a communicator of its own. */
+static void pairs_meet(Play *play) {
+    Simulation *job = play->job;
+    Id world = job->world, sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "step", 30);
+    for (int32_t first = 0; first < job->size; first += 2) {
+        Id pair = profile_group(job->profile, &(RankRun){first, 1, 2}, 1);
+        double ready_ns = fmax(job->ranks[first].now_ns, job->ranks[first + 1].now_ns);
+        job->world = profile_comm(job->profile, pair, NO_ID, 0);
+        call(job, first, sum, SMALL, ready_ns, MICROSECONDS);
+        call(job, first + 1, sum, SMALL, ready_ns, MICROSECONDS);
+    }
+    job->world = world;
+}
+
+/* Only its partner can take work from rank 3. */
+static void ensemble(Play *play) {
+    work(play, 2, "lakes", is_fixed(play, "lakes") ? 10 : 0);
+    work(play, 3, "lakes", is_fixed(play, "lakes") ? 10 : 20);
+    pairs_meet(play);
+}
+
+/* The pairs are rows of one grid, so any rank can. */
+static void rows_of_a_grid(Play *play) {
+    uneven(play, 3, "lakes", 20);
+    pairs_meet(play);
+    barrier(play, 10);
+}
+
 static void slow_node(Play *play) {
     for (int32_t rank = 4; rank < 8 && !is_fixed(play, "Slow node"); rank++)
         work(play, rank, "dynamics", 15);
@@ -150,6 +178,8 @@ int main(void) {
     for (int32_t ranks = 8; ranks <= 32; ranks *= 4) {
         check_gain(ranks, one_hides_another, "chemistry");
         check_gain(ranks, slow_node, "Slow node");
+        check_gain(ranks, ensemble, "lakes");
+        check_gain(ranks, rows_of_a_grid, "lakes");
     }
     return EXIT_SUCCESS;
 }

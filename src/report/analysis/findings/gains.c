@@ -2,6 +2,11 @@
  * waiting. The rest of this file is about where that is too simple. */
 #include "report/analysis/findings/gains.h"
 
+#include "report/analysis/findings/members.h"
+#include "report/analysis/findings/wording.h"
+
+#include <stdlib.h>
+
 /* Standard errors. By chance alone, one rank of a million is nearly so far above the mean. */
 static const double BEYOND_CHANCE = 5;
 
@@ -103,4 +108,31 @@ double accused_gain_ns(const Summary *summary, const Case *one, const Accused *a
     double ns = likeliest_ns(one, accused), all_ns = fmax(ns, one->blame.wait_ns);
     return within_other_roles(summary, one->role,
                               fmin(ns, all_ns - remaining_ns(summary, one, accused)));
+}
+
+/* The most compute of the role's ranks outside the member. Both are ascending. */
+static uint64_t most_beside(const Summary *summary, const Role *role, const RankSet *member) {
+    Spread compute = {0};
+    size_t next = 0;
+    VEC_EACH (rank, role->ranks)
+        if (next < member->count && member->items[next] == *rank)
+            next++;
+        else
+            spread_add(&compute, *rank, summary->ranks.items[*rank].compute_ns);
+    return compute.most;
+}
+
+void keep_within_member(const Summary *summary, const Case *one, Finding *finding) {
+    RankSet member = member_of(summary, one);
+    if (member.count) {
+        double late = (double)one->blame.late.count;
+        double part =
+            (1 - late / (double)member.count) / (1 - late / (double)one->role->ranks.count);
+        uint64_t room_ns = less_by(summary->run.most, most_beside(summary, one->role, &member));
+        finding->gain_ns = fmin(part * finding->gain_ns, (double)room_ns);
+        finding->advice =
+            phrase(summary, "Share that work evenly between %s, which have their own communicator.",
+                   ranks_phrase(summary, &member));
+    }
+    free(member.items);
 }

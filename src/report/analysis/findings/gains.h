@@ -13,4 +13,7 @@ double accused_gain_ns(const Summary *summary, const Case *one, const Accused *a
 /* The other role with the most compute, if that leaves this one `wait_ns` idle; or NULL. */
 const Role *busier_role(const Summary *summary, const Role *role, double wait_ns);
 
+/* Where the late ranks are in one member of an ensemble, only that can share their work. */
+void keep_within_member(const Summary *summary, const Case *one, Finding *finding);
+
 #endif

@@ -4,6 +4,7 @@
 #include "report/analysis/findings/finders.h"
 #include "report/analysis/findings/gains.h"
 #include "report/analysis/findings/main_routine.h"
+#include "report/analysis/findings/serial_work.h"
 #include "report/analysis/findings/wording.h"
 
 #include <math.h>
@@ -30,42 +31,15 @@ static Id common_node(const Summary *summary, const Role *role, const Blame *bla
     return there < role->ranks.count && 4 * blame->late.count >= 3 * there ? node : NO_ID;
 }
 
-static bool is_rooted(const Summary *summary, Id stop) {
-    return stop != NO_ID && operation_at(summary, stop)->traits & TRAIT_ROOTED;
-}
-
-static size_t callers_of(const Summary *summary, Id stop) {
-    return stop == NO_ID ? 0 : summary->stops.items[stop].row.sum.time.ranks;
-}
-
-static bool is_serial_root(const Summary *summary, const Role *role, const Blame *blame) {
-    if (blame->late.count != 1)
-        return false;
-    bool is_first = blame->late.items[0] == role->ranks.items[0];
-    size_t waiting = 0;
-    VEC_EACH (rank, role->ranks)
-        waiting +=
-            rank_stretch(summary, *rank, blame->symptom).wait_ns > blame->symptoms[0].wait_ns / 2;
-    if (2 * waiting < role->ranks.count)
-        return false;
-    /* Only a late root holds up most ranks in a broadcast or scatter. */
-    if (is_rooted(summary, blame->symptom))
-        return is_first || operation_at(summary, blame->symptom)->kind != KIND_REDUCTION;
-    if (!stretch_has_most(blame))
-        return false;
-    if (is_first && (is_rooted(summary, blame->to) || is_rooted(summary, blame->from)))
-        return true;
-    return role->ranks.count > 2 &&
-           (callers_of(summary, blame->to) == 1 || callers_of(summary, blame->from) == 1);
-}
-
 /* What a case says of the late ranks. */
 typedef struct {
     FindingKind kind;
     const char *who; /* "; rank 2 arrives last" */
 } Lateness;
 
-static Lateness lateness_of(const Summary *summary, const Case *one, Id symptom) {
+/* `culprit` is NULL if no code is accused. */
+static Lateness lateness_of(const Summary *summary, const Case *one, const Culprit *culprit,
+                            Id symptom) {
     const Blame *blame = &one->blame;
     bool alone = blame->late.count == 1, sends = awaits_messages(summary, symptom);
     if (blame->kind == BLAME_NOBODY)
@@ -79,9 +53,9 @@ static Lateness lateness_of(const Summary *summary, const Case *one, Id symptom)
     Id node = common_node(summary, one->role, blame);
     if (node != NO_ID)
         who = phrase(summary, "%s on node %.60s", who, summary->profile->nodes.items[node]);
-    if (is_serial_root(summary, one->role, blame))
+    if (culprit ? is_serial_root(summary, one, culprit) : calls_show_serial_root(summary, one))
         kind = FINDING_SERIAL_ROOT;
-    else if (node != NO_ID && !alone)
+    else if (node != NO_ID && !alone && !culprit)
         kind = FINDING_SLOW_NODE;
     bool is_always = blame->explained_ns > 0.7 * blame->wait_ns ||
                      (one->accused.count && one->accused.items[0].culprit.is_steady);
@@ -102,6 +76,8 @@ static Finding *tell_case(Summary *summary, const Case *one, FindingKind kind, I
                                           accused_phrase(summary, one)));
     blame_ranks(finding, one->blame.late.items, one->blame.late.count);
     finding->gain_ns = case_gain_ns(summary, one, kind);
+    if (kind != FINDING_SLOW_NODE && kind != FINDING_STALL)
+        keep_within_member(summary, one, finding);
     finding->code = one->accused.count ? code_of(one->accused.items) : NO_ID;
     return finding;
 }
@@ -114,21 +90,14 @@ static bool deserves_finding(const Summary *summary, const Case *one, const Accu
             is_worth_telling(summary, one->blame.wait_ns, UNSTEADY_LOSS));
 }
 
-static FindingKind kind_for(const Case *one, const Culprit *culprit, FindingKind of_case) {
-    const RankSet *late = &one->blame.late;
-    if (culprit->is_theirs_alone && late->count == 1 && late->items[0] == one->role->ranks.items[0])
-        return FINDING_SERIAL_ROOT;
-    return of_case == FINDING_SLOW_NODE ? FINDING_IMBALANCE : of_case;
-}
-
 /* A finding for each routine, if they account for much of the case. A slow node or a lack of cores
  * slows all routines alike, so then one must stand out. */
 static bool tell_accused(Summary *summary, const Case *one, bool is_queueing) {
     double told_ns = 0;
     VEC_EACH (accused, one->accused)
         told_ns += deserves_finding(summary, one, accused) * accused_ns(one, accused);
-    bool is_machine =
-        is_queueing || lateness_of(summary, one, one->blame.symptom).kind == FINDING_SLOW_NODE;
+    bool is_machine = is_queueing ||
+                      lateness_of(summary, one, NULL, one->blame.symptom).kind == FINDING_SLOW_NODE;
     if (2 * told_ns < one->blame.wait_ns ||
         (is_machine && !one->accused.items[0].culprit.stands_out))
         return false;
@@ -136,14 +105,14 @@ static bool tell_accused(Summary *summary, const Case *one, bool is_queueing) {
         if (!deserves_finding(summary, one, accused))
             continue;
         Id symptom = accused_symptom(one, accused);
-        Lateness lateness = lateness_of(summary, one, symptom);
+        Lateness lateness = lateness_of(summary, one, &accused->culprit, symptom);
         Finding *finding =
-            add_finding(summary, kind_for(one, &accused->culprit, lateness.kind),
-                        accused_ns(one, accused), symptom,
+            add_finding(summary, lateness.kind, accused_ns(one, accused), symptom,
                         phrase(summary, "%s%s%s", accusation_phrase(summary, one, accused),
                                lateness.who, error_phrase(summary, one, accused)));
         blame_ranks(finding, one->blame.late.items, one->blame.late.count);
         finding->gain_ns = accused_gain_ns(summary, one, accused);
+        keep_within_member(summary, one, finding);
         finding->code = code_of(accused);
     }
     return true;
@@ -151,9 +120,10 @@ static bool tell_accused(Summary *summary, const Case *one, bool is_queueing) {
 
 static void tell_late_ranks(Summary *summary, const Case *one) {
     const Blame *blame = &one->blame;
-    Lateness lateness = lateness_of(summary, one, blame->symptom);
+    Lateness lateness = lateness_of(summary, one, NULL, blame->symptom);
     bool is_serial = lateness.kind == FINDING_IMBALANCE && works_alone(blame) &&
-                     stretch_has_most(blame) && blame->late.items[0] == one->role->ranks.items[0];
+                     stretch_has_most(blame) && blame->late.items[0] == one->role->ranks.items[0] &&
+                     !others_seem_empty(summary, one);
     tell_case(summary, one, lateness.kind, blame->symptom,
               phrase(summary, "%s, after %s%s", lateness.who, work_phrase(summary, blame),
                      is_serial ? " (serial work)" : ""));
@@ -163,8 +133,9 @@ static void tell_jitter(Summary *summary, const Case *one) {
     const Blame *blame = &one->blame;
     tell_case(summary, one, FINDING_MOVING_IMBALANCE, blame->symptom,
               phrase(summary, "%s, as the compute %s varies by %s around %s",
-                     lateness_of(summary, one, blame->symptom).who, stretch_phrase(summary, blame),
-                     human_time(blame->deviation_ns).text, human_time(blame->pass_ns).text));
+                     lateness_of(summary, one, NULL, blame->symptom).who,
+                     stretch_phrase(summary, blame), human_time(blame->deviation_ns).text,
+                     human_time(blame->pass_ns).text));
 }
 
 /* A few ranks that wait for the many are servers, doing as they should. */

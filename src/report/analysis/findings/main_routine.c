@@ -71,13 +71,60 @@ static double *contrast_lengths(const Summary *summary) {
     return factors;
 }
 
+/* Some code's time in the long passes, and in as many short ones. */
+typedef struct {
+    Charge longer, shorter;
+} Growth;
+
+/* A heap with no factor is in passes that all have one length. */
+static void add_to_growth(Growth *growth, const Heap *heap, double factor) {
+    double ns = (factor ? fabs(factor) : 0.5) * heap->weighed_ns;
+    Charge time = {ns, ns * ns / fmax(1, heap->samples)};
+    if (factor >= 0)
+        charge_add(&growth->longer, time);
+    if (factor <= 0)
+        charge_add(&growth->shorter, time);
+}
+
+/* As a logarithm. Code that only one sort of pass has is given one sample in the other. */
+static Charge growth_rate(const Growth *growth) {
+    Charge a = growth->longer, b = growth->shorter;
+    double sample_ns = fmax(1, ratio(a.variance + b.variance, a.ns + b.ns));
+    charge_add(&a, (Charge){sample_ns, sample_ns * sample_ns});
+    charge_add(&b, (Charge){sample_ns, sample_ns * sample_ns});
+    return (Charge){log(a.ns / b.ns), a.variance / (a.ns * a.ns) + b.variance / (b.ns * b.ns)};
+}
+
+/* A machine that slows down slows all running code, and no sleep. So the routine's growth is the
+ * program's doing if it is asleep, or if other running code has surely grown far less. */
+static bool outgrows_the_rest(const Summary *summary, const double *factors, Share share) {
+    const Heaps *heaps = &summary->heaps;
+    const char *name = own_routine_name(&heaps->code, share.node);
+    Growth own = {0}, rest = {0};
+    double asleep_ns = 0;
+    VEC_EACH (heap, heaps->heaps) {
+        double factor = factors[heap - heaps->heaps.items];
+        bool is_own = own_routine_name(&heaps->code, heap->key.code) == name;
+        Activity activity = path_activity(summary->profile, heap->path);
+        if (heap->key.span && activity == ACTIVITY_COMPUTE)
+            add_to_growth(is_own ? &own : &rest, heap, factor);
+        else if (is_own && activity == ACTIVITY_BLOCKED)
+            asleep_ns += factor * heap->weighed_ns;
+    }
+    Charge rate = growth_rate(&own), others = growth_rate(&rest);
+    return 2 * asleep_ns > share.charge.ns ||
+           (rate.ns > 2 * fmax(0, others.ns) &&
+            charge_is_sure((Charge){rate.ns - others.ns, rate.variance + others.variance}));
+}
+
 /* Steady growth makes that half of the loss. Far more or less has some other reason. */
 Id growing_routine(const Summary *summary, double lost_ns) {
     double *factors = contrast_lengths(summary);
     Share share = largest_share(&summary->heaps, factors);
-    free(factors);
     double part = ratio(share.charge.ns, lost_ns * summary->run.ranks);
-    return part > 0.2 && part < 1.5 ? share.node : NO_ID;
+    bool is_cause = part > 0.2 && part < 1.5 && outgrows_the_rest(summary, factors, share);
+    free(factors);
+    return is_cause ? share.node : NO_ID;
 }
 
 /* By stop: whether it ends compute that begins where the case's ranks wait for a message. */

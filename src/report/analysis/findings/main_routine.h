@@ -6,8 +6,8 @@
 
 /* Both give a node of heaps.code, or NO_ID. */
 
-/* What the long passes of a run that slows down have more of than the short ones. `lost_ns` is the
- * wall time that it loses. */
+/* What the long passes of a run that slows down have more of than the short ones, beyond what a
+ * slower machine would explain. `lost_ns` is the wall time that it loses. */
 Id growing_routine(const Summary *summary, double lost_ns);
 
 /* What ranks that take turns do between receiving and passing on. */

@@ -9,6 +9,8 @@
 static const double LEAST_GROWTH_BYTES = 4 << 20, LEAST_GROWTH_SHARE = 0.1;
 static const double SHORTEST_GROWTH_NS = 0.4e9; /* a briefer run is all start-up */
 static const double SHORTEST_TREND_NS = 0.8e9, LEAST_SLOWDOWN = 1.25, LEAST_PERIOD_CALLS = 4;
+/* A machine's own speed can drift by this factor in a run as short as this. */
+static const double MACHINE_DRIFT = 1.5, LONGEST_DRIFT_NS = 60e9;
 
 /* The first quarter is left out, for that is when programs allocate. */
 static double steady_growth(const MemoryCourse *memory) {
@@ -146,18 +148,25 @@ static void find_slowdown(Summary *summary) {
         return;
     double lost_ns = span_ns * fmax(lost, lost_slices(timeline, periods) / TIMELINE_SLICES);
     Id code = growing_routine(summary, lost_ns);
-    const char *where = code == NO_ID
-                            ? ""
-                            : phrase(summary, "; by the samples, the longer steps have more of %s",
-                                     routine_name(summary, code));
+    double factor = ratio(periods[0].calls, periods[3].calls);
+    if (code == NO_ID && factor < MACHINE_DRIFT && span_ns < LONGEST_DRIFT_NS)
+        return;
+    const char *where =
+        code == NO_ID ? "; the profile does not show whether the work grew or the machine slowed"
+                      : phrase(summary, "; by the samples, the longer steps have more of %s",
+                               routine_name(summary, code));
     Finding *finding = add_finding(
         summary, FINDING_SLOWDOWN, lost_ns, NO_ID,
         phrase(summary,
                "the same pattern of calls takes %.1f x as long late in the run as early "
                "in it, while the share of time in MPI goes from %.0f%% to %.0f%%%s",
-               ratio(periods[0].calls, periods[3].calls), 100 * ratio(periods[0].mpi_ns, period_ns),
+               factor, 100 * ratio(periods[0].mpi_ns, period_ns),
                100 * ratio(periods[3].mpi_ns, period_ns), where));
     finding->code = code;
+    if (code == NO_ID) {
+        finding->gain_ns = NAN;
+        finding->advice = "Run it again: if the same steps are slow, look for work that grows.";
+    }
 }
 
 void find_trends(Summary *summary) {
