@@ -4,6 +4,7 @@
 #include "report/analysis/blame/causes.h"
 #include "report/analysis/summary.h"
 #include "report/model/scan.h"
+#include "report/model/waiting.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -264,6 +265,9 @@ static int run(const Arguments *arguments) {
         cli_warn("some calls that --where left out may belong here: their detail was folded past "
                  "MPIPROF_MEMORY or MPIPROF_PARTNERS");
     print_table(&request);
+    if (request.format == FORMAT_TEXT && waiting_caveat(profile) &&
+        (wants_column(&request, "wait_s") || wants_column(&request, "transfer_s")))
+        puts(waiting_caveat(profile));
     free(request.conditions.items);
     free(request.columns.items);
     summary_free(request.summary);

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "report/analysis/tree.h"
 #include "report/model/scan.h"
+#include "report/model/waiting.h"
 
 #include <stdlib.h>
 
@@ -26,13 +27,15 @@ static const char *const text_layouts[] = {
     [OF_SAMPLES] = WITH_SPREADS " Samples=samples",
     [OF_BOTH] = WITH_SPREADS " Waiting=mean_wait_s|Calls=calls"};
 
-static void print_heading(const Tree *tree) {
+static void print_heading(Profile *profile, const Tree *tree) {
     static const char *const titles[] = {
         [OF_CALLS] = "MPI time", [OF_SAMPLES] = "Time outside MPI", [OF_BOTH] = "The run"};
     size_t ranks = tree->ranks.count;
     printf("%s after MPI_Init: %s per rank, over %zu rank%s.%s\n", titles[tree->subject],
            human_time(ratio(tree->total.time_ns, ranks)).text, ranks, ranks == 1 ? "" : "s",
            tree->subject & OF_CALLS ? " Waiting is an estimate." : "");
+    if (tree->subject & OF_CALLS && waiting_caveat(profile))
+        puts(waiting_caveat(profile));
     if (tree->subject & OF_SAMPLES)
         printf("Rows marked ~ hold time outside MPI, which is estimated from %s sample%s in all.\n"
                "Incl and Excl are means over the ranks, each followed by its least and its most.\n",
@@ -40,14 +43,14 @@ static void print_heading(const Tree *tree) {
     putchar('\n');
 }
 
-static Grid start_grid(const Tree *tree, bool bottom_up, Format format) {
+static Grid start_grid(Profile *profile, const Tree *tree, bool bottom_up, Format format) {
     if (format != FORMAT_TEXT)
         return grid_start(stdout, format,
                           tree->subject == OF_CALLS ? FOR_SCRIPTS
                                                     : FOR_SCRIPTS
                               "|samples|sampled_s|min_exclusive_s|min_exclusive_rank|"
                               "mean_exclusive_s|max_exclusive_s|max_exclusive_rank");
-    print_heading(tree);
+    print_heading(profile, tree);
     char *layout = format_text("%s|< Function, above %s=function", text_layouts[tree->subject],
                                bottom_up ? "its callers" : "what it calls");
     Grid grid = grid_start(stdout, format, layout);
@@ -114,7 +117,7 @@ static int run(const Arguments *arguments) {
     cli_warn_if_partial(profile);
     if (profile->absent & ABSENT_PATHS)
         cli_warn("%s does not record call paths", profile->producer);
-    Grid grid = start_grid(&tree, bottom_up, format);
+    Grid grid = start_grid(profile, &tree, bottom_up, format);
     size_t hidden =
         add_nodes(&grid, profile, &tree, depth, tree.total.time_ns * least_percent / 100);
     grid_end(&grid);

@@ -260,6 +260,7 @@ Summary *cut_short(Simulation *job) {
         rank->wall_ns = (uint64_t)job->ranks[i].now_ns + rank->init_ns;
         rank->user_ns = rank->wall_ns - rank->runqueue_ns;
         rank->mpi_ns = job->ranks[i].totals.mpi_ns;
+        rank->calls = job->ranks[i].totals.calls;
         waiting_add_evidence(job->profile, &job->ranks[i].detail,
                              job->ranks[i].detail.cells.count - job->ranks[i].unfinished_cells);
     }

@@ -231,7 +231,8 @@ static void test_queueing_does_not_turn_a_gain_into_a_loss(void) {
         CHECK(figure_after(text, "  with the queueing", 2) >
               1.45 * figure_after(text, "  with the queueing", 0));
         check_first(text, sample_ms ? "\nRoutines" : "\nSites", " dynamics");
-        CHECK(!strstr(strstr(text, "(mean per rank)"), "  +"));
+        for (const char *row = strstr(text, "(mean per rank)"); (row = strchr(row + 1, '\n'));)
+            CHECK(row[strspn(row, " \n")] != '+');
         CHECK_CONTAINS(DIFF({.ranks = 16, .sample_ms = sample_ms, .queueing = 0.4},
                             {.ranks = 16, .sample_ms = sample_ms}),
                        "No change of weight");

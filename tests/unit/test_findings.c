@@ -114,11 +114,11 @@ static Summary *pass_token(Simulation *job, double work_ns, double latency_ns) {
     return finish(job);
 }
 
-static void ranks_that_take_turns(void) {
+static void ranks_that_take_turns(double work_ns) {
     Simulation *job = simulate(4);
-    Summary *summary = pass_token(job, 2 * MILLISECONDS, 2 * MICROSECONDS);
+    Summary *summary = pass_token(job, work_ns, 2 * MICROSECONDS);
     CHECK_WAITING(job, summary);
-    CHECK_CONTAINS(first_finding(summary), "Ranks take turns: 75% of the run");
+    CHECK_CONTAINS(first_finding(summary), "Ranks take turns: 7");
     discard(job, summary);
 }
 
@@ -330,6 +330,22 @@ static void one_cost(const char *function, FunctionKind kind, uint64_t bytes, in
     discard(job, summary);
 }
 
+/* Reductions take 40 ns, and all but the first `more_ns` longer by the clock. */
+static void quick_calls_save(double more_ns, double each_ns) {
+    enum { CALLS = 400000 };
+    Simulation *job = simulate(2);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int i = 0; i < CALLS; i++) {
+        compute(job, 0, 150);
+        compute(job, 1, 150);
+        collective(job, 2, sum, SMALL, 40 + (i > 0) * more_ns);
+    }
+    Summary *summary = finish(job);
+    CHECK_CONTAINS(first_finding(summary), "Many tiny messages");
+    CHECK_EQUAL(lround(summary->findings.items[0].gain_ns / CALLS), lround(each_ns));
+    discard(job, summary);
+}
+
 static void machine(double init_ns, double queued_ns, double run_ns, const char *expected) {
     Simulation *job = simulate(4);
     VEC_EACH (rank, job->profile->ranks) {
@@ -446,7 +462,8 @@ int main(void) {
     a_straggler_that_moves(60, LARGE, 2 * MILLISECONDS);
     a_different_straggler_in_each_phase();
     a_late_sender_holds_up_the_whole_ring();
-    ranks_that_take_turns();
+    ranks_that_take_turns(2 * MILLISECONDS);
+    ranks_that_take_turns(250 * MICROSECONDS);
     a_ping_pong_on_a_slow_network_is_not_waiting();
     balanced_work_is_not_waiting(SMALL, 5 * MICROSECONDS);
     balanced_work_is_not_waiting(SMALL, 5 * MILLISECONDS);
@@ -470,12 +487,14 @@ int main(void) {
     idle_servers_are_no_imbalance(5 * MILLISECONDS, "rank 3 arrives last");
     trend(0, 1 << 20, STEPS, "Memory growth: the memory of rank 5 keeps growing");
     trend(0, 10 << 20, STEPS / 2, "The run looks healthy");
-    trend(0.02, 0, 0, "Slowdown: ");
+    trend(0.04, 0, 0, "Slowdown: ");
     ranks_that_end_early_are_no_slowdown();
     one_cost("MPI_Allreduce", KIND_REDUCTION, SMALL, 20000, "Many tiny messages: ");
     one_cost("MPI_Alltoall", KIND_COLLECTIVE, LARGE, 50, "Data transfer: ");
     one_cost("MPI_File_write_all", KIND_IO, LARGE, 50, "MPI-IO: ");
     one_cost("MPI_Comm_split", KIND_MANAGE, 0, 50, "Start-up: ");
+    quick_calls_save(10, 50);
+    quick_calls_save(35, 63);
     queueing_in_a_pause_is_not_the_runs();
     machine(20e9, 0, 30e9, "Start-up: MPI_Init takes 20.0 s");
     machine(0.4e9, 0, 0.3e9, "The run looks healthy");

@@ -29,7 +29,8 @@ Census census_of(const Profile *profile) {
     Census census = {.ages = ranks_ages(profile),
                      .ages_differ = ages_differ(profile),
                      .is_partial = profile_is_partial(profile),
-                     .busiest_work_ns = busiest_work_ns(profile)};
+                     .busiest_work_ns = busiest_work_ns(profile),
+                     .queue = core_queue_of(profile)};
     VEC_EACH (rank, profile->ranks) {
         census.most_work_share =
             fmax(census.most_work_share, ratio((double)rank->work_ns, (double)rank_age_ns(rank)));

@@ -4,7 +4,7 @@
 #ifndef MPIPROF_CENSUS_H
 #define MPIPROF_CENSUS_H
 
-#include "report/model/threads.h"
+#include "report/model/core_queue.h"
 
 /* It holds no pointers, so that it can be sent as it is. */
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     double most_work_share;   /* of a rank's age */
     double all_busy_ns;       /* rank_least_busy_ns(), summed */
     uint64_t busiest_work_ns; /* the least work of the ranks that count as the busiest */
+    CoreQueue queue;
 } Census;
 
 /* What a profile that lists only some ranks has been told by one that lists them all. */

@@ -8,6 +8,7 @@
 
 /* What even a poor network achieves. A call that takes longer was held up by something else. */
 static const double SLOW_LATENCY_NS = 1e6, SLOW_NS_PER_BYTE = 20;
+static const double SLOW_LATENCY_IN_NODE_NS = 50e3;
 /* What a good one achieves: the scale of a call's noise where its floor is no guide. */
 static const double FAST_LATENCY_NS = 1e3, FAST_NS_PER_BYTE = 0.1;
 /* Transfer may take this many times its floor on a busy network. */
@@ -18,6 +19,8 @@ static const double USUAL_NOISE = 0.25;
 static const double LEAST_NOISE_NS = 500;
 /* A loop that does less than this between two polls does nothing but poll. */
 static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
+/* Of the run. */
+static const double NOTABLE_ERROR = 0.02;
 
 /* FloorKey.variant. Stored in profiles: add to the end, and never renumber. */
 typedef enum {
@@ -38,6 +41,7 @@ typedef struct {
     double least_ns;  /* transfer, if even that quickest call had to wait */
     double slow_ns;   /* more than any network would need */
     double noise_ns;  /* how much of the span one step of doubt takes away */
+    double delay_ns;  /* that went on turns on a core, after the last rank had arrived */
     double asking_ns; /* in the current round */
 } Candidate;
 
@@ -55,17 +59,6 @@ struct WaitEstimator {
 /* A profile that does not tell threads apart has its evidence summed over them. */
 static double weight_in(const Profile *profile, float weight) {
     return profile->absent & ABSENT_THREADS ? 1 : weight;
-}
-
-/* Linux goes on counting during a pause. */
-double rank_queued_ns(const Rank *rank) {
-    double run_ns = (double)rank_run_ns(rank);
-    return fmin(run_ns,
-                (double)rank->runqueue_ns * ratio(run_ns, run_ns + (double)rank->paused_ns));
-}
-
-uint64_t rank_asleep_ns(const Rank *rank) {
-    return less_by(rank_run_ns(rank), rank->user_ns + rank->system_ns + rank->runqueue_ns);
 }
 
 double cell_jitter_ns(const Cell *cell) {
@@ -258,7 +251,18 @@ static Candidate polling_candidate(Cell *cell, double idle_ns, const Loops *loop
                        .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
 }
 
-static Candidate blocking_candidate(const WaitEstimator *estimator, Cell *cell, Side side) {
+/* A wait may be for other requests too, beside that of its partner. */
+static bool stays_in_node(const WaitEstimator *estimator, const Rank *rank, const Cell *cell) {
+    const Profile *profile = estimator->profile;
+    size_t partner = (size_t)cell->key.partner;
+    if (profile->nodes.count == 1)
+        return !estimator->census.is_partial && cell->key.partner != PARTNER_OUTSIDE;
+    return path_leaf(profile, cell->key.path)->kind == KIND_RECEIVE &&
+           partner < profile->ranks.count && node_of_rank(profile, partner) == rank->node;
+}
+
+static Candidate blocking_candidate(const WaitEstimator *estimator, const Rank *rank, Cell *cell,
+                                    Side side) {
     const Profile *profile = estimator->profile;
     FloorKey key = floor_key(profile, cell, side);
     Id id = index_find(&profile->index.floors, &key, sizeof key);
@@ -270,14 +274,16 @@ static Candidate blocking_candidate(const WaitEstimator *estimator, Cell *cell, 
     if (!together && key.size < SIZE_COUNT)
         least = fmin(floor, estimator->send_floor_ns[key.size]);
     double bytes = key.size < 64 ? (double)(UINT64_C(1) << key.size) : 0;
-    double slow =
-        SLOW_LATENCY_NS + bytes * SLOW_NS_PER_BYTE + CONGESTION * (least + estimator->latency_ns);
+    double latency =
+        stays_in_node(estimator, rank, cell) ? SLOW_LATENCY_IN_NODE_NS : SLOW_LATENCY_NS;
+    double slow = latency + bytes * SLOW_NS_PER_BYTE + CONGESTION * (least + estimator->latency_ns);
+    double first_ns = SLOW_LATENCY_NS - latency; /* a first call may set up its buffers */
     double calls = (double)cell->calls;
     return (Candidate){.cell = cell,
                        .span_ns = (double)cell->time_ns,
                        .floor_ns = calls * floor,
                        .least_ns = calls * least,
-                       .slow_ns = side == SIDE_SETUP ? INFINITY : calls * slow,
+                       .slow_ns = side == SIDE_SETUP ? INFINITY : calls * slow + first_ns,
                        .noise_ns = calls * (least + FAST_LATENCY_NS + bytes * FAST_NS_PER_BYTE)};
 }
 
@@ -338,6 +344,19 @@ static void cut_to_age(const WaitEstimator *estimator, double age_ns, Budgets *b
     budgets->jitter_ns *= age_ns / estimator->oldest_ns;
 }
 
+/* A profile of format 1 gives the figures that its release gave, and only their error is new. */
+static void allow_for_queueing(WaitEstimator *estimator, const Rank *rank, const Loops *loops) {
+    if (estimator->profile->absent & ABSENT_THREADS)
+        return;
+    VEC_EACH (candidate, estimator->candidates) {
+        const Cell *cell = candidate->cell;
+        double waits = cell->key.size == SIZE_EMPTY_POLL ? loops_at(loops, cell->key.path)
+                                                         : (double)cell->calls;
+        candidate->delay_ns =
+            core_delay_ns(&estimator->census.queue, rank, waits, candidate->span_ns);
+    }
+}
+
 static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     const Rank *rank = &profile->ranks.items[detail->rank];
@@ -358,10 +377,11 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
             *next++ = polling_candidate(cell, idle_gaps_ns(rank, cell, &loops), &loops);
         } else if (side != SIDE_NONE) {
-            *next++ = blocking_candidate(estimator, cell, side);
+            *next++ = blocking_candidate(estimator, rank, cell, side);
         }
     }
     estimator->candidates.count = (size_t)(next - estimator->candidates.items);
+    allow_for_queueing(estimator, rank, &loops);
     loops_free(&loops);
     if (estimator->oldest_ns)
         cut_to_age(estimator, (double)rank_age_ns(rank), &budgets);
@@ -387,7 +407,7 @@ static void book_waiting(WaitEstimator *estimator, double outside_ns) {
 
 static double usual_noise_ns(const Candidate *candidate) {
     double least_ns = candidate->floor_ns ? LEAST_NOISE_NS * (double)candidate->cell->calls : 0;
-    return fmax(USUAL_NOISE * candidate->floor_ns, least_ns);
+    return fmax(fmax(USUAL_NOISE * candidate->floor_ns, least_ns), candidate->delay_ns);
 }
 
 void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
@@ -399,10 +419,10 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
 
     /* Calls too slow for any network waited, provided that some rank was busy meanwhile.
      * In a deadlock none is. */
-    VEC_EACH (candidate, estimator->candidates)
-        candidate->asking_ns = candidate->span_ns > candidate->slow_ns
-                                   ? candidate->span_ns - candidate->noise_ns * CONGESTION
-                                   : 0;
+    VEC_EACH (candidate, estimator->candidates) {
+        double ns = candidate->span_ns - candidate->delay_ns;
+        candidate->asking_ns = ns > candidate->slow_ns ? ns - candidate->noise_ns * CONGESTION : 0;
+    }
     double others_busy = estimator->census.all_busy_ns - rank_least_busy_ns(rank);
     grant(estimator, estimator->census.is_partial ? INFINITY : others_busy - budgets.known_ns);
 
@@ -418,4 +438,27 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
           fmax(budgets.steady_ns, budgets.by_path_ns) + budgets.jitter_ns - budgets.known_ns);
 
     book_waiting(estimator, (double)less_by(rank_run_ns(rank), detail->in_mpi_ns));
+}
+
+double waiting_error_ns(const Profile *profile) {
+    CoreQueue job = core_queue_of(profile);
+    double error_ns = 0;
+    VEC_EACH (rank, profile->ranks)
+        if (rank->state != RANK_MISSING)
+            error_ns += core_delay_ns(&job, rank, (double)rank->calls,
+                                      (double)less_by(rank_run_ns(rank), rank->work_ns));
+    return error_ns;
+}
+
+const char *waiting_caveat(Profile *profile) {
+    double run_ns = 0;
+    VEC_EACH (rank, profile->ranks)
+        run_ns += rank->state == RANK_MISSING ? 0 : (double)rank_run_ns(rank);
+    double error = ratio(waiting_error_ns(profile), run_ns);
+    if (error < NOTABLE_ERROR || profile->absent & ABSENT_WAITING)
+        return NULL;
+    return profile_format(
+        profile,
+        "Ranks queued for cores, so waiting and transfer may each be out by %.0f%% of the run.",
+        100 * error);
 }

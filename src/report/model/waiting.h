@@ -9,7 +9,7 @@
 #ifndef MPIPROF_WAITING_H
 #define MPIPROF_WAITING_H
 
-#include "report/model/threads.h"
+#include "report/model/core_queue.h"
 
 /* Adds one rank's evidence. Its summary must already be in profile->ranks. The cells after the
  * first `finished_cells` were cut short, and so say nothing of how quick such a call can be. */
@@ -34,10 +34,10 @@ static inline uint64_t cell_useful_ns(const Cell *cell) {
 /* Calls x the standard deviation of the compute before each. */
 double cell_jitter_ns(const Cell *cell);
 
-/* Of its run, in which its main thread was ready but had no core. */
-double rank_queued_ns(const Rank *rank);
+/* By how much a lack of cores may put the estimate out, either way, summed over the ranks. */
+double waiting_error_ns(const Profile *profile);
 
-/* Time in which the rank neither ran nor wanted to. */
-uint64_t rank_asleep_ns(const Rank *rank);
+/* A sentence that says so, for wherever the estimate is shown; NULL if that is slight. */
+const char *waiting_caveat(Profile *profile);
 
 #endif

@@ -62,22 +62,30 @@ static double longest_ns(const Run *run, const Crowding *crowding) {
 
 /* How a run's times change without queueing. */
 typedef struct {
-    double compute, compute_doubt, mpi; /* factors */
-    double most_mpi_ns;                 /* that queueing can have added */
-    double spell_ns;                    /* of one turn in the queue, as a mean over the ranks */
+    double factors[TIME_KINDS], compute_doubt;
+    double most_mpi_ns; /* that queueing can have added */
+    double spell_ns;    /* of one turn in the queue, as a mean over the ranks */
 } Correction;
 
 static void correct(Amounts *amounts, const Correction *by) {
     /* Queueing comes in spells, and it is chance how many fall on one piece of compute. */
-    double queued_ns = amounts->ns[TIME_COMPUTE] * fmax(0, 1 - by->compute);
-    double chance_ns = BEYOND_CHANCE * by->compute * sqrt(by->spell_ns * queued_ns);
+    double queued_ns = amounts->ns[TIME_COMPUTE] * fmax(0, 1 - by->factors[TIME_COMPUTE]);
+    double chance_ns = BEYOND_CHANCE * by->factors[TIME_COMPUTE] * sqrt(by->spell_ns * queued_ns);
     for (TimeKind kind = 0; kind < TIME_KINDS; kind++) {
         double ns = amounts->ns[kind];
-        amounts->ns[kind] *= kind == TIME_COMPUTE ? by->compute : by->mpi;
+        amounts->ns[kind] *= by->factors[kind];
         amounts->doubt_ns[kind] =
             kind == TIME_COMPUTE ? ns * by->compute_doubt + chance_ns : fmin(ns, by->most_mpi_ns);
         amounts->queued_ns += ns - amounts->ns[kind];
     }
+}
+
+/* The turns on a core that calls needed in order to end are in their transfer, so they go first. */
+static void shrink_mpi(const Run *run, double own_mpi_ns, Correction *by) {
+    double transfer_ns = run->whole.ns[TIME_TRANSFER], mpi_ns = amounts_ns(&run->whole, INSIDE_MPI);
+    double turns_ns = fmin(transfer_ns, mean_of(run, waiting_error_ns(run->summary->profile)));
+    by->factors[TIME_WAIT] = fmin(1, ratio(own_mpi_ns, mpi_ns - turns_ns));
+    by->factors[TIME_TRANSFER] = by->factors[TIME_WAIT] * (1 - ratio(turns_ns, transfer_ns));
 }
 
 static void correct_run(Comparison *comparison, size_t number, const Crowding *crowding) {
@@ -93,13 +101,14 @@ static void correct_run(Comparison *comparison, size_t number, const Crowding *c
         run->load_balance = ratio(mean_of(run, own_ns), most_own_ns);
         run->communication = ratio(most_own_ns, run->ns);
     }
-    Correction by = {.compute = ratio(own_ns, crowding->compute_ns),
+    double compute = ratio(own_ns, crowding->compute_ns);
+    Correction by = {.factors[TIME_COMPUTE] = compute,
                      .compute_doubt = ratio(crowding->most_own.sum - own_ns, crowding->compute_ns),
-                     .mpi = fmin(1, ratio(fmax(0, run->ns - mean_of(run, own_ns)), mpi_ns)),
                      .most_mpi_ns =
                          fmax(0, mpi_ns - shortest + mean_of(run, crowding->most_own.sum))};
+    shrink_mpi(run, fmax(0, run->ns - mean_of(run, own_ns)), &by);
     correct(&run->whole, &by);
-    by.spell_ns = mean_of(run, TIME_SLICE_NS * fmax(1, ratio(1 - by.compute, by.compute)));
+    by.spell_ns = mean_of(run, TIME_SLICE_NS * fmax(1, ratio(1 - compute, compute)));
     for (Grouping grouping = 0; grouping < BY_ROUTINE; grouping++)
         VEC_EACH (item, comparison->items[grouping])
             if (!item->is_start_up)

@@ -10,10 +10,15 @@
 static const double USUAL_INIT_NS = 1e9;
 static const double MANY_CALLS = 5000; /* per rank */
 
+/* A call's clock starts while the processor is still finishing the work before it. Where the mean
+ * call is above the shortest by more than calls vary, up to so much is that work. */
+static const double USUAL_VARIATION_NS = 20, MOST_OVERLAP_NS = 12;
+
 /* One sort of cost, over all stops. */
 typedef struct {
-    double wall_ns; /* for the average thread */
-    double calls;   /* per rank */
+    double wall_ns;    /* for the average thread */
+    double calls;      /* per rank */
+    double overlap_ns; /* of wall_ns */
     Id worst;
     double worst_ns;
 } Cost;
@@ -22,6 +27,9 @@ static void add_cost(const Summary *summary, Cost *cost, const CallSite *stop, u
                      uint64_t calls) {
     cost->wall_ns += ratio((double)ns, summary->run.sum) * spread_mean(&summary->run);
     cost->calls += ratio((double)calls, summary->run.ranks);
+    double excess_ns = ratio((double)ns, (double)calls) - (double)stop->row.sum.total.shortest_ns;
+    cost->overlap_ns += ratio((double)calls, summary->run.ranks) *
+                        fmin(MOST_OVERLAP_NS, fmax(0, excess_ns - USUAL_VARIATION_NS));
     if ((double)ns > cost->worst_ns) {
         cost->worst_ns = (double)ns;
         cost->worst = (Id)(stop - summary->stops.items);
@@ -38,11 +46,12 @@ static bool is_file_io(const Summary *summary, const CallSite *stop) {
 }
 
 /* The time of calls holds about half of what it costs to profile them, which no fix would save. */
-static double unprofiled_ns(const Summary *summary, double wall_ns, double calls) {
+static double saving_ns(const Summary *summary, const Cost *cost) {
     double cost_ns = 0;
     VEC_EACH (rank, summary->profile->ranks)
         cost_ns += rank->state == RANK_MISSING ? 0 : (double)rank->cost_ns;
-    return fmax(wall_ns / 2, wall_ns - calls * ratio(cost_ns, (double)summary->total.calls) / 2);
+    double ours_ns = cost->calls * ratio(cost_ns, (double)summary->total.calls) / 2;
+    return fmax(cost->wall_ns / 2, cost->wall_ns - ours_ns - cost->overlap_ns);
 }
 
 void find_tiny_messages(Summary *summary) {
@@ -58,7 +67,7 @@ void find_tiny_messages(Summary *summary) {
                "of all at %s",
                share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
                costly_call_phrase(summary, cost.worst)));
-    finding->gain_ns = unprofiled_ns(summary, cost.wall_ns, cost.calls);
+    finding->gain_ns = saving_ns(summary, &cost);
 }
 
 /* Polling for a late rank is that rank's fault, and is told with it. */
@@ -78,8 +87,7 @@ void find_polling(Summary *summary) {
                            "most of all at %s",
                            share_of_run(summary, cost.wall_ns).text, human_count(cost.calls).text,
                            costly_call_phrase(summary, cost.worst)));
-    finding->gain_ns =
-        unprofiled_ns(summary, wasted.wall_ns, cost.calls * ratio(wasted.wall_ns, cost.wall_ns));
+    finding->gain_ns = saving_ns(summary, &cost) * ratio(wasted.wall_ns, cost.wall_ns);
 }
 
 static bool moves_data(FunctionKind kind) {
@@ -105,8 +113,8 @@ void find_transfer(Summary *summary) {
     }
     double wall_ns = ratio(large_ns, summary->run.sum) * spread_mean(&summary->run);
     wall_ns = fmin(wall_ns, cost.wall_ns);
-    /* A rank that queues for a core in the middle of a call moves nothing meanwhile. */
-    double stake_ns = wall_ns * (1 - queued_share(summary, summary->roles.items));
+    /* Nothing moves while either end of a message queues for a core. */
+    double stake_ns = wall_ns * pow(1 - queued_share(summary, summary->roles.items), 2);
     /* A wait for many small messages has a large size too. */
     if (bytes <= 0 || !is_worth_telling(summary, stake_ns, 0.15))
         return;

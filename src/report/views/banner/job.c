@@ -149,6 +149,9 @@ static void print_time(const Report *report) {
         in_mpi.text, run_share(report, summary->total.wait_ns).text,
         beyond_ns > summary->run.sum / 1000 ? " (also between polls)" : "",
         human_percent(transfer_ns, summary->run.sum).text);
+    const char *caveat = waiting_caveat(report->profile);
+    if (caveat)
+        page_paragraph(report->out, "          ", "%s", caveat);
 }
 
 static void print_balance(const Report *report) {
@@ -307,6 +310,10 @@ void put_over_ranks(const Report *report, Json *json) {
         json_put(json, "max_rank", as_id((Id)spread.most_rank));
         json_close(json, '}');
     }
+    json_break(json);
+    json_put(json, "wait_error_s",
+             known_if(!(report->profile->absent & ABSENT_WAITING),
+                      as_time(waiting_error_ns(report->profile))));
 }
 
 static void print_own_notes(const Report *report, const char *label) {

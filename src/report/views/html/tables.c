@@ -1,5 +1,6 @@
 #include "report/analysis/findings/kinds.h"
 #include "report/model/ownership.h"
+#include "report/model/waiting.h"
 #include "report/views/html/page_data.h"
 #include "report/views/print/regions.h"
 #include "report/views/print/teams.h"
@@ -118,6 +119,7 @@ static void put_run(Json *json, const Summary *summary) {
     json_put(json, "load_balance", as_real(UNIT_RATIO, summary->efficiency.load_balance));
     json_put(json, "communication_efficiency",
              as_real(UNIT_RATIO, summary->efficiency.communication));
+    json_put(json, "waiting_caveat", text_if_any(waiting_caveat(summary->profile)));
     json_texts(json, "settings", profile->settings.items, profile->settings.count);
     json_texts(json, "notes", profile->notes.items, profile->notes.count);
     json_close(json, '}');

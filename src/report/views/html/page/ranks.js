@@ -128,7 +128,8 @@ function ranksView() {
             hint(selection.site === null ? "Times count from the end of MPI_Init. " :
                 "Compute is the time on the way to this site from the previous MPI call. ",
             data.absent.waiting ? "This profile does not record waiting." :
-                "Waiting, the part of MPI time spent on a late partner, is an estimate.")),
+                "Waiting, the part of MPI time spent on a late partner, is an estimate. ",
+            data.run.waiting_caveat || "")),
         bindingCard(),
         card(scopeTitle(`By ${ranksState.by}`), rankTable(ranksState.by)),
     ];
