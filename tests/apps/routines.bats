@@ -3,6 +3,8 @@
 
 load ../helpers
 
+depends_on_timing
+
 setup() {
     enter_workdir
     perf record -q -e cpu-clock:u -o probe.perf true || skip "perf is not allowed here"
@@ -65,11 +67,11 @@ assert_agrees_with_timer() {
 }
 
 @test "GROMACS: the same" {
-    RANKS=1
+    RANKS=1 # The run is long enough for a hundred samples of the smaller routine.
     gmx_mpi -quiet solvate -cs spc216 -box 4 4 4 -o water.gro >setup.log 2>&1
     printf '#include "oplsaa.ff/%s.itp"\n' forcefield spce >water.top
     printf '[ system ]\nwater\n[ molecules ]\nSOL %d\n' "$(grep -c OW water.gro)" >>water.top
-    printf '%s\n' 'nsteps = 1000' 'dt = 0.002' 'coulombtype = PME' 'tcoupl = v-rescale' 'tc-grps = System' \
+    printf '%s\n' 'nsteps = 3000' 'dt = 0.002' 'coulombtype = PME' 'tcoupl = v-rescale' 'tc-grps = System' \
         'tau-t = 0.1' 'ref-t = 300' >water.mdp
     gmx_mpi -quiet grompp -f water.mdp -c water.gro -p water.top -o water.tpr >setup.log 2>&1
     launch_under_perf gmx_mpi mdrun -s water.tpr -ntomp 1 -pin off -dlb no -notunepme

@@ -47,8 +47,10 @@ every_fault() { try_faults "$1" "${FAULT_COUNT:-100000}" fails lies slow dies st
     done
 }
 
+# A job that is slow to start or end polls more often and writes more snapshots, whatever its size.
 assert_linear() {
     local few many
+    depends_on_timing
     few=$(operations "$1" 16 | wc -l)
     empty_cluster
     many=$(operations "$1" 64 | wc -l)
