@@ -77,6 +77,14 @@ static void show_column(Request *request, const Column *column) {
     *VEC_ADD(request->columns) = column;
 }
 
+static void hide_column(Request *request, const Column *column) {
+    size_t kept = 0;
+    VEC_EACH (shown, request->columns)
+        if (*shown != column)
+            request->columns.items[kept++] = *shown;
+    request->columns.count = kept;
+}
+
 static void add_column(void *context, const char *name) {
     Request *request = context;
     if (!strcmp(name, "all")) {
@@ -256,6 +264,9 @@ static int run(const Arguments *arguments) {
         cli_warn("%s has no samples", profile->location);
     if (wants_column(&request, "total_s"))
         query_count_callees(request.query);
+    if (!request.query->has_totals && request.format == FORMAT_TEXT &&
+        !option_text(arguments, "columns"))
+        hide_column(&request, column_named(request.subject, "total_s"));
     if (charges && profile->flags & IMAGE_SAMPLED)
         cli_check(profile, (request.summary = summary_of(profile)));
     request.query->has_causes = request.summary && request.summary->charges;
