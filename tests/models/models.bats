@@ -126,6 +126,7 @@ check() {
 @test "lakes in one member of an ensemble" {
     model ensemble 8
     check load_imbalance --code lakes --ranks 7
+    assert_contains "$(report_of planted)" "between ranks 4-7"
     assert_equal "$(claims | wc -l)" 1
 }
 

@@ -10,10 +10,6 @@
 static const double USUAL_INIT_NS = 1e9;
 static const double MANY_CALLS = 5000; /* per rank */
 
-/* A call's clock starts while the processor is still finishing the work before it. Where the mean
- * call is above the shortest by more than calls vary, up to so much is that work. */
-static const double USUAL_VARIATION_NS = 20, MOST_OVERLAP_NS = 12;
-
 /* One sort of cost, over all stops. */
 typedef struct {
     double wall_ns;    /* for the average thread */
@@ -23,13 +19,22 @@ typedef struct {
     double worst_ns;
 } Cost;
 
+/* A call's clock starts while the processor is still finishing the work before it. Where a very
+ * quick call's mean is above its shortest by more than calls vary, a little of it is that work. */
+static double overlap_ns(const Cell *total, double mean_ns) {
+    enum { QUICK_NS = 100, USUAL_VARIATION_NS = 20, MOST_NS = 12, PARTS_OF_WORK = 10 };
+    double excess_ns = mean_ns - (double)total->shortest_ns - USUAL_VARIATION_NS;
+    double work_ns = ratio((double)total->compute_ns, (double)total->calls);
+    return mean_ns > QUICK_NS ? 0
+                              : fmax(0, fmin(excess_ns, fmin(MOST_NS, work_ns / PARTS_OF_WORK)));
+}
+
 static void add_cost(const Summary *summary, Cost *cost, const CallSite *stop, uint64_t ns,
                      uint64_t calls) {
     cost->wall_ns += ratio((double)ns, summary->run.sum) * spread_mean(&summary->run);
     cost->calls += ratio((double)calls, summary->run.ranks);
-    double excess_ns = ratio((double)ns, (double)calls) - (double)stop->row.sum.total.shortest_ns;
     cost->overlap_ns += ratio((double)calls, summary->run.ranks) *
-                        fmin(MOST_OVERLAP_NS, fmax(0, excess_ns - USUAL_VARIATION_NS));
+                        overlap_ns(&stop->row.sum.total, ratio((double)ns, (double)calls));
     if ((double)ns > cost->worst_ns) {
         cost->worst_ns = (double)ns;
         cost->worst = (Id)(stop - summary->stops.items);
@@ -113,8 +118,10 @@ void find_transfer(Summary *summary) {
     }
     double wall_ns = ratio(large_ns, summary->run.sum) * spread_mean(&summary->run);
     wall_ns = fmin(wall_ns, cost.wall_ns);
-    /* Nothing moves while either end of a message queues for a core. */
-    double stake_ns = wall_ns * pow(1 - queued_share(summary, summary->roles.items), 2);
+    /* Nothing moves until the ranks have had their turns on a core, or while either end queues. */
+    double turns_ns = ratio(waiting_error_ns(summary->profile), summary->run.ranks);
+    double stake_ns =
+        (wall_ns - turns_ns) * pow(1 - queued_share(summary, summary->roles.items), 2);
     /* A wait for many small messages has a large size too. */
     if (bytes <= 0 || !is_worth_telling(summary, stake_ns, 0.15))
         return;

@@ -97,7 +97,8 @@ static Charge growth_rate(const Growth *growth) {
 
 /* A machine that slows down slows all running code, and no sleep. So the routine's growth is the
  * program's doing if it is asleep, or if other running code has surely grown far less. */
-static bool outgrows_the_rest(const Summary *summary, const double *factors, Share share) {
+static bool outgrows_the_rest(const Summary *summary, const double *factors, Share share,
+                              double errors) {
     const Heaps *heaps = &summary->heaps;
     const char *name = own_routine_name(&heaps->code, share.node);
     Growth own = {0}, rest = {0};
@@ -114,15 +115,15 @@ static bool outgrows_the_rest(const Summary *summary, const double *factors, Sha
     Charge rate = growth_rate(&own), others = growth_rate(&rest);
     return 2 * asleep_ns > share.charge.ns ||
            (rate.ns > 2 * fmax(0, others.ns) &&
-            charge_is_sure((Charge){rate.ns - others.ns, rate.variance + others.variance}));
+            rate.ns - others.ns > errors * sqrt(rate.variance + others.variance));
 }
 
 /* Steady growth makes that half of the loss. Far more or less has some other reason. */
-Id growing_routine(const Summary *summary, double lost_ns) {
+Id growing_routine(const Summary *summary, double lost_ns, double errors) {
     double *factors = contrast_lengths(summary);
     Share share = largest_share(&summary->heaps, factors);
     double part = ratio(share.charge.ns, lost_ns * summary->run.ranks);
-    bool is_cause = part > 0.2 && part < 1.5 && outgrows_the_rest(summary, factors, share);
+    bool is_cause = part > 0.2 && part < 1.5 && outgrows_the_rest(summary, factors, share, errors);
     free(factors);
     return is_cause ? share.node : NO_ID;
 }

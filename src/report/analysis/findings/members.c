@@ -4,6 +4,7 @@
 
 /* Of the calls within a member. Rows and columns of one grid have far more with each other. */
 static const double FEW_CALLS = 0.1;
+static const double SET_UP_CALLS = 10;
 /* Bounds the time in a job with very many communicators. */
 enum { MOST_CANDIDATES = 16 };
 
@@ -43,7 +44,7 @@ static bool keeps_to_itself(const Profile *profile, const double *calls, Id own)
     for (Id id = 0; id < profile->groups.count; id++)
         if (id != own && profile->groups.items[id].size >= profile->groups.items[own].size)
             beyond += calls[id];
-    return beyond < FEW_CALLS * calls[own];
+    return beyond < FEW_CALLS * calls[own] + fmin(SET_UP_CALLS, calls[own] / 2);
 }
 
 RankSet member_of(const Summary *summary, const Case *one) {

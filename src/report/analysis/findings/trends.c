@@ -147,8 +147,9 @@ static void find_slowdown(Summary *summary) {
     if (queued_share(summary, summary->roles.items) >= lost)
         return;
     double lost_ns = span_ns * fmax(lost, lost_slices(timeline, periods) / TIMELINE_SLICES);
-    Id code = growing_routine(summary, lost_ns);
     double factor = ratio(periods[0].calls, periods[3].calls);
+    /* The less likely the machine is as a cause, the less it takes to rule it out. */
+    Id code = growing_routine(summary, lost_ns, factor < MACHINE_DRIFT ? 3 : 2);
     if (code == NO_ID && factor < MACHINE_DRIFT && span_ns < LONGEST_DRIFT_NS)
         return;
     const char *where =
