@@ -13,6 +13,7 @@ added_kib() {
 @test "our thread keeps no copy of the program's thread-local data" {
     assert_between "$(added_kib VmRSS "$(program footprint -DPRIVATE_MIB=64)")" -8000 8000
     assert_lacks "$(mpiprof report "$(profile)")" "no timeline"
+    assert_between "$(launch 1 "$(program footprint -DPRIVATE_MIB=64)")" -32000 32000
 }
 
 @test "pthread_exit in main still ends the process, with its last thread" {

@@ -1,5 +1,6 @@
 #include "base/batch.h"
 
+#include "base/environment.h"
 #include "base/log.h"
 
 #include <pwd.h>
@@ -37,10 +38,11 @@ const char *batch_fact(const char *const *entries, size_t count, BatchFact fact)
 }
 
 const char *own_job_id(void) {
+    char *const *entries = environment_entries();
     size_t count = 0;
-    while (environ && environ[count])
+    while (entries && entries[count])
         count++;
-    return batch_fact((const char *const *)environ, count, BATCH_JOB_ID);
+    return batch_fact((const char *const *)entries, count, BATCH_JOB_ID);
 }
 
 bool is_batch_variable(const char *name) {
@@ -53,7 +55,8 @@ bool is_batch_variable(const char *name) {
 
 static const char *look_up_user(const char *number) {
     static char room[4096];
-    const char *slurm_number = getenv("SLURM_JOB_UID"), *slurm_name = getenv("SLURM_JOB_USER");
+    const char *slurm_number = environment_value("SLURM_JOB_UID"),
+               *slurm_name = environment_value("SLURM_JOB_USER");
     if (slurm_number && slurm_name && *slurm_name && !strcmp(slurm_number, number))
         return slurm_name;
     struct passwd entry, *found = NULL;

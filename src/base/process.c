@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/environment.h"
 #include "base/own_io.h"
 
 #include <fcntl.h>
@@ -10,7 +11,7 @@
 int launched_rank(void) {
     static const char *const names[] = {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"};
     for (size_t i = 0; i < LENGTH(names); i++) {
-        const char *rank = getenv(names[i]);
+        const char *rank = environment_value(names[i]);
         if (rank)
             return (int)strtol(rank, NULL, 10);
     }
@@ -29,7 +30,7 @@ size_t read_small_file(const char *path, char *text, size_t size) {
 }
 
 static bool is_preloaded(const char *library) {
-    const char *preloads = getenv("LD_PRELOAD");
+    const char *preloads = environment_value("LD_PRELOAD");
     return preloads && strstr(preloads, library);
 }
 

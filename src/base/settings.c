@@ -1,5 +1,7 @@
 #include "base/settings.h"
 
+#include "base/environment.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,7 +68,8 @@ static bool is_valid(const Setting *setting, const char *text) {
 const char *setting_text(SettingId id) {
     char forwarded[64];
     snprintf(forwarded, sizeof forwarded, FORWARDED_PREFIX "%s", settings[id].name);
-    const char *text = getenv(getenv(settings[id].name) ? settings[id].name : forwarded);
+    const char *text =
+        environment_value(environment_value(settings[id].name) ? settings[id].name : forwarded);
     return text && *text && is_valid(&settings[id], text) ? text : settings[id].fallback;
 }
 

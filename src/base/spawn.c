@@ -1,5 +1,6 @@
 #include "base/spawn.h"
 
+#include "base/environment.h"
 #include "base/process.h"
 
 #include <gnu/libc-version.h>
@@ -25,7 +26,7 @@ typedef struct {
 } Child;
 
 static char *library_path_entry(void) {
-    char *value = getenv("LD_LIBRARY_PATH");
+    char *value = environment_value("LD_LIBRARY_PATH");
     return value ? value - strlen("LD_LIBRARY_PATH=") : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "pmpi/run/background.h"
 
+#include "base/environment.h"
 #include "base/peek.h"
 #include "pmpi/run/apart.h"
 #include "pmpi/run/awaiting.h"
@@ -39,7 +40,7 @@ void background_prepare(void) {
 static bool thread_is_harmless(void) {
     struct rlimit limit;
     return start_of_unmapper() == unmapper.first_bytes && getrlimit(RLIMIT_AS, &limit) == 0 &&
-           limit.rlim_cur == RLIM_INFINITY;
+           limit.rlim_cur == RLIM_INFINITY && own_thread_is_modest(END_STACK_BYTES);
 }
 
 typedef struct {
@@ -126,7 +127,7 @@ bool background_start(bool can_await) {
         return false;
     __atomic_store_n(&node->has_writer, true, __ATOMIC_RELEASE);
     left_ns = monotonic_ns();
-    if (image->rank == 0)
+    if (image->rank == 0 && environment_freeze()) /* MPI_Finalize unsets variables */
         own_thread_start(work_in_thread, END_STACK_BYTES);
     return true;
 }
@@ -145,9 +146,11 @@ Outcome background_await(void) {
     if (image->rank)
         return await_rank_0();
     __atomic_store_n(&returned_ns, monotonic_ns(), __ATOMIC_RELAXED);
-    if (take_work())
+    if (take_work()) {
+        own_thread_abandon();
         with_neutral_state(write_profile);
-    else
+    } else {
         own_thread_join();
+    }
     return outcome_so_far();
 }

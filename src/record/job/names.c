@@ -1,5 +1,6 @@
 #include "record/job/names.h"
 
+#include "base/environment.h"
 #include "base/log.h"
 #include "base/name_pattern.h"
 #include "record/front.h"
@@ -19,7 +20,8 @@
 static void *ownership;
 
 const char *spare_directory(size_t choice) {
-    const char *spares[] = {front->start_directory, getenv("HOME"), getenv("TMPDIR"), "/tmp"};
+    const char *spares[] = {front->start_directory, environment_value("HOME"),
+                            environment_value("TMPDIR"), "/tmp"};
     return choice >= LENGTH(spares) ? NULL : spares[choice] ? spares[choice] : "/tmp";
 }
 

@@ -17,7 +17,7 @@ enum {
 };
 
 static pthread_t thread;
-static bool joined;
+static bool joined = true;
 static void (*thread_work)(void);
 static sem_t ready;
 static sigset_t program_mask;
@@ -76,10 +76,18 @@ static void *run(void *unused) {
 
 /* glibc takes thread-local data out of the stack that it is given, and only this function tells how
  * much. Rust's and Java's runtimes ask it too. */
-static size_t bytes_needed(const pthread_attr_t *attributes) {
+static size_t bytes_needed(const pthread_attr_t *attributes, size_t stack) {
     size_t (*least_stack)(const pthread_attr_t *) = dlsym(RTLD_DEFAULT, "__pthread_get_minstack");
     size_t least = least_stack ? least_stack(attributes) : MODEST_BYTES / 2;
-    return BLOCK_BYTES + stack_bytes + ((least + BLOCK_BYTES - 1) & -(size_t)BLOCK_BYTES);
+    return BLOCK_BYTES + stack + ((least + BLOCK_BYTES - 1) & -(size_t)BLOCK_BYTES);
+}
+
+bool own_thread_is_modest(size_t its_stack_bytes) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    size_t bytes = bytes_needed(&attributes, its_stack_bytes);
+    pthread_attr_destroy(&attributes);
+    return bytes <= MODEST_BYTES;
 }
 
 /* Under `ulimit -v`, a large reservation could be the memory that the program lacks later. */
@@ -90,7 +98,7 @@ static bool is_affordable(size_t bytes) {
 }
 
 static bool map_memory(pthread_attr_t *attributes) {
-    memory_bytes = bytes_needed(attributes);
+    memory_bytes = bytes_needed(attributes, stack_bytes);
     if (!is_affordable(memory_bytes))
         return false;
     memory = mmap(NULL, memory_bytes, PROT_READ | PROT_WRITE,
@@ -129,6 +137,12 @@ bool own_thread_start(void (*work)(void), size_t its_stack_bytes) {
         munmap(memory, memory_bytes);
     joined = !created;
     return created;
+}
+
+void own_thread_abandon(void) {
+    if (!joined)
+        pthread_detach(thread);
+    joined = true;
 }
 
 void own_thread_join(void) {
