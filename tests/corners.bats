@@ -41,6 +41,12 @@ END
     assert_contains "$(banner_text)" "Those calls and their bytes are not counted"
 }
 
+@test "each of 17 error handlers runs, and the banner says that not all are followed" {
+    count 1 errors.c many_handlers
+    assert_equal "$(sed -n 's/^ran //p' job.log | xargs)" "$(echo {a..d}{0..3} extra)"
+    assert_contains "$(banner_text)" "over 16 functions that handle errors"
+}
+
 @test "the banner tells of the messages of an attribute's callback" {
     count 1 errors.c unseen_in_attribute
     assert_contains "$(banner_text)" "Those calls and their bytes are not counted"
@@ -176,10 +182,21 @@ END
     assert_contains "$(banner_text)" "failed after their bytes had been counted"
 }
 
+@test "so are the bytes of a persistent send and a one-sided call" {
+    needs_mpi openmpi
+    # In shared memory the call is done at once, and has no request of its own.
+    OMPI_MCA_osc=^sm,ucx count 1 handles.c failing_kinds
+    expect function <<END
+MPI_Start           2 1 3 0 0
+MPI_Rget_accumulate 2 1 3 1 3
+END
+    assert_contains "$(banner_text)" "persistent receives failed"
+}
+
 @test "all members agree on which communicator is which" {
     count 3 comms.c identity
     assert_equal "$(rows comm calls --where function=MPI_Barrier | awk '{ print $1, $NF }' | xargs)" \
-        "create 3 create_group 3 dup 3 idup 3 inter 3 inter_dup 3 merged 3 split 3"
+        "create 3 create_group 3 dup 3 grid 2 idup 3 inter 3 inter_dup 3 merged 3 split 3"
     # One rank's call paths made it share other rows than the rest.
     assert_contains "$(banner_text)" "Ranks differ on which communicators share a row"
 }
@@ -188,6 +205,7 @@ END
     count 2 comms.c any_order
     # In each of 2 lines, 30 and 29 rows of children and as many of theirs; and 2 from the callback.
     assert_equal "$(broadcast_rows)" "120 0"
+    assert_lacks "$(banner_text)" "Threads made"
     assert_lacks "$(banner_text)" "Ranks differ"
 }
 

@@ -7,8 +7,13 @@ uint64_t guessed_bytes(const Request *request) {
     return request->image.bytes;
 }
 
-void fail_after_look(Recorder *own, const Request *request) {
-    if (!request->persistent)
+void fail_after_look(Recorder *own, Request *request) {
+    if (!(request->booked & BOOKED_AT_LOOK))
+        return;
+    request->booked &= (uint8_t)~BOOKED_AT_LOOK;
+    if (request->persistent && request->image.kind == REQUEST_RECEIVE)
+        NOTE_ONCE("Some persistent receives failed after their bytes had been counted.");
+    else
         request_take_back(own, request);
 }
 

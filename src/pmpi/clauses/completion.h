@@ -61,15 +61,19 @@ INLINE void finish(Recorder *own, Request *request, const MPI_Status *status, Re
     if (UNLIKELY(!status || (request->cancelling && status_cancelled(status)))) {
         request_abandon(own, request);
         request_take_back(own, request);
-    } else if (LIKELY(posted->kind == REQUEST_RECEIVE) || posted->kind == REQUEST_FILE_READ) {
+        return;
+    }
+    if (removal == KEEP)
+        request->booked |= BOOKED_AT_LOOK;
+    if (LIKELY(posted->kind == REQUEST_RECEIVE) || posted->kind == REQUEST_FILE_READ) {
         finish_receive(own, request, status, removal, all);
     } else {
         completed_add(all, &posted->key, posted->key.partner, posted->bytes, false);
     }
 }
 
-/* For a request that MPI_Request_get_status had found complete, and so was booked. */
-COLD void fail_after_look(Recorder *own, const Request *request);
+/* For a request that is no longer active, and yet fails. */
+COLD void fail_after_look(Recorder *own, Request *request);
 
 /* Returns whether the request is a persistent one. */
 INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status, Ticks when,
@@ -87,6 +91,8 @@ INLINE bool complete(Recorder *own, MPI_Request handle, const MPI_Status *status
         finish(own, request, status, removal, all);
     else if (UNLIKELY(!status))
         fail_after_look(own, request);
+    else if (removal != KEEP)
+        request->booked &= (uint8_t)~BOOKED_AT_LOOK;
     bool persistent = request->persistent;
     if (LIKELY(removal != KEEP && !persistent))
         request_recycle(own, request);

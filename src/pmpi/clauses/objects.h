@@ -16,21 +16,25 @@ INLINE void before_on(Call *call, MPI_Comm comm) { call_uses(call, COMM_KEY(comm
 INLINE void before_on_window(Call *call, MPI_Win window) { call_uses(call, WINDOW_KEY(window), 0); }
 INLINE void before_on_file(Call *call, MPI_File file) { call_uses(call, FILE_KEY(file), 0); }
 
+INLINE Creation creation_by(const Call *call, CreationTag tag) {
+    return (Creation){.tag = tag, .path = call->key.path, .started = call->started};
+}
+
 INLINE void after_creates(Call *call, const MPI_Comm *comm) {
-    comms_create(*comm, call->comm, NO_TAG, call->key.path);
+    comms_create(*comm, call->comm, creation_by(call, NO_TAG));
 }
 
 INLINE void after_creates_by_tag(Call *call, const MPI_Comm *comm, int tag) {
-    comms_create(*comm, call->comm, tag_of_number(tag), call->key.path);
+    comms_create(*comm, call->comm, creation_by(call, tag_of_number(tag)));
 }
 
 INLINE void after_creates_by_text(Call *call, const MPI_Comm *comm, const char *text) {
-    comms_create(*comm, NULL, tag_of_text(text), call->key.path);
+    comms_create(*comm, NULL, creation_by(call, tag_of_text(text)));
 }
 
 /* MPI may not be asked about the result of MPI_Comm_idup yet, and need not be. */
 INLINE void after_duplicates(Call *call, const MPI_Comm *comm) {
-    comms_duplicate(*comm, call->comm, call->key.path);
+    comms_duplicate(*comm, call->comm, creation_by(call, NO_TAG));
 }
 
 INLINE void after_names(Call *call, const char *name) { comms_name(call->comm, name); }

@@ -2,7 +2,9 @@
  * one parent with one tag. So each is known by its parent and its place among these. */
 #include "pmpi/handles/comm_rows.h"
 
+#include "base/clock.h"
 #include "base/containers.h"
+#include "record/recorder.h"
 #include "record/table.h"
 
 #include <string.h>
@@ -29,6 +31,7 @@ typedef struct Family {
 /* Those of a family with one line of parents and one bin of tags. */
 typedef struct {
     uint64_t hash, made;
+    Ticks last_made;
 } Brood;
 
 /* Those of a brood that were made on one call path. */
@@ -97,8 +100,8 @@ static bool is_brood(const void *item, const void *key) {
 }
 
 static Brood *brood_of(const Family *family, const Creation *creation) {
-    Brood wanted = {hash_word(hash_word(family->hash, creation->parent.line), creation->tag.bin),
-                    0};
+    Brood wanted = {
+        .hash = hash_word(hash_word(family->hash, creation->parent.line), creation->tag.bin)};
     return intern(&broods, wanted.hash, is_brood, &wanted, sizeof wanted);
 }
 
@@ -168,12 +171,23 @@ static void add_to_history(ImageAgreedComm *record, const Creation *creation, ui
                      __ATOMIC_RELAXED);
 }
 
+/* No rank leaves a blocking creation before all have entered it. So ranks can differ on the order
+ * within a brood only if one of them was in two such calls at once. */
+static void check_order(Brood *brood, const Creation *creation) {
+    if (needs_agreement(creation) && creation->started < brood->last_made)
+        NOTE_ONCE("Threads made communicators between the same ranks at once, so their rows may be "
+                  "mixed. So may the collectives that `mpiprof status` compares. Totals and "
+                  "partners are exact.");
+    brood->last_made = clock_now();
+}
+
 CommRow *comm_row_claim(const Creation *creation, Lineage *lineage) {
     *lineage = creation->parent;
     Family *family = family_of(creation);
     Brood *brood = family ? brood_of(family, creation) : NULL;
     if (!brood)
         return NULL;
+    check_order(brood, creation);
     uint64_t elders = family->made++, place = ++brood->made;
     lineage->own = hash_word(brood->hash, creation->unseen ? 0 : place);
     uint64_t age = lineage->age + place * (creation->tag.bin ? AGEING_BY_TAG : 1);

@@ -30,7 +30,8 @@ typedef struct {
     Lineage parent;      /* zeros if the members have none in common */
     CreationTag tag;
     Ref path;
-    bool unseen; /* it was first met in use, which not all members need do */
+    Ticks started; /* of the call that made it */
+    bool unseen;   /* it was first met in use, which not all members need do */
 } Creation;
 
 typedef struct CommRow CommRow;

@@ -103,14 +103,14 @@ static bool ask_mpi(MPI_Comm handle, LiveComm *comm) {
     if (is_null(handle) || REAL(MPI_Comm_test_inter)(handle, &inter) != MPI_SUCCESS ||
         REAL(MPI_Comm_group)(handle, &group) != MPI_SUCCESS)
         return false;
-    *comm = (LiveComm){.inter = inter, .handle = handle, .members = peers_of(group)};
+    *comm = (LiveComm){.inter = inter, .handle = handle};
     REAL(MPI_Comm_rank)(handle, &comm->rank);
     REAL(MPI_Comm_size)(handle, &comm->size);
-    comm->peers = comm->members;
+    comm->peers = comm->members = peers_of(group, comm->size);
     comm->peer_count = comm->size;
     if (inter && REAL(MPI_Comm_remote_group)(handle, &group) == MPI_SUCCESS) {
         REAL(MPI_Comm_remote_size)(handle, &comm->peer_count);
-        comm->peers = peers_of(group);
+        comm->peers = peers_of(group, comm->peer_count);
     }
     return true;
 }
@@ -121,8 +121,14 @@ static bool all_come_from(const LiveComm *comm, const LiveComm *parent) {
     return parent && (!comm->inter || parent->inter || other_side_is_outside);
 }
 
-static LiveComm *add_child(LiveComm comm, const LiveComm *parent, CreationTag tag, Ref path) {
-    Creation creation = {.tag = tag, .path = path};
+/* MPI_Intercomm_create reads the tags of its two leaders only, so the others may pass any. */
+static bool all_know_tag(const LiveComm *comm, const LiveComm *parent) {
+    return !parent || !comm->inter || (comm->size == 1 && comm->peer_count == 1);
+}
+
+static LiveComm *add_child(LiveComm comm, const LiveComm *parent, Creation creation) {
+    if (!all_know_tag(&comm, parent))
+        creation.tag = NO_TAG;
     if (all_come_from(&comm, parent))
         creation.parent = parent->lineage;
     pthread_mutex_lock(&lock);
@@ -131,17 +137,17 @@ static LiveComm *add_child(LiveComm comm, const LiveComm *parent, CreationTag ta
     return added;
 }
 
-LiveComm *comms_create(MPI_Comm handle, const LiveComm *parent, CreationTag tag, Ref path) {
+LiveComm *comms_create(MPI_Comm handle, const LiveComm *parent, Creation creation) {
     KEEP_ERRNO;
     LiveComm comm;
-    return ask_mpi(handle, &comm) ? add_child(comm, parent, tag, path) : &unknown_comm;
+    return ask_mpi(handle, &comm) ? add_child(comm, parent, creation) : &unknown_comm;
 }
 
-void comms_duplicate(MPI_Comm handle, const LiveComm *parent, Ref path) {
+void comms_duplicate(MPI_Comm handle, const LiveComm *parent, Creation creation) {
     KEEP_ERRNO;
     LiveComm comm = *parent;
     comm.handle = handle;
-    add_child(comm, parent, NO_TAG, path);
+    add_child(comm, parent, creation);
 }
 
 void comms_copy(Handle key, const LiveComm *comm) {

@@ -40,10 +40,11 @@ INLINE LiveComm *comm_for(Recorder *own, Handle key, MPI_Comm comm) {
     return LIKELY(known) ? cached->comm : comms_find(own, key, comm);
 }
 
-/* Registers a new communicator, which the call at `path` made from `parent`, if that is not NULL.
- */
-LiveComm *comms_create(MPI_Comm handle, const LiveComm *parent, CreationTag tag, Ref path);
-void comms_duplicate(MPI_Comm handle, const LiveComm *parent, Ref path); /* MPI is not asked */
+/* Registers a new communicator, made from `parent` unless that is NULL. Of the creation, give only
+ * what the call knows: its tag, path and start. */
+LiveComm *comms_create(MPI_Comm handle, const LiveComm *parent, Creation creation);
+/* The same without asking MPI. */
+void comms_duplicate(MPI_Comm handle, const LiveComm *parent, Creation creation);
 void comms_copy(Handle key, const LiveComm *comm);
 void comms_name(LiveComm *comm, const char *name);
 

@@ -95,9 +95,7 @@ static Peers *intern(const ImageGroup *group, const int *ranks, uint32_t size) {
     return !peers && is_in_world(group) ? &folded_peers : peers;
 }
 
-Peers *peers_of(MPI_Group group) {
-    int size = 0;
-    REAL(MPI_Group_size)(group, &size);
+Peers *peers_of(MPI_Group group, int size) {
     int *ranks = calloc(2 * (size_t)size + 1, sizeof *ranks);
     ImageGroup *runs = calloc(1, sizeof *runs + (size_t)size * sizeof(RankRun));
     Peers *peers = NULL;

@@ -20,8 +20,9 @@ extern Peers unknown_peers;
 
 void peers_open(MPI_Group world);
 
-/* Takes over the group, and frees it. */
-Peers *peers_of(MPI_Group group);
+/* The first `size` of the group, which it takes over and frees. The size is the communicator's:
+ * MPICH 5 gives a grid or graph that leaves ranks out the whole group of its parent. */
+Peers *peers_of(MPI_Group group, int size);
 
 INLINE int32_t world_rank(const Peers *peers, int rank) {
     if (LIKELY((uint32_t)rank < peers->evenly_spaced))

@@ -22,7 +22,8 @@ enum {
     BOOKED_SENT = 1, /* the request's bytes, in the call's own cell */
     BOOKED_RECEIVED = 2,
     BOOKED_TRANSFER = 4,
-    BOOKED_MORE = 8 /* further transfers, which it would be slow to remember */
+    BOOKED_MORE = 8,    /* further transfers, which it would be slow to remember */
+    BOOKED_AT_LOOK = 16 /* MPI_Request_get_status found it complete; a wait may yet fail */
 };
 
 /* What a persistent request moves each time that it is started. */

@@ -94,8 +94,8 @@ static void open_world(void) {
         image->flags |= IMAGE_SERIALIZED;
     world_is_open = true;
     run_start(world_group, parent != MPI_COMM_NULL, true);
-    comms_name(comms_create(MPI_COMM_WORLD, NULL, NO_TAG, 0), "MPI_COMM_WORLD");
-    comms_name(comms_create(MPI_COMM_SELF, NULL, NO_TAG, 0), "MPI_COMM_SELF");
+    comms_name(comms_create(MPI_COMM_WORLD, NULL, (Creation){0}), "MPI_COMM_WORLD");
+    comms_name(comms_create(MPI_COMM_SELF, NULL, (Creation){0}), "MPI_COMM_SELF");
     find_instant_request();
     hook_finalize();
     choose_synchronisation();

@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 #include <pthread.h>
+#include <unistd.h>
 
 /* Only world rank 0 gives the name, so the others' calls have it only if they are seen to be on
  * the same communicator. */
@@ -32,6 +33,11 @@ static void identity(void) {
         } else {
             dup_and_free();
         }
+    /* These leave a rank out, which must not shift those that follow. */
+    MPI_Cart_create(WORLD, 1, (int[]){2}, (int[]){0}, 0, &comm);
+    if (rank < 2)
+        name_and_use(comm, "grid");
+    MPI_Graph_create(WORLD, 2, (int[]){1, 2}, (int[]){1, 0}, 0, &comm);
     MPI_Comm_dup(WORLD, &comm);
     name_and_use(comm, "dup");
     MPI_Comm_idup(WORLD, &comm, &request);
@@ -45,7 +51,8 @@ static void identity(void) {
     MPI_Comm_create_group(WORLD, group, 0, &comm);
     name_and_use(comm, "create_group");
     MPI_Comm_split(WORLD, rank > 0, 0, &side);
-    MPI_Intercomm_create(side, 0, WORLD, rank == 0, 0, &comm);
+    /* Only the leaders' tags count. */
+    MPI_Intercomm_create(side, 0, WORLD, rank == 0, rank < 2 ? 9 : 0, &comm);
     name_and_use(comm, "inter");
     MPI_Comm_dup(comm, &comm);
     name_and_use(comm, "inter_dup");
@@ -138,6 +145,25 @@ static void threads(void) {
         pthread_join(makers[i], NULL);
 }
 
+static void *join_sides(void *side) {
+    MPI_Comm comm;
+    int tag = (int)((MPI_Comm *)side - makers_parents);
+    MPI_Intercomm_create(*(MPI_Comm *)side, 0, WORLD, rank == 0, tag, &comm);
+    return NULL;
+}
+
+/* On 3 ranks, two threads each join rank 0 to the others, who come late. */
+static void threads_at_once(void) {
+    pthread_t makers[2];
+    for (int i = 0; i < 2; i++)
+        MPI_Comm_split(WORLD, rank > 0, 0, &makers_parents[i]);
+    sleep(rank > 0);
+    for (int i = 0; i < 2; i++)
+        pthread_create(&makers[i], NULL, join_sides, &makers_parents[i]);
+    for (int i = 0; i < 2; i++)
+        pthread_join(makers[i], NULL);
+}
+
 /* On a grid of 2 by 1 that wraps round in its second dimension, 1 byte goes down, 2 go up and 3
  * go each way round. */
 static void grid(void) {
@@ -225,13 +251,14 @@ static void crowd(void) {
 }
 
 int main(int argc, char **argv) {
-    int level = strcmp(argv[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE;
+    int level = strstr(argv[1], "threads") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
     MPI_Init_thread(&argc, &argv, level, &level);
     MPI_Comm_rank(WORLD, &rank);
     CASE(identity);
     CASE(any_order);
     CASE(crossed);
     CASE(threads);
+    CASE(threads_at_once);
     CASE(grid);
     CASE(loop);
     CASE(ever_new);

@@ -138,6 +138,21 @@ static void unseen_in_handlers(void) {
     MPI_Send(out, 1, MPI_INT, 77, 0, WORLD);
 }
 
+#define FOUR(each, name) each(name##0) each(name##1) each(name##2) each(name##3)
+#define SIXTEEN(each) FOUR(each, a) FOUR(each, b) FOUR(each, c) FOUR(each, d)
+#define DEFINE_HANDLER(name)                                                                       \
+    static void handler_##name(UNUSED MPI_Comm *comm, UNUSED int *code, ...) { puts("ran " #name); }
+#define TRY_HANDLER(name)                                                                          \
+    handle_with(handler_##name);                                                                   \
+    MPI_Comm_call_errhandler(WORLD, MPI_ERR_OTHER);
+SIXTEEN(DEFINE_HANDLER)
+DEFINE_HANDLER(extra)
+
+static void many_handlers(void) {
+    SIXTEEN(TRY_HANDLER)
+    TRY_HANDLER(extra)
+}
+
 static void unseen_in_attribute(void) {
     MPI_Comm comm = comm_with_callback(tell_self_when_freed, NULL);
     MPI_Comm_free(&comm);
@@ -148,6 +163,7 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(WORLD, &rank);
     CASE(returning);
     CASE(jumping);
+    CASE(many_handlers);
     CASE(unseen_in_handlers);
     CASE(unseen_in_attribute);
     return MPI_Finalize();

@@ -142,6 +142,8 @@ static void wait_for_failure(MPI_Request *request) {
     assert(result != MPI_SUCCESS);
 }
 
+static void wait_for_success(MPI_Request *request) { MPI_Wait(request, MPI_STATUS_IGNORE); }
+
 static void fail_after_a_while(MPI_Request *request) {
     for (int round = 0; round < 10; round++) {
         MPI_Request barrier;
@@ -180,6 +182,35 @@ static void failing_late(void) {
     MPI_Irecv(in, 50, MPI_BYTE, MPI_ANY_SOURCE, 0, WORLD, &bad);
     MPI_Send(out, 5, MPI_BYTE, rank, 0, WORLD);
     fail_after_a_look(&bad);
+}
+
+/* 1 rank of Open MPI. Of each kind of request, one moves 3 bytes and one fails to move 70.
+ * Then a persistent receive fails. */
+static void failing_kinds(void) {
+    MPI_Request request;
+    MPI_Win window;
+    void *memory;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Win_allocate(70, 1, MPI_INFO_NULL, WORLD, &memory, &window);
+    MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
+    MPI_Win_lock_all(0, window);
+    for (int bytes = 3; bytes <= 70; bytes += 67) {
+        void (*end)(MPI_Request *) = bytes == 3 ? wait_for_success : fail_after_a_look;
+        MPI_Ssend_init(out, bytes, MPI_BYTE, 0, 0, WORLD, &request);
+        MPI_Start(&request);
+        MPI_Recv(in, bytes, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        end(&request);
+        MPI_Rget_accumulate(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, 0, 0, bytes, MPI_BYTE,
+                            MPI_BOR, window, &request);
+        MPI_Win_flush_all(window);
+        end(&request);
+    }
+    MPI_Recv_init(in, 5, MPI_BYTE, 0, 0, WORLD, &request);
+    MPI_Startall(1, &request);
+    MPI_Send(out, 5, MPI_BYTE, 0, 0, WORLD);
+    fail_after_a_look(&request);
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
 }
 
 /* 2 ranks of Open MPI each exchange 10 bytes with themselves, and then fail to do so twice. */
@@ -270,9 +301,11 @@ static void never_awaited(void) {
 }
 
 int main(int argc, char **argv) {
+    /* Open MPI 4 has one-sided requests over messages only without threads. */
+    int wanted = strcmp(argv[1], "failing_kinds") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
     int provided;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-    assert(provided == MPI_THREAD_MULTIPLE);
+    MPI_Init_thread(&argc, &argv, wanted, &provided);
+    assert(provided >= wanted);
     MPI_Comm_rank(WORLD, &rank);
     CASE(types);
     CASE(handed_over);
@@ -281,6 +314,7 @@ int main(int argc, char **argv) {
     CASE(never_awaited);
     CASE(cancelled_send);
     CASE(failing_late);
+    CASE(failing_kinds);
     CASE(failing_both_ways);
     CASE(failing_window);
     CASE(replaced_comm);
