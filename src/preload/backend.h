@@ -58,6 +58,7 @@ typedef struct {
     ProgramThread *(*this_thread)(void), *(*adopt_this_thread)(void), *(*first_thread)(void);
     void (*observe_threads)(const ThreadObserver *observer);
     bool (*has_own_signal_stack)(void);
+    uint64_t loading_ns; /* of both libraries; filled in once the back end is open */
 } Front;
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* On the first MPI call, finds the MPI, loads its back end and points all the entries at it. */
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/process.h"
 #include "base/side_stack.h"
@@ -19,6 +20,7 @@
 static void *mpi_library;
 static void *real_functions[FUNCTION_COUNT];
 static OtherWrappers other_wrappers[FUNCTION_COUNT];
+static Front front;
 static const Backend *backend;
 static enum { UNBOUND, BINDING, BOUND } state;
 
@@ -56,7 +58,6 @@ static void explain(const char *const *parts) {
     explain((const char *const[]){"mpiprof: the job runs unprofiled: ", __VA_ARGS__, NULL})
 
 static const Backend *open_backend(const char *family, const char *library) {
-    static Front front;
     char path[PATH_MAX];
     JOIN(path, own_directory(), "/mpiprof/", family, ".so");
     if (access(path, F_OK) != 0) {
@@ -80,7 +81,8 @@ static const Backend *open_backend(const char *family, const char *library) {
                     adopt_this_thread,
                     first_thread,
                     observe_threads,
-                    has_own_signal_stack};
+                    has_own_signal_stack,
+                    .loading_ns = start_up_ns()};
     const Backend *opened = open(&front);
     if (!opened)
         STEP_ASIDE(library, " lacks parts of MPI 3");
@@ -119,6 +121,7 @@ static void bind_to_backend(void) {
 
 static void bind_if_first(void *unused) {
     (void)unused;
+    uint64_t began = monotonic_ns();
     void *library = lookup_library(SIGN_OF_MPI);
     __typeof__(state) expected = UNBOUND;
     if (library && __atomic_compare_exchange_n(&state, &expected, BINDING, false, __ATOMIC_ACQ_REL,
@@ -126,6 +129,7 @@ static void bind_if_first(void *unused) {
         mpi_library = library;
         bind_to_backend();
         hooks_forget();
+        front.loading_ns += monotonic_ns() - began;
         __atomic_store_n(&state, BOUND, __ATOMIC_RELEASE);
     }
 }

@@ -1,5 +1,6 @@
 #include "preload/process.h"
 
+#include "base/clock.h"
 #include "preload/entries.h"
 #include "preload/hooks.h"
 #include "preload/launcher.h"
@@ -15,6 +16,7 @@
 HIDES(dlclose);
 
 static char started_in[PATH_MAX], own_path[PATH_MAX];
+static uint64_t on_load_ns;
 
 /* Both may be relative to a directory that the program is about to leave. */
 static void note_paths(void) {
@@ -40,6 +42,8 @@ const char *own_directory(void) {
     return memcpy(directory, own_path, length ? length - 1 : 0);
 }
 
+uint64_t start_up_ns(void) { return on_load_ns; }
+
 /* After a failure, dlerror() must still have its message. */
 EXPORT int dlclose(void *handle) {
     int result = NEXT(dlclose)(handle);
@@ -57,7 +61,9 @@ EXPORT const char *__asan_default_options(void) { return "verify_asan_link_order
 
 __attribute__((constructor)) static void on_load(void) {
     KEEP_ERRNO;
+    uint64_t began = monotonic_ns();
     note_paths();
     restore_references();
     prepare_launcher(own_path, started_in);
+    on_load_ns = monotonic_ns() - began;
 }

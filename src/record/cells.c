@@ -37,6 +37,10 @@ typedef struct CellList {
     Ref cells[253];
 } CellList;
 
+/* Marks the cells of MPI_Init in a list, which saves a reading the look at each path. No Ref has
+ * this bit. */
+enum { STARTS_MPI = 1 };
+
 static bool reserve_in_list(Recorder *own, Need need) {
     if (own->cell_list && own->cell_list->count < LENGTH(own->cell_list->cells))
         return true;
@@ -49,7 +53,8 @@ static bool reserve_in_list(Recorder *own, Need need) {
 }
 
 static void add_to_list(CellList *list, const LiveCell *cell) {
-    list->cells[list->count] = ref_of(cell);
+    bool starts_mpi = function_info[paths_function(cell->counts.key.path)].kind == KIND_INIT;
+    list->cells[list->count] = ref_of(cell) | (starts_mpi ? STARTS_MPI : 0);
     __atomic_store_n(&list->count, list->count + 1, __ATOMIC_RELEASE);
 }
 
@@ -66,19 +71,31 @@ static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
     return added;
 }
 
-static void add_to_reading(ImageReading *reading, const ImageCell *cell) {
-    reading->mpi +=
-        function_info[paths_function(cell->key.path)].kind == KIND_INIT ? 0 : cell->time;
+static const ImageCell *listed_cell(Ref entry) { return record_at(entry & ~(Ref)STARTS_MPI); }
+
+static void add_to_reading(ImageReading *reading, Ref entry) {
+    const ImageCell *cell = listed_cell(entry);
+    reading->mpi += entry & STARTS_MPI ? 0 : cell->time;
     reading->calls += cell->calls;
     reading->bytes_sent += cell->bytes_sent;
     reading->bytes_received += cell->bytes_received;
 }
 
+/* The cells are seldom in this core's caches, so they are all asked for first. */
+static void add_list_to_reading(ImageReading *reading, const CellList *list) {
+    uint32_t count = __atomic_load_n(&list->count, __ATOMIC_ACQUIRE);
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&listed_cell(list->cells[i])->calls);
+        __builtin_prefetch(&listed_cell(list->cells[i])->bytes_received);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        add_to_reading(reading, list->cells[i]);
+}
+
 void cells_add_up(const Recorder *of, ImageReading *reading) {
     for (const CellList *list = __atomic_load_n(&of->cell_list, __ATOMIC_ACQUIRE); list;
          list = list->older)
-        for (uint32_t i = __atomic_load_n(&list->count, __ATOMIC_ACQUIRE); i--;)
-            add_to_reading(reading, record_at(list->cells[i]));
+        add_list_to_reading(reading, list);
 }
 
 /* The table may be unable to grow by now, so these cells are found through their function. */

@@ -12,6 +12,7 @@
 #include "pmpi/run/roll_call.h"
 #include "record/binding/placement.h"
 #include "record/counters/counters.h"
+#include "record/front.h"
 #include "record/image_memory.h"
 #include "record/job/directory.h"
 #include "record/regions/regions.h"
@@ -125,6 +126,7 @@ void run_start(MPI_Group world, bool spawned, bool has_world) {
     else
         roll_call_attend();
     usage_restart_queue();
+    store_add_cost(ticks_in(front->loading_ns));
     stage = STARTED;
     ending_arm();
 }
@@ -141,6 +143,7 @@ static void report_path_check(void) {
 }
 
 static void stop_recording(void) {
+    Ticks began = clock_now();
     stage = FINISHED;
     counters_stop();
     sampler_stop();
@@ -148,6 +151,7 @@ static void stop_recording(void) {
     recorders_stop();
     regions_end_all();
     report_path_check();
+    store_add_cost(clock_now() - began);
 }
 
 static void seal_image(ClockReading end) {
