@@ -42,6 +42,7 @@ setting() { "$PYTHON" -c "import sysconfig; print(sysconfig.get_config_var('$1')
 
 @test "the lines' shares are those that py-spy sees in the same run" {
     [[ -n ${PY_SPY:-} ]] || skip "PY_SPY is not set"
+    depends_on_timing
     # shellcheck disable=SC2016
     MPIPROF_SAMPLE=250 launch_background 1 sh -c 'echo $$ >pid; exec "$@"' - \
         "$PYTHON" "$BATS_TEST_DIRNAME/spied.py" 7

@@ -15,7 +15,7 @@ const Span *span_buckets[1 << SPAN_BUCKET_BITS];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local volatile bool holds_lock __attribute__((tls_model("initial-exec")));
-static struct { uintptr_t start, bytes; } unwinder;
+static struct { uintptr_t start, end; } unwinder;
 static uintptr_t coroutine_end;
 static bool out_of_room;
 
@@ -38,7 +38,10 @@ static void exclusively(void (*function)(void *context), void *context) {
     on_side_stack_alone(STACK_BYTES, run_with_lock, &(Task){function, context});
 }
 
-static bool is_in_unwinder(uintptr_t address) { return address - unwinder.start < unwinder.bytes; }
+/* The bounds themselves are no code, and this very test may leave them on a stack. */
+static bool is_in_unwinder(uintptr_t address) {
+    return address > unwinder.start && address < unwinder.end;
+}
 
 /* libunwind blocks signals while it holds a lock, but cannot block the sampler's. Its locks cover
  * only its own code and shallow calls of libc. */
@@ -59,7 +62,7 @@ static void find_unwinder(void *unused) {
     const LoadedModule *module = modules_find(unwinder_address());
     if (module) {
         unwinder.start = module->start;
-        unwinder.bytes = module->end - module->start;
+        unwinder.end = module->end;
     }
 }
 
