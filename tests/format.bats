@@ -66,14 +66,32 @@ stored_figures() {
     mpiprof regions "$1" --format csv | cut -d, -f1-5
 }
 
-# The model has two OpenMP threads and sleeps in each step. In the snapshot, rank 1 hangs in read().
-@test "version 2 gives the figures that its own release gave, also once converted" {
+# assert_figures_kept VERSION: of its XML and its snapshots, which become xml.xml and partial.xml.
+assert_figures_kept() {
+    local kind file
     for kind in xml partial; do
-        mpiprof merge "$TESTS/profiles/version-2.$kind" -o $kind.xml
-        for file in "$TESTS/profiles/version-2.$kind" $kind.xml; do
-            diff <(stored_figures "$file" | LC_ALL=C sort) "$TESTS/profiles/version-2.$kind.csv"
+        mpiprof merge "$TESTS/profiles/version-$1.$kind" -o $kind.xml
+        for file in "$TESTS/profiles/version-$1.$kind" $kind.xml; do
+            diff <(stored_figures "$file" | LC_ALL=C sort) "$TESTS/profiles/version-$1.$kind.csv"
         done
     done
+}
+
+# Rank 0 prints to a file in each step, and page faults are counted. In the snapshot, rank 1 hangs.
+@test "version 3 gives the figures that its own release gave, also once converted" {
+    assert_figures_kept 3
+    assert_equal "$(mpiprof table xml.xml --of counters --by rank --columns page-faults --format csv |
+        tr -d '\r' | xargs)" "rank,page-faults 0,54 1,34"
+    assert_value 6218020 xml.xml bytes_written rank=0
+    assert_contains "$(mpiprof status partial.xml | tr -s ' \n' ' ')" "on /opt/example/restart"
+    # Its samples leave less than no idleness in the regions, which shortens the serial code.
+    assert_contains "$(mpiprof report xml.xml | tr -s ' \n' ' ')" \
+        "for 97% of the run a rank works on only one of its 2 threads: 97% in chemistry"
+}
+
+# The model has two OpenMP threads and sleeps in each step. In the snapshot, rank 1 hangs in read().
+@test "version 2 gives the figures that its own release gave, also once converted" {
+    assert_figures_kept 2
     assert_contains "$(mpiprof report xml.xml | tr -s ' \n' ' ')" \
         "chemistry (model.c:9) makes other ranks wait"
     assert_contains "$(mpiprof export xml.xml --format perfetto -o -)" '"site":"main (model.c:23)"'

@@ -306,6 +306,17 @@ static void add_up_parts(Teams *teams) {
     }
 }
 
+static void shorten_serial_code(Teams *teams, double factor) {
+    teams->time.serial_wall_ns *= factor;
+    for (Id id = 0; id < teams->code.parts.count; id++) {
+        if (!teams->code.parts.items[id].is_serial)
+            continue;
+        teams->times[id].wall_ns *= factor;
+        teams->times[id].idle_ns *= factor;
+        teams->times[id].saving_ns *= factor;
+    }
+}
+
 void teams_finish(Teams *teams, double parallel_efficiency) {
     ThreadTime *time = &teams->time;
     add_up_parts(teams);
@@ -313,7 +324,7 @@ void teams_finish(Teams *teams, double parallel_efficiency) {
      * than no idleness there, the truth lies between them. */
     double excess_ns = fmax(0, -time->region_idle_ns);
     double serial_ns = fmin(excess_ns / 2, time->serial_idle_ns);
-    time->serial_wall_ns *= 1 - ratio(serial_ns, time->serial_idle_ns);
+    shorten_serial_code(teams, 1 - ratio(serial_ns, time->serial_idle_ns));
     time->work_ns = fmin(fmax(0, time->work_ns - (excess_ns - serial_ns)), time->all_ns);
     time->serial_idle_ns = fmin(time->serial_idle_ns - serial_ns, time->all_ns - time->work_ns);
     double room_ns = time->all_ns - time->work_ns - time->serial_idle_ns;
