@@ -59,7 +59,6 @@ static void add_to_list(CellList *list, const LiveCell *cell) {
 }
 
 static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
-    Ticks began = clock_now();
     LiveCell cell = {{.key = key, .shortest = UINT64_MAX, .thread = ref_of(own)},
                      .next = &own->discarded};
     LiveCell *added = reserve_in_list(own, need)
@@ -67,7 +66,6 @@ static LiveCell *new_cell(Recorder *own, ImageCellKey key, Need need) {
                           : NULL;
     if (added)
         add_to_list(own->cell_list, added);
-    store_add_cost(clock_now() - began);
     return added;
 }
 
@@ -150,6 +148,7 @@ static __attribute__((noinline)) LiveCell *add_cell(Recorder *own, KeyWords word
         if (folded)
             return folded;
     }
+    Ticks began = clock_now();
     Ref *first = first_cell_of(own, key.path);
     bool is_first = first && !*first;
     LiveCell *cell = is_first || table_reserve(&own->cells) ? new_cell(own, key, DETAIL) : NULL;
@@ -159,6 +158,7 @@ static __attribute__((noinline)) LiveCell *add_cell(Recorder *own, KeyWords word
         *first = ref_of(cell);
     else
         table_add(&own->cells, cell_hash(words), cell);
+    store_add_cost(clock_now() - began);
     return cell;
 }
 

@@ -1,5 +1,8 @@
 #include "record/regions/adopt.h"
 
+#include "base/clock.h"
+#include "record/recorder.h"
+
 #include <dlfcn.h>
 
 #define AS_HOOK(name, library, ...) {(void *)hook_##name, adopt_##library},
@@ -32,10 +35,20 @@ static bool claim_library(HookId hook, const Dl_info *library, void *definition)
 }
 
 /* Threads that get here together all write the same values. */
-void *adopt(HookId hook, void *definition) {
+static void *stand_in_for(HookId hook, void *definition) {
     Dl_info library;
     if (!dladdr(definition, &library) || !claim_library(hook, &library, definition))
         return definition;
     hooked[hook] = definition;
     return hooks[hook].function;
+}
+
+/* dladdr() goes through all of a library's symbols. Without recorders there may be no image. */
+void *adopt(HookId hook, void *definition) {
+    bool is_recording = recorders_first();
+    Ticks began = clock_now();
+    void *function = stand_in_for(hook, definition);
+    if (is_recording)
+        store_add_cost(clock_now() - began);
+    return function;
 }
