@@ -222,6 +222,17 @@ static double figure_after(const char *text, const char *start, int skipped) {
     return strtod(word, NULL);
 }
 
+/* A row's estimated split into transfer and waiting may be out by microseconds either way. */
+static void check_nothing_grew(const char *rows) {
+    for (const char *plus = rows; (plus = strchr(plus + 1, '+'));) {
+        const char *before = plus - 1;
+        while (*before == ' ')
+            before--;
+        CHECK(*before != '\n');
+        CHECK(!strncmp(strchr(plus, ' '), " us", 3));
+    }
+}
+
 static void test_queueing_does_not_turn_a_gain_into_a_loss(void) {
     for (int sample_ms = 0; sample_ms <= 1; sample_ms++) {
         const char *text =
@@ -231,8 +242,7 @@ static void test_queueing_does_not_turn_a_gain_into_a_loss(void) {
         CHECK(figure_after(text, "  with the queueing", 2) >
               1.45 * figure_after(text, "  with the queueing", 0));
         check_first(text, sample_ms ? "\nRoutines" : "\nSites", " dynamics");
-        for (const char *row = strstr(text, "(mean per rank)"); (row = strchr(row + 1, '\n'));)
-            CHECK(row[strspn(row, " \n")] != '+');
+        check_nothing_grew(strstr(text, "(mean per rank)"));
         CHECK_CONTAINS(DIFF({.ranks = 16, .sample_ms = sample_ms, .queueing = 0.4},
                             {.ranks = 16, .sample_ms = sample_ms}),
                        "No change of weight");

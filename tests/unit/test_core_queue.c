@@ -109,12 +109,33 @@ static void check_sleepers(double queued) {
     discard(job, summary);
 }
 
+/* Four ranks on two cores. The one that works has a core, while those that wait yield to each
+ * other. */
+static void check_spinning_stragglers(void) {
+    Simulation *job = simulate(4);
+    job->sample_ns = 2 * MILLISECONDS;
+    for (int step = 0; step < STEPS; step++) {
+        spend(job, step % 4, routine(job, "convect", ACTIVITY_COMPUTE), 10 * MILLISECONDS);
+        collective(job, 4, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0,
+                   MICROSECONDS);
+    }
+    VEC_EACH (rank, job->profile->ranks) {
+        rank->runqueue_ns = (uint64_t)(job->ranks[0].now_ns / 2);
+        rank->involuntary_switches = rank->runqueue_ns / 5000;
+    }
+    Summary *summary = finish(job);
+    CHECK(fabs((double)summary->total.wait_ns / job->waited_ns - 1) < 0.02);
+    CHECK(summary->findings.count && summary->findings.items[0].kind == FINDING_MOVING_IMBALANCE);
+    discard(job, summary);
+}
+
 int main(void) {
     for (int32_t size = 2; size <= MOST_SHARERS; size *= 2) {
         check_estimate(size, 1, 0);
         check_estimate(size, 2, 4);
         check_estimate(size, 10, 40);
     }
+    check_spinning_stragglers();
     check_sleepers(0);
     check_sleepers(0.5);
     return EXIT_SUCCESS;

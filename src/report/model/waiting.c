@@ -344,6 +344,15 @@ static void cut_to_age(const WaitEstimator *estimator, double age_ns, Budgets *b
     budgets->jitter_ns *= age_ns / estimator->oldest_ns;
 }
 
+/* Where ranks take turns at being late, a step's longest compute exceeds the mean by at least the
+ * variance over the mean. If the calls have no room for that, it varies on all ranks alike. */
+static double wait_for_stragglers_ns(const Candidate *candidate) {
+    const Cell *cell = candidate->cell;
+    double jitter_ns = cell->key.size == SIZE_EMPTY_POLL ? 0 : cell_jitter_ns(cell);
+    double ns = ratio(jitter_ns * jitter_ns, (double)cell->compute_ns);
+    return ns > (1 + USUAL_NOISE) * candidate->span_ns ? 0 : fmin(ns, candidate->span_ns);
+}
+
 /* A profile of format 1 gives the figures that its release gave, and only their error is new. */
 static void allow_for_queueing(WaitEstimator *estimator, const Rank *rank, const Loops *loops) {
     if (estimator->profile->absent & ABSENT_THREADS)
@@ -354,6 +363,9 @@ static void allow_for_queueing(WaitEstimator *estimator, const Rank *rank, const
                                                          : (double)cell->calls;
         candidate->delay_ns =
             core_delay_ns(&estimator->census.queue, rank, waits, candidate->span_ns);
+        if (candidate->delay_ns)
+            candidate->delay_ns =
+                fmin(candidate->delay_ns, candidate->span_ns - wait_for_stragglers_ns(candidate));
     }
 }
 

@@ -11,6 +11,8 @@ static const double SLICE_DOUBT = 2;
 static const double HELD_UP_BY_ONE = 3;
 /* Ranks that queue for this much of the run may be late by any amount through luck. */
 static const double STARVED = 0.9;
+/* So many samples tell how much of the compute had no core. */
+static const double ENOUGH_SAMPLES = 30;
 
 /* Work that takes each thread a time on a CPU of its own takes `load` times as long. The time that
  * they did queue bounds that, since they need not all have been ready at once. */
@@ -93,6 +95,26 @@ static bool sampled_queueing_explains(const Summary *summary, const Role *role,
            (2 * summary->routines.queued_ns > summary->compute.sum && all_ns > blame->wait_ns);
 }
 
+/* Of the compute that is not sleep. Ranks that yield while they wait do most of their queueing in
+ * MPI, where it cannot make their compute vary. */
+static double queued_share_of_compute(const Summary *summary, const Role *role, double awake_ns) {
+    double share = queued_share(summary, role), outside_ns = summary->routines.queued_ns;
+    if (summary->heaps.samples * ratio(awake_ns, summary->compute.sum) < ENOUGH_SAMPLES)
+        return share;
+    VEC_EACH (rank, role->ranks)
+        outside_ns += threads_queued_ns(summary, *rank);
+    return fmin(share, outside_ns / awake_ns);
+}
+
+/* The deviation that queueing gives to a stretch that is awake for so long. A short one now and
+ * then loses a time slice to each rival for its core; a long one takes anything from its own length
+ * to that over the share of a core that the rank gets. */
+static double deviation_from_queueing_ns(double lost, double exposed_ns) {
+    double from_slices =
+        SLICE_DOUBT * sqrt(lost * TIME_SLICE_NS * fmax(1, lost / (1 - lost)) * exposed_ns);
+    return fmax(from_slices, exposed_ns * lost / (2 * sqrt(1 - lost)));
+}
+
 bool queueing_explains(const Summary *summary, const Role *role, const Blame *blame) {
     if (blame->kind == BLAME_RANKS)
         return are_late_from_queueing(summary, role, blame);
@@ -112,15 +134,10 @@ bool queueing_explains(const Summary *summary, const Role *role, const Blame *bl
         return awake > 0.5 || ratio((double)waits->wait_ns, (double)waits->calls) <
                                   TIME_SLICE_NS * lost / (1 - lost);
     }
-    /* A short stretch now and then loses a time slice to each rival for its core; a long one takes
-     * anything from its own length to that over the share of a core that the rank gets. Sleep loses
-     * nothing. */
-    double exposed_ns = blame->pass_ns * awake;
-    double from_slices =
-        SLICE_DOUBT * sqrt(lost * TIME_SLICE_NS * fmax(1, lost / (1 - lost)) * exposed_ns);
-    double from_shares = exposed_ns * lost / (2 * sqrt(1 - lost));
+    double queueing_ns = deviation_from_queueing_ns(
+        queued_share_of_compute(summary, role, awake_compute), blame->pass_ns * awake);
     /* Compute that varies on all ranks alike makes nobody wait, so the waits bound what matters. */
     double passes = ratio(spread_mean(&summary->stops.items[blame->to].compute), blame->pass_ns);
     double deviation_ns = fmin(blame->deviation_ns, 2 * ratio(blame->symptoms[0].wait_ns, passes));
-    return deviation_ns <= fmax(fmax(from_slices, from_shares), lost * TIME_SLICE_NS / 2);
+    return deviation_ns <= fmax(queueing_ns, lost * TIME_SLICE_NS / 2);
 }
