@@ -61,6 +61,8 @@ cpu_of_program() { awk -v all="$(timed cpu)" -v ours="$(timed cpu_of_mpiprof)" '
 @test "where a loop in step with the tick cannot be sampled fairly, the banner says so" {
     measure 1 shares 2
     assert_lacks "$(<job.log)" "keep step"
+    measure 1 in_step_after_naps 2 4
+    assert_lacks "$(<job.log)" "keep step"
     measure 1 in_step_asleep 2 20
     assert_contains "$(<job.log)" "keep step"
     # With so little room for signals, the sampler opens no perf event.

@@ -58,10 +58,14 @@ static Ref interrupted_stack(SampledThread *thread, const ucontext_t *context) {
     return paths_intern_walk(thread->walk);
 }
 
+static bool ran_throughout(Lapse passed, Lapse ran) {
+    enum { NEGLIGIBLE_PART = 16 };
+    return passed - ran < passed / NEGLIGIBLE_PART;
+}
+
 /* Time without a core, if that is all that kept the thread from running since the last signal. */
 static Lapse time_ready(LastSignal *last, Lapse passed, Lapse ran) {
-    enum { NEGLIGIBLE_PART = 16 };
-    if (passed - ran < passed / NEGLIGIBLE_PART)
+    if (ran_throughout(passed, ran))
         return 0;
     Switches before = last->switches, now = last->switches = own_switches();
     Switches *recent = &last->recent_switches;
@@ -100,16 +104,18 @@ static Lapse by_ticks(SampledThread *thread, Lapse ran, bool was_preempted) {
     return part;
 }
 
-static void count_interval(SampledThread *thread, Ticks now) {
+/* Returns whether the thread slept for some of it. */
+static bool count_interval(SampledThread *thread, Ticks now) {
     LastSignal *last = &thread->signal;
     uint64_t cpu_ns = thread_cpu_ns(thread);
     Lapse ran = lapse_of((uint64_t)most((int64_t)(cpu_ns - last->cpu_ns), 0));
-    Lapse ready = time_ready(last, (Lapse)(now - last->at), ran);
+    Lapse passed = (Lapse)(now - last->at), ready = time_ready(last, passed, ran);
     last->ran += by_ticks(thread, ran, ready > 0);
     last->ready += ready;
     last->at = now;
     last->cpu_ns = cpu_ns;
     thread_post_times(thread, now, cpu_ns);
+    return !ready && !ran_throughout(passed, ran);
 }
 
 static void take_sample(SampledThread *thread, const ucontext_t *context) {
@@ -135,18 +141,19 @@ static void take_sample(SampledThread *thread, const ucontext_t *context) {
 
 /* With no call since the signal before, the two are whole ticks apart in any loop. A delay spreads
  * the samples evenly only if the thread never sleeps. */
-static void watch_for_lockstep(SampledThread *thread, const ucontext_t *context, Ticks before) {
+static void watch_for_lockstep(SampledThread *thread, const ucontext_t *context, Ticks before,
+                               bool slept) {
     const Recorder *own = thread->recorder;
     Lapse since_call = own ? (Lapse)(thread->signal.at - own->thread.left) : 0;
     bool can_tell = since_call > lapse_of(LOCKSTEP_SHORTEST_NS) &&
                     since_call < (Lapse)(thread->signal.at - before) && pace.kernel_tick_ns;
-    bool is_mended = thread->delay.event && !thread->signal.recent_switches.sleeps;
-    if (!thread_is_recorded(thread) || is_mended)
+    bool is_mended = thread->delay.event && !slept;
+    if (!thread_is_recorded(thread))
         return;
     bool repeats =
         can_tell && lockstep_repeats(&thread->lockstep, since_call, lapse_of(pace.kernel_tick_ns));
     bool is_suspect = delay_is_missed(context) || (repeats && !delay_is_coming(thread));
-    if (lockstep_is_sure(&thread->lockstep, is_suspect))
+    if (lockstep_is_sure(&thread->lockstep, is_suspect && !is_mended))
         NOTE_ONCE("A thread's loop may keep step with the kernel's tick, at which samples are "
                   "taken. The shares of the routines within it are uncertain.");
 }
@@ -168,8 +175,8 @@ void running_take_signal(const ucontext_t *context, bool from_timer) {
     bool held = thread_try_hold(thread, HELD_BY_ITSELF), followed = held && thread->alive;
     if (followed && from_timer) {
         Ticks before = thread->signal.at;
-        count_interval(thread, started);
-        watch_for_lockstep(thread, context, before);
+        bool slept = count_interval(thread, started);
+        watch_for_lockstep(thread, context, before, slept);
         thread->signal.next_ns = next_ns;
     }
     if (!from_timer)

@@ -110,6 +110,18 @@ static void in_step_by_cpu(void) {
     }
 }
 
+/* It sleeps only while it starts. Each turn then spins for NUMBER milliseconds. */
+static void in_step_after_naps(void) {
+    for (int nap = 0; nap < 100; nap++)
+        usleep(200);
+    for (double next = now(); next < deadline;) {
+        MPI_Barrier(MPI_COMM_SELF);
+        next += number / 1000;
+        while (now() < next)
+            continue;
+    }
+}
+
 /* Each turn of NUMBER milliseconds works for three quarters of that, and sleeps for the rest. */
 static void in_step_asleep(void) {
     for (double next = now(); next < deadline;) {
@@ -259,11 +271,11 @@ static double watcher_seconds(void) {
 
 int main(int argc, char **argv) {
     static const Scenario scenarios[] = {
-        SCENARIO(shares),         SCENARIO(many_calls),    SCENARIO(in_step),
-        SCENARIO(waits),          SCENARIO(long_waits),    SCENARIO(system_time),
-        SCENARIO(threads),        SCENARIO(short_threads), SCENARIO(starved),
-        SCENARIO(pauses),         SCENARIO(stretches),     SCENARIO(many_stacks),
-        SCENARIO(in_step_by_cpu), SCENARIO(in_step_asleep)};
+        SCENARIO(shares),         SCENARIO(many_calls),     SCENARIO(in_step),
+        SCENARIO(waits),          SCENARIO(long_waits),     SCENARIO(system_time),
+        SCENARIO(threads),        SCENARIO(short_threads),  SCENARIO(starved),
+        SCENARIO(pauses),         SCENARIO(stretches),      SCENARIO(many_stacks),
+        SCENARIO(in_step_by_cpu), SCENARIO(in_step_asleep), SCENARIO(in_step_after_naps)};
     CHECK(argc > 2);
     seconds = strtod(argv[2], NULL);
     number = argc > 3 ? strtod(argv[3], NULL) : 0;
