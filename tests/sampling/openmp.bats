@@ -24,7 +24,7 @@ BATS_TEST_RETRIES=1
 @test "so they are where threads fall asleep in each step of about a kernel's tick" {
     for milliseconds in 1 1.4; do
         team 1 2 llvm passive all_losses 4000 $milliseconds
-        assert_team_shares "$(reported "max(3, openmp['error_percent'])")"
+        assert_team_shares 3
     done
 }
 
