@@ -276,8 +276,8 @@ static int run(const Arguments *arguments) {
         cli_warn("some calls that --where left out may belong here: their detail was folded past "
                  "MPIPROF_MEMORY or MPIPROF_PARTNERS");
     print_table(&request);
-    if (request.format == FORMAT_TEXT && waiting_caveat(profile) &&
-        (wants_column(&request, "wait_s") || wants_column(&request, "transfer_s")))
+    if (request.format == FORMAT_TEXT && wants_column(&request, "wait_s") &&
+        waiting_caveat(profile))
         puts(waiting_caveat(profile));
     free(request.conditions.items);
     free(request.columns.items);

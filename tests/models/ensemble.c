@@ -27,8 +27,8 @@ int main(int argc, char **argv) {
     comm_start(argc, argv);
     MPI_Comm member;
     check(MPI_Comm_split(MPI_COMM_WORLD, rank / MEMBER_RANKS, rank, &member));
-    int sharers = is_variant("twin") ? 0 : is_variant("fixed") ? MEMBER_RANKS : 1;
-    int own_lakes = rank < ranks - sharers ? 0 : ranks / sharers;
+    int sharers = is_variant("fixed") ? MEMBER_RANKS : 1;
+    int own_lakes = is_variant("twin") || rank < ranks - sharers ? 0 : ranks / sharers;
     for (int step = 0; step < 30; step++) {
         dynamics();
         lakes(own_lakes);
