@@ -153,6 +153,7 @@ check() {
 @test "a probe after each particle" {
     model particles
     check polling --says Plume::look_for_arrivals
+    assert_equal "$(claims | wc -l)" 1
 }
 
 @test "a whole field for its rim" {

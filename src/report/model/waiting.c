@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What even a poor network achieves. A call that takes longer was held up by something else. */
 static const double SLOW_LATENCY_NS = 1e6, SLOW_NS_PER_BYTE = 20;
@@ -118,9 +119,23 @@ typedef struct {
     VEC(uint64_t) counts;
 } Loops;
 
+/* A loop that waits for a message goes on to receive it. Probes that find the same ones again and
+ * again were not waiting for them. */
+static void drop_probes_in_passing(const Profile *profile, Loops *loops, uint64_t received) {
+    for (Id id = 0; id < loops->counts.count; id++) {
+        Id path;
+        memcpy(&path, index_key(&loops->paths, id), sizeof path);
+        if (path_leaf(profile, path)->traits & TRAIT_PROBES &&
+            loops->counts.items[id] > 2 * (received + 1))
+            loops->counts.items[id] = 0;
+    }
+}
+
 static Loops count_loops(const Profile *profile, const RankDetail *detail) {
     Loops loops = {0};
+    uint64_t received = 0;
     VEC_EACH (cell, detail->cells) {
+        received += cell->messages_received;
         if (path_leaf(profile, cell->key.path)->kind != KIND_POLL ||
             cell->key.size == SIZE_EMPTY_POLL)
             continue;
@@ -128,6 +143,7 @@ static Loops count_loops(const Profile *profile, const RankDetail *detail) {
         VEC_GROW(loops.counts, id + 1);
         loops.counts.items[id] += cell->calls;
     }
+    drop_probes_in_passing(profile, &loops, received);
     return loops;
 }
 

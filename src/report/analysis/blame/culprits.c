@@ -137,6 +137,7 @@ static Culprits gather(Search *search) {
             .routine = node,
             .caller = telling_caller(search, node),
             .charge = charges[node],
+            .paths = 1,
             .time_ns = note->time_ns,
             .all_time_ns = pool_of(search, node)->time_ns,
         };

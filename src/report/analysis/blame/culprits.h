@@ -13,6 +13,7 @@ typedef struct {
     Id line;   /* of it that causes most; NO_ID if none does */
     Id caller; /* that tells where it is, if it has no name or other uses; or NO_ID */
     Charge charge;
+    uint32_t paths;       /* on which it was found */
     double time_ns;       /* on all ranks */
     double all_time_ns;   /* on all its paths */
     Activity activity;    /* in which it causes most */

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 static const double SMALLEST_SHARE = 0.01, MOST_USES = 0.9;
+/* On so many paths each has few samples, and chance leaves some of them uncharged. */
+static const double MANY_PATHS = 8, MOST_USES_ON_MANY_PATHS = 0.6;
 
 /* Best is a symptom that soon follows the culprit, in a case that can hold all of its waiting and
  * that blames the same ranks. */
@@ -31,6 +33,7 @@ static bool is_same_routine(const Summary *summary, const Culprit *a, const Culp
 static void absorb(Culprit *into, const Culprit *other) {
     charge_add(&into->charge, other->charge);
     into->time_ns += other->time_ns;
+    into->paths += other->paths;
     into->is_theirs_alone &= other->is_theirs_alone;
 }
 
@@ -119,10 +122,15 @@ static void assign(const Summary *summary, Cases *cases, double least_ns) {
 static void drop_needless_callers(const Summary *summary, Case *one) {
     for (size_t i = 0; i < one->accused.count; i++) {
         Culprit culprit = one->accused.items[i].culprit;
-        double time_ns = 0;
-        VEC_EACH (other, one->accused)
-            time_ns += is_same_routine(summary, &other->culprit, &culprit) * other->culprit.time_ns;
-        if (time_ns > MOST_USES * culprit.all_time_ns &&
+        double time_ns = 0, paths = 0;
+        VEC_EACH (other, one->accused) {
+            if (!is_same_routine(summary, &other->culprit, &culprit))
+                continue;
+            time_ns += other->culprit.time_ns;
+            paths += other->culprit.paths;
+        }
+        double most_uses = paths >= MANY_PATHS ? MOST_USES_ON_MANY_PATHS : MOST_USES;
+        if (time_ns > most_uses * culprit.all_time_ns &&
             place_is_named(summary->profile, own_place(&summary->heaps.code, culprit.routine))) {
             join_callers(summary, one, &culprit);
             one->accused.items[i].culprit.caller = NO_ID;
