@@ -1,7 +1,7 @@
 /* The profile, slow.xml, takes longer to write than MPI takes to end. Each rank says whether
  * it is there after MPI_Finalize. With an argument, this file built with -DPLUGIN, that call is
  * made with the loader's lock held. A thread that writes the profile must not call getenv(), since
- * MPI_Finalize changes the environment. test-flags: -rdynamic */
+ * MPI_Finalize changes the environment. test-flags: -rdynamic -D_GNU_SOURCE */
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <mpi.h>
@@ -12,7 +12,6 @@
 #ifdef PLUGIN
 __attribute__((destructor)) static void on_unload(void) { MPI_Finalize(); }
 #else
-extern char **environ;
 static _Thread_local int is_main_thread, has_read_environment;
 
 char *getenv(const char *name) {
