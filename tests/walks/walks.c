@@ -2,6 +2,7 @@
  *
  *   walks CASE WORKLOAD.so [ANOTHER.so] */
 #include "../unit/check.h"
+#include "base/side_stack.h"
 #include "record/image_memory.h"
 #include "record/stacks/paths.h"
 #include "record/stacks/stacks.h"
@@ -375,6 +376,13 @@ static void check_records(void) {
     CHECK(stacks || !examine);
 }
 
+/* On a stack of its own, as in a job. Return addresses into libunwind would otherwise linger in the
+ * workload's frames, and a walk gives up where it sees one. */
+static void open_stacks(void *unused) {
+    (void)unused;
+    CHECK(!stacks_open());
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -386,7 +394,7 @@ int main(int argc, char **argv) {
     CHECK(argc > 2);
     libraries = argv + 2;
     store_open(image_memory_open(CAP_BYTES + STORE_RESERVE), CAP_BYTES);
-    CHECK(!stacks_open());
+    CHECK(on_side_stack(1 << 20, open_stacks, NULL));
     run_workload = (Workload *)dlsym(dlopen(libraries[0], RTLD_LAZY), "workload");
     struct sigaction action = {.sa_sigaction = on_interruption,
                                .sa_flags = SA_SIGINFO | SA_RESTART};
