@@ -55,6 +55,18 @@ rank_pids() { mpiprof merge "$(snapshots)" -o pids.xml 2>/dev/null && grep -oP '
 
 @test "a fatal MPI error" {
     dies "fatal MPI error" 2 "$(program ends)" mpi-error
+    assert_lacks "$(report "$(snapshots)")" "many partners"
+}
+
+@test "a fatal MPI error is the cause, though MPI then ends the rank by a signal" {
+    needs_mpi mpich
+    MPIR_CVAR_COREDUMP_ON_ABORT=1 dies "fatal MPI error" 1 "$(program ends)" mpi-error
+    assert_lacks "$(report "$(snapshots)")" "The fault was in"
+}
+
+@test "a crash in the program's error handler is the cause, and not the error" {
+    dies "got SIGSEGV" 1 "$(program ends)" mpi-error crash-on-error
+    assert_contains "$(report "$(snapshots)")" "The fault was in crash_on_error"
 }
 
 @test "the program's handler runs, whether installed before MPI_Init or after" {

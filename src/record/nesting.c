@@ -24,6 +24,8 @@ void nesting_handler_returns(int error) {
     handled_error = recorder->open_call ? error : 0;
 }
 
+bool nesting_in_handler(void) { return running_handlers; }
+
 int nesting_take_error(int result) {
     int error = handled_error;
     handled_error = 0;

@@ -15,6 +15,7 @@ void nesting_expect_request_callbacks(void);
  * the first tells. */
 bool nesting_handler_begins(void);
 void nesting_handler_returns(int error);
+bool nesting_in_handler(void);
 
 /* What such a handler was given; or 0. nesting_take_error() clears it, and gives it in place of a
  * `result` of 0. */

@@ -72,6 +72,17 @@ static void survive_mpi_error(void) {
     MPI_Send(NULL, 0, MPI_INT, 1000, 0, MPI_COMM_WORLD);
 }
 
+static void crash_on_error(MPI_Comm *comm, int *error, ...) {
+    (void)comm;
+    *nowhere = *error;
+}
+
+static void handle_errors_badly(void) {
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(crash_on_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+}
+
 static void await_term(void) {
     sigset_t term, none;
     sigemptyset(&none);
@@ -136,6 +147,8 @@ static void prepare(const char *how) {
         survive_everything();
     else if (!strcmp(how, "survived-error"))
         survive_mpi_error();
+    else if (!strcmp(how, "crash-on-error"))
+        handle_errors_badly();
 }
 
 int main(int argc, char **argv) {

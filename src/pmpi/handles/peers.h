@@ -33,7 +33,8 @@ INLINE int32_t world_rank(const Peers *peers, int rank) {
         return PARTNER_NULL;
     if ((uint32_t)rank < peers->size)
         return peers->ranks[rank];
-    return rank < 0 ? PARTNER_NONE : PARTNER_FOLDED;
+    /* Past a list of members, the rank is the program's mistake. */
+    return rank < 0 || peers->size ? PARTNER_NONE : PARTNER_FOLDED;
 }
 
 #endif

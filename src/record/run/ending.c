@@ -6,6 +6,7 @@
 #include "record/job/directory.h"
 #include "record/job/last_call.h"
 #include "record/job/snapshot.h"
+#include "record/nesting.h"
 #include "record/recorder.h"
 #include "record/run/handlers.h"
 #include "record/run/usage.h"
@@ -27,6 +28,7 @@ typedef struct {
 
 static pid_t armed_process, ending_thread;
 static uint64_t saved_at_ns, doubtful_since_ns;
+static const uintptr_t *failed_call; /* the open call of the last error that may be fatal */
 
 /* getpid() in older glibc gives the parent's id after clone(). */
 bool ending_is_armed(void) { return armed_process && armed_process == syscall(SYS_getpid); }
@@ -98,16 +100,23 @@ static void save_and_announce(void) {
     last_call(image->state, image->end_code);
 }
 
-/* MPICH leaves by exit() after a fatal error, which is then the cause. */
+/* After a fatal error MPICH leaves by exit() or abort(), and MPICH 5 may crash on its way out. */
+static bool follows_fatal_error(End end) {
+    if (end.state != RANK_SIGNALLED)
+        return end.state == RANK_EXITED;
+    return has_telling_stack(end.code) && failed_call && failed_call == recorder->open_call &&
+           !nesting_in_handler();
+}
+
 static void save_end(void *given) {
     const End *end = given;
     pid_t none = 0;
     if (!__atomic_compare_exchange_n(&ending_thread, &none, (pid_t)syscall(SYS_gettid), false,
                                      __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return;
-    if (state_now() == RANK_RUNNING || (state_now() == RANK_ABORTED && end->state != RANK_EXITED))
+    if (state_now() == RANK_RUNNING || (state_now() == RANK_ABORTED && !follows_fatal_error(*end)))
         record_end(*end);
-    if (end->state != RANK_SIGNALLED || !has_telling_stack(end->code))
+    if (state_now() != RANK_SIGNALLED || !has_telling_stack(image->end_code))
         fault_forget();
     if (job_is_short())
         output_discard();
@@ -201,6 +210,7 @@ void ending_may_come(RankState state, int code) {
         return;
     KEEP_ERRNO;
     __atomic_store_n(&doubtful_since_ns, monotonic_ns(), __ATOMIC_RELEASE);
+    failed_call = recorder->open_call;
     record_end((End){state, code});
     run_undisturbed(save_figures, NULL);
 }
