@@ -26,8 +26,14 @@ test-ledger: all
 test-mpich: all
 	TEST_MPI=mpich $(BATS) $(EVERY_MPI_TESTS) tests/nodes.bats
 
-test-apps test-cluster test-models test-packages test-scenarios: test-%: all
+test-apps test-models test-packages test-scenarios: test-%: all
 	$(BATS) tests/$*
+
+# Jobs with faults mostly sleep until a deadline, so those tests run side by side.
+CLUSTER_FAULTS := tests/cluster/faults.bats
+test-cluster: all
+	$(BATS) $(filter-out $(CLUSTER_FAULTS),$(sort $(wildcard tests/cluster/*.bats))); status=$$?; \
+		$(BATS) --jobs 9 $(CLUSTER_FAULTS) && exit $$status
 
 test-mpis:
 	+tests/mpis/run $(abspath $(BUILD))/mpis $(EVERY_MPI_TESTS)

@@ -10,7 +10,9 @@ load ../helpers
     LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded run -0 limited prefix/bin/mpiprof run \
         "${MPIEXEC[@]}" -n 2 "$(program barriers)"
     assert_contains "$output" barriers.c:7
-    for library in libunwind libdw libexpat libz; do
+    for library in libunwind libexpat libz; do
         grep -q "calling init: $libraries/.*$library\.so" loaded.*
     done
+    # The symbolizer is given none of the job's variables, so LD_DEBUG cannot show what it loads.
+    assert_contains "$(ldd prefix/lib/mpiprof/symbolizer)" "libdw.so.1 => $libraries/"
 }
