@@ -89,6 +89,12 @@ assert_figures_kept() {
         "for 97% of the run a rank works on only one of its 2 threads: 97% in chemistry"
 }
 
+@test "version 3's compressed form, with its signs, holds the same profile" {
+    mpiprof merge "$TESTS/profiles/version-3.xml" -o plain.xml
+    mpiprof merge "$TESTS/profiles/version-3.xml.gz" -o unpacked.xml
+    cmp plain.xml unpacked.xml
+}
+
 # The model has two OpenMP threads and sleeps in each step. In the snapshot, rank 1 hangs in read().
 @test "version 2 gives the figures that its own release gave, also once converted" {
     assert_figures_kept 2
