@@ -54,6 +54,7 @@ VOCABULARY = {
     "frees_type": Rule(1, "before nested"),
     "calls_back": Rule(0, "after"),
     # clauses/error_handlers.h
+    "sets_handler": Rule(1, "before nested"),
     "handles_errors": Rule(1, "before nested"),
     "handles_codes": Rule(1, "before nested"),
     # clauses/messages.h

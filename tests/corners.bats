@@ -35,6 +35,14 @@ MPI_Sendrecv 1 1 4 1 4
 END
 }
 
+@test "the banner tells of a Fortran error handler's messages, but not of those within MPI-IO" {
+    count 2 f_talking_handler.f90 fail
+    assert_contains "$(banner_text)" "Those calls and their bytes are not counted"
+    needs_mpi openmpi
+    OMPI_MCA_io=^ompio count 2 f_talking_handler.f90
+    assert_lacks "$(banner_text)" "are not counted"
+}
+
 @test "the banner tells of a wait that a handler leaves, and of a handler's own messages" {
     count 2 errors.c unseen_in_handlers
     assert_contains "$(banner_text)" "A wait or test was left for good"

@@ -4,11 +4,15 @@
 #include "record/stacks/paths.h"
 #include "record/stacks/walk.h"
 
-static bool jumps_expected, request_callbacks_expected;
+static bool jumps_expected, unwatched_handlers_expected, request_callbacks_expected;
 static _Thread_local int running_handlers __attribute__((tls_model("initial-exec")));
 _Thread_local int handled_error;
 
 void nesting_expect_jumps(void) { __atomic_store_n(&jumps_expected, true, __ATOMIC_RELAXED); }
+
+void nesting_expect_unwatched_handlers(void) {
+    __atomic_store_n(&unwatched_handlers_expected, true, __ATOMIC_RELAXED);
+}
 
 void nesting_expect_request_callbacks(void) {
     __atomic_store_n(&request_callbacks_expected, true, __ATOMIC_RELAXED);
@@ -82,21 +86,38 @@ void nesting_close_left_call(Recorder *own) {
     __atomic_store_n(&thread->entered, 0, __ATOMIC_RELAXED);
 }
 
+/* Whether code that is neither MPI's nor ours lies between the open call and this one. */
+static COLD bool program_runs_in_open_call(Recorder *own, Entry entry) {
+    Walk *walk = own->routes.walk;
+    uintptr_t own_code = (uintptr_t)program_runs_in_open_call;
+    walk_from_entry(walk, entry);
+    for (size_t i = 0; i < walk->count && walk->frames[i].return_slot < (uintptr_t)own->open_call;
+         i++) {
+        const LoadedModule *module = walk->frames[i].span->module;
+        if (!module->is_mpi && (own_code < module->code_start || own_code >= module->code_end))
+            return true;
+    }
+    return false;
+}
+
 /* Whether a nested call is the program's own, and leaves bytes uncounted. The requests that the
  * callbacks of attributes complete are followed. */
-static bool hides_bytes(const Recorder *own, FunctionKind kind) {
+static bool hides_bytes(Recorder *own, FunctionKind kind, Entry entry) {
     if (nesting_in_callback(own))
         return moves_data(kind);
-    bool is_programs =
-        running_handlers || (__atomic_load_n(&request_callbacks_expected, __ATOMIC_RELAXED) &&
-                             completes_requests(open_kind(own)));
-    return is_programs && (moves_data(kind) || completes_requests(kind));
+    if (!moves_data(kind) && !completes_requests(kind))
+        return false;
+    return running_handlers ||
+           (__atomic_load_n(&request_callbacks_expected, __ATOMIC_RELAXED) &&
+            completes_requests(open_kind(own))) ||
+           (__atomic_load_n(&unwatched_handlers_expected, __ATOMIC_RELAXED) &&
+            program_runs_in_open_call(own, entry));
 }
 
 bool nesting_is_inside(Recorder *own, FunctionId function, Entry entry) {
     if (own->open_call && was_left(own, entry))
         nesting_close_left_call(own);
-    if (own->open_call && hides_bytes(own, function_info[function].kind))
+    if (own->open_call && hides_bytes(own, function_info[function].kind, entry))
         NOTE_ONCE("Some of the program's callbacks, such as those of attributes or errors, made "
                   "MPI calls that move data. Those calls and their bytes are not counted.");
     return own->open_call;

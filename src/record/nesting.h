@@ -8,6 +8,9 @@
 /* Once the program has an error handler, calls may be left by longjmp or an exception. */
 void nesting_expect_jumps(void);
 
+/* Once it may have one that runs without the two functions below. */
+void nesting_expect_unwatched_handlers(void);
+
 /* Once it has a generalized request, waits and tests may run its callbacks. */
 void nesting_expect_request_callbacks(void);
 

@@ -1,7 +1,5 @@
 #include "pmpi/clauses/error_handlers.h"
 
-#include "record/nesting.h"
-
 #include <pthread.h>
 
 /* No MPI passes more than four words. A handler gets nothing by which to tell it from another, so

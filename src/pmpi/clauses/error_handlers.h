@@ -4,6 +4,7 @@
 #define MPIPROF_CLAUSES_ERROR_HANDLERS_H
 
 #include "pmpi/real.h"
+#include "record/nesting.h"
 
 /* The standard passes the address of the code. MPICH's own form, which its Fortran and C++ bindings
  * use, passes the value. */
@@ -16,5 +17,13 @@ CALLBACK handler_watched(CALLBACK handler, CodePassing passing);
 #define nested_handles_codes(handler) ((handler) = handler_watched(handler, CODE_BY_VALUE))
 #define before_handles_errors(call, handler) nested_handles_errors(handler)
 #define before_handles_codes(call, handler) nested_handles_codes(handler)
+
+/* Open MPI's Fortran bindings create a handler without its C functions, so that one is seen only
+ * when it is put to use. */
+INLINE void nested_sets_handler(MPI_Errhandler handler) {
+    if (IS_OPEN_MPI && handler != MPI_ERRORS_RETURN)
+        nesting_expect_unwatched_handlers();
+}
+#define before_sets_handler(call, handler) nested_sets_handler(handler)
 
 #endif
