@@ -76,13 +76,13 @@ data_sets() {
     assert_time_on slow/unnamed read_hdf5 10
 }
 
-# assert_own_files VERB ENDING: the routines for wind and rain have their time on their own files.
+# assert_own_files VERB ENDING [PERCENT]: the routines for wind and rain have their time on their own files.
 assert_own_files() {
     local name
     for name in wind rain; do
         assert_between "$(sampled samples "own_routine=$1_$name")" 10 1e9
         assert_near "$(sampled samples "own_routine=$1_$name" "file=$PWD/store/$name.$2")" \
-            "$(sampled samples "own_routine=$1_$name")" 10
+            "$(sampled samples "own_routine=$1_$name")" "${3:-10}"
     done
 }
 
@@ -92,12 +92,26 @@ assert_own_files() {
     ln -s store inputs
     run_files 1 "$(data_sets)" turns inputs/wind.nc4 "$PWD/store/rain.nc4"
     assert_own_files read nc4
+    run_files 1 "$(data_sets)" turns_hdf5 inputs/wind.nc4 "$PWD/store/rain.nc4"
+    assert_own_files fetch nc4
 }
 
 @test "Fortran units that are written by turns each have their own formatting" {
     ln -s store/wind.txt store/rain.txt .
     run_files 1 records turns
     assert_own_files write txt
+    MPIPROF_SAMPLE=250 run_files 1 records brief
+    assert_own_files put txt 25
+}
+
+@test "streams of C and C++ that are used by turns each have their own time, and work in memory none" {
+    ln -s store/wind.txt store/rain.txt .
+    MPIPROF_SAMPLE=250 run_files 1 stream_turns 1.5
+    for verb in print scan load get insert extract line; do
+        assert_own_files "$verb" txt 25
+    done
+    assert_equal "$(sampled samples own_routine=insert_string 'file=*.txt' operation=formatting)" 0
+    assert_between "$(sampled samples own_routine=pack_message 'file=*.txt' operation=compression)" 0 1
 }
 
 # nc_open() closes the file once too, before it has a record of the data set.

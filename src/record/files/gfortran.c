@@ -1,5 +1,7 @@
 #include "record/files/gfortran.h"
 
+#include "record/files/held.h"
+
 /* The library's code for input and output is in one piece. It starts with CLOSE, the statements
  * that position a file, and INQUIRE; ASSOCIATED is the first that follows it. */
 #define LANDMARK(name)                                                                             \
@@ -59,7 +61,7 @@ static uintptr_t find_statement(Walk *walk, const WalkedFrame *caller, Statement
 /* How the library's records of a unit, and of the stream on its file, begin. */
 typedef struct {
     int32_t number;
-    uintptr_t stream;
+    uintptr_t stream, lower, higher;
 } Unit;
 
 typedef struct {
@@ -73,21 +75,67 @@ static int descriptor_of_stream(const Stream *stream) {
     return first > 0 && first < SMALLEST_BUFFER ? first : stream->descriptor;
 }
 
-/* Further on in the parameters, the library keeps one of its functions, and next to that the unit.
- * Returns -1 in the moments before it has filled those in. */
-static int find_descriptor(Walk *walk, const LoadedModule *library, uintptr_t parameters,
-                           int32_t number) {
-    enum { PARAMETER_BYTES = 512 };
-    uintptr_t pair[2];
+/* Returns -1 unless the record at that address is the unit's. */
+static int descriptor_of_unit(const LoadedModule *library, uintptr_t address, int32_t number) {
     Unit unit;
     Stream stream;
+    bool fits = held_read(&unit, address, sizeof unit) && unit.number == number &&
+                held_read(&stream, unit.stream, sizeof stream) &&
+                is_within(library, stream.methods);
+    return fits ? descriptor_of_stream(&stream) : -1;
+}
+
+/* Further on in the parameters, the library keeps one of its functions, and next to that the unit.
+ * A brief statement takes much of its time before it has filled those in. */
+static uintptr_t unit_in_parameters(Walk *walk, const LoadedModule *library, uintptr_t parameters,
+                                    int32_t number) {
+    enum { PARAMETER_BYTES = 512 };
+    uintptr_t pair[2];
     for (uintptr_t slot = parameters; slot < parameters + PARAMETER_BYTES; slot += sizeof slot)
         if (memory_read(&walk->memory, pair, slot, sizeof pair) && is_within(library, pair[0]) &&
-            peek(&unit, pair[1], sizeof unit) == sizeof unit && unit.number == number &&
-            peek(&stream, unit.stream, sizeof stream) == sizeof stream &&
-            is_within(library, stream.methods))
-            return descriptor_of_stream(&stream);
-    return -1;
+            descriptor_of_unit(library, pair[1], number) >= 0)
+            return pair[1];
+    return 0;
+}
+
+static uintptr_t unit_in_tree(const LoadedModule *library, uintptr_t address, int32_t number) {
+    enum { MOST_LEVELS = 32 };
+    Unit unit;
+    for (int level = 0; level < MOST_LEVELS && held_read(&unit, address, sizeof unit); level++) {
+        if (unit.number == number)
+            return descriptor_of_unit(library, address, number) >= 0 ? address : 0;
+        address = number < unit.number ? unit.lower : unit.higher;
+    }
+    return 0;
+}
+
+/* The root of the tree of all units is one of the few variables at the library's end. */
+static uintptr_t unit_in_library(Walk *walk, const LoadedModule *library, int32_t number) {
+    enum { VARIABLE_BYTES = 2048 };
+    uintptr_t found = 0, root, end = library->end - library->end % sizeof root;
+    for (uintptr_t slot = end - sizeof root; !found && slot >= end - VARIABLE_BYTES;
+         slot -= sizeof slot)
+        if (memory_read(&walk->memory, &root, slot, sizeof root) && !is_within(library, root))
+            found = unit_in_tree(library, root, number);
+    return found;
+}
+
+static bool has_read_a_unit;
+
+static int find_descriptor(Walk *walk, const LoadedModule *library, uintptr_t parameters,
+                           int32_t number) {
+    uintptr_t unit = unit_in_parameters(walk, library, parameters, number)
+                         ?: unit_in_library(walk, library, number);
+    if (unit)
+        __atomic_store_n(&has_read_a_unit, true, __ATOMIC_RELAXED);
+    return descriptor_of_unit(library, unit, number);
+}
+
+/* The files' positions can mislead, so they serve only for a library whose records are not known.
+ */
+static FileSort as_last_resort(FileSort sort) {
+    return __atomic_load_n(&has_read_a_unit, __ATOMIC_RELAXED) && sort != FOR_OUTPUT ? FOR_NO_FILE
+                                                                                     : sort;
 }
 
 static FileSort sort_of(const Statement *statement) {
@@ -110,12 +158,12 @@ LibraryWork gfortran_work(Walk *walk, const WalkedFrame *entry) {
     bool has_caller = caller < walk->frames + walk->count && caller->span;
     uintptr_t parameters = has_caller ? find_statement(walk, caller, &statement) : 0;
     if (!parameters)
-        return (LibraryWork){WORK_LIBRARY, .sort = FOR_STREAM};
+        return (LibraryWork){WORK_LIBRARY, .sort = as_last_resort(FOR_STREAM)};
     FileSort sort = sort_of(&statement);
     int descriptor = sort == FOR_NO_FILE
                          ? -1
                          : find_descriptor(walk, entry->span->module, parameters, statement.unit);
     bool is_formatted = statement.flags & (IS_LIST_DIRECTED | HAS_FORMAT | HAS_NAMELIST);
-    return (LibraryWork){is_formatted ? WORK_FORMATTING : WORK_LIBRARY, sort,
+    return (LibraryWork){is_formatted ? WORK_FORMATTING : WORK_LIBRARY, as_last_resort(sort),
                          .has_descriptor = descriptor >= 0, .descriptor = descriptor};
 }

@@ -226,6 +226,12 @@ static bool find_named_data_set(Survey *survey, uintptr_t name, FilesSeen *last)
     return descriptor_path(survey->thread, file->descriptor, path);
 }
 
+/* A few lines in a log are not what a sample's worth of compression was for. */
+static bool could_come_of(FileWork work, uint64_t bytes) {
+    enum { FEWEST_COMPRESSED_BYTES = 8000 };
+    return work != WORK_COMPRESSION || bytes >= FEWEST_COMPRESSED_BYTES;
+}
+
 static bool find_file(Survey *survey, const LibraryWork *library, FilesSeen *last) {
     if (library->has_descriptor)
         return descriptor_path(survey->thread, library->descriptor, survey->path);
@@ -233,7 +239,9 @@ static bool find_file(Survey *survey, const LibraryWork *library, FilesSeen *las
         return find_named_data_set(survey, library->name, last);
     if (library->sort == FOR_DATA_SET)
         return find_data_set(survey);
-    return library->sort != FOR_NO_FILE && find_stream(survey, library->sort, &last->streams);
+    uint64_t before = last->streams.thread_bytes;
+    return library->sort != FOR_NO_FILE && find_stream(survey, library->sort, &last->streams) &&
+           could_come_of(library->work, last->streams.thread_bytes - before);
 }
 
 void find_file_in_use(pid_t thread, const LibraryWork *library, FilesSeen *last,

@@ -27,6 +27,7 @@ static const struct {
      "_gfortran_st_* _gfortran_transfer_* _gfortrani_st_* _gfortrani_unlock_unit "
      "data_transfer_init* "
      "transfer_array_inner* unformatted_read unformatted_write "},
+    {WORK_LIBRARY, CALLED_DIRECTLY, "std::ostream::write std::istream::read "},
     {WORK_FORMATTING, CALLED_DIRECTLY,
      "vfprintf sprintf snprintf __sprintf_chk __snprintf_chk sscanf __isoc99_* __isoc23_* strtod "
      "strtof strtol atof std::ostream& std::istream& std::ostream::* std::istream::* "

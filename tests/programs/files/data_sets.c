@@ -1,5 +1,5 @@
 /* netCDF and HDF5: data_sets write|read|read_hdf5 FILE DEFLATE_LEVEL
- *                  data_sets turns FILE FILE
+ *                  data_sets turns|turns_hdf5 FILE FILE
  * A level below 0 makes a file of the classic format. It prints the seconds that its routine took.
  */
 #include "../samples/work.h"
@@ -48,12 +48,31 @@ ROUTINE void take_turns(const char *wind_name, const char *rain_name) {
     CHECK(!nc_close(wind) && !nc_close(rain));
 }
 
+#define SLAB_READER(routine)                                                                       \
+    ROUTINE void routine(hid_t set) {                                                              \
+        CHECK(H5Dread(set, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, field) >= 0);          \
+    }
+SLAB_READER(fetch_wind)
+SLAB_READER(fetch_rain)
+
+ROUTINE void take_hdf5_turns(char **names) {
+    hid_t sets[2];
+    for (int i = 0; i < 2; i++)
+        sets[i] = H5Dopen2(H5Fopen(names[i], H5F_ACC_RDONLY, H5P_DEFAULT), "ozone", H5P_DEFAULT);
+    for (int turn = 0; turn < 4; turn++) {
+        fetch_wind(sets[0]);
+        fetch_rain(sets[1]);
+    }
+}
+
 /* Returns the name of the routine that it ran. */
 static const char *run(const char *mode, char **arguments) {
     if (!strcmp(mode, "write"))
         return write_history(arguments[0], atoi(arguments[1])), "write_history";
     if (!strcmp(mode, "turns"))
         return take_turns(arguments[0], arguments[1]), "take_turns";
+    if (!strcmp(mode, "turns_hdf5"))
+        return take_hdf5_turns(arguments), "take_hdf5_turns";
     if (!strcmp(mode, "read"))
         return read_ozone(arguments[0]), "read_ozone";
     return read_hdf5(arguments[0]), "read_hdf5";

@@ -1,6 +1,7 @@
 ! Fortran's input and output. It prints the seconds that it took over each routine.
 !   records cached SECONDS        each kind of statement for so long, on files of its own
 !   records turns                 writes to two files by turns
+!   records brief                 the same, a number at a time and unformatted
 !   records slow TEXT BINARY      reads those two files to their ends
 ! test-flags: -fno-inline
 program records
@@ -26,6 +27,8 @@ program records
         call multiply(); call lap('multiply')
     else if (mode == 'turns') then
         call take_turns(); call lap('take_turns')
+    else if (mode == 'brief') then
+        call take_brief_turns(); call lap('take_brief_turns')
     else
         call read_table(); call lap('read_table')
         call read_binary(); call lap('read_binary')
@@ -107,6 +110,29 @@ contains
     subroutine write_rain(unit)
         integer, intent(in) :: unit
         write (unit, *) field(:500)
+    end subroutine
+
+    subroutine take_brief_turns()
+        open (10, file='wind.txt', access='direct', recl=8)
+        open (11, file='rain.txt', access='stream')
+        do while (now() < started + 2)
+            call put_wind()
+            call put_rain()
+        end do
+    end subroutine
+
+    subroutine put_wind()
+        integer :: i
+        do i = 1, 2000
+            write (10, rec=i) field(i)
+        end do
+    end subroutine
+
+    subroutine put_rain()
+        integer :: i
+        do i = 1, 2000
+            write (11) field(i)
+        end do
     end subroutine
 
     subroutine read_table()
