@@ -34,6 +34,11 @@ depends_on_timing
     assert_between "$("$MPIPROF" table "$(profile)" --of compute --by thread --format csv | wc -l)" 3 4
 }
 
+@test "C11's threads are sampled, and keep their results" {
+    launch 1 "$(program "$TESTS/programs/samples/c11_threads.c")"
+    assert_between "$(in_routine chemistry)" 0.15 10
+}
+
 @test "a sample has its region, and the next call that can wait" {
     measure 2 stretches 0.6
     RANK=1 assert_near "$(RANK=1 sampled time_s region=physics 'before=stretches*')" 0.3 20

@@ -10,19 +10,32 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+typedef union {
+    void *(*posix)(void *argument);
+    int (*c11)(void *argument);
+} Start;
+
+typedef struct {
+    Start start;
+    void *argument;
+} Launch;
+
 /* It lies at the top of its own mapping, above the signal stack and a guard page. */
 typedef struct {
     ProgramThread known;
     stack_t signal_stack;
     bool taken;
-    void *(*start)(void *argument);
-    void *argument;
+    Launch launch;
 } Berth;
 
 /* The program's handlers may come to run on our stacks, which take no memory until they do. */
 enum { FIRST_STACK_BYTES = 8 << 20, STACK_BYTES = 1 << 20, THRIFTY_STACK_BYTES = 128 << 10 };
 
+/* Older glibc has no <threads.h>. */
+int thrd_create(pthread_t *thread, int (*start)(void *argument), void *argument);
+
 HIDES(pthread_create);
+HIDES(thrd_create);
 
 static _Thread_local Berth *own __attribute__((tls_model("initial-exec")));
 static ProgramThread *threads;
@@ -114,27 +127,54 @@ ProgramThread *adopt_this_thread(void) {
     return this_thread();
 }
 
-/* The last call is a jump, so this leaves no frame in the thread's call paths. */
-static void *begin(void *given) {
-    Berth *berth = given;
-    void *(*start)(void *) = berth->start, *argument = berth->argument;
-    enter(berth);
-    return start(argument);
-}
-
-EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                          void *(*start)(void *), void *argument) {
+/* NULL for a thread that is MPI's own, or if memory has run out. */
+static Berth *reserve_berth(Start start, void *argument) {
     /* MPI may be started from the new thread. */
     if (!own && syscall(SYS_gettid) == getpid())
         adopt_this_thread();
     bool for_mpi = __atomic_load_n(&observer, __ATOMIC_ACQUIRE) && observer->is_in_mpi();
     Berth *berth = for_mpi ? NULL : take_berth();
+    if (berth)
+        berth->launch = (Launch){start, argument};
+    return berth;
+}
+
+/* The last call is a jump, so this leaves no frame in the thread's call paths. */
+static void *begin(void *berth) {
+    Launch launch = ((Berth *)berth)->launch;
+    enter(berth);
+    return launch.start.posix(launch.argument);
+}
+
+static int begin_c11(void *berth) {
+    Launch launch = ((Berth *)berth)->launch;
+    enter(berth);
+    return launch.start.c11(launch.argument);
+}
+
+EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*start)(void *), void *argument) {
+    Berth *berth = reserve_berth((Start){.posix = start}, argument);
     if (!berth)
         return NEXT(pthread_create)(thread, attributes, start, argument);
-    berth->start = start;
-    berth->argument = argument;
     int error = NEXT(pthread_create)(thread, attributes, begin, berth);
     if (error)
         give_up(berth);
     return error;
 }
+
+/* glibc's thrd_create() does not come through pthread_create(). Some libraries have a function of
+ * that name with other results, so ours takes only the references to glibc's two versions. */
+EXPORT int mpiprof_thrd_create(pthread_t *thread, int (*start)(void *), void *argument) {
+    Berth *berth = reserve_berth((Start){.c11 = start}, argument);
+    if (!berth)
+        return NEXT(thrd_create)(thread, start, argument);
+    int error = NEXT(thrd_create)(thread, begin_c11, berth);
+    if (error)
+        give_up(berth);
+    return error;
+}
+EXPORT __typeof__(thrd_create) mpiprof_thrd_create_2_34
+    __attribute__((alias("mpiprof_thrd_create")));
+__asm__(".symver mpiprof_thrd_create, thrd_create@GLIBC_2.28");
+__asm__(".symver mpiprof_thrd_create_2_34, thrd_create@GLIBC_2.34");

@@ -27,10 +27,6 @@ enum {
 };
 enum { ERROR_UNIT = 0, INPUT_UNIT = 5, OUTPUT_UNIT = 6 };
 
-static bool is_within(const LoadedModule *module, uintptr_t address) {
-    return address >= module->start && address < module->end;
-}
-
 /* They lie in the frame of the routine that has the statement, and name its source file. */
 static bool read_statement(Walk *walk, const WalkedFrame *caller, uintptr_t address,
                            Statement *statement) {
@@ -39,7 +35,7 @@ static bool read_statement(Walk *walk, const WalkedFrame *caller, uintptr_t addr
     uintptr_t end = is_last ? walk->own_stack.top : caller[1].stack_pointer;
     return address >= caller->stack_pointer && address < end && address % sizeof address == 0 &&
            memory_read(&walk->memory, statement, address, sizeof *statement) &&
-           is_within(caller->span->module, statement->source_file) && statement->line > 0 &&
+           object_spans(caller->span->module, statement->source_file) && statement->line > 0 &&
            statement->line < MOST_LINES;
 }
 
@@ -81,7 +77,7 @@ static int descriptor_of_unit(const LoadedModule *library, uintptr_t address, in
     Stream stream;
     bool fits = held_read(&unit, address, sizeof unit) && unit.number == number &&
                 held_read(&stream, unit.stream, sizeof stream) &&
-                is_within(library, stream.methods);
+                object_spans(library, stream.methods);
     return fits ? descriptor_of_stream(&stream) : -1;
 }
 
@@ -92,7 +88,7 @@ static uintptr_t unit_in_parameters(Walk *walk, const LoadedModule *library, uin
     enum { PARAMETER_BYTES = 512 };
     uintptr_t pair[2];
     for (uintptr_t slot = parameters; slot < parameters + PARAMETER_BYTES; slot += sizeof slot)
-        if (memory_read(&walk->memory, pair, slot, sizeof pair) && is_within(library, pair[0]) &&
+        if (memory_read(&walk->memory, pair, slot, sizeof pair) && object_spans(library, pair[0]) &&
             descriptor_of_unit(library, pair[1], number) >= 0)
             return pair[1];
     return 0;
@@ -115,7 +111,7 @@ static uintptr_t unit_in_library(Walk *walk, const LoadedModule *library, int32_
     uintptr_t found = 0, root, end = library->end - library->end % sizeof root;
     for (uintptr_t slot = end - sizeof root; !found && slot >= end - VARIABLE_BYTES;
          slot -= sizeof slot)
-        if (memory_read(&walk->memory, &root, slot, sizeof root) && !is_within(library, root))
+        if (memory_read(&walk->memory, &root, slot, sizeof root) && !object_spans(library, root))
             found = unit_in_tree(library, root, number);
     return found;
 }

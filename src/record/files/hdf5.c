@@ -13,10 +13,6 @@ typedef struct {
     uintptr_t class;
 } Driver;
 
-static bool is_within(const LoadedModule *library, uintptr_t address) {
-    return address >= library->start && address < library->end;
-}
-
 /* An id has its type in its highest byte. A driver's class begins with its name, which from 1.14 on
  * follows two numbers. */
 static bool has_driver(const LoadedModule *library, uintptr_t shared) {
@@ -26,7 +22,7 @@ static bool has_driver(const LoadedModule *library, uintptr_t shared) {
     return held_read(&address, shared, sizeof address) &&
            held_read(&driver, address, sizeof driver) && driver.id >> TYPE_SHIFT > 0 &&
            driver.id >> TYPE_SHIFT < MOST_TYPES && held_read(class, driver.class, sizeof class) &&
-           (is_within(library, class[0]) || is_within(library, class[1]));
+           (object_spans(library, class[0]) || object_spans(library, class[1]));
 }
 
 /* The record of a data set or a group begins with its file, and that of a transfer or a handle with

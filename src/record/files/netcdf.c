@@ -12,8 +12,7 @@ static uintptr_t name_at(const LoadedModule *library, uintptr_t address) {
     DataSet set;
     bool is_one = address >= GROUP_IDS && address % sizeof address == 0 &&
                   peek(&set, address, sizeof set) == sizeof set && set.id > 0 &&
-                  set.id % GROUP_IDS == 0 && set.methods >= library->start &&
-                  set.methods < library->end;
+                  set.id % GROUP_IDS == 0 && object_spans(library, set.methods);
     return is_one ? set.name : 0;
 }
 

@@ -10,8 +10,8 @@ uintptr_t type_if_code(Memory *memory, uintptr_t object) {
     char name[sizeof "code"];
     uintptr_t at = 0;
     peek(&at, type + python.layout.object.type_name, sizeof at);
-    if (at < python.module->start || at >= python.module->end ||
-        peek(name, at, sizeof name) != sizeof name || memcmp(name, "code", sizeof name) != 0)
+    if (!object_spans(python.module, at) || peek(name, at, sizeof name) != sizeof name ||
+        memcmp(name, "code", sizeof name) != 0)
         return 0;
     __atomic_store_n(&known, type, __ATOMIC_RELAXED);
     return type;

@@ -75,7 +75,7 @@ static bool is_still_loaded(LoadedModule *module) {
 
 /* The kernel leaves the holes in the program and the loader free, so libraries can lie there. */
 static bool holds(const LoadedModule *module, uintptr_t address) {
-    if (address < module->start || address >= module->end)
+    if (!object_spans(module, address))
         return false;
     if (!module->permanent)
         return true;

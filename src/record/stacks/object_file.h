@@ -24,6 +24,10 @@ typedef struct LoadedModule {
     struct LoadedModule *next;
 } LoadedModule;
 
+INLINE bool object_spans(const LoadedModule *module, uintptr_t address) {
+    return address >= module->start && address < module->end;
+}
+
 /* Each prepares `memory`. Unless the module is permanent, another thread may be unloading it. */
 INLINE void object_read_tables(const LoadedModule *module, Memory *memory) {
     memory_trust(memory, module->start, module->permanent ? module->end : 0);
