@@ -281,6 +281,21 @@ static void trend(double slowing, uint64_t growth, int growing_steps, const char
     discard(job, summary);
 }
 
+/* All ranks stop once, from about 60% of the run to 85%, and then go on at the same pace. */
+static void one_long_stop_is_no_slowdown(double last_stop_ms) {
+    Simulation *job = simulate(4);
+    Id sum = call_site(job, "MPI_Allreduce", KIND_REDUCTION, "norm", 40);
+    for (int step = 0; step < 200; step++) {
+        compute_all(job, 4, (step == 165 ? 350 : 5) * MILLISECONDS);
+        collective(job, 4, sum, SMALL, MICROSECONDS);
+        take_readings(job);
+    }
+    compute_all(job, 4, last_stop_ms * MILLISECONDS);
+    Summary *summary = finish(job);
+    CHECK_EQUAL(summary->findings.count, 0);
+    discard(job, summary);
+}
+
 /* Two members of an ensemble, each at a steady pace. The first ends early, and the calls thin out.
  */
 static void ranks_that_end_early_are_no_slowdown(void) {
@@ -488,6 +503,8 @@ int main(void) {
     trend(0, 1 << 20, STEPS, "Memory growth: the memory of rank 5 keeps growing");
     trend(0, 10 << 20, STEPS / 2, "The run looks healthy");
     trend(0.04, 0, 0, "Slowdown: ");
+    one_long_stop_is_no_slowdown(0);
+    one_long_stop_is_no_slowdown(80);
     ranks_that_end_early_are_no_slowdown();
     one_cost("MPI_Allreduce", KIND_REDUCTION, SMALL, 20000, "Many tiny messages: ");
     one_cost("MPI_Alltoall", KIND_COLLECTIVE, LARGE, 50, "Data transfer: ");

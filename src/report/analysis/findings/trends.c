@@ -101,6 +101,20 @@ static bool slows_down(const Period *periods, double ranks) {
            periods[0].calls >= 1.12 * periods[2].calls;
 }
 
+/* A spell of slow steps, or one long stop, is over if some tenth near the end has won back half of
+ * the pace. One that is far quicker than the start is another phase. */
+static bool recovers(const Timeline *timeline, const Period *periods) {
+    for (int first = TIMELINE_SLICES - PERIOD_SLICES; first <= TIMELINE_SLICES - SKIPPED_SLICES;
+         first++) {
+        Period tenth = period_of(timeline, first, SKIPPED_SLICES);
+        double calls = tenth.calls * PERIOD_SLICES / SKIPPED_SLICES;
+        if (2 * calls > periods[0].calls + periods[3].calls &&
+            calls < LEAST_SLOWDOWN * periods[0].calls && has_same_messages(&tenth, periods))
+            return true;
+    }
+    return false;
+}
+
 /* The square of the slices that a call takes. Work that grows by the same in each step makes that
  * a straight line in time. */
 static double pace_squared(const Period *period, int slices) {
@@ -140,7 +154,7 @@ static void find_slowdown(Summary *summary) {
     double span_ns = (double)timeline->span_ns;
     double period_ns = span_ns * PERIOD_SLICES / TIMELINE_SLICES;
     if (span_ns < SHORTEST_TREND_NS || failed_polls > calls / 10 || paused_ns > period_ns / 20 ||
-        !slows_down(periods, summary->run.ranks))
+        !slows_down(periods, summary->run.ranks) || recovers(timeline, periods))
         return;
     /* On a crowded machine, the pace follows what else runs there. */
     double lost = 1 - ratio(calls, PERIODS * periods[0].calls);
