@@ -249,6 +249,28 @@ static void late_and_then_waiting(void) {
     discard(job, summary);
 }
 
+/* The delay comes before a send that never waits, and is met after a little even work. */
+static void even_work_before_a_long_wait_is_innocent(void) {
+    Simulation *job = simulate(2);
+    job->sample_ns = MILLISECONDS / 4;
+    for (int step = 0; step < 100; step++) {
+        for (int32_t rank = 0; rank < 2; rank++) {
+            spend(job, rank, routine(job, "tracers", ACTIVITY_COMPUTE),
+                  (1 + 20 * rank) * MILLISECONDS);
+            call(job, rank, call_site(job, "MPI_Send", KIND_SEND, "step", 30), SMALL, 0, 100);
+            spend(job, rank, routine(job, "dynamics", ACTIVITY_COMPUTE), 2 * MILLISECONDS);
+        }
+        collective(job, 2, call_site(job, "MPI_Barrier", KIND_BARRIER, "step", 40), 0,
+                   MICROSECONDS);
+    }
+    Summary *summary = finish(job);
+    Model model = {.job = job};
+    CHECK(caused_by(&model, summary, "dynamics") < 0.05);
+    CHECK_EQUAL(summary->findings.count, 1);
+    CHECK_CONTAINS(first_finding(summary), ": tracers (model.F90:");
+    discard(job, summary);
+}
+
 /* The ranks have a core for a fifth of the time, and lose it for some time slices at once. */
 static void work_in_a_crowd(Simulation *job, int32_t rank, const char *name, int ms) {
     Id path = routine(job, name, ACTIVITY_COMPUTE);
@@ -547,6 +569,7 @@ int main(void) {
     other_ways_to_wait(4 + 2 * (int32_t)random_below(&dice, 15));
     is_told(MODEL(16, one_node_is_slow, 0), "Slow node: ");
     late_and_then_waiting();
+    even_work_before_a_long_wait_is_innocent();
     turns_have_their_routine();
     a_slowdown_is_the_programs_only_if_one_routine_outgrows_the_rest();
     a_rank_with_more_data_is_no_serial_root(2);

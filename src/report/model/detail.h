@@ -86,10 +86,11 @@ typedef struct {
     uint64_t time_ns;
     SAMPLE_QUANTITIES(AS_MODEL_FIELD)
     /* Derived: see samples.h. */
-    float weight;    /* the part of its time that is its rank's */
-    bool is_dormant; /* its thread only ever sleeps, so it is in no table */
-    uint8_t role;    /* its thread's TeamRole */
-    Charge caused;   /* 0 until charge_samples(): see analysis/blame/causes.h */
+    float weight;           /* the part of its time that is its rank's */
+    bool is_dormant;        /* its thread only ever sleeps, so it is in no table */
+    uint8_t role;           /* its thread's TeamRole */
+    bool works_before_poll; /* see poll_work.h */
+    Charge caused;          /* 0 until charge_samples(): see analysis/blame/causes.h */
 } Sample;
 
 /* A thread that the sampler followed. Later threads carry on under the numbers of ended ones. */

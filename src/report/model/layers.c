@@ -131,6 +131,10 @@ static Layer judge_library(const Layers *layers, const char *path) {
     return is_mpi_library(path) ? LAYER_MPI : APPLY_RULES(layers, library_rules, path);
 }
 
+bool is_users_library(const char *path) {
+    return judge_library(&(Layers){.skipped = (char[]){""}}, path) == LAYER_USER;
+}
+
 static Layer judge_function(const Layers *layers, const char *name) {
     if (is_openmp_function(name))
         return LAYER_RUNTIME;

@@ -16,6 +16,9 @@ void layers_free(Layers *layers);
 /* Whether the file is a part of mpiprof. */
 bool is_own_library(const char *path);
 
+/* Whether it is the program or a library of its own, by its name alone. */
+bool is_users_library(const char *path);
+
 /* `symbol` is one of the frame's, or NULL if it has none. */
 Layer layer_of(Layers *layers, const Frame *frame, const Symbol *symbol);
 

@@ -2,6 +2,7 @@
 
 #include "report/model/ages.h"
 #include "report/model/census.h"
+#include "report/model/poll_work.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -157,9 +158,10 @@ static void loops_free(Loops *loops) {
     free(loops->counts.items);
 }
 
-/* The time between failed polls, if the loop only spins or sleeps. The stretch before a loop's
+/* The time between failed polls, if the loop only spins or sleeps then. The stretch before a loop's
  * first poll is real work in the same cell: mean and variance tell the two lengths apart. */
-static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loops) {
+static double idle_gaps_ns(const Rank *rank, const RankDetail *detail, const Cell *cell,
+                           const Loops *loops) {
     if (cell->key.size != SIZE_EMPTY_POLL)
         return 0;
     double firsts = loops_at(loops, cell->key.path) + (rank->state != RANK_FINALIZED);
@@ -170,7 +172,7 @@ static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loop
     double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
     double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
     if (gap < IDLE_GAP_NS)
-        return gap * gaps;
+        return gap * gaps * (1 - work_share_between_polls(detail, cell));
     if (2 * (double)rank_asleep_ns(rank) <= gap * gaps)
         return 0;
     /* A rank that wakes may have to queue for a core, which also makes a few gaps long. */
@@ -191,6 +193,7 @@ typedef struct {
 void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_cells) {
     Rank *rank = &profile->ranks.items[whole->rank - profile->first_rank];
     threads_weigh(profile, whole);
+    find_work_before_polls(profile, whole);
     const RankDetail *detail = &(RankDetail){.cells = {whole->cells.items, finished_cells, 0}};
     Loops loops = count_loops(profile, detail);
     Id *place_plus_one = allocate(profile->paths.count, sizeof(Id)); /* by path: in `sums` */
@@ -209,7 +212,7 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
         }
         Id id = place_plus_one[cell->key.path] - 1;
         double weight = weight_in(profile, cell->compute_weight);
-        double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
+        double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, whole, cell, &loops));
         sums.items[id].work_ns += cell_work;
         if (cell->key.size != SIZE_EMPTY_POLL)
             sums.items[id].jitter_ns += weight * cell_jitter_ns(cell);
@@ -403,7 +406,7 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
             budgets.known_ns += weight_in(profile, cell->time_weight) * (double)cell->wait_ns;
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
-            *next++ = polling_candidate(cell, idle_gaps_ns(rank, cell, &loops), &loops);
+            *next++ = polling_candidate(cell, idle_gaps_ns(rank, detail, cell, &loops), &loops);
         } else if (side != SIDE_NONE) {
             *next++ = blocking_candidate(estimator, rank, cell, side);
         }
@@ -442,6 +445,7 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     if (profile->absent & ABSENT_WAITING || !detail->cells.count)
         return;
+    find_work_before_polls(profile, detail);
     Budgets budgets = collect_candidates(estimator, detail);
     const Rank *rank = &profile->ranks.items[detail->rank];
 

@@ -7,6 +7,7 @@
 #include "report/analysis/blame/cohorts.h"
 #include "report/analysis/blame/contrast.h"
 #include "report/analysis/blame/roles.h"
+#include "report/model/poll_work.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,14 +36,17 @@ typedef struct {
 
 /* All the passes through one stretch of code. */
 typedef struct {
-    double calls, wait_ns;  /* as measured */
+    double calls, wait_ns;              /* as measured */
+    double compute_ns, compute_squares; /* measured too, from the call before of any sort */
+    double sampled_ns;
     double sampled_wait_ns; /* of the passes that compute for long enough to be sampled */
     double sampled_passes, late_wait_ns; /* of those; and the late ones' part of their waiting */
     bool spares_a_rank;                  /* one spends next to no time in its calls */
     double late_ns, late_squares;        /* the late passes' lengths, and their squares */
     double could_ns[EVIDENCE_COUNT];     /* the waiting that it could account for */
     double spread_part; /* of its gaps' spread_ns: the rest is the same waiting as the unseen */
-    Contrast slight, marked, alone;
+    double polled_ns, polled_lead_ns; /* work before failed polls; and the busiest ranks' excess */
+    Contrast slight, marked, alone, polled;
 } StretchPasses;
 
 typedef struct {
@@ -68,9 +72,10 @@ static StretchPasses *stretch_of_heap(Inquiry *inquiry, const Heap *heap) {
                                    : inquiry->cohorts.stretch_of_path[heap->key.before]);
 }
 
-/* The time between polls is waiting, though it is spent outside MPI. */
+/* The time between polls is waiting, though it is spent outside MPI, unless it is seen to be work.
+ */
 static double steady_factor(const Inquiry *inquiry, const Heap *heap) {
-    if (heap->key.before != NO_ID && !heap->key.span)
+    if (heap->key.before != NO_ID && !heap->key.span && !heap->key.works_before_poll)
         return 0;
     return (heap->key.is_busiest ? inquiry->per_busiest : -1) * heap->weighed_ns / heap->time_ns;
 }
@@ -98,11 +103,25 @@ static bool spares_a_rank(const Summary *summary, Id path) {
     return (double)time->least < NEXT_TO_NONE * spread_mean(time);
 }
 
+static void add_calls(StretchPasses *stretch, const Inquiry *inquiry, Id path) {
+    const Summary *summary = inquiry->summary;
+    const PathCalls *calls = &summary->heaps.calls[path];
+    stretch->calls += calls->calls;
+    stretch->wait_ns += calls->wait_ns;
+    stretch->compute_ns += calls->compute_ns;
+    stretch->compute_squares += calls->compute_squares;
+    stretch->polled_ns += calls->busiest_polled_ns + calls->others_polled_ns;
+    stretch->polled_lead_ns +=
+        inquiry->per_busiest * calls->busiest_polled_ns - calls->others_polled_ns;
+    stretch->spares_a_rank |= spares_a_rank(summary, path);
+}
+
 static void measure_stretches(Inquiry *inquiry) {
     const Heaps *heaps = &inquiry->summary->heaps;
     VEC_EACH (heap, heaps->heaps) {
         StretchPasses *stretch = stretch_of_heap(inquiry, heap);
         stretch->could_ns[STEADY] += steady_factor(inquiry, heap) * heap->time_ns;
+        stretch->sampled_ns += heap->time_ns;
         if (heap->key.span && heap->key.waited + 1 < WAITED_BINS) {
             stretch->sampled_wait_ns += heap_wait_ns(heap);
             stretch->sampled_passes += heap->passes;
@@ -111,11 +130,8 @@ static void measure_stretches(Inquiry *inquiry) {
     for (Id path = 0; path < inquiry->summary->profile->paths.count; path++) {
         Id id =
             index_find(&inquiry->stretch_ids, &inquiry->cohorts.stretch_of_path[path], sizeof(Id));
-        if (id != NO_ID) {
-            inquiry->stretches.items[id].calls += heaps->calls[path].calls;
-            inquiry->stretches.items[id].wait_ns += heaps->calls[path].wait_ns;
-            inquiry->stretches.items[id].spares_a_rank |= spares_a_rank(inquiry->summary, path);
-        }
+        if (id != NO_ID)
+            add_calls(&inquiry->stretches.items[id], inquiry, path);
     }
 }
 
@@ -159,6 +175,14 @@ static double sampled_here_ns(const StretchPasses *stretch) {
     return stretch->sampled_wait_ns - wait_later * stretch->late_wait_ns;
 }
 
+/* Compute that always takes equally long makes nobody late: the longest of n is at most sqrt(n - 1)
+ * deviations above their mean. What came before a call that cannot wait may be as uneven as any. */
+static double most_from_unevenness_ns(const Inquiry *inquiry, const StretchPasses *stretch) {
+    double excess = stretch->calls * stretch->compute_squares - pow(stretch->compute_ns, 2);
+    return sqrt(fmax(0, excess) * inquiry->others) +
+           inquiry->others * fmax(0, stretch->sampled_ns - stretch->compute_ns);
+}
+
 /* The calls show waiting that the samples lack. A late pass can hold up all other ranks, but a call
  * can wait for no more than one such pass. */
 static double unseen_ns(const Inquiry *inquiry, const StretchPasses *stretch) {
@@ -167,8 +191,15 @@ static double unseen_ns(const Inquiry *inquiry, const StretchPasses *stretch) {
         return 0;
     double most_ns = fmin(inquiry->others * stretch->late_ns,
                           stretch->calls * ratio(stretch->late_squares, stretch->late_ns));
+    most_ns = fmin(most_ns, most_from_unevenness_ns(inquiry, stretch));
     double lacking_ns = stretch->wait_ns - fmax(stretch->could_ns[SEEN], sampled_ns);
     return fmax(0, fmin(lacking_ns, LEEWAY * most_ns));
+}
+
+/* Work between polls is measured, and so can show that an excess of samples there is chance. */
+static bool polls_deny_lead(const StretchPasses *stretch) {
+    return 2 * stretch->polled_ns > stretch->sampled_ns &&
+           2 * fabs(stretch->polled_lead_ns) < fabs(stretch->could_ns[STEADY]);
 }
 
 static void weigh_evidence(Inquiry *inquiry) {
@@ -179,7 +210,8 @@ static void weigh_evidence(Inquiry *inquiry) {
         stretch->spread_part =
             ratio(fmax(0, could_ns[SPREAD] - could_ns[UNSEEN]), could_ns[SPREAD]);
         could_ns[SPREAD] *= stretch->spread_part;
-        if (2 * (could_ns[SEEN] + could_ns[UNSEEN] + could_ns[SPREAD]) > fabs(could_ns[STEADY]))
+        if (2 * (could_ns[SEEN] + could_ns[UNSEEN] + could_ns[SPREAD]) > fabs(could_ns[STEADY]) ||
+            polls_deny_lead(stretch))
             could_ns[STEADY] = 0;
         for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++)
             all_ns[evidence] += could_ns[evidence];
@@ -215,6 +247,20 @@ static void add_to_contrasts(const Inquiry *inquiry, StretchPasses *stretch, Id 
         *VEC_ADD(stretch->alone) = (Term){heap, 1};
 }
 
+/* What ranks get done while they poll is no extra work of those that they poll for. */
+static void charge_beyond_polled(const Inquiry *inquiry, Ledger *ledger,
+                                 const StretchPasses *stretch, Contrast *contrast, double wait_ns) {
+    double late_ns = 0, weighed_ns = 0;
+    VEC_EACH (term, *contrast) {
+        late_ns += term->factor > 0 ? term->heap->time_ns : 0;
+        weighed_ns += fmax(0, term->factor) * term->heap->time_ns;
+    }
+    double factor = ratio(weighed_ns, late_ns) / fmax(1, inquiry->per_busiest);
+    VEC_EACH (term, stretch->polled)
+        *VEC_ADD(*contrast) = (Term){term->heap, factor * term->factor};
+    charge_contrast(ledger, contrast, wait_ns);
+}
+
 static void charge_all(Inquiry *inquiry, Ledger *ledger) {
     Heaps *heaps = &inquiry->summary->heaps;
     Contrast steady = {0};
@@ -224,17 +270,22 @@ static void charge_all(Inquiry *inquiry, Ledger *ledger) {
         Id id = inquiry->cohorts.of_heap[i];
         if (id != NO_ID)
             add_to_contrasts(inquiry, stretch, id, heap);
+        if (heap->key.works_before_poll && !heap->key.is_busiest &&
+            is_between_polls(heap->key.span, heap->key.waited))
+            *VEC_ADD(stretch->polled) = (Term){heap, -1};
         if (inquiry->granted[STEADY] && stretch->could_ns[STEADY])
             *VEC_ADD(steady) = (Term){heap, steady_factor(inquiry, heap)};
     }
     VEC_EACH (stretch, inquiry->stretches) {
-        charge_contrast(ledger, &stretch->marked, contrast_ns(&stretch->marked));
+        charge_beyond_polled(inquiry, ledger, stretch, &stretch->marked,
+                             contrast_ns(&stretch->marked));
         charge_contrast(ledger, &stretch->slight, contrast_ns(&stretch->slight));
-        charge_contrast(ledger, &stretch->alone,
-                        inquiry->granted[UNSEEN] * stretch->could_ns[UNSEEN]);
+        charge_beyond_polled(inquiry, ledger, stretch, &stretch->alone,
+                             inquiry->granted[UNSEEN] * stretch->could_ns[UNSEEN]);
         free(stretch->marked.items);
         free(stretch->slight.items);
         free(stretch->alone.items);
+        free(stretch->polled.items);
     }
     charge_contrast(ledger, &steady,
                     inquiry->granted[STEADY] * fmin(inquiry->outworked_ns, contrast_ns(&steady)));

@@ -1,6 +1,7 @@
 #include "report/analysis/sums/heaps.h"
 
 #include "report/model/census.h"
+#include "report/model/waiting.h"
 
 #include <stdlib.h>
 
@@ -20,9 +21,12 @@ void heaps_free(Heaps *heaps) {
 
 static HeapKey key_of(Heaps *heaps, const Rank *rank, const Sample *sample) {
     bool is_in_pass = sample->before != NO_ID && sample->passes;
-    return (HeapKey){code_of_path(&heaps->code, sample->path), sample->before,
-                     (uint8_t)(is_in_pass * sample->span), (uint8_t)sample->waited,
-                     is_busiest(heaps, rank)};
+    return (HeapKey){code_of_path(&heaps->code, sample->path),
+                     sample->before,
+                     (uint8_t)(is_in_pass * sample->span),
+                     (uint8_t)sample->waited,
+                     is_busiest(heaps, rank),
+                     sample->works_before_poll};
 }
 
 static void add_to_heap(Heaps *heaps, const Heap *more) {
@@ -35,14 +39,23 @@ static void add_to_heap(Heaps *heaps, const Heap *more) {
     heap->passes += more->passes;
 }
 
+static void add_to_calls(PathCalls *sum, const Cell *cell, bool of_busiest) {
+    sum->wait_ns += (double)cell->wait_ns;
+    sum->spent_ns += (double)cell->time_ns + (double)cell->compute_ns;
+    if (cell->key.size == SIZE_EMPTY_POLL) {
+        *(of_busiest ? &sum->busiest_polled_ns : &sum->others_polled_ns) +=
+            (double)cell_useful_ns(cell);
+        return;
+    }
+    sum->calls += (double)cell->calls;
+    sum->compute_ns += (double)cell->compute_ns;
+    sum->compute_squares += cell->compute_squares;
+}
+
 void heaps_add_rank(Heaps *heaps, const RankDetail *detail) {
     const Rank *rank = rank_of(heaps->code.profile, detail);
-    VEC_EACH (cell, detail->cells) {
-        PathCalls *sum = &heaps->calls[cell->key.path];
-        sum->calls += cell->key.size == SIZE_EMPTY_POLL ? 0 : (double)cell->calls;
-        sum->wait_ns += (double)cell->wait_ns;
-        sum->spent_ns += (double)cell->time_ns + (double)cell->compute_ns;
-    }
+    VEC_EACH (cell, detail->cells)
+        add_to_calls(&heaps->calls[cell->key.path], cell, is_busiest(heaps, rank));
     VEC_EACH (sample, detail->samples) {
         if (sample->is_dormant || !sample->time_ns)
             continue;
@@ -65,7 +78,8 @@ void heaps_join(Heaps *heaps, Parcel *parcel) {
         carry_optional_id(parcel, &heap.key.before, paths);
         heap.key.span = (uint8_t)carry_number(parcel, heap.key.span, SPAN_BINS);
         heap.key.waited = (uint8_t)carry_number(parcel, heap.key.waited, WAITED_BINS);
-        heap.key.is_busiest = (uint16_t)carry_number(parcel, heap.key.is_busiest, 2);
+        heap.key.is_busiest = (uint8_t)carry_number(parcel, heap.key.is_busiest, 2);
+        heap.key.works_before_poll = (uint8_t)carry_number(parcel, heap.key.works_before_poll, 2);
         JOIN_FIELD(parcel, heap.time_ns);
         JOIN_FIELD(parcel, heap.weighed_ns);
         JOIN_FIELD(parcel, heap.samples);
@@ -80,6 +94,10 @@ void heaps_join(Heaps *heaps, Parcel *parcel) {
         JOIN_FIELD(parcel, heaps->calls[path].calls);
         JOIN_FIELD(parcel, heaps->calls[path].wait_ns);
         JOIN_FIELD(parcel, heaps->calls[path].spent_ns);
+        JOIN_FIELD(parcel, heaps->calls[path].compute_ns);
+        JOIN_FIELD(parcel, heaps->calls[path].compute_squares);
+        JOIN_FIELD(parcel, heaps->calls[path].busiest_polled_ns);
+        JOIN_FIELD(parcel, heaps->calls[path].others_polled_ns);
     }
     JOIN_FIELD(parcel, heaps->samples);
     own_times_join(&heaps->own_times, &heaps->code, parcel);

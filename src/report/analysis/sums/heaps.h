@@ -8,8 +8,9 @@
 
 typedef struct {
     Id code, before;
-    uint8_t span, waited; /* see base/passes.h */
-    uint16_t is_busiest;  /* its ranks are those with the most work over the whole run */
+    uint8_t span, waited;      /* see base/passes.h */
+    uint8_t is_busiest;        /* its ranks are those with the most work over the whole run */
+    uint8_t works_before_poll; /* see model/poll_work.h */
 } HeapKey;
 
 typedef struct {
@@ -23,7 +24,9 @@ typedef struct {
 /* The calls on one path. */
 typedef struct {
     double calls, wait_ns;
-    double spent_ns; /* in them and on the way to them */
+    double spent_ns;                            /* in them and on the way to them */
+    double compute_ns, compute_squares;         /* on the way to them, but for failed polls */
+    double busiest_polled_ns, others_polled_ns; /* work on the way to failed polls, by rank */
 } PathCalls;
 
 typedef struct {

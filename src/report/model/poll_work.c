@@ -1,0 +1,105 @@
+#include "report/model/poll_work.h"
+
+#include "base/libraries.h"
+#include "report/model/layers.h"
+#include "report/model/spread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A wrapper's timers and checks may take this long for each poll. */
+static const double WRAPPER_COST_NS = 400;
+
+typedef enum { CODE_UNJUDGED, CODE_USERS, CODE_SYSTEMS, CODE_OTHER } Origin;
+
+/* One rank's polls. */
+typedef struct {
+    const Profile *profile;
+    Index stacks;   /* theirs, with all their callers */
+    Index wrappers; /* the stacks that call a routine which polls, and does little else */
+    Origin *of_module;
+} Polls;
+
+static Origin judge_module(const char *path) {
+    if (is_c_library(path) || strstr(path, "vdso"))
+        return CODE_SYSTEMS;
+    return is_users_library(path) ? CODE_USERS : CODE_OTHER;
+}
+
+static Origin origin_at(Polls *polls, Id stack) {
+    const Profile *profile = polls->profile;
+    Id module = profile->frames.items[profile->stacks.items[stack].frame].module;
+    if (module == NO_ID)
+        return CODE_OTHER;
+    if (!polls->of_module[module])
+        polls->of_module[module] = judge_module(profile->modules.items[module].path);
+    return polls->of_module[module];
+}
+
+static Id caller_of(const Polls *polls, Id stack) {
+    return polls->profile->stacks.items[stack].caller;
+}
+
+static void add_poll(Polls *polls, const Cell *cell) {
+    Id stack = polls->profile->paths.items[cell->key.path].stack;
+    for (Id id = stack; id != NO_ID; id = caller_of(polls, id))
+        index_add(&polls->stacks, &id, sizeof id);
+    if (cell->key.size != SIZE_EMPTY_POLL ||
+        (double)cell->compute_ns > WRAPPER_COST_NS * (double)cell->calls)
+        return;
+    while (stack != NO_ID && origin_at(polls, stack) != CODE_USERS)
+        stack = caller_of(polls, stack);
+    if (stack != NO_ID)
+        index_add(&polls->wrappers, &(Id){caller_of(polls, stack)}, sizeof(Id));
+}
+
+static bool has_stack(const Index *stacks, Id stack) {
+    return index_find(stacks, &stack, sizeof stack) != NO_ID;
+}
+
+/* The first frame that no poll shares is in a routine that leads to one. The next is its callee's.
+ */
+static Id callee_beside(const Polls *polls, Id stack) {
+    Id first = NO_ID, second = NO_ID;
+    for (; stack != NO_ID && !has_stack(&polls->stacks, stack); stack = caller_of(polls, stack)) {
+        second = first;
+        first = stack;
+    }
+    return stack == NO_ID || has_stack(&polls->wrappers, stack) ? NO_ID : second;
+}
+
+/* A loop that only waits may still ask the system for the time, or yield. */
+static bool is_work(Polls *polls, Id stack) {
+    Id callee = callee_beside(polls, stack);
+    return callee != NO_ID && origin_at(polls, callee) == CODE_USERS &&
+           origin_at(polls, stack) != CODE_SYSTEMS;
+}
+
+static bool is_poll(const Profile *profile, Id path) {
+    return path != NO_ID && path_leaf(profile, path)->kind == KIND_POLL;
+}
+
+void find_work_before_polls(const Profile *profile, RankDetail *detail) {
+    Polls polls = {profile, .of_module = allocate(profile->modules.count, sizeof(Origin))};
+    VEC_EACH (cell, detail->cells)
+        if (is_poll(profile, cell->key.path))
+            add_poll(&polls, cell);
+    VEC_EACH (sample, detail->samples)
+        sample->works_before_poll = is_poll(profile, sample->before) &&
+                                    is_work(&polls, profile->paths.items[sample->path].stack);
+    index_free(&polls.stacks);
+    index_free(&polls.wrappers);
+    free(polls.of_module);
+}
+
+double work_share_between_polls(const RankDetail *detail, const Cell *cell) {
+    double all_ns = 0, work_ns = 0;
+    VEC_EACH (sample, detail->samples) {
+        if (sample->before != cell->key.path || sample->thread != cell->key.thread ||
+            !is_between_polls(sample->span, sample->waited))
+            continue;
+        all_ns += (double)sample->time_ns;
+        work_ns += sample->works_before_poll ? (double)sample->time_ns : 0;
+    }
+    return ratio(work_ns, all_ns);
+}
