@@ -75,7 +75,7 @@ static void work_between_polls_is_not_waiting(const char *in_gaps) {
     Simulation *job = simulate(2);
     Summary *summary = meet_late_sender(job, in_gaps, 800);
     CHECK_EQUAL(summary->findings.count, 0);
-    CHECK((double)summary->total.wait_ns < 0.05 * STEPS * 20 * MILLISECONDS);
+    CHECK((double)summary->total.wait_ns < 0.001 * STEPS * 20 * MILLISECONDS);
     discard(job, summary);
 }
 

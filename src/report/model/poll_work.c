@@ -92,7 +92,7 @@ void find_work_before_polls(const Profile *profile, RankDetail *detail) {
     free(polls.of_module);
 }
 
-double work_share_between_polls(const RankDetail *detail, const Cell *cell) {
+PolledWork work_between_polls(const RankDetail *detail, const Cell *cell) {
     double all_ns = 0, work_ns = 0;
     VEC_EACH (sample, detail->samples) {
         if (sample->before != cell->key.path || sample->thread != cell->key.thread ||
@@ -101,5 +101,5 @@ double work_share_between_polls(const RankDetail *detail, const Cell *cell) {
         all_ns += (double)sample->time_ns;
         work_ns += sample->works_before_poll ? (double)sample->time_ns : 0;
     }
-    return ratio(work_ns, all_ns);
+    return (PolledWork){work_ns, ratio(work_ns, all_ns)};
 }

@@ -14,7 +14,12 @@ static inline bool is_between_polls(uint32_t span, uint32_t waited) {
     return !span || waited + 1 == WAITED_BINS;
 }
 
-/* The part that is such work of the samples between the cell's polls; 0 if there are none. */
-double work_share_between_polls(const RankDetail *detail, const Cell *cell);
+/* Such work, in the samples between a cell's polls. */
+typedef struct {
+    double ns;
+    double share; /* of all those samples; 0 if there are none */
+} PolledWork;
+
+PolledWork work_between_polls(const RankDetail *detail, const Cell *cell);
 
 #endif

@@ -21,6 +21,8 @@ static const double USUAL_NOISE = 0.25;
 static const double LEAST_NOISE_NS = 500;
 /* A loop that does less than this between two polls does nothing but poll. */
 static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
+/* One that works for this much of the time between them has no time left to wait. */
+static const double BUSY_LOOP = 0.9;
 /* Of the run. */
 static const double NOTABLE_ERROR = 0.02;
 
@@ -172,7 +174,7 @@ static double idle_gaps_ns(const Rank *rank, const RankDetail *detail, const Cel
     double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
     double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
     if (gap < IDLE_GAP_NS)
-        return gap * gaps * (1 - work_share_between_polls(detail, cell));
+        return gap * gaps * (1 - work_between_polls(detail, cell).share);
     if (2 * (double)rank_asleep_ns(rank) <= gap * gaps)
         return 0;
     /* A rank that wakes may have to queue for a core, which also makes a few gaps long. */
@@ -261,6 +263,11 @@ void waiting_estimator_free(WaitEstimator *estimator) {
     free(estimator->last_rank_at.items);
     free(estimator->candidates.items);
     free(estimator);
+}
+
+static bool polls_as_it_works(const RankDetail *detail, const Cell *cell) {
+    PolledWork work = work_between_polls(detail, cell);
+    return work.share > BUSY_LOOP && work.ns > (double)cell->time_ns;
 }
 
 static Candidate polling_candidate(Cell *cell, double idle_ns, const Loops *loops) {
@@ -406,7 +413,8 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
             budgets.known_ns += weight_in(profile, cell->time_weight) * (double)cell->wait_ns;
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
-            *next++ = polling_candidate(cell, idle_gaps_ns(rank, detail, cell, &loops), &loops);
+            if (!polls_as_it_works(detail, cell))
+                *next++ = polling_candidate(cell, idle_gaps_ns(rank, detail, cell, &loops), &loops);
         } else if (side != SIDE_NONE) {
             *next++ = blocking_candidate(estimator, rank, cell, side);
         }
