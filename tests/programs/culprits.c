@@ -6,6 +6,7 @@
  *   extra                more of chemistry on the late rank
  *   late                 that rank; -1 for each in turn
  *   output               milliseconds of write_output() on rank 0, before a broadcast
+ *   setup                milliseconds of dynamics() before the first step
  *   by                   how time passes: 0 computing, 1 asleep, 2 blocked in read()
  *   steps
  *
@@ -111,12 +112,22 @@ static ROUTINE nonblocking(void) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+/* Work goes on between probes, which never find anything. */
+static ROUTINE probing(void) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (int found, probes = 0; probes < 2000; probes++) {
+        MPI_Iprobe(MPI_ANY_SOURCE, 2, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+        dynamics(0.002);
+    }
+}
+
 typedef void Pattern(void);
 
 static Pattern *pattern_named(const char *name) {
-    static const char *const names[] = {"barrier",    "halo",     "polling",
-                                        "send_first", "even_odd", "nonblocking"};
-    static Pattern *const patterns[] = {barrier, halo, polling, send_first, even_odd, nonblocking};
+    static const char *const names[] = {"barrier",  "halo",        "polling", "send_first",
+                                        "even_odd", "nonblocking", "probing"};
+    static Pattern *const patterns[] = {barrier,  halo,        polling, send_first,
+                                        even_odd, nonblocking, probing};
     for (size_t i = 0; name && i < sizeof names / sizeof *names; i++)
         if (!strcmp(names[i], name))
             return patterns[i];
@@ -136,6 +147,8 @@ int main(int argc, char **argv) {
     by = (int)option("by", 0);
     timer = timerfd_create(CLOCK_MONOTONIC, 0);
     double output = option("output", 0);
+    if (option("setup", 0))
+        dynamics(option("setup", 0));
     for (int step = 0; step < steps; step++) {
         int is_late = rank == (late < 0 ? step % size : late);
         chemistry(option("chemistry", 2) + is_late * option("extra", 0));

@@ -26,6 +26,13 @@ PATTERNS=(barrier halo polling send_first even_odd nonblocking)
     done
 }
 
+# Only a sample in a pass can show waiting. Its row has a span, which is the seventh number.
+@test "a loop of probes in vain ends with the next barrier, and the later steps have passes too" {
+    plant 1 probing setup=200 chemistry=0 dynamics=0 steps=300
+    assert_between "$(xmllint --xpath 'string(//sample_cells)' "$(profile)" |
+        awk '{ all += $2 } $7 + 0 { in_passes += $2 } END { print in_passes / all }')" 0.5 1
+}
+
 @test "serial work on a root, computing, asleep or blocked" {
     local by
     for by in 0 1 2; do

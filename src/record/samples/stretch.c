@@ -69,6 +69,7 @@ static bool note_return(SampledThread *thread) {
         stretch->call = own->thread.path;
     if (stretch->stage == STRETCH_IN_BURST && own->thread.polling_since) {
         stretch->stage = STRETCH_POLLING;
+        stretch->polling_since = own->thread.polling_since;
         __atomic_store_n(&own->polled_until, 0, __ATOMIC_RELAXED);
     }
     return true;
@@ -77,7 +78,8 @@ static bool note_return(SampledThread *thread) {
 static bool burst_is_over(const SampledThread *thread) {
     const Stretch *stretch = &thread->stretch;
     const Recorder *own = thread->recorder;
-    if (stretch->stage == STRETCH_POLLING && (own->polled_until || !own->thread.polling_since))
+    if (stretch->stage == STRETCH_POLLING &&
+        (own->polled_until || own->thread.polling_since != stretch->polling_since))
         return true;
     return !own->thread.entered &&
            (Lapse)(clock_now() - own->thread.left) > (Lapse)(stretch->compute / BURST_GAP_PART);

@@ -23,6 +23,7 @@ typedef struct {
     Ticks mpi_before; /* the recorder's `mpi_time` */
     Ref call;         /* 0 until it has returned */
     uint32_t later_calls;
+    Ticks polling_since; /* of the loop of polls in its burst, which tells it from a later one */
 } Stretch;
 
 /* How often a thread has left its core. */

@@ -46,7 +46,8 @@ const FindingKindInfo finding_kinds[FINDING_COUNT] = {
     [FINDING_BINDING] = {"binding", "Binding", "Bind each thread to a core of its own.", true},
     [FINDING_UNUSED_CORES] = {"unused_cores", "Unused cores", "Use more ranks or threads.", true},
     [FINDING_SLOWDOWN] = {"slowdown", "Slowdown",
-                          "Look for work that grows with each step, to keep the early pace.", true},
+                          "Look for work that grows or sets in late, to keep the early pace.",
+                          true},
     [FINDING_MEMORY_GROWTH] = {"memory_growth", "Memory growth",
                                "Look for arrays that are allocated in each step and never freed.",
                                false},
@@ -55,7 +56,7 @@ const FindingKindInfo finding_kinds[FINDING_COUNT] = {
                              false},
     [FINDING_UNEVEN_LOOP] =
         {"uneven_loop", "Uneven parallel loop",
-         "Share its work evenly between the threads, as with schedule(dynamic).", false},
+         "Share its work evenly between the threads; in a loop, try schedule(dynamic).", false},
     [FINDING_THREAD_WAITING] =
         {"thread_waiting", "Threads wait for each other",
          "Even out the work between barriers, shorten critical sections, or join small regions.",
