@@ -2,7 +2,6 @@
 
 #include "base/libraries.h"
 #include "report/model/layers.h"
-#include "report/model/spread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,11 @@
 static const double WRAPPER_COST_NS = 400;
 
 typedef enum { CODE_UNJUDGED, CODE_USERS, CODE_SYSTEMS, CODE_OTHER } Origin;
+
+typedef struct {
+    Id path;
+    uint32_t thread;
+} PollKey;
 
 /* One rank's polls. */
 typedef struct {
@@ -79,7 +83,7 @@ static bool is_poll(const Profile *profile, Id path) {
     return path != NO_ID && path_leaf(profile, path)->kind == KIND_POLL;
 }
 
-void find_work_before_polls(const Profile *profile, RankDetail *detail) {
+static void mark_working_samples(const Profile *profile, RankDetail *detail) {
     Polls polls = {profile, .of_module = allocate(profile->modules.count, sizeof(Origin))};
     VEC_EACH (cell, detail->cells)
         if (is_poll(profile, cell->key.path))
@@ -92,14 +96,26 @@ void find_work_before_polls(const Profile *profile, RankDetail *detail) {
     free(polls.of_module);
 }
 
-PolledWork work_between_polls(const RankDetail *detail, const Cell *cell) {
-    double all_ns = 0, work_ns = 0;
+PollWork poll_work_find(const Profile *profile, RankDetail *detail) {
+    mark_working_samples(profile, detail);
+    PollWork work = {0};
     VEC_EACH (sample, detail->samples) {
-        if (sample->before != cell->key.path || sample->thread != cell->key.thread ||
-            !is_between_polls(sample->span, sample->waited))
+        if (!is_poll(profile, sample->before) || !is_between_polls(sample->span, sample->waited))
             continue;
-        all_ns += (double)sample->time_ns;
-        work_ns += sample->works_before_poll ? (double)sample->time_ns : 0;
+        Id id = index_add(&work.polls, &(PollKey){sample->before, sample->thread}, sizeof(PollKey));
+        VEC_GROW(work.gaps, id + 1);
+        work.gaps.items[id].all_ns += (double)sample->time_ns;
+        work.gaps.items[id].work_ns += sample->works_before_poll ? (double)sample->time_ns : 0;
     }
-    return (PolledWork){work_ns, ratio(work_ns, all_ns)};
+    return work;
+}
+
+PollGaps poll_work_at(const PollWork *work, const Cell *cell) {
+    Id id = index_find(&work->polls, &(PollKey){cell->key.path, cell->key.thread}, sizeof(PollKey));
+    return id == NO_ID ? (PollGaps){0} : work->gaps.items[id];
+}
+
+void poll_work_free(PollWork *work) {
+    index_free(&work->polls);
+    free(work->gaps.items);
 }

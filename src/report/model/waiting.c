@@ -120,6 +120,7 @@ static FloorKey floor_key(const Profile *profile, const Cell *cell, Side side) {
 typedef struct {
     Index paths;
     VEC(uint64_t) counts;
+    PollWork work;
 } Loops;
 
 /* A loop that waits for a message goes on to receive it. Probes that find the same ones again and
@@ -134,8 +135,8 @@ static void drop_probes_in_passing(const Profile *profile, Loops *loops, uint64_
     }
 }
 
-static Loops count_loops(const Profile *profile, const RankDetail *detail) {
-    Loops loops = {0};
+static Loops count_loops(const Profile *profile, const RankDetail *detail, PollWork work) {
+    Loops loops = {.work = work};
     uint64_t received = 0;
     VEC_EACH (cell, detail->cells) {
         received += cell->messages_received;
@@ -158,12 +159,12 @@ static double loops_at(const Loops *loops, Id path) {
 static void loops_free(Loops *loops) {
     index_free(&loops->paths);
     free(loops->counts.items);
+    poll_work_free(&loops->work);
 }
 
 /* The time between failed polls, if the loop only spins or sleeps then. The stretch before a loop's
  * first poll is real work in the same cell: mean and variance tell the two lengths apart. */
-static double idle_gaps_ns(const Rank *rank, const RankDetail *detail, const Cell *cell,
-                           const Loops *loops) {
+static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loops) {
     if (cell->key.size != SIZE_EMPTY_POLL)
         return 0;
     double firsts = loops_at(loops, cell->key.path) + (rank->state != RANK_FINALIZED);
@@ -173,8 +174,9 @@ static double idle_gaps_ns(const Rank *rank, const RankDetail *detail, const Cel
         return 0;
     double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
     double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
+    PollGaps sampled = poll_work_at(&loops->work, cell);
     if (gap < IDLE_GAP_NS)
-        return gap * gaps * (1 - work_between_polls(detail, cell).share);
+        return gap * gaps * (1 - ratio(sampled.work_ns, sampled.all_ns));
     if (2 * (double)rank_asleep_ns(rank) <= gap * gaps)
         return 0;
     /* A rank that wakes may have to queue for a core, which also makes a few gaps long. */
@@ -195,9 +197,8 @@ typedef struct {
 void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_cells) {
     Rank *rank = &profile->ranks.items[whole->rank - profile->first_rank];
     threads_weigh(profile, whole);
-    find_work_before_polls(profile, whole);
     const RankDetail *detail = &(RankDetail){.cells = {whole->cells.items, finished_cells, 0}};
-    Loops loops = count_loops(profile, detail);
+    Loops loops = count_loops(profile, detail, poll_work_find(profile, whole));
     Id *place_plus_one = allocate(profile->paths.count, sizeof(Id)); /* by path: in `sums` */
     VEC(PathWork) sums = {0};
     VEC_RESERVE(sums, finished_cells);
@@ -214,7 +215,7 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
         }
         Id id = place_plus_one[cell->key.path] - 1;
         double weight = weight_in(profile, cell->compute_weight);
-        double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, whole, cell, &loops));
+        double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
         sums.items[id].work_ns += cell_work;
         if (cell->key.size != SIZE_EMPTY_POLL)
             sums.items[id].jitter_ns += weight * cell_jitter_ns(cell);
@@ -265,9 +266,9 @@ void waiting_estimator_free(WaitEstimator *estimator) {
     free(estimator);
 }
 
-static bool polls_as_it_works(const RankDetail *detail, const Cell *cell) {
-    PolledWork work = work_between_polls(detail, cell);
-    return work.share > BUSY_LOOP && work.ns > (double)cell->time_ns;
+static bool polls_as_it_works(const Loops *loops, const Cell *cell) {
+    PollGaps gaps = poll_work_at(&loops->work, cell);
+    return gaps.work_ns > fmax(BUSY_LOOP * gaps.all_ns, (double)cell->time_ns);
 }
 
 static Candidate polling_candidate(Cell *cell, double idle_ns, const Loops *loops) {
@@ -399,7 +400,7 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
     const Profile *profile = estimator->profile;
     const Rank *rank = &profile->ranks.items[detail->rank];
     Budgets budgets = {.steady_ns = estimator->census.most_work_ns};
-    Loops loops = count_loops(profile, detail);
+    Loops loops = count_loops(profile, detail, poll_work_find(profile, detail));
     VEC_GROW(estimator->last_rank_at, profile->paths.count);
     VEC_GROW(estimator->candidates, detail->cells.count);
     Candidate *next = estimator->candidates.items;
@@ -413,8 +414,8 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
             budgets.known_ns += weight_in(profile, cell->time_weight) * (double)cell->wait_ns;
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
-            if (!polls_as_it_works(detail, cell))
-                *next++ = polling_candidate(cell, idle_gaps_ns(rank, detail, cell, &loops), &loops);
+            if (!polls_as_it_works(&loops, cell))
+                *next++ = polling_candidate(cell, idle_gaps_ns(rank, cell, &loops), &loops);
         } else if (side != SIDE_NONE) {
             *next++ = blocking_candidate(estimator, rank, cell, side);
         }
@@ -453,7 +454,6 @@ void waiting_estimate(WaitEstimator *estimator, RankDetail *detail) {
     const Profile *profile = estimator->profile;
     if (profile->absent & ABSENT_WAITING || !detail->cells.count)
         return;
-    find_work_before_polls(profile, detail);
     Budgets budgets = collect_candidates(estimator, detail);
     const Rank *rank = &profile->ranks.items[detail->rank];
 
