@@ -31,11 +31,12 @@ static void poll_for(Simulation *job, int32_t index, double ns, double gap_ns) {
     enum { POLL_NS = 20 };
     SimulatedRank *rank = &job->ranks[index];
     uint64_t polls = (uint64_t)(ns / (gap_ns + POLL_NS));
+    double first_ns = rank->now_ns - rank->own.left_ns;
     Cell more = {{poll_path(job), NO_ID, job->world, NO_ID, PARTNER_NONE, SIZE_EMPTY_POLL, 0},
                  .calls = polls,
                  .time_ns = polls * POLL_NS,
-                 .compute_ns = polls * (uint64_t)gap_ns,
-                 .compute_squares = (double)polls * gap_ns * gap_ns,
+                 .compute_ns = (uint64_t)first_ns + polls * (uint64_t)gap_ns,
+                 .compute_squares = first_ns * first_ns + (double)polls * gap_ns * gap_ns,
                  .compute_from = NO_ID};
     Cell *failed = NULL;
     VEC_EACH (cell, rank->detail.cells)
@@ -45,8 +46,7 @@ static void poll_for(Simulation *job, int32_t index, double ns, double gap_ns) {
     else
         *VEC_ADD(rank->detail.cells) = more;
     rank->totals.mpi_ns += more.time_ns;
-    rank->own.left_ns += ns;
-    rank->now_ns += ns;
+    rank->own.left_ns = rank->now_ns += ns;
     call(job, index, poll_path(job), SMALL, 0, POLL_NS);
 }
 
@@ -84,6 +84,24 @@ static void a_loop_that_only_polls_waits(const char *in_gaps, double gap_ns) {
     Summary *summary = meet_late_sender(job, in_gaps, gap_ns);
     CHECK(fabs((double)summary->total.wait_ns / (STEPS * 20 * MILLISECONDS) - 1) < 0.01);
     CHECK_CONTAINS(summary->findings.items[0].text, "Late sender: sponge");
+    discard(job, summary);
+}
+
+/* The cell of the failed polls also has the work before each loop. */
+static void long_work_before_a_loop_makes_no_work_of_its_timer(void) {
+    Simulation *job = simulate(2);
+    for (int step = 0; step < STEPS; step++) {
+        for (int32_t rank = 0; rank < 2; rank++)
+            work(job, rank, "dynamics", 16);
+        work(job, 1, "sponge", 4);
+        call(job, 1, poll_path(job), SMALL, 0, 20);
+        poll_for(job, 0, 4 * MILLISECONDS, 100);
+        sum_up(job);
+    }
+    add_gaps(job, 0, (Gaps){"step:20;test_halo:29;start_timer:60", STEPS * 3 * MILLISECONDS});
+    Summary *summary = finish(job);
+    CHECK(fabs((double)summary->total.wait_ns / (STEPS * 4 * MILLISECONDS) - 1) < 0.01);
+    CHECK_CONTAINS(summary->findings.items[0].text, "Late sender");
     discard(job, summary);
 }
 
@@ -137,6 +155,7 @@ int main(void) {
     a_loop_that_only_polls_waits("step:20;test_halo:31", 20);
     a_loop_that_only_polls_waits("step:20;test_halo:29;start_timer:60", 200);
     a_loop_that_only_polls_waits("step:21;give_way:70;libc.so.6:8", 800);
+    long_work_before_a_loop_makes_no_work_of_its_timer();
     work_that_others_do_as_they_poll_makes_nobody_late();
     chance_in_samples_between_polls_is_no_cause();
     return EXIT_SUCCESS;

@@ -1,5 +1,6 @@
 #include "report/model/detail.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A least value means nothing in a record that has counted nothing. */
@@ -49,4 +50,10 @@ void rank_detail_free(RankDetail *detail) {
 #define FREE(array) free(detail->array.items);
     RANK_DETAIL_ARRAYS(FREE)
     *detail = (RankDetail){0};
+}
+
+double cell_jitter_ns(const Cell *cell) {
+    double sum = (double)cell->compute_ns;
+    double excess = (double)cell->calls * cell->compute_squares - sum * sum;
+    return excess > 0 ? sqrt(excess) : 0;
 }

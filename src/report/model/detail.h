@@ -216,6 +216,9 @@ void region_totals_add(RegionTotals *sum, const RegionTotals *more);
 
 Cell cell_of_sample(const Sample *sample);
 
+/* Calls x the standard deviation of the compute before each. */
+double cell_jitter_ns(const Cell *cell);
+
 /* Sums of squares are whole numbers, as all other times are, so that the XML holds them exactly.
  * It would take a call of 200 years to reach the cap. */
 static inline double whole_squares(double squares) {

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A wrapper's timers and checks may take this long for each poll. */
-static const double WRAPPER_COST_NS = 400;
-
 typedef enum { CODE_UNJUDGED, CODE_USERS, CODE_SYSTEMS, CODE_OTHER } Origin;
 
 typedef struct {
@@ -25,7 +22,7 @@ typedef struct {
 } Polls;
 
 static Origin judge_module(const char *path) {
-    if (is_c_library(path) || strstr(path, "vdso"))
+    if (is_c_library(path) || strstr(basename(path), "vdso"))
         return CODE_SYSTEMS;
     return is_users_library(path) ? CODE_USERS : CODE_OTHER;
 }
@@ -44,12 +41,11 @@ static Id caller_of(const Polls *polls, Id stack) {
     return polls->profile->stacks.items[stack].caller;
 }
 
-static void add_poll(Polls *polls, const Cell *cell) {
-    Id stack = polls->profile->paths.items[cell->key.path].stack;
+static void add_poll(Polls *polls, Id path, bool is_quick) {
+    Id stack = polls->profile->paths.items[path].stack;
     for (Id id = stack; id != NO_ID; id = caller_of(polls, id))
         index_add(&polls->stacks, &id, sizeof id);
-    if (cell->key.size != SIZE_EMPTY_POLL ||
-        (double)cell->compute_ns > WRAPPER_COST_NS * (double)cell->calls)
+    if (!is_quick)
         return;
     while (stack != NO_ID && origin_at(polls, stack) != CODE_USERS)
         stack = caller_of(polls, stack);
@@ -57,19 +53,17 @@ static void add_poll(Polls *polls, const Cell *cell) {
         index_add(&polls->wrappers, &(Id){caller_of(polls, stack)}, sizeof(Id));
 }
 
-static bool has_stack(const Index *stacks, Id stack) {
-    return index_find(stacks, &stack, sizeof stack) != NO_ID;
-}
+static bool has_id(const Index *ids, Id id) { return index_find(ids, &id, sizeof id) != NO_ID; }
 
 /* The first frame that no poll shares is in a routine that leads to one. The next is its callee's.
  */
 static Id callee_beside(const Polls *polls, Id stack) {
     Id first = NO_ID, second = NO_ID;
-    for (; stack != NO_ID && !has_stack(&polls->stacks, stack); stack = caller_of(polls, stack)) {
+    for (; stack != NO_ID && !has_id(&polls->stacks, stack); stack = caller_of(polls, stack)) {
         second = first;
         first = stack;
     }
-    return stack == NO_ID || has_stack(&polls->wrappers, stack) ? NO_ID : second;
+    return stack == NO_ID || has_id(&polls->wrappers, stack) ? NO_ID : second;
 }
 
 /* A loop that only waits may still ask the system for the time, or yield. */
@@ -83,11 +77,12 @@ static bool is_poll(const Profile *profile, Id path) {
     return path != NO_ID && path_leaf(profile, path)->kind == KIND_POLL;
 }
 
-static void mark_working_samples(const Profile *profile, RankDetail *detail) {
+static void mark_working_samples(const Profile *profile, RankDetail *detail,
+                                 const Index *quick_polls) {
     Polls polls = {profile, .of_module = allocate(profile->modules.count, sizeof(Origin))};
     VEC_EACH (cell, detail->cells)
         if (is_poll(profile, cell->key.path))
-            add_poll(&polls, cell);
+            add_poll(&polls, cell->key.path, has_id(quick_polls, cell->key.path));
     VEC_EACH (sample, detail->samples)
         sample->works_before_poll = is_poll(profile, sample->before) &&
                                     is_work(&polls, profile->paths.items[sample->path].stack);
@@ -96,26 +91,26 @@ static void mark_working_samples(const Profile *profile, RankDetail *detail) {
     free(polls.of_module);
 }
 
-PollWork poll_work_find(const Profile *profile, RankDetail *detail) {
-    mark_working_samples(profile, detail);
+PollWork poll_work_find(const Profile *profile, RankDetail *detail, const Index *quick_polls) {
+    mark_working_samples(profile, detail, quick_polls);
     PollWork work = {0};
     VEC_EACH (sample, detail->samples) {
         if (!is_poll(profile, sample->before) || !is_between_polls(sample->span, sample->waited))
             continue;
         Id id = index_add(&work.polls, &(PollKey){sample->before, sample->thread}, sizeof(PollKey));
-        VEC_GROW(work.gaps, id + 1);
-        work.gaps.items[id].all_ns += (double)sample->time_ns;
-        work.gaps.items[id].work_ns += sample->works_before_poll ? (double)sample->time_ns : 0;
+        VEC_GROW(work.samples, id + 1);
+        work.samples.items[id].all_ns += (double)sample->time_ns;
+        work.samples.items[id].work_ns += sample->works_before_poll ? (double)sample->time_ns : 0;
     }
     return work;
 }
 
-PollGaps poll_work_at(const PollWork *work, const Cell *cell) {
+PollSamples poll_work_at(const PollWork *work, const Cell *cell) {
     Id id = index_find(&work->polls, &(PollKey){cell->key.path, cell->key.thread}, sizeof(PollKey));
-    return id == NO_ID ? (PollGaps){0} : work->gaps.items[id];
+    return id == NO_ID ? (PollSamples){0} : work->samples.items[id];
 }
 
 void poll_work_free(PollWork *work) {
     index_free(&work->polls);
-    free(work->gaps.items);
+    free(work->samples.items);
 }

@@ -7,19 +7,19 @@
 /* The time of the samples between a poll's calls, and the part of it that is work. */
 typedef struct {
     double all_ns, work_ns;
-} PollGaps;
+} PollSamples;
 
 /* Those of one rank, by path and thread. */
 typedef struct {
     Index polls;
-    VEC(PollGaps) gaps;
+    VEC(PollSamples) samples;
 } PollWork;
 
 /* Also sets Sample.works_before_poll: on the way to a poll, it ran in a routine of the program's
- * that does not lead to one. It uses no symbols, for a job has none yet when it leaves its
- * evidence. */
-PollWork poll_work_find(const Profile *profile, RankDetail *detail);
-PollGaps poll_work_at(const PollWork *work, const Cell *cell);
+ * that does not lead to one. At the paths in `quick_polls`, the polling routine's own callees are
+ * no work. It uses no symbols, for a job has none yet when it leaves its evidence. */
+PollWork poll_work_find(const Profile *profile, RankDetail *detail, const Index *quick_polls);
+PollSamples poll_work_at(const PollWork *work, const Cell *cell);
 void poll_work_free(PollWork *work);
 
 /* Whether samples on the way to a poll were taken within its loop. One that finds no pass under way

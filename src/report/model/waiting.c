@@ -2,7 +2,7 @@
 
 #include "report/model/ages.h"
 #include "report/model/census.h"
-#include "report/model/poll_work.h"
+#include "report/model/poll_loops.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,10 +19,6 @@ static const double CONGESTION = 4;
 static const double USUAL_NOISE = 0.25;
 /* And at least this much a call: latency within a node varies by as much. */
 static const double LEAST_NOISE_NS = 500;
-/* A loop that does less than this between two polls does nothing but poll. */
-static const double IDLE_GAP_NS = 2e3, LEAST_POLLS_PER_LOOP = 2;
-/* One that works for this much of the time between them has no time left to wait. */
-static const double BUSY_LOOP = 0.9;
 /* Of the run. */
 static const double NOTABLE_ERROR = 0.02;
 
@@ -63,12 +59,6 @@ struct WaitEstimator {
 /* A profile that does not tell threads apart has its evidence summed over them. */
 static double weight_in(const Profile *profile, float weight) {
     return profile->absent & ABSENT_THREADS ? 1 : weight;
-}
-
-double cell_jitter_ns(const Cell *cell) {
-    double sum = (double)cell->compute_ns;
-    double excess = (double)cell->calls * cell->compute_squares - sum * sum;
-    return excess > 0 ? sqrt(excess) : 0;
 }
 
 static Side collective_side(const Leaf *function, const Cell *cell) {
@@ -116,73 +106,6 @@ static FloorKey floor_key(const Profile *profile, const Cell *cell, Side side) {
     return (FloorKey){function, cell->key.comm, cell->key.size, side};
 }
 
-/* The successful polls at each path of one rank: as many as the polling loops that it ran there. */
-typedef struct {
-    Index paths;
-    VEC(uint64_t) counts;
-    PollWork work;
-} Loops;
-
-/* A loop that waits for a message goes on to receive it. Probes that find the same ones again and
- * again were not waiting for them. */
-static void drop_probes_in_passing(const Profile *profile, Loops *loops, uint64_t received) {
-    for (Id id = 0; id < loops->counts.count; id++) {
-        Id path;
-        memcpy(&path, index_key(&loops->paths, id), sizeof path);
-        if (path_leaf(profile, path)->traits & TRAIT_PROBES &&
-            loops->counts.items[id] > 2 * (received + 1))
-            loops->counts.items[id] = 0;
-    }
-}
-
-static Loops count_loops(const Profile *profile, const RankDetail *detail, PollWork work) {
-    Loops loops = {.work = work};
-    uint64_t received = 0;
-    VEC_EACH (cell, detail->cells) {
-        received += cell->messages_received;
-        if (path_leaf(profile, cell->key.path)->kind != KIND_POLL ||
-            cell->key.size == SIZE_EMPTY_POLL)
-            continue;
-        Id id = index_add(&loops.paths, &cell->key.path, sizeof(Id));
-        VEC_GROW(loops.counts, id + 1);
-        loops.counts.items[id] += cell->calls;
-    }
-    drop_probes_in_passing(profile, &loops, received);
-    return loops;
-}
-
-static double loops_at(const Loops *loops, Id path) {
-    Id id = index_find(&loops->paths, &path, sizeof path);
-    return id == NO_ID ? 0 : (double)loops->counts.items[id];
-}
-
-static void loops_free(Loops *loops) {
-    index_free(&loops->paths);
-    free(loops->counts.items);
-    poll_work_free(&loops->work);
-}
-
-/* The time between failed polls, if the loop only spins or sleeps then. The stretch before a loop's
- * first poll is real work in the same cell: mean and variance tell the two lengths apart. */
-static double idle_gaps_ns(const Rank *rank, const Cell *cell, const Loops *loops) {
-    if (cell->key.size != SIZE_EMPTY_POLL)
-        return 0;
-    double firsts = loops_at(loops, cell->key.path) + (rank->state != RANK_FINALIZED);
-    double gaps = (double)cell->calls - firsts;
-    /* Polls that never succeed, or often do, are made in passing by a loop that has other work. */
-    if (!firsts || gaps < LEAST_POLLS_PER_LOOP * firsts)
-        return 0;
-    double shortfall = cell_jitter_ns(cell) * sqrt(firsts / gaps);
-    double gap = fmax(0, (double)cell->compute_ns - shortfall) / (double)cell->calls;
-    PollGaps sampled = poll_work_at(&loops->work, cell);
-    if (gap < IDLE_GAP_NS)
-        return gap * gaps * (1 - ratio(sampled.work_ns, sampled.all_ns));
-    if (2 * (double)rank_asleep_ns(rank) <= gap * gaps)
-        return 0;
-    /* A rank that wakes may have to queue for a core, which also makes a few gaps long. */
-    return gap * gaps + fmin(shortfall, (double)rank->runqueue_ns);
-}
-
 static double work_ns(const Profile *profile, const Cell *cell, double idle_ns) {
     bool is_io = path_leaf(profile, cell->key.path)->kind == KIND_IO;
     return weight_in(profile, cell->compute_weight) * ((double)cell->compute_ns - idle_ns) +
@@ -198,7 +121,7 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
     Rank *rank = &profile->ranks.items[whole->rank - profile->first_rank];
     threads_weigh(profile, whole);
     const RankDetail *detail = &(RankDetail){.cells = {whole->cells.items, finished_cells, 0}};
-    Loops loops = count_loops(profile, detail, poll_work_find(profile, whole));
+    PollLoops loops = poll_loops_find(profile, rank, whole, finished_cells);
     Id *place_plus_one = allocate(profile->paths.count, sizeof(Id)); /* by path: in `sums` */
     VEC(PathWork) sums = {0};
     VEC_RESERVE(sums, finished_cells);
@@ -215,7 +138,7 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
         }
         Id id = place_plus_one[cell->key.path] - 1;
         double weight = weight_in(profile, cell->compute_weight);
-        double cell_work = work_ns(profile, cell, idle_gaps_ns(rank, cell, &loops));
+        double cell_work = work_ns(profile, cell, poll_loops_idle_ns(&loops, cell));
         sums.items[id].work_ns += cell_work;
         if (cell->key.size != SIZE_EMPTY_POLL)
             sums.items[id].jitter_ns += weight * cell_jitter_ns(cell);
@@ -230,7 +153,7 @@ void waiting_add_evidence(Profile *profile, RankDetail *whole, size_t finished_c
     rank->work_ns = whole_number(work + fmax(0, outside_ns - in_cells));
     free(sums.items);
     free(place_plus_one);
-    loops_free(&loops);
+    poll_loops_free(&loops);
 }
 
 static bool spans_all_ranks(const Profile *profile, Id comm) {
@@ -266,16 +189,11 @@ void waiting_estimator_free(WaitEstimator *estimator) {
     free(estimator);
 }
 
-static bool polls_as_it_works(const Loops *loops, const Cell *cell) {
-    PollGaps gaps = poll_work_at(&loops->work, cell);
-    return gaps.work_ns > fmax(BUSY_LOOP * gaps.all_ns, (double)cell->time_ns);
-}
-
-static Candidate polling_candidate(Cell *cell, double idle_ns, const Loops *loops) {
+static Candidate polling_candidate(Cell *cell, double idle_ns, const PollLoops *loops) {
     return (Candidate){.cell = cell,
                        .span_ns = (double)cell->time_ns + idle_ns,
                        .slow_ns = INFINITY,
-                       .noise_ns = (1 + loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
+                       .noise_ns = (1 + poll_loops_at(loops, cell->key.path)) * FAST_LATENCY_NS};
 }
 
 /* A wait may be for other requests too, beside that of its partner. */
@@ -381,12 +299,12 @@ static double wait_for_stragglers_ns(const Candidate *candidate) {
 }
 
 /* A profile of format 1 gives the figures that its release gave, and only their error is new. */
-static void allow_for_queueing(WaitEstimator *estimator, const Rank *rank, const Loops *loops) {
+static void allow_for_queueing(WaitEstimator *estimator, const Rank *rank, const PollLoops *loops) {
     if (estimator->profile->absent & ABSENT_THREADS)
         return;
     VEC_EACH (candidate, estimator->candidates) {
         const Cell *cell = candidate->cell;
-        double waits = cell->key.size == SIZE_EMPTY_POLL ? loops_at(loops, cell->key.path)
+        double waits = cell->key.size == SIZE_EMPTY_POLL ? poll_loops_at(loops, cell->key.path)
                                                          : (double)cell->calls;
         candidate->delay_ns =
             core_delay_ns(&estimator->census.queue, rank, waits, candidate->span_ns);
@@ -400,7 +318,7 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
     const Profile *profile = estimator->profile;
     const Rank *rank = &profile->ranks.items[detail->rank];
     Budgets budgets = {.steady_ns = estimator->census.most_work_ns};
-    Loops loops = count_loops(profile, detail, poll_work_find(profile, detail));
+    PollLoops loops = poll_loops_find(profile, rank, detail, detail->cells.count);
     VEC_GROW(estimator->last_rank_at, profile->paths.count);
     VEC_GROW(estimator->candidates, detail->cells.count);
     Candidate *next = estimator->candidates.items;
@@ -414,15 +332,15 @@ static Budgets collect_candidates(WaitEstimator *estimator, RankDetail *detail) 
             cell->wait_ns = cell->time_ns - less_by(cell->time_ns, cell->synchronised_ns);
             budgets.known_ns += weight_in(profile, cell->time_weight) * (double)cell->wait_ns;
         } else if (side != SIDE_NONE && cell->key.size == SIZE_EMPTY_POLL) {
-            if (!polls_as_it_works(&loops, cell))
-                *next++ = polling_candidate(cell, idle_gaps_ns(rank, cell, &loops), &loops);
+            if (!poll_loops_only_work(&loops, cell))
+                *next++ = polling_candidate(cell, poll_loops_idle_ns(&loops, cell), &loops);
         } else if (side != SIDE_NONE) {
             *next++ = blocking_candidate(estimator, rank, cell, side);
         }
     }
     estimator->candidates.count = (size_t)(next - estimator->candidates.items);
     allow_for_queueing(estimator, rank, &loops);
-    loops_free(&loops);
+    poll_loops_free(&loops);
     if (estimator->oldest_ns)
         cut_to_age(estimator, (double)rank_age_ns(rank), &budgets);
     budgets.steady_ns -= (double)rank->work_ns;

@@ -31,9 +31,6 @@ static inline uint64_t cell_useful_ns(const Cell *cell) {
     return less_by(cell->compute_ns, less_by(cell->wait_ns, cell->time_ns));
 }
 
-/* Calls x the standard deviation of the compute before each. */
-double cell_jitter_ns(const Cell *cell);
-
 /* By how much a lack of cores may put the estimate out, either way, summed over the ranks. */
 double waiting_error_ns(const Profile *profile);
 
