@@ -110,6 +110,12 @@ assert_own_files() {
     for verb in print scan load get insert extract line; do
         assert_own_files "$verb" txt 25
     done
+    for routine in filter_lines filter_letters; do
+        assert_between "$(sampled samples own_routine="$routine" file=wind.txt)" 100 1e9
+        assert_equal "$(sampled samples own_routine="$routine" file=rain.txt)" 0
+    done
+    assert_near "$(sampled samples own_routine=write_string file=none)" \
+        "$(sampled samples own_routine=write_string)" 30
     assert_equal "$(sampled samples own_routine=insert_string 'file=*.txt' operation=formatting)" 0
     assert_between "$(sampled samples own_routine=pack_message 'file=*.txt' operation=compression)" 0 1
 }

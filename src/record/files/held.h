@@ -12,8 +12,9 @@ typedef uintptr_t RecordTest(const LoadedModule *library, uintptr_t address);
  * 0. */
 uintptr_t held_search(Walk *walk, const WalkedFrame *entry, RecordTest *test);
 
-/* For a function that is still short of its first call, and may have saved no register. */
-uintptr_t held_as_argument(const Walk *walk, RecordTest *test);
+/* For a function that is still short of its first call, and may have saved no register. Positions
+ * count from 0. */
+uintptr_t held_as_argument(const Walk *walk, size_t position, RecordTest *test);
 
 /* Among a frame's variables, where the test must tell what earlier calls have left. */
 uintptr_t held_in_slots(Walk *walk, const WalkedFrame *frame, RecordTest *test);

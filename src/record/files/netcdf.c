@@ -1,5 +1,7 @@
 #include "record/files/netcdf.h"
 
+#include "record/files/held.h"
+
 /* How the library's record of an open data set begins. */
 typedef struct {
     int32_t id, inner_id;
@@ -10,9 +12,8 @@ typedef struct {
 static uintptr_t name_at(const LoadedModule *library, uintptr_t address) {
     enum { GROUP_IDS = 1 << 16 };
     DataSet set;
-    bool is_one = address >= GROUP_IDS && address % sizeof address == 0 &&
-                  peek(&set, address, sizeof set) == sizeof set && set.id > 0 &&
-                  set.id % GROUP_IDS == 0 && object_spans(library, set.methods);
+    bool is_one = held_read(&set, address, sizeof set) && set.id > 0 && set.id % GROUP_IDS == 0 &&
+                  object_spans(library, set.methods);
     return is_one ? set.name : 0;
 }
 

@@ -1,13 +1,15 @@
 #include "report/model/file_code.h"
 
 #include "base/base.h"
+#include "report/model/layers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef enum {
     ANYWHERE,
-    CALLED_DIRECTLY,  /* within another such library, it is that library's affair */
+    CALLED_DIRECTLY, /* within another such library, it is that library's affair */
+    LINKED_IN, /* the same, but in the shared library the recorder knows its stream, or string */
     CALLED_BY_LIBRARY /* a model may have a routine of that name */
 } Condition;
 
@@ -27,7 +29,7 @@ static const struct {
      "_gfortran_st_* _gfortran_transfer_* _gfortrani_st_* _gfortrani_unlock_unit "
      "data_transfer_init* "
      "transfer_array_inner* unformatted_read unformatted_write "},
-    {WORK_LIBRARY, CALLED_DIRECTLY, "std::ostream::write std::istream::read "},
+    {WORK_LIBRARY, LINKED_IN, "std::ostream::write std::istream::read "},
     {WORK_FORMATTING, CALLED_DIRECTLY,
      "vfprintf sprintf snprintf __sprintf_chk __snprintf_chk sscanf __isoc99_* __isoc23_* strtod "
      "strtof strtol atof std::ostream& std::istream& std::ostream::* std::istream::* "
@@ -83,12 +85,19 @@ static uint8_t rule_at(Search *search, const Place *place) {
     return search->rules.items[id];
 }
 
+static bool holds(const Search *search, Condition condition, Within outer, Id module) {
+    if (condition == LINKED_IN)
+        return !outer.work && module != NO_ID &&
+               is_users_library(search->profile->modules.items[module].path);
+    return condition != (outer.work ? CALLED_DIRECTLY : CALLED_BY_LIBRARY);
+}
+
 /* The user's code in another file than the library's has been called back. */
 static Within enter(Search *search, Within outer, const Place *place, Id module) {
     uint8_t rule = rule_at(search, place);
     if (!rule)
         return place_is_own(place) && module != outer.module ? (Within){0} : outer;
-    if (rules[rule - 1].condition == (outer.work ? CALLED_DIRECTLY : CALLED_BY_LIBRARY) ||
+    if (!holds(search, rules[rule - 1].condition, outer, module) ||
         (outer.work && outer.work != WORK_LIBRARY))
         return outer;
     return (Within){rules[rule - 1].work, module};

@@ -10,6 +10,7 @@
 
 static double number;
 static std::string text;
+static char block[1 << 12];
 
 // A routine for each file tells their samples apart.
 #define ROUTINE(name, Stream, step)                                                                \
@@ -39,6 +40,23 @@ READERS(extract, std::fstream, file >> number)
 READERS(line, std::fstream, getline(file, text))
 ROUTINE(insert_string, std::ostringstream, file << 1.0 / i)
 
+ROUTINE(write_string, std::ostringstream, file.seekp(0).write(block, sizeof block))
+
+// These hold a second stream in a register, but never use it.
+extern "C" __attribute__((noinline)) void filter_lines(std::fstream &in, std::fstream &out) {
+    while (getline(in, text))
+        if (text.size() > 50)
+            out << text;
+    restart(in);
+}
+
+extern "C" __attribute__((noinline)) void filter_letters(FILE *in, FILE *out) {
+    for (int letter; (letter = getc(in)) != EOF;)
+        if (letter == 'x')
+            putc(letter, out);
+    restart(in);
+}
+
 // It compresses in memory, beside a log.
 extern "C" __attribute__((noinline)) void pack_message(FILE *log) {
     static Bytef message[1 << 16], packed[1 << 17];
@@ -64,6 +82,8 @@ static void use_stdio(char **argv) {
     TAKE_TURNS(scan);
     TAKE_TURNS(load);
     TAKE_TURNS(get);
+    REPEAT (filter_letters(wind, rain))
+        ;
     REPEAT (pack_message(wind))
         ;
     fclose(wind);
@@ -76,7 +96,12 @@ static void use_streams(char **argv) {
     TAKE_TURNS(insert);
     TAKE_TURNS(extract);
     TAKE_TURNS(line);
+    REPEAT (filter_lines(wind, rain))
+        ;
+    restart(wind);
     REPEAT ((insert_wind(wind), insert_string(string)))
+        ;
+    REPEAT (write_string(string))
         ;
 }
 
