@@ -55,6 +55,7 @@ VOCABULARY = {
     "calls_back": Rule(0, "after"),
     # clauses/error_handlers.h
     "sets_handler": Rule(1, "before nested"),
+    "sets_file_handler": Rule(1, "before nested"),
     "handles_errors": Rule(1, "before nested"),
     "handles_codes": Rule(1, "before nested"),
     # clauses/messages.h

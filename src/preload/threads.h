@@ -1,5 +1,5 @@
 /* The program's threads, which are known from their birth because the front library stands in for
- * pthread_create(). Each gets an alternate signal stack: see signal_stacks.h. */
+ * pthread_create() and thrd_create(). Each gets an alternate signal stack: see signal_stacks.h. */
 #ifndef MPIPROF_THREADS_H
 #define MPIPROF_THREADS_H
 

@@ -4,14 +4,16 @@
 #include "record/stacks/paths.h"
 #include "record/stacks/walk.h"
 
-static bool jumps_expected, unwatched_handlers_expected, request_callbacks_expected;
+static bool jumps_expected, request_callbacks_expected;
+/* MPI-IO makes many nested calls, and finding their callers takes a walk. So its flag is apart. */
+static bool unwatched_handlers_expected[2];
 static _Thread_local int running_handlers __attribute__((tls_model("initial-exec")));
 _Thread_local int handled_error;
 
 void nesting_expect_jumps(void) { __atomic_store_n(&jumps_expected, true, __ATOMIC_RELAXED); }
 
-void nesting_expect_unwatched_handlers(void) {
-    __atomic_store_n(&unwatched_handlers_expected, true, __ATOMIC_RELAXED);
+void nesting_expect_unwatched_handlers(bool of_files) {
+    __atomic_store_n(&unwatched_handlers_expected[of_files], true, __ATOMIC_RELAXED);
 }
 
 void nesting_expect_request_callbacks(void) {
@@ -89,12 +91,11 @@ void nesting_close_left_call(Recorder *own) {
 /* Whether code that is neither MPI's nor ours lies between the open call and this one. */
 static COLD bool program_runs_in_open_call(Recorder *own, Entry entry) {
     Walk *walk = own->routes.walk;
-    uintptr_t own_code = (uintptr_t)program_runs_in_open_call;
     walk_from_entry(walk, entry);
     for (size_t i = 0; i < walk->count && walk->frames[i].return_slot < (uintptr_t)own->open_call;
          i++) {
         const LoadedModule *module = walk->frames[i].span->module;
-        if (!module->is_mpi && (own_code < module->code_start || own_code >= module->code_end))
+        if (!module->is_mpi && !object_is_own(module))
             return true;
     }
     return false;
@@ -110,7 +111,8 @@ static bool hides_bytes(Recorder *own, FunctionKind kind, Entry entry) {
     return running_handlers ||
            (__atomic_load_n(&request_callbacks_expected, __ATOMIC_RELAXED) &&
             completes_requests(open_kind(own))) ||
-           (__atomic_load_n(&unwatched_handlers_expected, __ATOMIC_RELAXED) &&
+           (__atomic_load_n(&unwatched_handlers_expected[open_kind(own) == KIND_IO],
+                            __ATOMIC_RELAXED) &&
             program_runs_in_open_call(own, entry));
 }
 

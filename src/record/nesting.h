@@ -9,7 +9,7 @@
 void nesting_expect_jumps(void);
 
 /* Once it may have one that runs without the two functions below. */
-void nesting_expect_unwatched_handlers(void);
+void nesting_expect_unwatched_handlers(bool of_files);
 
 /* Once it has a generalized request, waits and tests may run its callbacks. */
 void nesting_expect_request_callbacks(void);

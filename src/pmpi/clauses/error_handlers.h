@@ -20,10 +20,13 @@ CALLBACK handler_watched(CALLBACK handler, CodePassing passing);
 
 /* Open MPI's Fortran bindings create a handler without its C functions, so that one is seen only
  * when it is put to use. */
-INLINE void nested_sets_handler(MPI_Errhandler handler) {
+INLINE void expect_handler(MPI_Errhandler handler, bool of_files) {
     if (IS_OPEN_MPI && handler != MPI_ERRORS_RETURN)
-        nesting_expect_unwatched_handlers();
+        nesting_expect_unwatched_handlers(of_files);
 }
+#define nested_sets_handler(handler) expect_handler(handler, false)
+#define nested_sets_file_handler(handler) expect_handler(handler, true)
 #define before_sets_handler(call, handler) nested_sets_handler(handler)
+#define before_sets_file_handler(call, handler) nested_sets_file_handler(handler)
 
 #endif

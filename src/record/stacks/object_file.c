@@ -129,3 +129,8 @@ const char *object_symbol_at(const LoadedModule *module, uintptr_t address) {
             return names + symbols[i].st_name;
     return "";
 }
+
+bool object_is_own(const LoadedModule *module) {
+    uintptr_t own_code = (uintptr_t)object_is_own;
+    return own_code >= module->code_start && own_code < module->code_end;
+}

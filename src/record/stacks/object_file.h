@@ -28,6 +28,8 @@ INLINE bool object_spans(const LoadedModule *module, uintptr_t address) {
     return address >= module->start && address < module->end;
 }
 
+bool object_is_own(const LoadedModule *module); /* whether it is this recorder */
+
 /* Each prepares `memory`. Unless the module is permanent, another thread may be unloading it. */
 INLINE void object_read_tables(const LoadedModule *module, Memory *memory) {
     memory_trust(memory, module->start, module->permanent ? module->end : 0);

@@ -128,17 +128,13 @@ static bool is_called_by_system(const Walk *walk, size_t frame) {
     return walk->frames[frame].span->module->is_mpi;
 }
 
-static bool is_own(const LoadedModule *module) {
-    return (uintptr_t)tools_open >= module->code_start && (uintptr_t)tools_open < module->code_end;
-}
-
 /* The outermost wrapper from `frame` on. Beyond MPI or a signal, the path is not a tool's doing:
  * MPI_Finalize, for one, runs the program's callbacks. */
 static FunctionId enclosing_wrapper(const Walk *walk, size_t frame) {
     FunctionId outermost = FUNCTION_COUNT;
     for (; frame < walk->count; frame++) {
         const Span *span = walk->frames[frame].span;
-        if (span->module->is_mpi || is_own(span->module) || span->kind == SPAN_SIGNAL)
+        if (span->module->is_mpi || object_is_own(span->module) || span->kind == SPAN_SIGNAL)
             break;
         FunctionId wrapped =
             tool_of(span->module) ? wrapped_by(&walk->frames[frame]) : FUNCTION_COUNT;
