@@ -80,9 +80,10 @@ static void add_regions(const Comparison *comparison, const Id *ids, Changes *ch
                 per_rank(comparison, run, ids[run], main_side(comparison, sum));
         }
     }
-    for (Change *change = changes->items + first; change < changes->items + changes->count;
-         change++)
+    for (size_t i = first; i < changes->count; i++) {
+        Change *change = &changes->items[i];
         change->weight = ratio(fabs(change->counts[1].real - change->counts[0].real), total);
+    }
     index_free(&labels);
 }
 
