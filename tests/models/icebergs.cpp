@@ -12,12 +12,12 @@ using Bergs = std::deque<double>;
 
 void drift(Bergs &bergs) {
     for (double &place : bergs)
-        for (int substep = 0; substep < 20; substep++)
+        for (int substep = 0; substep < 40; substep++)
             place += 0.01 * std::cos(place);
 }
 
 void currents(std::vector<double> &speed) {
-    for (int sweep = 0; sweep < 100; sweep++)
+    for (int sweep = 0; sweep < 200; sweep++)
         for (size_t i = 1; i < speed.size(); i++)
             speed[i] += 0.1 * (speed[i - 1] - speed[i]);
 }

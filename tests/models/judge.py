@@ -35,6 +35,8 @@ def main() -> None:
     if len(report["findings"]) < wanted.finding:
         sys.exit(f"no finding {wanted.finding}: {report['verdict']}")
     finding = report["findings"][wanted.finding - 1]
+    if finding["gain_s"] is None:
+        sys.exit(f"it foretells no gain: {finding['text']}")
     print(f"gain {finding['gain_s']:.3f} s, measured {wanted.saved:.3f} s")
     if found := faults(finding, wanted):
         sys.exit("\n".join([finding["text"], *found]))
